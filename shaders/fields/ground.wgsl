@@ -1,0 +1,42 @@
+// The ground. Its height is a base that never changes plus a small change, because a step's
+// erosion is far less than the spacing of f32 on a mountain.
+
+#import fields/grid
+
+struct Ground {
+    base: f32,
+    change: f32,
+    // Metres of loose material over the bedrock.
+    soil: f32,
+    // From 0 to 1, where nothing wears it away.
+    hardness: f32,
+}
+
+@group(0) @binding(auto) var ground: texture_2d<f32>;
+@group(0) @binding(auto) var ground_next: texture_storage_2d<rgba32float, write>;
+
+// Past an edge, the nearest cell.
+fn ground_at(cell: vec2i) -> Ground {
+    let texel = textureLoad(ground, nearest_on_map(wrapped(cell)), 0);
+    return Ground(texel.x, texel.y, texel.z, texel.w);
+}
+
+fn height_at(cell: vec2i) -> f32 {
+    let here = ground_at(cell);
+    return here.base + here.change;
+}
+
+// The rise per metre toward the east and the south.
+fn gradient_at(cell: vec2i) -> vec2f {
+    let low = nearest_on_map(cell - 1);
+    let high = nearest_on_map(cell + 1);
+    let east = height_at(vec2i(high.x, cell.y)) - height_at(vec2i(low.x, cell.y));
+    let south = height_at(vec2i(cell.x, high.y)) - height_at(vec2i(cell.x, low.y));
+    return vec2f(east, south) / (vec2f(high - low) * grid.cell);
+}
+
+// Adds soil, or takes soil first and then bedrock.
+fn store_ground(cell: vec2i, before: Ground, gained: f32, lost: f32) {
+    let soil = max(before.soil - lost, 0.0) + gained;
+    textureStore(ground_next, cell, vec4f(before.base, before.change + (gained - lost), soil, before.hardness));
+}

@@ -1,0 +1,25 @@
+// What enters and leaves the map, as 64-bit counts of 2⁻³² m over one cell. Integer sums are
+// exact in any order. Threads spread over many shards, so that they rarely wait for each other.
+
+#import noise/hash
+
+const WATER_ADDED = 0u;
+const WATER_REMOVED = 1u;
+const GROUND_ADDED = 2u;
+const GROUND_REMOVED = 3u;
+const SHARDS = 256u;
+
+@group(0) @binding(auto) var<storage, read_write> ledger: array<atomic<u32>>;
+
+fn book(account: u32, metres: f32, cell: vec2i, step: u32) {
+    if metres > 0.0 {
+        let word = (u32(cell.x + cell.y) % SHARDS) * 8u + account * 2u;
+        // The bound is the last f32 under 2³².
+        let fraction = u32(min(fract(metres) * 4294967296.0 + dither(cell, step), 4294967040.0));
+        let before = atomicAdd(&ledger[word], fraction);
+        let whole = u32(metres) + u32(before + fraction < before);
+        if whole != 0u {
+            atomicAdd(&ledger[word + 1u], whole);
+        }
+    }
+}

@@ -1,0 +1,32 @@
+// Perlin's gradient noise in two dimensions.
+
+#import noise/hash
+
+// Turns each octave by about 37°, so that their lattices never line up.
+const NEXT_OCTAVE = mat2x2f(1.6, 1.2, -1.2, 1.6);
+
+fn lattice_gradient(corner: vec2i, seed: u32) -> vec2f {
+    let angle = 6.2831853 * unit_float(hash_cell(corner, seed));
+    return vec2f(cos(angle), sin(angle));
+}
+
+// The noise, within about ±0.7, and then its gradient.
+fn perlin(point: vec2f, seed: u32) -> vec3f {
+    let corner = vec2i(floor(point));
+    let offset = fract(point);
+    let g00 = lattice_gradient(corner, seed);
+    let g10 = lattice_gradient(corner + vec2i(1, 0), seed);
+    let g01 = lattice_gradient(corner + vec2i(0, 1), seed);
+    let g11 = lattice_gradient(corner + vec2i(1, 1), seed);
+    let n00 = vec3f(dot(g00, offset), g00);
+    let n10 = vec3f(dot(g10, offset - vec2f(1.0, 0.0)), g10);
+    let n01 = vec3f(dot(g01, offset - vec2f(0.0, 1.0)), g01);
+    let n11 = vec3f(dot(g11, offset - vec2f(1.0, 1.0)), g11);
+
+    let blend = offset * offset * offset * (offset * (offset * 6.0 - 15.0) + 10.0);
+    let blend_slope = 30.0 * offset * offset * (offset - 1.0) * (offset - 1.0);
+    let near = mix(n00, n10, blend.x);
+    let far = mix(n01, n11, blend.x);
+    let across = mix(n10.x - n00.x, n11.x - n01.x, blend.y);
+    return mix(near, far, blend.y) + vec3f(0.0, blend_slope * vec2f(across, far.x - near.x));
+}

@@ -1,0 +1,24 @@
+// A tuft of blades, one triangle each, in the colours of the ground that it grows on.
+
+#import render/plant
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let plant = plants[instance];
+    let chance = variety(plant, index / 3u);
+    let angle = 6.2831853 * chance.x;
+    let outward = vec3f(cos(angle), 0.0, sin(angle));
+    let root = 0.45 * chance.y * outward;
+
+    // Far blades widen, so that they never fall between pixels.
+    let half_width = max(0.022, 0.5 * view.pixel_angle * distance(plant.xyz, view.eye) / max(plant.w, 1e-6));
+    let corner = index % 3u;
+    let base = root + (2.0 * f32(corner) - 1.0) * min(half_width, 0.2) * normalize(view.right) - vec3f(0.0, 0.15, 0.0);
+    let sway = 0.08 * sin(1.7 * view.time + 0.6 * plant.x + 0.4 * plant.z);
+    let tip = root + 0.45 * chance.z * outward + vec3f(sway, 0.5 + 0.5 * chance.w, 0.0);
+
+    let cover = cover_at(plant.xz, vec2f(0.0));
+    let gradient = sample_map(slopes, plant.xz).xy;
+    let albedo = mix(cover.color, cover.tint, chance.z * chance.w) * (1.0 - 0.4 * cover.trees);
+    return plant_vertex(plant, select(base, tip, corner == 2u), vec3f(-gradient.x, 1.0, -gradient.y) + 0.4 * outward, albedo, select(0.6, 1.3, corner == 2u));
+}

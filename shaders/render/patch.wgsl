@@ -1,0 +1,29 @@
+// The vertices of the ground's patches. `render/patches.rs` chooses the patches.
+
+#import render/relief
+#import render/view
+
+const QUADS = 16u;
+
+struct Patch {
+    corner: vec2f,
+    stride: f32,
+    range: f32,
+}
+
+@group(0) @binding(auto) var<storage> patches: array<Patch>;
+
+fn last_cell() -> vec2f {
+    return vec2f(grid.size - 1);
+}
+
+fn patch_vertex(tile: Patch, lattice: vec2u) -> vec3f {
+    let fine = tile.corner + vec2f(lattice) * tile.stride;
+    let away = length(vec3f((min(fine, last_cell()) + 0.5) * grid.cell - view.eye.xz, view.lift));
+    // Odd vertices slide onto even ones. Those past the map stay on its border.
+    let morph = saturate(4.0 * away / tile.range - 3.0);
+    let slid = fine - vec2f(lattice & vec2u(1u)) * tile.stride * morph;
+    let point = select(slid, last_cell(), fine >= last_cell());
+    let metres = (point + 0.5) * grid.cell;
+    return vec3f(metres.x, mesh_height(point), metres.y);
+}

@@ -1,0 +1,61 @@
+// The cut faces of the block of land, which show its water, soil and bedrock.
+
+#import fields/ground
+#import render/patch
+#import render/strata
+#import render/water
+
+const BEDROCK_COLORS = mat2x3f(vec3f(0.10, 0.085, 0.075), vec3f(0.22, 0.185, 0.15));
+const SOIL_COLOR = vec3f(0.07, 0.045, 0.028);
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+    @location(1) surface: f32,
+    @location(2) @interpolate(flat) outward: vec2f,
+}
+
+// Each patch on the border has a strip for each of its sides. Inner ones collapse to nothing.
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let tile = patches[instance];
+    let side = index / (6u * QUADS);
+    let axis = side / 2u;
+    let is_far = side % 2u == 1u;
+    // Bit masks give the six corners of two triangles.
+    let corner = index % 6u;
+    let along = index / 6u % QUADS + ((0x16u >> corner) & 1u);
+    let is_top = ((0x34u >> corner) & 1u) == 1u;
+
+    var lattice = vec2u(along);
+    lattice[axis] = select(0u, QUADS, is_far);
+    let across = tile.corner[axis] + f32(lattice[axis]) * tile.stride;
+    let is_border = select(across == 0.0, across >= last_cell()[axis], is_far);
+    let top = patch_vertex(tile, lattice);
+    let position = vec3f(top.x, select(min(view.floor, top.y), top.y, is_top || !is_border), top.z);
+
+    var outward = vec2f(0.0);
+    outward[axis] = select(-1.0, 1.0, is_far);
+    return Varyings(project(position), position, top.y, outward);
+}
+
+// The depth of the water that is drawn, and of the soil.
+fn layers_at(cell: vec2i) -> vec2f {
+    return vec2f(relief_at(cell) - height_at(nearest_on_map(cell)), ground_at(nearest_on_map(cell)).soil);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let footprint = max(length(fwidth(in.position)), 1e-6);
+    let point = in.position.xz / grid.cell - 0.5;
+    let tangent = abs(in.outward.yx);
+    let cell = vec2i(floor(point + 0.5 * abs(in.outward)));
+    let layers = mix(layers_at(cell), layers_at(cell + vec2i(tangent)), dot(fract(point), tangent));
+    let below = in.surface - in.position.y;
+
+    let grain = detail_noise(vec2f(0.3 * dot(in.position.xz, tangent), in.position.y), footprint).x;
+    let rock = mix(BEDROCK_COLORS[0], BEDROCK_COLORS[1], 0.5 + 0.5 * strata(in.position, footprint) + 0.12 * grain);
+    let earth = mix(SOIL_COLOR, rock, smoothstep(0.0, footprint, below - layers.x - layers.y));
+    let albedo = mix(1.6 * water_color(below, 0.0), earth, smoothstep(-footprint, 0.0, below - layers.x));
+    return display_at(in.position, albedo * illumination(vec3f(in.outward.x, 0.0, in.outward.y), vec2f(0.6, 1.0)));
+}

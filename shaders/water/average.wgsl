@@ -1,0 +1,23 @@
+// The running average of the depth, which tells the surface rules where water has been lately.
+
+#import fields/water
+#import water/time
+
+struct Averaging {
+    // Seconds.
+    memory: f32,
+}
+
+@group(0) @binding(auto) var<uniform> averaging: Averaging;
+@group(0) @binding(auto) var<uniform> clock: Clock;
+@group(0) @binding(auto) var water_mean: texture_storage_2d<r32float, read_write>;
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if on_map(cell) {
+        let mean = textureLoad(water_mean, cell).x;
+        let share = clock.batch / (averaging.memory + clock.batch);
+        textureStore(water_mean, cell, vec4f(mean + share * (water_at(cell).depth - mean)));
+    }
+}

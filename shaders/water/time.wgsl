@@ -1,0 +1,15 @@
+// The clock, which the GPU alone advances.
+
+struct Clock {
+    // The time at the end of this step.
+    seconds: u32,
+    nanoseconds: u32,
+    step: u32,
+    dt: f32,
+    // The step that stability allowed, before the pace or the end time cut it short.
+    allowed: f32,
+    // Seconds since the slow kernels last ran.
+    batch: f32,
+}
+
+const NANOSECONDS = 1000000000u;

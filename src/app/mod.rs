@@ -1,0 +1,1 @@
+pub(crate) fn open(_: crate::Scene, _: Option<String>) -> crate::error::Result<()> { Ok(()) }

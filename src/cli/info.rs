@@ -1,0 +1,48 @@
+//! `landform info`.
+
+use std::path::PathBuf;
+
+use serde_json::json;
+
+use super::{print, warn};
+use crate::error::Result;
+use crate::raster::Raster;
+
+#[derive(clap::Args)]
+pub(super) struct Arguments {
+    /// A GeoTIFF or a PNG
+    file: PathBuf,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+}
+
+pub(super) fn info(arguments: &Arguments) -> Result<()> {
+    let raster = Raster::open(&arguments.file)?;
+    raster.notes.iter().for_each(|note| warn(&format!("{}: {note}", arguments.file.display())));
+    let statistics = raster.statistics();
+    let corner = raster.place.as_ref().map(|place| place.corner);
+    let unit = if raster.full_scale.is_some() { "codes" } else { "m" };
+    if arguments.json {
+        let description = json!({
+            "width": raster.width(),
+            "height": raster.height(),
+            "cell_size": raster.cell_size(),
+            "north_west_corner": corner,
+            "unit": unit,
+            "min": statistics.as_ref().map(|statistics| statistics.min),
+            "max": statistics.as_ref().map(|statistics| statistics.max),
+            "mean": statistics.as_ref().map(|statistics| statistics.mean),
+            "nodata_cells": raster.nodata_cells(),
+        });
+        return print(&format!("{description:#}"));
+    }
+    let lines = [
+        ("Cells", Some(format!("{} × {}", raster.width(), raster.height()))),
+        ("Cell size", raster.cell_size().map(|[x, y]| format!("{} × {} m", x as f32, y as f32))),
+        ("North-west corner", corner.map(|[x, y]| format!("{x}, {y}"))),
+        ("Heights", statistics.map(|heights| format!("{} to {} {unit}, mean {:.2}", heights.min, heights.max, heights.mean))),
+        ("Cells with no data", Some(raster.nodata_cells().to_string())),
+    ];
+    print(&lines.map(|(label, value)| format!("{label:<20}{}", value.as_deref().unwrap_or("not given"))).join("\n"))
+}

@@ -1,0 +1,124 @@
+//! The command line.
+
+mod info;
+mod progress;
+mod render;
+mod run;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{Args, CommandFactory, Parser, Subcommand};
+
+use crate::error::{Error, Result};
+use crate::gpu::Gpu;
+use crate::scene::{Scene, presets};
+use crate::world::World;
+
+const SCENE_HELP: &str = "A preset's name, a .toml scene, a heightmap, or a saved .landform world";
+
+/// A real-time landscape simulator. With no command, opens the scene in a window.
+#[derive(Parser)]
+#[command(name = "landform", version)]
+struct Arguments {
+    #[arg(help = format!("{SCENE_HELP} [default: {}]", presets::DEFAULT))]
+    scene: Option<PathBuf>,
+    #[command(flatten)]
+    options: Options,
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Args)]
+struct Options {
+    /// Override a scene key, such as water.rain=20; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
+    /// Use the GPU whose name contains this, instead of the best one
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Simulate with no window, and write rasters, a report and the saved world
+    Run(run::Arguments),
+    /// Draw a scene to a PNG
+    Render(render::Arguments),
+    /// Describe a heightmap; needs no GPU
+    Info(info::Arguments),
+    /// List the presets, or print one as a commented scene
+    Presets {
+        /// The preset to print
+        name: Option<String>,
+    },
+}
+
+impl Options {
+    /// Options given before the command come first.
+    fn followed_by(mut self, later: &Self) -> Self {
+        self.assignments.extend_from_slice(&later.assignments);
+        Self { adapter: later.adapter.clone().or(self.adapter), ..self }
+    }
+
+    fn scene(&self, source: &std::path::Path) -> Result<Scene> {
+        let mut scene = Scene::open(source)?;
+        self.assignments.iter().try_for_each(|assignment| scene.set(assignment))?;
+        Ok(scene)
+    }
+
+    fn world(&self, source: &std::path::Path) -> Result<World> {
+        let scene = self.scene(source)?;
+        let spinner = progress::spinner("Building the world");
+        let world = Gpu::headless(self.adapter.as_deref()).and_then(|gpu| World::new(&gpu, &scene));
+        spinner.finish_and_clear();
+        world.inspect(|world| world.warnings().iter().for_each(|warning| warn(warning)))
+    }
+}
+
+/// Runs the `landform` command on this process's arguments.
+#[doc(hidden)]
+pub fn main() -> ExitCode {
+    match dispatch(Arguments::parse()) {
+        Ok(code) => code,
+        Err(error) => {
+            eprintln!("error: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode> {
+    match command {
+        None => crate::app::open(options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?, options.adapter)?,
+        Some(_) if scene.is_some() => Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, "the scene comes after the command").exit(),
+        Some(Command::Run(arguments)) => return run::run(&arguments, &options.followed_by(&arguments.options)),
+        Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
+        Some(Command::Info(arguments)) => info::info(&arguments)?,
+        Some(Command::Presets { name: None }) => {
+            print(&presets::ALL.map(|preset| format!("{:<11}{}", preset.name, preset.summary())).join("\n"))?;
+        }
+        Some(Command::Presets { name: Some(name) }) => {
+            let preset = presets::find(&name).ok_or_else(|| Error::new(format!("there is no preset `{name}`; {}", presets::hint(&name))))?;
+            print(preset.text.trim_end())?;
+        }
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Prints a result. A reader that has left, as `head` does, is no failure.
+fn print(text: &str) -> Result<()> {
+    match writeln!(std::io::stdout(), "{text}") {
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::new(format!("cannot print: {cause}"))),
+        _ => Ok(()),
+    }
+}
+
+fn warn(warning: &str) {
+    eprintln!("warning: {warning}");
+}
+
+fn seconds(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0).ok_or("expected a number of seconds, 0 or more")
+}

@@ -1,0 +1,91 @@
+//! The cells of a world, and where they lie.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result, bail};
+use crate::gpu::Gpu;
+use crate::raster::{Place, Raster, cell_count};
+
+pub(crate) const MAX_SIDE: u32 = 16_382;
+/// 8193² and a little more.
+const MAX_CELLS: usize = 68_000_000;
+const CELL_METRES: std::ops::RangeInclusive<f64> = 1e-4..=1e6;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Grid {
+    /// Columns and rows.
+    pub size: [u32; 2],
+    /// A cell's width and height in metres.
+    pub cell: [f64; 2],
+    pub place: Place,
+}
+
+impl Grid {
+    /// Refuses a grid that cannot be simulated, before anything is allocated for it.
+    pub fn check(&self, gpu: &Gpu) -> Result<()> {
+        self.check_within(MAX_SIDE.min(gpu.max_texture_side() - 2))
+    }
+
+    pub fn check_within(&self, longest: u32) -> Result<()> {
+        let [columns, rows] = self.size;
+        if columns.min(rows) < 2 {
+            bail!("{columns} × {rows} cells is too few; each side needs at least 2");
+        }
+        if columns.max(rows) > longest || self.cell_count() > MAX_CELLS {
+            let shrink = (f64::from(longest) / f64::from(columns.max(rows))).min((MAX_CELLS as f64 / self.cell_count() as f64).sqrt());
+            let fitting = self.size.map(|side| ((f64::from(side) * shrink) as u32).max(2));
+            bail!("{columns} × {rows} cells is over the limit of {longest} a side and {MAX_CELLS} in all; `terrain.cells = {fitting:?}` would fit");
+        }
+        if !self.cell.iter().all(|side| CELL_METRES.contains(side)) {
+            bail!("cells of {:?} m are outside {CELL_METRES:?} m; set `terrain.cell_size`", self.cell);
+        }
+        Ok(())
+    }
+
+    pub fn cell_count(&self) -> usize {
+        cell_count(self.size)
+    }
+
+    /// The size with a ring of one cell around it, where edges hold their conditions.
+    pub fn ringed_size(&self) -> [u32; 2] {
+        self.size.map(|side| side + 2)
+    }
+
+    pub fn cell_area(&self) -> f64 {
+        self.cell[0] * self.cell[1]
+    }
+
+    /// The whole map's width and height in metres.
+    pub fn extent(&self) -> [f64; 2] {
+        [0, 1].map(|axis| self.cell[axis] * f64::from(self.size[axis]))
+    }
+
+    /// A map point in metres east and south of the north-west corner.
+    pub fn to_metres(&self, point: [f64; 2]) -> [f64; 2] {
+        let cells = self.place.to_cells(point);
+        [0, 1].map(|axis| cells[axis] * self.cell[axis])
+    }
+
+    pub fn to_map(&self, metres: [f64; 2]) -> [f64; 2] {
+        self.place.to_map([0, 1].map(|axis| metres[axis] / self.cell[axis]))
+    }
+
+    /// A cell's centre in metres east and south of the north-west corner.
+    pub fn centre(&self, cell: [u32; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (f64::from(cell[axis]) + 0.5) * self.cell[axis])
+    }
+
+    /// The cell under the map point that `key` gives.
+    pub fn cell_at(&self, point: [f64; 2], key: &str) -> Result<[u32; 2]> {
+        let cells = self.place.to_cells(point);
+        if (0..2).all(|axis| (0.0..=f64::from(self.size[axis])).contains(&cells[axis])) {
+            return Ok([0, 1].map(|axis| (cells[axis] as u32).min(self.size[axis] - 1)));
+        }
+        let ([west, north], [east, south]) = (self.place.corner, self.to_map(self.extent()));
+        Err(Error::at_key(key, format!("{point:?} is off the map, where x is {west} to {east} and y is {south} to {north}")))
+    }
+
+    pub fn raster(&self, values: Vec<f32>) -> Raster {
+        Raster { place: Some(self.place.clone()), ..Raster::new(self.size, values) }
+    }
+}

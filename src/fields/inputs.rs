@@ -1,0 +1,120 @@
+//! Turning a scene's numbers and file names into values on the grid.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+use super::Grid;
+use crate::error::{Error, Result, bail};
+use crate::files;
+use crate::raster::{Place, Raster};
+use crate::settings::{Field, FileName, Table};
+
+/// The files that a scene refers to. Each is read once and kept, so that a saved world can hold it.
+#[derive(Clone, Default)]
+pub(crate) struct Assets {
+    pub folder: PathBuf,
+    pub contents: BTreeMap<String, Arc<Vec<u8>>>,
+}
+
+impl Assets {
+    pub fn bytes(&mut self, file: &FileName, limit: u64) -> Result<Arc<Vec<u8>>> {
+        if let Some(bytes) = self.contents.get(&file.0) {
+            return Ok(Arc::clone(bytes));
+        }
+        let bytes = Arc::new(files::read(&self.folder.join(&file.0), limit)?);
+        self.contents.insert(file.0.clone(), Arc::clone(&bytes));
+        Ok(bytes)
+    }
+}
+
+/// A field's value at each cell.
+pub(crate) enum Values {
+    Uniform(f32),
+    Cells(Vec<f32>),
+}
+
+impl Values {
+    pub fn at(&self, index: usize) -> f32 {
+        match self {
+            Self::Uniform(value) => *value,
+            Self::Cells(values) => values[index],
+        }
+    }
+}
+
+/// What systems read their settings' files through.
+pub(crate) struct Inputs<'a> {
+    pub assets: &'a mut Assets,
+    pub warnings: &'a mut Vec<String>,
+    /// Whether the terrain came with a position, which other rasters are then matched to.
+    pub georeferenced: bool,
+}
+
+impl Inputs<'_> {
+    pub fn raster(&mut self, file: &FileName) -> Result<Raster> {
+        let raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?).map_err(|cause| Error::in_file(&file.0, cause))?;
+        self.warnings.extend(raster.notes.iter().map(|note| format!("{}: {note}", file.0)));
+        Ok(raster)
+    }
+
+    /// The field of table `T` that `key` names. Its declaration gives the limits of its cells,
+    /// and the value of those with no data.
+    pub fn field<T: Table + Default>(&mut self, grid: &Grid, key: &str, field: &Field) -> Result<Values> {
+        let Some(file) = &field.file else { return Ok(Values::Uniform(field.scale as f32)) };
+        let (limits, default) = declaration::<T>(key);
+        let mut read = || {
+            let mut raster = self.raster(file)?;
+            let scale = field.scale / f64::from(raster.full_scale.unwrap_or(1.0));
+            raster.map(|value| (f64::from(value) * scale) as f32);
+            check_limits(&raster, limits).map_err(|cause| Error::in_file(&file.0, cause))?;
+            let values = self.fit(raster, grid, file)?;
+            Ok(Values::Cells(values.into_iter().map(|value| if value.is_nan() { default } else { value }).collect()))
+        };
+        read().map_err(|cause: Error| Error::at_key(key, cause))
+    }
+
+    /// Lays the raster over the grid by position if both have one, and otherwise edge to edge.
+    fn fit(&mut self, raster: Raster, grid: &Grid, file: &FileName) -> Result<Vec<f32>> {
+        let Some(place) = raster.place.as_ref().filter(|_| self.georeferenced) else {
+            return Ok(raster.resampled(grid.size).values);
+        };
+        let [start, end] = corners(grid, place);
+        let size = raster.size.map(f64::from);
+        if (0..2).all(|axis| start[axis].abs() < 1e-3 && (end[axis] - size[axis]).abs() < 1e-3) {
+            return Ok(raster.resampled(grid.size).values);
+        }
+        if (0..2).any(|axis| end[axis] <= 0.0 || start[axis] >= size[axis]) {
+            bail!("{}: its corner is at {:?} and the terrain's is at {:?}, and they do not overlap; are they in one coordinate system?", file.0, place.corner, grid.place.corner);
+        }
+        if (0..2).any(|axis| start[axis] < -0.5 || end[axis] > size[axis] + 0.5) {
+            self.warnings.push(format!("{}: it covers only part of the terrain; the rest takes the default", file.0));
+        }
+        Ok(raster.window(grid.size, start, end))
+    }
+}
+
+/// The grid's north-west and south-east corners, in the cells of `place`.
+fn corners(grid: &Grid, place: &Place) -> [[f64; 2]; 2] {
+    [[0.0; 2], grid.extent()].map(|metres| place.to_cells(grid.to_map(metres)))
+}
+
+fn declaration<T: Table + Default>(key: &str) -> ([f64; 2], f32) {
+    let name = key.rsplit('.').next().unwrap_or(key);
+    let mut defaults = T::default();
+    let declared = defaults.entries().into_iter().find_map(|entry| match entry.slot {
+        crate::settings::Slot::Field(field) if entry.spec.name == name => Some((entry.spec.limits, field.scale as f32)),
+        _ => None,
+    });
+    declared.expect("the key names a field of its table")
+}
+
+fn check_limits(raster: &Raster, [low, high]: [f64; 2]) -> Result<()> {
+    match raster.values.iter().position(|value| *value < low as f32 || *value > high as f32) {
+        None => Ok(()),
+        Some(index) => {
+            let (column, row) = (index % raster.width() as usize, index / raster.width() as usize);
+            bail!("column {column}, row {row} gives {}, outside {low} to {high}", raster.values[index])
+        }
+    }
+}

@@ -1,0 +1,73 @@
+//! Reading and writing whole files.
+
+use std::fs::File;
+use std::io::{BufWriter, Read, Write};
+use std::path::Path;
+
+use crate::error::{Error, Result};
+
+pub(crate) const MIB: u64 = 1 << 20;
+/// Room for the largest raster as uncompressed doubles.
+pub(crate) const MAX_RASTER_BYTES: u64 = 2200 * MIB;
+pub(crate) const MAX_TEXT_BYTES: u64 = 32 * MIB;
+
+pub(crate) fn read(path: &Path, limit: u64) -> Result<Vec<u8>> {
+    let failed = |cause| Error::in_file(path, cause);
+    let too_large = || Error::in_file(path, format!("the file is over the limit of {} MiB", limit / MIB));
+    let file = File::open(path).map_err(failed)?;
+    if file.metadata().map_err(failed)?.len() > limit {
+        return Err(too_large());
+    }
+    // A pipe or device reports no length.
+    let mut bytes = Vec::new();
+    file.take(limit + 1).read_to_end(&mut bytes).map_err(failed)?;
+    if bytes.len() as u64 > limit { Err(too_large()) } else { Ok(bytes) }
+}
+
+/// UTF-8, or whatever a byte-order mark announces.
+pub(crate) fn text(bytes: &[u8]) -> String {
+    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+}
+
+pub(crate) fn extension(path: impl AsRef<Path>) -> String {
+    path.as_ref().extension().unwrap_or_default().to_string_lossy().to_lowercase()
+}
+
+pub(crate) type WriteResult = Result<(), Box<dyn std::error::Error>>;
+
+/// Replaces `path` only once `write` has succeeded and its bytes are on the disk.
+pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut BufWriter<&File>) -> WriteResult) -> Result<()> {
+    let attempt = || -> WriteResult {
+        let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty()).unwrap_or(Path::new("."));
+        std::fs::create_dir_all(folder)?;
+        // `File::create_new` honours the umask, where a plain temporary file is private.
+        let temporary = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+        let mut writer = BufWriter::new(temporary.as_file());
+        write(&mut writer)?;
+        writer.flush()?;
+        drop(writer);
+        temporary.as_file().sync_all()?;
+        temporary.persist(path)?;
+        Ok(())
+    };
+    attempt().map_err(|cause| Error::in_file(path, format!("cannot write: {cause}")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_failed_write_leaves_the_old_file_and_no_litter() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("kept.txt");
+        std::fs::write(&path, "old").unwrap();
+        let result = write_atomically(&path, |out| {
+            out.write_all(b"half")?;
+            Err("the disk is full".into())
+        });
+        assert!(result.unwrap_err().to_string().contains("kept.txt"));
+        assert_eq!(std::fs::read_to_string(&path).unwrap(), "old");
+        assert_eq!(std::fs::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

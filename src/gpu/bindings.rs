@@ -1,0 +1,142 @@
+//! Resources offered to a shader under its variable names, and the bind groups made of them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Weak};
+
+use super::program::{Program, Slot, SlotKind};
+use super::resources::Identity;
+use super::{Buffer, Gpu, Layout, Mirror, PingPong, Texture};
+use crate::error::{Result, bail};
+
+/// Submissions for which unused constants keep their buffer.
+const CONSTANTS_LIFETIME: u64 = 16;
+
+#[derive(Clone)]
+enum Resource {
+    Texture(wgpu::TextureView, Identity),
+    Buffer(wgpu::Buffer, Identity, Option<Layout>),
+    Constants(Vec<u8>, Layout),
+}
+
+/// A shader takes what it uses and ignores the rest, so one set can serve several.
+#[derive(Clone, Default)]
+pub(crate) struct Bindings {
+    named: Vec<(String, Resource)>,
+    pub(super) flags: Vec<(&'static str, bool)>,
+}
+
+impl Bindings {
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    fn with(mut self, name: &str, resource: Resource) -> Self {
+        self.named.push((name.to_owned(), resource));
+        self
+    }
+
+    pub fn texture(self, name: &str, texture: &Texture) -> Self {
+        self.with(name, Resource::Texture(texture.view.clone(), texture.identity.clone()))
+    }
+
+    /// Binds a pair that the shader could advance, but has been told by a flag to leave alone.
+    pub fn hold(self, name: &str, pair: &PingPong) -> Self {
+        self.texture(name, &pair.current).texture(&format!("{name}_next"), &pair.next)
+    }
+
+    /// Binds the pair as `name` to read and `name_next` to write, then swaps it.
+    pub fn advance(self, name: &str, pair: &mut PingPong) -> Self {
+        let bound = self.hold(name, pair);
+        std::mem::swap(&mut pair.current, &mut pair.next);
+        bound
+    }
+
+    pub fn buffer(self, name: &str, buffer: &Buffer) -> Self {
+        self.with(name, Resource::Buffer(buffer.raw.clone(), buffer.identity.clone(), buffer.layout))
+    }
+
+    /// A uniform that keeps this value, whatever is recorded later.
+    pub fn constants<T: Mirror>(self, name: &str, value: &T) -> Self {
+        self.with(name, Resource::Constants(bytemuck::bytes_of(value).to_vec(), T::LAYOUT))
+    }
+
+    /// Sets an `override` flag. Each combination compiles a pipeline of its own.
+    pub fn flag(mut self, name: &'static str, on: bool) -> Self {
+        self.flags.push((name, on));
+        self
+    }
+
+    /// The latest resource under the slot's name, if its layout agrees.
+    fn find(&self, program: &Program, slot: &Slot) -> Result<&Resource> {
+        let Some((_, resource)) = self.named.iter().rfind(|(name, _)| *name == slot.name) else {
+            bail!("shader `{}` uses `{}`, which was not bound", program.name, slot.name);
+        };
+        if let Resource::Constants(_, layout) | Resource::Buffer(_, _, Some(layout)) = resource
+            && let SlotKind::Struct { members, size } = &slot.kind
+            && !layout.matches(members, *size)
+        {
+            bail!(
+                "`{}` of shader `{}` is {members:?} in {size} bytes, but Rust has {:?} in {}",
+                slot.name, program.name, layout.members, layout.size
+            );
+        }
+        Ok(resource)
+    }
+}
+
+/// Bind groups live as long as their resources; constants are shared by content.
+#[derive(Default)]
+pub(super) struct Cache {
+    groups: HashMap<Vec<usize>, (wgpu::BindGroup, Vec<Weak<()>>)>,
+    constants: HashMap<Vec<u8>, (Buffer, u64)>,
+    submissions: u64,
+}
+
+impl Cache {
+    pub fn group(&mut self, gpu: &Gpu, program: &Program, bindings: &Bindings) -> Result<wgpu::BindGroup> {
+        let mut resources = Vec::new();
+        for slot in &program.slots {
+            resources.push(match slot.kind {
+                SlotKind::Sampler => None,
+                _ => Some(bindings.find(program, slot)?),
+            });
+        }
+        for resource in resources.iter().flatten() {
+            if let Resource::Constants(bytes, _) = resource {
+                let create = || (Buffer::array(gpu, "constants", bytes), 0);
+                self.constants.entry(bytes.clone()).or_insert_with(create).1 = self.submissions;
+            }
+        }
+
+        let mut identities = vec![&program.identity];
+        let mut entries = Vec::new();
+        for (slot, resource) in program.slots.iter().zip(resources) {
+            let (resource, identity) = match resource {
+                None => (wgpu::BindingResource::Sampler(&gpu.shared.sampler), &program.identity),
+                Some(Resource::Texture(view, identity)) => (wgpu::BindingResource::TextureView(view), identity),
+                Some(Resource::Buffer(buffer, identity, _)) => (buffer.as_entire_binding(), identity),
+                Some(Resource::Constants(bytes, _)) => {
+                    let (buffer, _) = &self.constants[bytes];
+                    (buffer.raw.as_entire_binding(), &buffer.identity)
+                }
+            };
+            identities.push(identity);
+            entries.push(wgpu::BindGroupEntry { binding: slot.binding, resource });
+        }
+
+        // The weak references keep these addresses from being reused.
+        let key = identities.iter().map(|identity| Arc::as_ptr(identity) as usize).collect();
+        let (group, _) = self.groups.entry(key).or_insert_with(|| {
+            let descriptor = wgpu::BindGroupDescriptor { label: Some(program.name), layout: &program.layout, entries: &entries };
+            (gpu.device.create_bind_group(&descriptor), identities.into_iter().map(Arc::downgrade).collect())
+        });
+        Ok(group.clone())
+    }
+
+    /// Called once a submission, to let go of what is no longer used.
+    pub fn sweep(&mut self) {
+        self.submissions += 1;
+        self.constants.retain(|_, (_, used)| *used + CONSTANTS_LIFETIME > self.submissions);
+        self.groups.retain(|_, (_, identities)| identities.iter().all(|identity| identity.strong_count() > 0));
+    }
+}

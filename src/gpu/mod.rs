@@ -1,0 +1,192 @@
+//! The GPU kit: a device, textures, and kernels whose resources are bound by name.
+
+mod bindings;
+mod commands;
+mod mirror;
+mod program;
+mod resources;
+mod shaders;
+#[cfg(test)]
+mod tests;
+mod timing;
+mod transfer;
+
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+pub(crate) use bindings::Bindings;
+pub(crate) use commands::{Commands, Frame, Geometry};
+pub(crate) use mirror::{Layout, Mirror, mirror};
+pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
+pub(crate) use resources::{Buffer, PingPong, Texture};
+pub(crate) use timing::{Profiler, time_copy};
+pub(crate) use transfer::Download;
+
+use crate::error::{Error, Result, bail};
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Landform needs Vulkan, Metal or Direct3D 12.\n\
+    Install your graphics card's driver, or the software one:\n  \
+    Debian, Ubuntu:  sudo apt-get install libvulkan1 mesa-vulkan-drivers\n  \
+    Fedora:          sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
+    Arch:            sudo pacman -S vulkan-icd-loader vulkan-swrast";
+
+/// A graphics adapter and the shaders compiled for it. Clones share one device.
+#[derive(Clone)]
+pub struct Gpu {
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    pub(crate) adapter: wgpu::Adapter,
+    shared: Arc<Shared>,
+}
+
+struct Shared {
+    programs: Mutex<program::Programs>,
+    bindings: Mutex<bindings::Cache>,
+    sampler: wgpu::Sampler,
+    /// The first thing that the driver complained of.
+    fault: Arc<Mutex<Option<String>>>,
+}
+
+/// How much of the adapter to ask for.
+#[derive(Clone, Copy, PartialEq)]
+enum Demands {
+    /// What every adapter has, so that tests prove the kernels portable.
+    #[cfg(test)]
+    Baseline,
+    /// The baseline, with the adapter's own largest texture and its timestamps.
+    Extended,
+}
+
+impl Gpu {
+    /// Opens the best adapter, which is the software one if there is no other.
+    pub fn new() -> Result<Self> {
+        Self::headless(None)
+    }
+
+    /// Opens the best adapter whose name contains `name`, in any letter case.
+    pub fn named(name: &str) -> Result<Self> {
+        Self::headless(Some(name))
+    }
+
+    /// The adapter's name.
+    pub fn name(&self) -> String {
+        self.adapter.get_info().name
+    }
+
+    pub(crate) fn headless(name: Option<&str>) -> Result<Self> {
+        Self::open(&instance(), name, None, Demands::Extended)
+    }
+
+    /// Opens an adapter that can present to `window`.
+    pub(crate) fn for_window(
+        window: impl Into<wgpu::SurfaceTarget<'static>>,
+        name: Option<&str>,
+    ) -> Result<(Self, wgpu::Instance, wgpu::Surface<'static>)> {
+        let instance = instance();
+        choose_adapter(&instance, name, None)?;
+        let surface = instance.create_surface(window).map_err(|cause| Error::new(format!("cannot draw in the window: {cause}")))?;
+        Ok((Self::open(&instance, name, Some(&surface), Demands::Extended)?, instance, surface))
+    }
+
+    #[cfg(test)]
+    pub(crate) fn for_tests() -> Self {
+        static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
+        GPU.get_or_init(|| Self::open(&instance(), None, None, Demands::Baseline).unwrap()).clone()
+    }
+
+    fn open(instance: &wgpu::Instance, name: Option<&str>, surface: Option<&wgpu::Surface>, demands: Demands) -> Result<Self> {
+        let adapter = choose_adapter(instance, name, surface)?;
+        let mut descriptor = wgpu::DeviceDescriptor::default();
+        if demands == Demands::Extended {
+            descriptor.required_limits = wgpu::Limits::default().using_resolution(adapter.limits());
+            descriptor.required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+        }
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|cause| Error::new(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
+
+        let fault = Arc::new(Mutex::new(None));
+        let on_error = Arc::clone(&fault);
+        device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+            lock(&on_error).get_or_insert_with(|| match error {
+                wgpu::Error::OutOfMemory { .. } => "it is out of memory; try fewer `terrain.cells`".into(),
+                other => other.to_string(),
+            });
+        }));
+        let on_loss = Arc::clone(&fault);
+        device.set_device_lost_callback(move |_, message| {
+            lock(&on_loss).get_or_insert(format!("the device was lost: {message}"));
+        });
+
+        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: wgpu::FilterMode::Linear,
+            min_filter: wgpu::FilterMode::Linear,
+            ..Default::default()
+        });
+        let shared = Shared { programs: Mutex::default(), bindings: Mutex::default(), sampler, fault };
+        Ok(Self { device, queue, adapter, shared: Arc::new(shared) })
+    }
+
+    pub(crate) fn is(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
+    pub(crate) fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub(crate) fn max_texture_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// Fails once the driver has reported any fault.
+    pub(crate) fn check(&self) -> Result<()> {
+        match &*lock(&self.shared.fault) {
+            Some(fault) => bail!("{} failed: {fault}", self.name()),
+            None => Ok(()),
+        }
+    }
+
+    /// Blocks until all submitted work is done.
+    pub(crate) fn wait(&self) -> Result<()> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.check()?;
+        waited.map(drop).map_err(Error::new)
+    }
+
+    /// Recompiles shaders edited on disk, in a development build. `None` when nothing changed.
+    /// A shader that no longer compiles keeps its last good version.
+    pub(crate) fn reload_shaders(&self) -> Option<Result<()>> {
+        lock(&self.shared.programs).reload(&self.device, &shaders::source)
+    }
+}
+
+fn instance() -> wgpu::Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // Indirect arguments come from our own kernels, and checking them costs a pass each.
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+fn choose_adapter(instance: &wgpu::Instance, name: Option<&str>, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    });
+    if adapters.is_empty() {
+        bail!("{NO_ADAPTER}");
+    }
+    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let wanted = name.unwrap_or_default();
+    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
+        Some(index) => Ok(adapters.swap_remove(index)),
+        None => bail!("no adapter is called `{wanted}`; this machine has: {}", names.join(", ")),
+    }
+}
+
+/// The caches stay consistent through a panic elsewhere, so poisoning is ignored.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}

@@ -1,0 +1,161 @@
+//! Compiled shaders, with what naga's reflection tells of their resources.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::resources::Identity;
+use super::shaders::{Library, Resolved};
+use crate::error::{Error, Result, bail};
+
+/// Pictures hold display values, as egui and PNG expect.
+pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
+pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
+
+/// Everything that selects one pipeline.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Variant {
+    pub shader: &'static str,
+    /// The shader's `override` flags.
+    pub flags: Vec<(&'static str, bool)>,
+    /// Samples a pixel for a shader that draws; `None` for a kernel.
+    pub samples: Option<u32>,
+}
+
+pub(super) enum Pipeline {
+    Compute(wgpu::ComputePipeline),
+    Render(wgpu::RenderPipeline),
+}
+
+/// A resource that the shader uses.
+pub(super) struct Slot {
+    pub name: String,
+    pub binding: u32,
+    pub kind: SlotKind,
+}
+
+pub(super) enum SlotKind {
+    Sampler,
+    Struct { members: Vec<(String, usize)>, size: usize },
+    Other,
+}
+
+pub(super) struct Program {
+    pub name: &'static str,
+    pub pipeline: Pipeline,
+    pub layout: wgpu::BindGroupLayout,
+    pub slots: Vec<Slot>,
+    pub workgroup: [u32; 3],
+    pub identity: Identity,
+}
+
+#[derive(Default)]
+pub(super) struct Programs {
+    /// Each with the text last tried for it, good or bad.
+    compiled: HashMap<Variant, (Arc<Program>, String)>,
+}
+
+impl Programs {
+    pub fn get(&mut self, device: &wgpu::Device, variant: Variant, library: Library) -> Result<Arc<Program>> {
+        if let Some((program, _)) = self.compiled.get(&variant) {
+            return Ok(Arc::clone(program));
+        }
+        let source = Resolved::new(variant.shader, library)?;
+        let program = Arc::new(compile(device, &variant, &source)?);
+        self.compiled.insert(variant, (Arc::clone(&program), source.text));
+        Ok(program)
+    }
+
+    pub fn reload(&mut self, device: &wgpu::Device, library: Library) -> Option<Result<()>> {
+        let mut outcome = None;
+        for (variant, (program, tried)) in &mut self.compiled {
+            let source = Resolved::new(variant.shader, library);
+            let text = source.as_ref().map_or("", |source| &source.text);
+            if text == tried {
+                continue;
+            }
+            *tried = text.to_owned();
+            match source.and_then(|source| compile(device, variant, &source)) {
+                Ok(fresh) => {
+                    *program = Arc::new(fresh);
+                    outcome.get_or_insert(Ok(()));
+                }
+                Err(error) => outcome = Some(Err(error)),
+            }
+        }
+        outcome
+    }
+}
+
+fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Result<Program> {
+    let (reflection, info) = source.validate()?;
+    let label = Some(variant.shader);
+    let Some(entry) = reflection.entry_points.first() else { bail!("shader `{}` has no entry point", variant.shader) };
+    let constants: Vec<_> = variant.flags.iter().map(|&(name, on)| (name, f64::from(on))).collect();
+    let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+
+    let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()) });
+    let (layout, pipeline) = match variant.samples {
+        None => {
+            let descriptor = wgpu::ComputePipelineDescriptor { label, layout: None, module: &module, entry_point: None, compilation_options, cache: None };
+            let pipeline = device.create_compute_pipeline(&descriptor);
+            (pipeline.get_bind_group_layout(0), Pipeline::Compute(pipeline))
+        }
+        Some(samples) => {
+            let pipeline = render_pipeline(device, label, &module, compilation_options, samples);
+            (pipeline.get_bind_group_layout(0), Pipeline::Render(pipeline))
+        }
+    };
+    if let Some(error) = pollster::block_on(scope.pop()) {
+        return Err(Error::new(format!("shaders/{}.wgsl: {error}", variant.shader)));
+    }
+    let slots = used_slots(&reflection, &info);
+    Ok(Program { name: variant.shader, pipeline, layout, slots, workgroup: entry.workgroup_size, identity: Identity::default() })
+}
+
+/// Opaque triangles with no vertex buffers, in reversed depth: 1 is near and 0 is the sky.
+fn render_pipeline(
+    device: &wgpu::Device,
+    label: wgpu::Label,
+    module: &wgpu::ShaderModule,
+    options: wgpu::PipelineCompilationOptions,
+    samples: u32,
+) -> wgpu::RenderPipeline {
+    device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+        label,
+        layout: None,
+        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options.clone(), buffers: &[] },
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options, targets: &[Some(COLOR_FORMAT.into())] }),
+        primitive: wgpu::PrimitiveState::default(),
+        depth_stencil: Some(wgpu::DepthStencilState {
+            format: DEPTH_FORMAT,
+            depth_write_enabled: Some(true),
+            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
+            stencil: Default::default(),
+            bias: Default::default(),
+        }),
+        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        multiview_mask: None,
+        cache: None,
+    })
+}
+
+fn used_slots(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Slot> {
+    let is_used = |handle: naga::Handle<naga::GlobalVariable>| (0..module.entry_points.len()).any(|entry| !info.get_entry_point(entry)[handle].is_empty());
+    let slot = |global: &naga::GlobalVariable| {
+        let item = match module.types[global.ty].inner {
+            naga::TypeInner::Array { base, .. } => base,
+            _ => global.ty,
+        };
+        let kind = match &module.types[item].inner {
+            naga::TypeInner::Sampler { .. } => SlotKind::Sampler,
+            naga::TypeInner::Struct { members, span } => SlotKind::Struct {
+                members: members.iter().map(|member| (member.name.clone().unwrap_or_default(), member.offset as usize)).collect(),
+                size: *span as usize,
+            },
+            _ => SlotKind::Other,
+        };
+        Some(Slot { name: global.name.clone()?, binding: global.binding.as_ref()?.binding, kind })
+    };
+    module.global_variables.iter().filter(|(handle, _)| is_used(*handle)).filter_map(|(_, global)| slot(global)).collect()
+}

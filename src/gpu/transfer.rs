@@ -1,0 +1,114 @@
+//! Moving data to and from the GPU. Textures travel in strips, to stay under the buffer limit.
+
+use std::sync::mpsc;
+
+use bytemuck::Pod;
+
+use super::{Buffer, Gpu, Texture};
+use crate::error::{Error, Result};
+
+/// Small in tests, so that they cross many strips.
+const STRIP_BYTES: u32 = if cfg!(test) { 64 << 10 } else { 32 << 20 };
+
+/// Bytes on their way back from the GPU.
+pub(crate) struct Download {
+    staging: wgpu::Buffer,
+    mapped: mpsc::Receiver<Result<(), wgpu::BufferAsyncError>>,
+}
+
+impl Download {
+    pub(super) fn start(gpu: &Gpu, size: u64, copy: impl FnOnce(&mut wgpu::CommandEncoder, &wgpu::Buffer)) -> Self {
+        let staging = gpu.device.create_buffer(&wgpu::BufferDescriptor {
+            label: Some("download"),
+            size,
+            usage: wgpu::BufferUsages::MAP_READ | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
+        copy(&mut encoder, &staging);
+        gpu.queue.submit([encoder.finish()]);
+        let (sender, mapped) = mpsc::channel();
+        staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
+        Self { staging, mapped }
+    }
+
+    /// The data if it has arrived. Never blocks.
+    pub fn poll<T: Pod>(&self, gpu: &Gpu) -> Option<Result<Vec<T>>> {
+        if let Err(cause) = gpu.device.poll(wgpu::PollType::Poll) {
+            return Some(Err(Error::new(cause)));
+        }
+        self.mapped.try_recv().ok().map(|mapped| mapped.map_err(Error::new).and_then(|()| self.contents()))
+    }
+
+    pub fn wait<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        gpu.wait()?;
+        self.arrived()
+    }
+
+    /// The data of a download that the GPU is known to have finished.
+    pub fn arrived<T: Pod>(&self) -> Result<Vec<T>> {
+        self.mapped.recv().map_err(Error::new)?.map_err(Error::new)?;
+        self.contents()
+    }
+
+    fn contents<T: Pod>(&self) -> Result<Vec<T>> {
+        Ok(bytemuck::pod_collect_to_vec(&self.staging.get_mapped_range(..).map_err(Error::new)?))
+    }
+}
+
+impl Buffer {
+    /// Starts to fetch the buffer, as it is after all that has been submitted.
+    pub fn download(&self, gpu: &Gpu) -> Download {
+        Download::start(gpu, self.raw.size(), |encoder, staging| encoder.copy_buffer_to_buffer(&self.raw, 0, staging, 0, None))
+    }
+
+    pub fn read<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        self.download(gpu).wait(gpu)
+    }
+}
+
+impl Texture {
+    /// Replaces every texel, row by row from the top.
+    pub fn write<T: Pod>(&self, gpu: &Gpu, texels: &[T]) -> Result<()> {
+        let row_bytes = self.row_bytes();
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
+        for (place, extent) in self.strips() {
+            let start = place.origin.y as usize * row_bytes as usize;
+            let strip = &bytemuck::cast_slice(texels)[start..][..(extent.height * row_bytes) as usize];
+            gpu.queue.write_texture(place, strip, layout, extent);
+            // Frees this strip's staging memory before the next takes more.
+            gpu.queue.submit([]);
+            gpu.wait()?;
+        }
+        Ok(())
+    }
+
+    pub fn read<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        let row_items = self.row_bytes() as usize / size_of::<T>();
+        let pitch = self.row_bytes().next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(pitch), rows_per_image: None };
+        let mut texels = Vec::with_capacity(row_items * self.raw.height() as usize);
+        for (place, extent) in self.strips() {
+            let download = Download::start(gpu, u64::from(pitch * extent.height), |encoder, buffer| {
+                encoder.copy_texture_to_buffer(place, wgpu::TexelCopyBufferInfo { buffer, layout }, extent);
+            });
+            for row in download.wait::<T>(gpu)?.chunks(pitch as usize / size_of::<T>()) {
+                texels.extend_from_slice(&row[..row_items]);
+            }
+        }
+        Ok(texels)
+    }
+
+    fn row_bytes(&self) -> u32 {
+        self.raw.width() * self.raw.format().block_copy_size(None).unwrap_or(4)
+    }
+
+    fn strips(&self) -> impl Iterator<Item = (wgpu::TexelCopyTextureInfo<'_>, wgpu::Extent3d)> {
+        let [width, height] = self.size();
+        let rows = (STRIP_BYTES / self.row_bytes().next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)).max(1);
+        (0..height).step_by(rows as usize).map(move |y| {
+            let place = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..self.raw.as_image_copy() };
+            (place, wgpu::Extent3d { width, height: rows.min(height - y), depth_or_array_layers: 1 })
+        })
+    }
+}

@@ -1,0 +1,41 @@
+//! Landform simulates landscapes on the GPU: rain falls, rivers gather, and the ground wears away.
+//!
+//! A [`Scene`] describes a [`World`], which runs on a [`Gpu`]. Its layers come back as
+//! [`Raster`]s, and a [`Renderer`] draws it.
+//!
+//! ```
+//! use landform::{Gpu, Layer, Scene, World};
+//!
+//! let mut scene = Scene::open("alpine")?;
+//! scene.set("terrain.cells=[64, 64]")?;
+//! let mut world = World::new(&Gpu::new()?, &scene)?;
+//! world.advance(600.0)?;
+//! assert!(world.layer(Layer::Water)?.values().iter().any(|depth| *depth > 0.0));
+//! # Ok::<(), landform::Error>(())
+//! ```
+
+#![warn(missing_docs)]
+
+mod app;
+mod cli;
+mod error;
+mod fields;
+mod files;
+mod gpu;
+mod raster;
+mod render;
+mod scene;
+mod settings;
+mod surface;
+mod terrain;
+mod water;
+mod world;
+
+#[doc(hidden)]
+pub use cli::main;
+pub use error::Error;
+pub use gpu::Gpu;
+pub use raster::Raster;
+pub use render::Renderer;
+pub use scene::Scene;
+pub use world::{Layer, World};

@@ -1,0 +1,44 @@
+//! Filling holes with a smooth surface that meets their rims.
+
+use super::{Raster, cells};
+
+/// Enough to hide each level's seams, since coarser levels have settled the broad shape.
+const SWEEPS: usize = 12;
+
+impl Raster {
+    /// Gives every cell a value, leaving known ones alone. With none known, all become 0.
+    pub(crate) fn fill_holes(&mut self) {
+        let holes: Vec<_> = cells(self.size).enumerate().filter(|(index, _)| self.values[*index].is_nan()).collect();
+        if holes.is_empty() {
+            return;
+        }
+        if holes.len() == self.values.len() {
+            return self.values.fill(0.0);
+        }
+
+        let mut coarse = self.halved();
+        coarse.fill_holes();
+        for &(index, [column, row]) in &holes {
+            self.values[index] = coarse.at(column / 2, row / 2);
+        }
+        let [last_column, last_row] = self.size.map(|side| side - 1);
+        for _ in 0..SWEEPS {
+            for &(index, [column, row]) in &holes {
+                let across = self.at(column.saturating_sub(1), row) + self.at((column + 1).min(last_column), row);
+                let along = self.at(column, row.saturating_sub(1)) + self.at(column, (row + 1).min(last_row));
+                self.values[index] = (across + along) / 4.0;
+            }
+        }
+    }
+
+    /// Each cell is the mean of the known ones among four.
+    fn halved(&self) -> Self {
+        let size = self.size.map(|side| side.div_ceil(2));
+        let mean = |[column, row]: [u32; 2]| {
+            let four = cells([2, 2]).map(|[x, y]| self.at((2 * column + x).min(self.size[0] - 1), (2 * row + y).min(self.size[1] - 1)));
+            let (sum, count) = four.filter(|value| !value.is_nan()).fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+            sum / count
+        };
+        Self::new(size, cells(size).map(mean).collect())
+    }
+}

@@ -1,0 +1,183 @@
+//! GeoTIFF in and out.
+
+use std::io::{Cursor, Seek, Write};
+
+use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
+use tiff::tags::Tag;
+use tiff::{ColorType, TiffError, TiffResult};
+
+use super::place::CoordinateSystem;
+use super::{MAX_CELLS, Place, Raster, cell_count, check_size};
+use crate::error::{Error, Result, bail};
+
+const GDAL_METADATA: Tag = Tag::Unknown(42112);
+/// Written for missing cells when the input's own marker could be mistaken for a value.
+const FALLBACK_NODATA: f64 = -32768.0;
+
+type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
+
+fn damaged(cause: TiffError) -> Error {
+    match cause {
+        TiffError::IoError(cause) => Error::new(format!("the TIFF is cut short or damaged: {cause}")),
+        other => Error::new(format!("cannot read this TIFF: {other}")),
+    }
+}
+
+pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
+    let mut limits = Limits::default();
+    limits.decoding_buffer_size = MAX_CELLS as usize * 8;
+    limits.intermediate_buffer_size = bytes.len().max(limits.intermediate_buffer_size);
+    let mut tiff = Decoder::new(Cursor::new(bytes)).map_err(damaged)?.with_limits(limits);
+    let size = tiff.dimensions().map_err(damaged)?.into();
+    check_size(size)?;
+    match tiff.colortype().map_err(damaged)? {
+        ColorType::Gray(8 | 16 | 32 | 64) => {}
+        other => bail!("a raster has one band of 8 to 64 bits, and this TIFF is {other:?}"),
+    }
+    if tiff.find_tag_unsigned(Tag::PhotometricInterpretation).map_err(damaged)? == Some(0u16) {
+        bail!("this TIFF stores white as zero, so it is unclear which way is up; save it with black as zero");
+    }
+
+    let nodata = match text(&mut tiff, Tag::GdalNodata)?.trim() {
+        "" => None,
+        marker => Some(marker.parse().map_err(|_| Error::new(format!("its nodata value `{marker}` is not a number")))?),
+    };
+    let mut raster = Raster { nodata, ..Raster::new(size, values(tiff.read_image().map_err(damaged)?, nodata)) };
+    if raster.values.len() != cell_count(size) {
+        bail!("the TIFF holds {} values for {} × {} cells", raster.values.len(), size[0], size[1]);
+    }
+    locate(&mut tiff, &mut raster)?;
+    convert_to_metres(&text(&mut tiff, GDAL_METADATA)?, &mut raster)?;
+    Ok(raster)
+}
+
+fn values(samples: DecodingResult, nodata: Option<f64>) -> Vec<f32> {
+    // Writers round the marker -3.4028235e38 to all sorts of lengths, so anything near it counts.
+    let clean = |value: f32| if Some(value) == nodata.map(|marker| marker as f32) || value.abs() > 1e37 { f32::NAN } else { value };
+    macro_rules! convert {
+        ($($variant:ident)*) => {
+            match samples {
+                DecodingResult::F32(samples) => samples.into_iter().map(clean).collect(),
+                DecodingResult::F16(samples) => samples.into_iter().map(|sample| clean(sample.into())).collect(),
+                $(DecodingResult::$variant(samples) => samples.into_iter().map(|sample| clean(sample as f32)).collect(),)*
+            }
+        };
+    }
+    convert!(U8 U16 U32 U64 I8 I16 I32 I64 F64)
+}
+
+fn text(tiff: &mut Tiff, tag: Tag) -> Result<String> {
+    tiff.find_tag(tag).and_then(|value| value.map_or(Ok(String::new()), |value| value.into_string())).map_err(damaged)
+}
+
+fn doubles(tiff: &mut Tiff, tag: Tag) -> Result<Vec<f64>> {
+    tiff.find_tag(tag).and_then(|value| value.map_or(Ok(Vec::new()), |value| value.into_f64_vec())).map_err(damaged)
+}
+
+/// Gives the raster its place, turning it north side up if it is stored the other way.
+fn locate(tiff: &mut Tiff, raster: &mut Raster) -> Result<()> {
+    let scale = doubles(tiff, Tag::ModelPixelScaleTag)?;
+    let ties = doubles(tiff, Tag::ModelTiepointTag)?;
+    let matrix = doubles(tiff, Tag::ModelTransformationTag)?;
+    let (mut corner, mut step) = match (&scale[..], &ties[..], &matrix[..]) {
+        (&[dx, dy, ..], &[column, row, _, x, y, ..], _) => ([x - column * dx, y + row * dy], [dx, dy]),
+        (_, _, &[dx, 0.0, _, x, 0.0, dy, _, y, ..]) => ([x, y], [dx, -dy]),
+        (&[dx, dy, ..], [], []) => ([0.0, dy * f64::from(raster.height())], [dx, dy]),
+        ([], [], []) => return Ok(()),
+        _ => bail!("its grid is rotated or placed by control points; warp it north-up first, as with gdalwarp"),
+    };
+    let system = CoordinateSystem {
+        keys: tiff.find_tag_unsigned_vec(Tag::GeoKeyDirectoryTag).map_err(damaged)?.unwrap_or_default(),
+        doubles: doubles(tiff, Tag::GeoDoubleParamsTag)?,
+        text: text(tiff, Tag::GeoAsciiParamsTag)?,
+    };
+    if system.pixel_is_point() {
+        corner = [corner[0] - step[0] / 2.0, corner[1] + step[1] / 2.0];
+    }
+    if step[1] < 0.0 {
+        step[1] = -step[1];
+        corner[1] += step[1] * f64::from(raster.height());
+        raster.values = raster.values.rchunks(raster.width() as usize).flatten().copied().collect();
+    }
+
+    let place = Place { corner, step, system };
+    let [width, height] = place.cell_metres(raster.size);
+    let is_finite = corner.iter().chain(&place.system.doubles).chain(&[width, height]).all(|number| number.is_finite());
+    if !(is_finite && width > 0.0 && height > 0.0) {
+        bail!("its position is damaged: cells of {step:?} from a corner at {corner:?}");
+    }
+    if let Some(latitude) = place.scale_latitude(raster.size) {
+        raster.notes.push(format!("its map units are degrees or Web Mercator; at latitude {latitude:.2}°, a cell is {width:.2} × {height:.2} m"));
+    }
+    raster.place = Some(place);
+    Ok(())
+}
+
+/// Applies the scale, offset and unit that the file declares.
+fn convert_to_metres(gdal_metadata: &str, raster: &mut Raster) -> Result<()> {
+    let item = |role: &str| {
+        let (_, rest) = gdal_metadata.split_once(&format!("role=\"{role}\""))?;
+        Some(rest.split_once('>')?.1.split_once('<')?.0.trim().to_lowercase())
+    };
+    let number = |role: &str, default: f64| match item(role) {
+        None => Ok(default),
+        Some(text) => text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| Error::new(format!("its {role} `{text}` is not a number"))),
+    };
+    let (scale, offset) = (number("scale", 1.0)?, number("offset", 0.0)?);
+
+    let mut unit = match item("unittype").as_deref() {
+        Some("m" | "metre" | "meter" | "metres" | "meters") => Some(1.0),
+        Some("ft" | "foot" | "feet") => Some(0.3048),
+        Some("us survey foot" | "ftus" | "us-ft") => Some(1200.0 / 3937.0),
+        _ => None,
+    };
+    if let Some(Place { system, .. }) = &mut raster.place {
+        unit = system.vertical_unit()?.or(unit);
+        match unit {
+            None if system.linear_unit()? < 1.0 => raster.notes.push(
+                "its map units are feet and it names no unit for its values, which are taken as metres; \
+                 for heights in feet, set `terrain.height_scale = 0.3048`".into(),
+            ),
+            None | Some(1.0) => {}
+            Some(_) if system.keys.is_empty() => {}
+            Some(_) => system.forget_vertical(),
+        }
+    }
+    let unit = unit.unwrap_or(1.0);
+    if unit != 1.0 {
+        raster.notes.push(format!("its values are in units of {unit:.4} m, and were converted to metres"));
+    }
+    if (scale, offset, unit) != (1.0, 0.0, 1.0) {
+        raster.map(|value| ((f64::from(value) * scale + offset) * unit) as f32);
+    }
+    Ok(())
+}
+
+pub(super) fn encode(raster: &Raster, out: impl Write + Seek) -> TiffResult<()> {
+    let mut tiff = TiffEncoder::new(out)?;
+    let mut image = tiff.new_image::<Gray32Float>(raster.width(), raster.height())?;
+    let tags = image.encoder();
+    if let Some(Place { corner, step, system }) = &raster.place {
+        let inset = if system.pixel_is_point() { 0.5 } else { 0.0 };
+        tags.write_tag(Tag::ModelPixelScaleTag, &[step[0], step[1], 0.0][..])?;
+        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, corner[0] + inset * step[0], corner[1] - inset * step[1], 0.0][..])?;
+        if !system.keys.is_empty() {
+            tags.write_tag(Tag::GeoKeyDirectoryTag, &system.keys[..])?;
+        }
+        if !system.doubles.is_empty() {
+            tags.write_tag(Tag::GeoDoubleParamsTag, &system.doubles[..])?;
+        }
+        if !system.text.is_empty() {
+            // Keys point into this text by byte, and TIFF allows it only ASCII.
+            let ascii: String = system.text.bytes().map(|byte| if matches!(byte, 1..128) { byte.into() } else { '?' }).collect();
+            tags.write_tag(Tag::GeoAsciiParamsTag, ascii.as_str())?;
+        }
+    }
+    if raster.nodata_cells() == 0 {
+        return image.write_data(&raster.values);
+    }
+    let marker = raster.nodata.filter(|marker| !raster.values.contains(&(*marker as f32))).unwrap_or(FALLBACK_NODATA) as f32;
+    tags.write_tag(Tag::GdalNodata, format!("{:?}", f64::from(marker)).to_lowercase().as_str())?;
+    image.write_data(&raster.values.iter().map(|value| if value.is_nan() { marker } else { *value }).collect::<Vec<_>>())
+}

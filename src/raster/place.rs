@@ -1,0 +1,133 @@
+//! Where a raster lies on the map.
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Result, bail};
+
+const MODEL_TYPE: u16 = 1024;
+const RASTER_TYPE: u16 = 1025;
+const GEOGRAPHIC_SYSTEM: u16 = 2048;
+const PROJECTED_SYSTEM: u16 = 3072;
+const LINEAR_UNIT: u16 = 3076;
+const VERTICAL_UNIT: u16 = 4099;
+const VERTICAL_KEYS: std::ops::RangeInclusive<u16> = 4096..=4099;
+const WEB_MERCATOR: u16 = 3857;
+
+const WGS84_RADIUS: f64 = 6_378_137.0;
+const WGS84_ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
+
+/// A north-up grid in map coordinates.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Place {
+    /// The outer corner of the north-west cell.
+    pub corner: [f64; 2],
+    /// A cell's width and height, both positive.
+    pub step: [f64; 2],
+    pub system: CoordinateSystem,
+}
+
+/// The GeoTIFF keys, kept as they came so that they can be written back.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct CoordinateSystem {
+    pub keys: Vec<u16>,
+    pub doubles: Vec<f64>,
+    pub text: String,
+}
+
+impl CoordinateSystem {
+    /// After a header, keys come in fours: name, where the value is (0 for here), count, value.
+    fn key(&self, name: u16) -> Option<u16> {
+        self.keys.chunks_exact(4).skip(1).find(|key| key[0] == name && key[1] == 0).map(|key| key[3])
+    }
+
+    pub(super) fn pixel_is_point(&self) -> bool {
+        self.key(RASTER_TYPE) == Some(2)
+    }
+
+    fn in_degrees(&self) -> bool {
+        match self.key(MODEL_TYPE) {
+            Some(model) => model == 2,
+            None => self.key(GEOGRAPHIC_SYSTEM).is_some() && self.key(PROJECTED_SYSTEM).is_none(),
+        }
+    }
+
+    /// Metres in the unit that a key names, if it names one.
+    fn unit(&self, key: u16) -> Result<Option<f64>> {
+        Ok(match self.key(key) {
+            None => None,
+            Some(9001) => Some(1.0),
+            Some(9002) => Some(0.3048),
+            Some(9003) => Some(1200.0 / 3937.0),
+            Some(9036) => Some(1000.0),
+            Some(code) => bail!("its unit of length (EPSG {code}) is not metres, kilometres or feet"),
+        })
+    }
+
+    pub(super) fn linear_unit(&self) -> Result<f64> {
+        Ok(self.unit(LINEAR_UNIT)?.unwrap_or(1.0))
+    }
+
+    pub(super) fn vertical_unit(&self) -> Result<Option<f64>> {
+        const NAVD88_US_FEET: u16 = 6360;
+        const NAVD88_FEET: u16 = 8228;
+        const NGVD29_US_FEET: u16 = 5702;
+        Ok(self.unit(VERTICAL_UNIT)?.or(match self.key(*VERTICAL_KEYS.start()) {
+            Some(NAVD88_US_FEET | NGVD29_US_FEET) => Some(1200.0 / 3937.0),
+            Some(NAVD88_FEET) => Some(0.3048),
+            _ => None,
+        }))
+    }
+
+    /// For heights that were converted, and so are no longer in the system that the keys name.
+    pub(super) fn forget_vertical(&mut self) {
+        let keys: Vec<u16> = self.keys.chunks_exact(4).skip(1).filter(|key| !VERTICAL_KEYS.contains(&key[0])).flatten().copied().collect();
+        self.keys.truncate(3);
+        self.keys.push((keys.len() / 4) as u16);
+        self.keys.extend(keys);
+    }
+}
+
+impl Place {
+    /// Metres from a south-west corner at (0, 0).
+    pub fn local(size: [u32; 2], cell: [f64; 2]) -> Self {
+        Self { corner: [0.0, f64::from(size[1]) * cell[1]], step: cell, system: CoordinateSystem::default() }
+    }
+
+    /// The same ground divided into other cells.
+    pub fn regridded(&self, from: [u32; 2], to: [u32; 2]) -> Self {
+        Self { step: [0, 1].map(|axis| self.step[axis] * (f64::from(from[axis]) / f64::from(to[axis]))), ..self.clone() }
+    }
+
+    /// A point in columns and rows from the corner, so that a cell's centre ends in .5.
+    pub fn to_cells(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [(x - self.corner[0]) / self.step[0], (self.corner[1] - y) / self.step[1]]
+    }
+
+    pub fn to_map(&self, [column, row]: [f64; 2]) -> [f64; 2] {
+        [self.corner[0] + column * self.step[0], self.corner[1] - row * self.step[1]]
+    }
+
+    /// The centre's latitude in degrees, where a map unit's length depends on it.
+    pub(super) fn scale_latitude(&self, size: [u32; 2]) -> Option<f64> {
+        let [_, y] = self.to_map(size.map(|side| f64::from(side) / 2.0));
+        if self.system.in_degrees() {
+            Some(y)
+        } else {
+            (self.system.key(PROJECTED_SYSTEM) == Some(WEB_MERCATOR)).then(|| (y / WGS84_RADIUS).sinh().atan().to_degrees())
+        }
+    }
+
+    pub fn cell_metres(&self, size: [u32; 2]) -> [f64; 2] {
+        let Some(latitude) = self.scale_latitude(size) else {
+            return self.step.map(|step| step * self.system.linear_unit().unwrap_or(1.0));
+        };
+        let (sine, cosine) = latitude.to_radians().sin_cos();
+        if !self.system.in_degrees() {
+            return self.step.map(|step| step * cosine);
+        }
+        let flattening = 1.0 - WGS84_ECCENTRICITY_SQUARED * sine * sine;
+        let parallel_radius = WGS84_RADIUS * cosine / flattening.sqrt();
+        let meridian_radius = WGS84_RADIUS * (1.0 - WGS84_ECCENTRICITY_SQUARED) / flattening.powf(1.5);
+        [self.step[0].to_radians() * parallel_radius, self.step[1].to_radians() * meridian_radius]
+    }
+}

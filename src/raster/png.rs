@@ -1,0 +1,43 @@
+//! Grey PNGs in, and pictures out.
+
+use std::io::Cursor;
+use std::path::Path;
+
+use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
+
+use super::{Raster, check_size};
+use crate::error::{Error, Result, bail};
+use crate::files;
+
+/// Gives the raw codes: gamma is not applied, and alpha is ignored.
+pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
+    let damaged = |cause| Error::new(format!("the PNG is cut short or damaged: {cause}"));
+    let mut decoder = Decoder::new(Cursor::new(bytes));
+    decoder.set_transformations(Transformations::EXPAND);
+    let mut reader = decoder.read_info().map_err(damaged)?;
+    let size = reader.info().size().into();
+    check_size(size)?;
+    let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
+    let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
+
+    let code_bytes = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
+    let pixels = pixels[..frame.buffer_size()].chunks_exact(code_bytes * frame.color_type.samples());
+    let is_grey = |pixel: &[u8]| pixel.chunks(code_bytes).take(3).all(|code| code == &pixel[..code_bytes]);
+    if matches!(frame.color_type, ColorType::Rgb | ColorType::Rgba) && !pixels.clone().all(is_grey) {
+        bail!("this PNG is in colour, and only grey ones are read; convert Terrarium or Terrain-RGB tiles to GeoTIFF");
+    }
+    let code = |pixel: &[u8]| pixel[..code_bytes].iter().fold(0.0, |code, byte| code * 256.0 + f32::from(*byte));
+    Ok(Raster { full_scale: Some(code(&[255; 2])), ..Raster::new(size, pixels.map(code).collect()) })
+}
+
+/// Writes RGBA pixels as an opaque sRGB picture.
+pub(crate) fn write_picture(path: &Path, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
+    files::write_atomically(path, |out| {
+        let mut encoder = Encoder::new(out, size[0], size[1]);
+        encoder.set_color(ColorType::Rgb);
+        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(&pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>())?;
+        Ok(writer.finish()?)
+    })
+}

@@ -1,0 +1,55 @@
+//! Moving a raster to another grid.
+
+use super::{Raster, cell_count};
+
+impl Raster {
+    /// The same ground in `size` cells.
+    pub(crate) fn resampled(self, size: [u32; 2]) -> Self {
+        if size == self.size {
+            return self;
+        }
+        let values = self.window(size, [0.0; 2], self.size.map(f64::from));
+        Self { size, values, place: self.place.as_ref().map(|place| place.regridded(self.size, size)), ..self }
+    }
+
+    /// Samples the part from `start` to `end`, in this raster's cells, at `size` cells. Finer cells
+    /// are interpolated and coarser ones averaged. One that is mostly outside or missing has no data.
+    pub(crate) fn window(&self, size: [u32; 2], start: [f64; 2], end: [f64; 2]) -> Vec<f32> {
+        let [columns, rows] = [0, 1].map(|axis| taps(self.size[axis], size[axis], start[axis], end[axis]));
+        let mut values = Vec::with_capacity(cell_count(size));
+        for row_taps in &rows {
+            for column_taps in &columns {
+                let (mut sum, mut known, mut all) = (0.0, 0.0, 0.0);
+                for &(row, row_weight) in row_taps {
+                    for &(column, column_weight) in column_taps {
+                        let (value, weight) = (self.at(column, row), row_weight * column_weight);
+                        all += weight;
+                        if !value.is_nan() {
+                            sum += f64::from(value) * weight;
+                            known += weight;
+                        }
+                    }
+                }
+                values.push(if known > 0.5 * all { (sum / known) as f32 } else { f32::NAN });
+            }
+        }
+        values
+    }
+}
+
+/// For each new cell on one axis, the old cells under it and how much of each. A new cell counts as
+/// at least one old cell wide, which makes the overlaps linear interpolation.
+fn taps(old: u32, new: u32, start: f64, end: f64) -> Vec<Vec<(u32, f64)>> {
+    let step = (end - start) / f64::from(new);
+    let half_width = step.max(1.0) / 2.0;
+    let under = |index: u32| {
+        let centre = start + (f64::from(index) + 0.5) * step;
+        if !(0.0..=f64::from(old)).contains(&centre) {
+            return Vec::new();
+        }
+        let (low, high) = (centre - half_width, centre + half_width);
+        let overlap = |cell: u32| high.min(f64::from(cell + 1)) - low.max(f64::from(cell));
+        (low as u32..(high.ceil() as u32).min(old)).map(|cell| (cell, overlap(cell))).collect()
+    };
+    (0..new).map(under).collect()
+}

@@ -1,0 +1,157 @@
+//! The `.landform` file: a zip of the scene, the files that it refers to, and all state as `.npy`.
+//! docs/files.md describes it. The same world always gives the same bytes.
+
+use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{BufReader, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use zip::write::SimpleFileOptions;
+use zip::{ZipArchive, ZipWriter};
+
+use super::{Scene, Settings};
+use crate::error::{Error, Result, bail};
+use crate::fields::{Fields, Grid, MAX_SIDE, Totals};
+use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
+use crate::raster::npy;
+use crate::settings::{file_names, to_toml};
+use crate::water::{ClockState, MAX_RECORDED};
+
+const FORMAT: u32 = 1;
+
+/// The state that is not an array.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Summary {
+    pub grid: Grid,
+    pub georeferenced: bool,
+    /// The terrain file's marker for no data, as text because JSON has no NaN.
+    pub nodata: Option<String>,
+    pub clock: ClockState,
+    pub ledger: Totals,
+    /// The volumes of water and ground at time 0, in m³.
+    pub first_volumes: [f64; 2],
+}
+
+#[derive(Serialize, Deserialize)]
+struct Manifest {
+    format: u32,
+    summary: Summary,
+    gauge_rows: usize,
+    /// The scene's name for each of `files/0`, `files/1` and so on.
+    files: Vec<String>,
+}
+
+pub(crate) struct Saved {
+    pub summary: Summary,
+    pub settings: Settings,
+    /// The texels of each of `Fields::state`.
+    pub arrays: BTreeMap<&'static str, Vec<f32>>,
+    pub gauge_record: Vec<f64>,
+}
+
+/// `arrays` yields each of `Fields::state` in turn, so that saving needs little memory.
+pub(crate) fn write(path: &Path, scene: &Scene, summary: Summary, gauge_record: &[f64], arrays: impl Iterator<Item = Result<Vec<f32>>>) -> Result<()> {
+    let mut settings = scene.settings.clone();
+    let referred = file_names(&mut settings);
+    let held: Vec<_> = scene.assets.contents.iter().filter(|(name, _)| referred.contains(name)).collect();
+    let gauge_shape = gauge_shape(&settings, gauge_record.len() / gauge_shape(&settings, 0)[1]);
+    let manifest = Manifest { format: FORMAT, summary, gauge_rows: gauge_shape[0], files: held.iter().map(|(name, _)| (*name).clone()).collect() };
+
+    let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated).compression_level(Some(1));
+    files::write_atomically(path, |out| {
+        let mut zip = ZipWriter::new(out);
+        zip.start_file("manifest.json", options)?;
+        serde_json::to_writer_pretty(&mut zip, &manifest)?;
+        zip.start_file("scene.toml", options)?;
+        zip.write_all(to_toml(&mut settings).as_bytes())?;
+        for ((name, shape), values) in Fields::shapes(&manifest.summary.grid).into_iter().zip(arrays) {
+            zip.start_file(format!("{name}.npy"), options)?;
+            npy::write(&mut zip, &shape, &values?)?;
+        }
+        zip.start_file("gauges.npy", options)?;
+        npy::write(&mut zip, &gauge_shape, gauge_record)?;
+        for (index, (_, bytes)) in held.iter().enumerate() {
+            zip.start_file(format!("files/{index}"), options)?;
+            zip.write_all(bytes)?;
+        }
+        zip.finish()?;
+        Ok(())
+    })
+}
+
+pub(super) fn read(path: &Path) -> Result<Scene> {
+    let file = BufReader::new(File::open(path).map_err(Error::new)?);
+    let mut zip = Archive(ZipArchive::new(file).map_err(|cause| Error::new(format!("this is not a saved world, or it is cut short: {cause}")))?);
+
+    let manifest = zip.manifest()?;
+    manifest.summary.grid.check_within(MAX_SIDE)?;
+    let mut scene = Scene::read(&format!("{}/scene.toml", path.display()), &files::text(&zip.bytes("scene.toml", MAX_TEXT_BYTES)?))?;
+    scene.name = path.to_string_lossy().into_owned();
+    let gauge_shape = gauge_shape(&scene.settings, manifest.gauge_rows);
+    if !manifest.summary.clock.is_sound() || gauge_shape[0].saturating_mul(gauge_shape[1]) > 2 * MAX_RECORDED {
+        bail!("manifest.json is damaged: its clock or its count of gauge rows is impossible");
+    }
+
+    let mut room = MAX_RASTER_BYTES;
+    for (index, name) in manifest.files.into_iter().enumerate() {
+        let bytes = zip.bytes(&format!("files/{index}"), room)?;
+        room -= bytes.len() as u64;
+        scene.assets.contents.insert(name, Arc::new(bytes));
+    }
+    let mut arrays = BTreeMap::new();
+    for (name, shape) in Fields::shapes(&manifest.summary.grid) {
+        let values: Vec<f32> = zip.entry(&format!("{name}.npy"), |entry| npy::read(entry, &shape))?;
+        if !values.iter().all(|value| value.is_finite()) {
+            bail!("{name}.npy is damaged: it holds a value that is not finite");
+        }
+        arrays.insert(name, values);
+    }
+    let gauge_record = zip.entry("gauges.npy", |entry| npy::read(entry, &gauge_shape))?;
+    scene.saved = Some(Arc::new(Saved { summary: manifest.summary, settings: scene.settings.clone(), arrays, gauge_record }));
+    Ok(scene)
+}
+
+fn gauge_shape(settings: &Settings, rows: usize) -> [usize; 2] {
+    [rows, 1 + settings.water().map_or(0, |water| water.gauges.len())]
+}
+
+struct Archive(ZipArchive<BufReader<File>>);
+
+impl Archive {
+    fn entry<T>(&mut self, name: &str, read: impl FnOnce(&mut zip::read::ZipFile<BufReader<File>>) -> Result<T>) -> Result<T> {
+        let contents = self.0.by_name(name).map_err(Error::new).and_then(|mut entry| read(&mut entry));
+        contents.map_err(|cause| Error::new(format!("{name} is missing or damaged: {cause}")))
+    }
+
+    fn bytes(&mut self, name: &str, limit: u64) -> Result<Vec<u8>> {
+        self.entry(name, |entry| {
+            let declared = entry.size();
+            if declared > limit {
+                bail!("it is over the limit of {} MiB", limit / files::MIB);
+            }
+            let mut bytes = Vec::new();
+            entry.take(declared + 1).read_to_end(&mut bytes).map_err(Error::new)?;
+            if bytes.len() as u64 > declared {
+                bail!("it is longer than it declares");
+            }
+            Ok(bytes)
+        })
+    }
+
+    /// The format goes first, because a newer manifest may have any shape.
+    fn manifest(&mut self) -> Result<Manifest> {
+        #[derive(Deserialize)]
+        struct Version {
+            format: u32,
+        }
+        let bytes = self.bytes("manifest.json", MAX_TEXT_BYTES)?;
+        let damaged = |cause| Error::new(format!("manifest.json is damaged: {cause}"));
+        let Version { format } = serde_json::from_slice(&bytes).map_err(damaged)?;
+        if format > FORMAT {
+            bail!("it was saved by a newer Landform, in format {format}; this one reads up to format {FORMAT}");
+        }
+        serde_json::from_slice(&bytes).map_err(damaged)
+    }
+}

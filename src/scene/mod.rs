@@ -1,0 +1,175 @@
+//! Scenes: the settings of every system, from a preset, a TOML file, a heightmap or a saved world.
+
+pub(crate) mod archive;
+mod look;
+pub(crate) mod presets;
+#[cfg(test)]
+mod tests;
+
+use std::path::Path;
+use std::sync::Arc;
+
+pub(crate) use look::{CameraSettings, SkySettings, VegetationSettings};
+
+use crate::error::{Error, Result, bail};
+use crate::fields::Assets;
+use crate::files;
+use crate::settings::{FileName, Origins, Reader, Slot, Table, settings};
+use crate::surface::SurfaceSettings;
+use crate::terrain::TerrainSettings;
+use crate::water::{ErosionSettings, WaterSettings};
+use archive::Saved;
+
+const VERSION: u32 = 1;
+
+settings! {
+    struct Settings {
+        /// The version of the scene format.
+        version: u32 = VERSION => limits(1.0, f64::from(VERSION));
+        /// Chooses all that is random.
+        seed: u32 = 1 => limits(0.0, f64::from(u32::MAX)).at_start();
+        /// The ground at the start.
+        terrain: TerrainSettings = TerrainSettings::default() => at_start();
+        /// Rain, rivers, lakes and floods. With only this table, the ground stays fixed.
+        water: Option<WaterSettings> = None;
+        /// Live erosion by water and by sliding.
+        erosion: Option<ErosionSettings> = None;
+        /// The rules that cover the ground with terrain types. Without them it is plain clay.
+        surface: Option<SurfaceSettings> = None;
+        /// Grass and trees, where the surface rules put them.
+        vegetation: Option<VegetationSettings> = None;
+        /// The sun and the air.
+        sky: Option<SkySettings> = None;
+        /// The view.
+        camera: CameraSettings = CameraSettings::default();
+    }
+}
+
+/// Each of these is `None` unless its table is present and enabled.
+impl Settings {
+    pub fn water(&self) -> Option<&WaterSettings> {
+        self.water.as_ref().filter(|water| water.enabled)
+    }
+
+    pub fn erosion(&self) -> Option<&ErosionSettings> {
+        self.erosion.as_ref().filter(|erosion| erosion.enabled)
+    }
+
+    pub fn surface(&self) -> Option<&SurfaceSettings> {
+        self.surface.as_ref().filter(|surface| surface.enabled)
+    }
+
+    pub fn vegetation(&self) -> Option<&VegetationSettings> {
+        self.vegetation.as_ref().filter(|vegetation| vegetation.enabled)
+    }
+
+    pub fn sky(&self) -> Option<&SkySettings> {
+        self.sky.as_ref().filter(|sky| sky.enabled)
+    }
+}
+
+/// The description of a world, and its state if it was saved.
+#[derive(Clone, Default)]
+pub struct Scene {
+    pub(crate) name: String,
+    pub(crate) settings: Settings,
+    pub(crate) assets: Assets,
+    pub(crate) origins: Origins,
+    pub(crate) saved: Option<Arc<Saved>>,
+}
+
+impl Scene {
+    /// Opens a preset by its name, a `.toml` scene, a `.landform` world, or a heightmap.
+    /// A heightmap gets the default preset's weather and look.
+    pub fn open(source: impl AsRef<Path>) -> Result<Self> {
+        let path = source.as_ref();
+        let name = path.to_string_lossy();
+        if let Some(preset) = presets::find(&name) {
+            return Self::read(preset.name, preset.text);
+        }
+        match files::extension(path).as_str() {
+            "" if !path.is_file() => bail!("`{name}` is neither a preset nor a file; {}", presets::hint(&name)),
+            "toml" => {
+                let mut scene = Self::read(&name, &files::text(&files::read(path, files::MAX_TEXT_BYTES)?))?;
+                scene.assets.folder = path.parent().unwrap_or(path).to_owned();
+                Ok(scene)
+            }
+            "landform" => archive::read(path).map_err(|cause| Error::in_file(path, cause)),
+            _ => Self::around_heightmap(path),
+        }
+    }
+
+    /// Reads a scene from TOML text. Its paths are relative to the working folder.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        Self::read("scene", text)
+    }
+
+    /// Overrides one key, as `--set` does: `"water.rain=20"`. A failure changes nothing.
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        let Some((key, value)) = assignment.split_once('=') else { bail!("--set {assignment}: expected `key=value`") };
+        let value = value.trim();
+        // The shell strips quotes, so what is not TOML and does not try to be is text.
+        let is_toml = value.starts_with(['[', '{', '"', '\'']) || value.parse::<toml_edit::Value>().is_ok();
+        let text = match value.parse::<f64>() {
+            _ if is_toml => format!("{key}={value}"),
+            Ok(number) => format!("{key}={}", toml_edit::Value::from(number)),
+            Err(_) => format!("{key}={}", toml_edit::Value::from(value)),
+        };
+
+        // A path that is not beside the scene was completed by the shell, from the working folder.
+        let resolve = |path: &str| match std::path::absolute(path) {
+            Ok(absolute) if !self.assets.folder.join(path).exists() && absolute.exists() => absolute.to_string_lossy().into_owned(),
+            _ => path.to_owned(),
+        };
+        let (mut settings, mut origins) = (self.settings.clone(), self.origins.clone());
+        Reader::new("--set", &text, &mut origins, &resolve).assignment(&mut settings)?;
+        if self.saved.is_some() && settings.start() != self.settings.start() {
+            bail!("--set {assignment}: this changes how the world starts, and {} has already started", self.name);
+        }
+        (self.settings, self.origins) = (settings, origins);
+        Ok(())
+    }
+
+    fn read(name: &str, text: &str) -> Result<Self> {
+        let mut scene = Self { name: name.to_owned(), ..Self::default() };
+        Reader::new(name, text, &mut scene.origins, &str::to_owned).file(&mut scene.settings, VERSION)?;
+        Ok(scene)
+    }
+
+    fn around_heightmap(path: &Path) -> Result<Self> {
+        let name = path.to_string_lossy().into_owned();
+        let mut assets = Assets::default();
+        assets.contents.insert(name.clone(), Arc::new(files::read(path, files::MAX_RASTER_BYTES)?));
+
+        let preset = Self::open(presets::DEFAULT)?.settings;
+        let settings = Settings {
+            terrain: TerrainSettings { file: Some(FileName(name.clone())), ..Default::default() },
+            water: preset.water.map(|water| WaterSettings { level: None, pools: Vec::new(), sources: Vec::new(), gauges: Vec::new(), ..water }),
+            camera: CameraSettings::default(),
+            ..preset
+        };
+        Ok(Self { name, settings, assets, ..Self::default() })
+    }
+}
+
+impl Settings {
+    /// The settings that shape the starting world, in a form to compare. An absent table has its defaults.
+    pub fn start(&self) -> Vec<String> {
+        fn collect(table: &mut dyn Table, found: &mut Vec<String>) {
+            for entry in table.entries() {
+                match entry.slot {
+                    slot if entry.spec.at_start => found.push(crate::settings::value_text(slot)),
+                    Slot::Optional(optional) => {
+                        if let Slot::Table(inner) = optional.get_or_default() {
+                            collect(inner, found);
+                        }
+                    }
+                    _ => {}
+                }
+            }
+        }
+        let mut found = Vec::new();
+        collect(&mut self.clone(), &mut found);
+        found
+    }
+}

@@ -1,0 +1,48 @@
+//! Where each key was written, so that an error found much later can still point at its line.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+use std::sync::Arc;
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+
+use crate::error::Error;
+
+/// A scene file or one `--set`.
+pub(super) struct Document {
+    pub name: String,
+    pub text: String,
+}
+
+impl Document {
+    pub fn error(&self, span: Option<Range<usize>>, message: &str) -> Error {
+        let Some(span) = span.filter(|span| self.text.get(span.clone()).is_some()) else {
+            return Error::in_file(&self.name, message);
+        };
+        let snippet = Snippet::source(&self.text).path(&self.name).annotation(AnnotationKind::Primary.span(span));
+        let report = Renderer::plain().render(&[Level::ERROR.no_name().primary_title(message).element(snippet)]);
+        Error::new(report)
+    }
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Origins {
+    places: BTreeMap<String, (Arc<Document>, Range<usize>)>,
+}
+
+impl Origins {
+    pub(super) fn record(&mut self, key: &str, document: &Arc<Document>, span: Range<usize>) {
+        self.places.insert(key.to_owned(), (Arc::clone(document), span));
+    }
+
+    /// Adds the line of the key that `error` blames, or of the nearest table around it.
+    pub fn locate(&self, error: Error) -> Error {
+        let Some(key) = error.key() else { return error };
+        let message = format!("`{key}`: {error}");
+        let mut enclosing = std::iter::successors(Some(key), |key| Some(key.rsplit_once('.')?.0));
+        match enclosing.find_map(|key| self.places.get(key)) {
+            Some((document, span)) => document.error(Some(span.clone()), &message),
+            None => Error::new(message),
+        }
+    }
+}

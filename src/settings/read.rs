@@ -1,0 +1,288 @@
+//! From TOML to settings.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use toml_edit::{Item, TableLike, Value};
+
+use super::origins::Document;
+use super::{Choice, Color, Field, FileName, List, Origins, Series, Slot, Spec, Table, clear_entry};
+use crate::error::{Error, Result};
+
+/// Reads one document into settings, and notes where each key stood.
+pub(crate) struct Reader<'a> {
+    document: Arc<Document>,
+    origins: &'a mut Origins,
+    /// Applied to every path that is read.
+    resolve: &'a dyn Fn(&str) -> String,
+}
+
+/// The setting being read.
+#[derive(Clone)]
+struct Target {
+    key: String,
+    spec: Spec,
+}
+
+impl Target {
+    fn root() -> Self {
+        Self { key: String::new(), spec: Spec::new("", "") }
+    }
+
+    fn child(&self, name: impl std::fmt::Display, spec: Spec) -> Self {
+        let key = if self.key.is_empty() { name.to_string() } else { format!("{}.{name}", self.key) };
+        Self { key, spec }
+    }
+}
+
+/// The known name that `typed` most likely meant.
+pub(crate) fn nearest<'a>(typed: &str, known: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let typed = typed.to_lowercase();
+    let scored = known.into_iter().map(|name| (strsim::jaro_winkler(&typed, name), name));
+    scored.filter(|(score, _)| *score > 0.75).max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, name)| name)
+}
+
+fn hint(typed: &str, known: &[&str]) -> String {
+    match nearest(typed, known.iter().copied()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("expected one of: {}", known.join(", ")),
+    }
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(name: &str, text: &str, origins: &'a mut Origins, resolve: &'a dyn Fn(&str) -> String) -> Self {
+        Self { document: Arc::new(Document { name: name.to_owned(), text: text.to_owned() }), origins, resolve }
+    }
+
+    /// Reads a whole file. Its version goes first, because a newer file's keys are not mistakes.
+    pub fn file(&mut self, root: &mut dyn Table, newest_version: u32) -> Result<()> {
+        let parsed = self.parse()?;
+        if let Some(version) = parsed.get("version")
+            && version.as_integer() > Some(newest_version.into())
+        {
+            let message = format!("this scene needs a newer Landform; this one reads up to version {newest_version}");
+            return Err(self.document.error(version.span(), &message));
+        }
+        self.table(root, &Target::root(), parsed.as_item())
+    }
+
+    /// Reads `dotted.key = value`, leaving all else alone.
+    pub fn assignment(&mut self, root: &mut dyn Table) -> Result<()> {
+        let parsed = self.parse()?;
+        self.descend(Slot::Table(root), &Target::root(), parsed.as_item())
+    }
+
+    fn parse(&self) -> Result<toml_edit::Document<String>> {
+        toml_edit::Document::parse(self.document.text.clone()).map_err(|error| self.document.error(error.span(), error.message()))
+    }
+
+    fn descend(&mut self, slot: Slot, target: &Target, item: &Item) -> Result<()> {
+        let Some(path) = item.as_table() else {
+            return self.value(slot, target, item);
+        };
+        let (Some((name, rest)), 1) = (path.iter().next(), path.len()) else {
+            return Err(self.document.error(None, "expected one `key=value`"));
+        };
+        match slot {
+            Slot::Optional(optional) => self.descend(optional.get_or_default(), target, item),
+            Slot::Table(table) => {
+                let index = self.position(table, target, path, name)?;
+                let spec = table.entries()[index].spec;
+                clear_entry(table, spec.excludes.unwrap_or_default());
+                self.descend(table.entries().swap_remove(index).slot, &target.child(name, spec), rest)
+            }
+            Slot::List(list) => {
+                let mut items = list.items();
+                let count = items.len();
+                let is_named = |item: &mut Slot| match item {
+                    Slot::Table(table) => table.entries().iter().any(|entry| matches!(&entry.slot, Slot::Text(text) if **text == name)),
+                    _ => false,
+                };
+                match name.parse().ok().or_else(|| items.iter_mut().position(is_named)) {
+                    Some(index) if index < count => self.descend(items.swap_remove(index), &target.child(index, target.spec), rest),
+                    _ => Err(self.fault(target, key_span(path, name), &format!("has no item `{name}`; its {count} items count from 0"))),
+                }
+            }
+            other => self.value(other, target, item),
+        }
+    }
+
+    fn value(&mut self, slot: Slot, target: &Target, item: &Item) -> Result<()> {
+        if let Some(span) = item.span() {
+            self.origins.record(&target.key, &self.document, span);
+        }
+        match slot {
+            Slot::Toggle(on) => *on = item.as_bool().ok_or_else(|| self.expected(target, item, "true or false"))?,
+            Slot::Number(number) => *number = self.number(target, item)?,
+            Slot::Whole(whole) => match self.number(target, item)? {
+                number if number.fract() == 0.0 => *whole = number as u32,
+                _ => return Err(self.expected(target, item, "a whole number")),
+            },
+            Slot::Text(text) => *text = item.as_str().ok_or_else(|| self.expected(target, item, "text in quotes"))?.to_owned(),
+            Slot::File(file) => *file = self.file_name(target, item)?,
+            Slot::Color(color) => *color = self.color(target, item)?,
+            Slot::Field(field) => *field = self.field(target, item)?,
+            Slot::Series(series) => *series = self.series(target, item)?,
+            Slot::Pair(slots) => {
+                for (slot, item) in slots.into_iter().zip(self.pair(target, item)?) {
+                    self.value(slot, target, &item)?;
+                }
+                self.origins.record(&target.key, &self.document, item.span().unwrap_or_default());
+            }
+            Slot::Choice(choice) => self.choice(choice, target, item)?,
+            Slot::Optional(optional) => self.value(optional.get_or_default(), target, item)?,
+            Slot::List(list) => self.list(list, target, item)?,
+            Slot::Table(table) => self.table(table, target, item)?,
+        }
+        Ok(())
+    }
+
+    fn table(&mut self, table: &mut dyn Table, target: &Target, item: &Item) -> Result<()> {
+        table.reset();
+        if target.spec.shorthand && is_shorthand(table, item) {
+            return table.entries().into_iter().try_for_each(|entry| self.value(entry.slot, &Target { spec: entry.spec, ..target.clone() }, item));
+        }
+        let given = item.as_table_like().ok_or_else(|| self.expected(target, item, "a table"))?;
+        for (name, value) in given.iter() {
+            let index = self.position(table, target, given, name)?;
+            let entry = table.entries().swap_remove(index);
+            let child = target.child(name, entry.spec);
+            if let Some(other) = entry.spec.excludes.filter(|other| given.contains_key(other)) {
+                return Err(self.fault(&child, key_span(given, name), &format!("cannot be set together with `{other}`")));
+            }
+            self.value(entry.slot, &child, value)?;
+        }
+        match table.entries().iter().find(|entry| entry.spec.required && !given.contains_key(entry.spec.name)) {
+            Some(missing) => Err(self.fault(target, item.span(), &format!("needs `{}`", missing.spec.name))),
+            None => Ok(()),
+        }
+    }
+
+    fn position(&self, table: &mut dyn Table, target: &Target, given: &dyn TableLike, name: &str) -> Result<usize> {
+        let names: Vec<_> = table.entries().iter().map(|entry| entry.spec.name).collect();
+        names.iter().position(|known| *known == name).ok_or_else(|| {
+            let message = format!("unknown key `{}`; {}", target.child(name, target.spec).key, hint(name, &names));
+            self.document.error(key_span(given, name), &message)
+        })
+    }
+
+    fn list(&mut self, list: &mut dyn List, target: &Target, item: &Item) -> Result<()> {
+        let items = elements(item).ok_or_else(|| self.expected(target, item, "a list in [brackets]"))?;
+        if items.len() > target.spec.max_items {
+            return Err(self.fault(target, item.span(), &format!("has {} items; the limit is {}", items.len(), target.spec.max_items)));
+        }
+        list.clear();
+        items.iter().enumerate().try_for_each(|(index, item)| self.value(list.push_default(), &target.child(index, target.spec), item))
+    }
+
+    fn choice(&mut self, choice: &mut dyn Choice, target: &Target, item: &Item) -> Result<()> {
+        let (name, payload) = match (item.as_str(), item.as_table_like()) {
+            (Some(name), _) => (name, None),
+            (_, Some(table)) if table.len() == 1 => table.iter().map(|(name, payload)| (name, Some(payload))).next().unwrap_or_default(),
+            _ => return Err(self.expected(target, item, &format!("one of: {}", choice.names().join(", ")))),
+        };
+        let Some(index) = choice.names().iter().position(|known| known.eq_ignore_ascii_case(name)) else {
+            return Err(self.fault(target, item.span(), &format!("cannot be `{name}`; {}", hint(name, choice.names()))));
+        };
+        choice.choose(index);
+        match (choice.payload(), payload) {
+            (None, None) => Ok(()),
+            (Some(entry), Some(payload)) => self.value(entry.slot, &target.child(entry.spec.name, entry.spec), payload),
+            (Some(_), None) => Err(self.fault(target, item.span(), &format!("needs a value: write {{ {name} = 1.0 }}"))),
+            (None, Some(_)) => Err(self.fault(target, item.span(), &format!("takes no value: write \"{name}\""))),
+        }
+    }
+
+    fn number(&self, target: &Target, item: &Item) -> Result<f64> {
+        let number = item.as_float().or(item.as_integer().map(|whole| whole as f64)).ok_or_else(|| self.expected(target, item, "a number"))?;
+        let [low, high] = target.spec.limits;
+        if (low..=high).contains(&number) {
+            Ok(number)
+        } else {
+            Err(self.expected(target, item, format!("from {low} to {high} {}", target.spec.unit).trim_end()))
+        }
+    }
+
+    fn pair(&self, target: &Target, item: &Item) -> Result<[Item; 2]> {
+        elements(item).and_then(|items| items.try_into().ok()).ok_or_else(|| self.expected(target, item, "two numbers, such as [1, 2]"))
+    }
+
+    fn file_name(&self, target: &Target, item: &Item) -> Result<FileName> {
+        match item.as_str() {
+            Some(text) if text.parse::<f64>().is_ok() => Err(self.fault(target, item.span(), "is a number in quotes, which reads as a path")),
+            Some(path) if !path.is_empty() => Ok(FileName((self.resolve)(path))),
+            _ => Err(self.expected(target, item, "a path in quotes")),
+        }
+    }
+
+    fn color(&self, target: &Target, item: &Item) -> Result<Color> {
+        let digits = item.as_str().and_then(|text| text.strip_prefix('#'));
+        let digits = digits.filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
+        let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
+        rgb.map(Color::hex).ok_or_else(|| self.expected(target, item, "a colour such as \"#5a7a3c\""))
+    }
+
+    fn field(&self, target: &Target, item: &Item) -> Result<Field> {
+        if item.is_str() {
+            return Ok(Field { scale: 1.0, file: Some(self.file_name(target, item)?) });
+        }
+        if item.is_float() || item.is_integer() {
+            return self.number(target, item).map(Field::uniform);
+        }
+        match (item.get("file"), item.get("scale"), item.as_table_like().map(TableLike::len)) {
+            (Some(file), Some(scale), Some(2)) => {
+                let unsigned = Target { spec: Spec::new("", "").limits(0.0, 1e9), ..target.clone() };
+                Ok(Field { scale: self.number(&unsigned, scale)?, file: Some(self.file_name(target, file)?) })
+            }
+            _ => Err(self.expected(target, item, "a number, a raster's path, or { file = \"path\", scale = 1.0 }")),
+        }
+    }
+
+    fn series(&self, target: &Target, item: &Item) -> Result<Series> {
+        if item.is_str() {
+            return self.file_name(target, item).map(Series::File);
+        }
+        let Some(rows) = elements(item).filter(|rows| !rows.is_empty()) else {
+            return self.number(target, item).map(Series::Constant);
+        };
+        let seconds = Target { spec: Spec::new("", "").unit("s"), ..target.clone() };
+        let mut points: Vec<[f64; 2]> = Vec::new();
+        for row in rows {
+            let [time, value] = self.pair(target, &row)?;
+            let point = [self.number(&seconds, &time)?, self.number(target, &value)?];
+            if points.last().is_some_and(|last| last[0] > point[0]) {
+                return Err(self.fault(target, time.span(), "goes back in time"));
+            }
+            points.push(point);
+        }
+        Ok(Series::Points(points))
+    }
+
+    fn expected(&self, target: &Target, item: &Item, what: &str) -> Error {
+        self.fault(target, item.span(), &format!("must be {what}"))
+    }
+
+    fn fault(&self, target: &Target, span: Option<Range<usize>>, problem: &str) -> Error {
+        self.document.error(span, &format!("`{}` {problem}", target.key))
+    }
+}
+
+fn key_span(table: &dyn TableLike, name: &str) -> Option<Range<usize>> {
+    table.key(name)?.span()
+}
+
+/// The items of `[a, b]` or of `[[repeated.tables]]`.
+fn elements(item: &Item) -> Option<Vec<Item>> {
+    match item {
+        Item::Value(Value::Array(array)) => Some(array.iter().cloned().map(Item::Value).collect()),
+        Item::ArrayOfTables(tables) => Some(tables.iter().cloned().map(Item::Table).collect()),
+        _ => None,
+    }
+}
+
+/// Whether `item` is one choice for every entry, such as `"open"` or `{ level = 0 }`.
+fn is_shorthand(table: &mut dyn Table, item: &Item) -> bool {
+    let Some(given) = item.as_table_like() else { return true };
+    let names_a_choice = |slot: &Slot| matches!(slot, Slot::Choice(choice) if choice.names().iter().any(|name| given.contains_key(name)));
+    table.entries().iter().any(|entry| names_a_choice(&entry.slot))
+}

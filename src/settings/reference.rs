@@ -1,0 +1,70 @@
+//! From settings to their reference page.
+
+use super::{Entry, Slot, Spec, Table, write};
+
+pub(crate) fn markdown(root: &mut dyn Table) -> String {
+    let mut page = String::new();
+    section(root, "", "Keys at the top of the file.", &mut page, &mut Vec::new());
+    page
+}
+
+/// `seen` holds the keys of the tables shown so far, so that a shape used often is listed once.
+fn section(table: &mut dyn Table, path: &str, help: &str, page: &mut String, seen: &mut Vec<Vec<&'static str>>) {
+    let shape: Vec<_> = table.entries().iter().map(|entry| entry.spec.name).collect();
+    if seen.contains(&shape) {
+        return;
+    }
+    seen.push(shape);
+    let title = if path.is_empty() { "Top level".to_owned() } else { format!("`{path}`") };
+    *page += &format!("\n## {title}\n\n{help}\n\n| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n");
+    let defaults: Vec<_> = table.entries().into_iter().map(default).collect();
+    for (Entry { spec, slot }, default) in table.entries().into_iter().zip(defaults) {
+        let (kind, limits) = describe(slot, &spec);
+        let timing = if spec.at_start { " *At the start.*" } else { "" };
+        *page += &format!("| `{}` | {kind} | {default} | {limits} | {}{timing} |\n", spec.name, spec.help());
+    }
+    for Entry { spec, slot } in table.entries() {
+        if let Some(inner) = inner_table(slot) {
+            section(inner, format!("{path}.{}", spec.name).trim_start_matches('.'), spec.help(), page, seen);
+        }
+    }
+}
+
+fn default(entry: Entry) -> String {
+    match entry.slot {
+        _ if entry.spec.required => "required".into(),
+        Slot::Table(_) => String::new(),
+        Slot::List(list) => format!("{} items", list.items().len()),
+        slot => write::value(slot).map_or("absent".into(), |value| format!("`{value}`")),
+    }
+}
+
+fn describe(slot: Slot, spec: &Spec) -> (String, String) {
+    let [low, high] = spec.limits;
+    let limits = if low <= -1e9 { spec.unit.to_owned() } else { format!("{low} to {high} {}", spec.unit).trim_end().to_owned() };
+    let (kind, limits) = match slot {
+        Slot::Toggle(_) => ("true or false", String::new()),
+        Slot::Number(_) => ("number", limits),
+        Slot::Whole(_) => ("whole number", limits),
+        Slot::Text(_) => ("text", String::new()),
+        Slot::File(_) => ("path", String::new()),
+        Slot::Color(_) => ("colour", String::new()),
+        Slot::Field(_) => ("field", limits),
+        Slot::Series(_) => ("series", limits),
+        Slot::Pair(_) => ("pair", limits),
+        Slot::Choice(choice) => ("choice", choice.names().join(", ")),
+        Slot::Optional(optional) => return describe(optional.get_or_default(), spec),
+        Slot::List(_) => ("list of tables", format!("up to {}", spec.max_items)),
+        Slot::Table(_) => ("table", String::new()),
+    };
+    (kind.to_owned(), limits)
+}
+
+fn inner_table(slot: Slot<'_>) -> Option<&mut dyn Table> {
+    match slot {
+        Slot::Table(table) => Some(table),
+        Slot::Optional(optional) => inner_table(optional.get_or_default()),
+        Slot::List(list) => inner_table(list.push_default()),
+        _ => None,
+    }
+}

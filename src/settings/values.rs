@@ -1,0 +1,108 @@
+//! The types that a setting can have.
+
+use super::{List, Optional, Setting, Slot};
+
+/// A path as the scene spells it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct FileName(pub String);
+
+/// An sRGB colour.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct Color(pub [u8; 3]);
+
+impl Color {
+    pub const fn hex(rgb: u32) -> Self {
+        let [_, red, green, blue] = rgb.to_be_bytes();
+        Self([red, green, blue])
+    }
+
+    pub fn linear(self) -> [f32; 3] {
+        self.0.map(|code| match f32::from(code) / 255.0 {
+            dark @ ..0.04045 => dark / 12.92,
+            bright => ((bright + 0.055) / 1.055).powf(2.4),
+        })
+    }
+}
+
+/// A value for every cell: `scale` alone, or `scale` times a raster.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Field {
+    pub scale: f64,
+    pub file: Option<FileName>,
+}
+
+impl Field {
+    pub const fn uniform(value: f64) -> Self {
+        Self { scale: value, file: None }
+    }
+}
+
+/// A value over time.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Series {
+    Constant(f64),
+    File(FileName),
+    /// Seconds and values, in rising time.
+    Points(Vec<[f64; 2]>),
+}
+
+macro_rules! plain_settings {
+    ($($type:ty => $slot:ident),*) => {$(
+        impl Setting for $type {
+            fn slot(&mut self) -> Slot<'_> {
+                Slot::$slot(self)
+            }
+        }
+    )*};
+}
+plain_settings!(bool => Toggle, f64 => Number, u32 => Whole, String => Text, FileName => File, Color => Color, Field => Field, Series => Series);
+
+impl<T: Setting> Setting for [T; 2] {
+    fn slot(&mut self) -> Slot<'_> {
+        Slot::Pair(Box::new(self.each_mut().map(Setting::slot)))
+    }
+}
+
+impl<T: Setting + Default> Setting for Option<T> {
+    fn slot(&mut self) -> Slot<'_> {
+        Slot::Optional(self)
+    }
+}
+
+impl<T: Setting + Default> Optional for Option<T> {
+    fn present(&mut self) -> Option<Slot<'_>> {
+        self.as_mut().map(Setting::slot)
+    }
+
+    fn get_or_default(&mut self) -> Slot<'_> {
+        self.get_or_insert_default().slot()
+    }
+
+    fn clear(&mut self) {
+        *self = None;
+    }
+}
+
+impl<T: Setting + Default> Setting for Vec<T> {
+    fn slot(&mut self) -> Slot<'_> {
+        Slot::List(self)
+    }
+}
+
+impl<T: Setting + Default> List for Vec<T> {
+    fn items(&mut self) -> Vec<Slot<'_>> {
+        self.iter_mut().map(Setting::slot).collect()
+    }
+
+    fn push_default(&mut self) -> Slot<'_> {
+        self.push_mut(T::default()).slot()
+    }
+
+    fn remove(&mut self, index: usize) {
+        Vec::remove(self, index);
+    }
+
+    fn clear(&mut self) {
+        Vec::clear(self);
+    }
+}

@@ -1,0 +1,57 @@
+//! From settings to TOML. Every value is spelled out, so the text does not depend on defaults.
+
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
+
+use super::{Color, Field, Series, Slot, Table};
+
+pub(crate) fn to_toml(root: &mut dyn Table) -> String {
+    let mut document = DocumentMut::new();
+    for (name, value) in inline_table(root) {
+        document[name.as_str()] = match value {
+            Value::InlineTable(table) => Item::Table(table.into_table()),
+            plain => Item::Value(plain),
+        };
+    }
+    document.to_string()
+}
+
+/// One value as TOML; empty for an absent setting.
+pub(crate) fn value_text(slot: Slot) -> String {
+    value(slot).map_or(String::new(), |value| value.to_string())
+}
+
+fn inline_table(table: &mut dyn Table) -> InlineTable {
+    table.entries().into_iter().filter_map(|entry| Some((entry.spec.name, value(entry.slot)?))).collect()
+}
+
+/// `None` for an absent setting.
+pub(super) fn value(slot: Slot) -> Option<Value> {
+    Some(match slot {
+        Slot::Toggle(on) => (*on).into(),
+        Slot::Number(number) => (*number).into(),
+        Slot::Whole(whole) => i64::from(*whole).into(),
+        Slot::Text(text) => text.as_str().into(),
+        Slot::File(file) | Slot::Series(Series::File(file)) => file.0.as_str().into(),
+        Slot::Color(Color([red, green, blue])) => format!("#{red:02x}{green:02x}{blue:02x}").into(),
+        Slot::Field(Field { scale, file: None }) | Slot::Series(Series::Constant(scale)) => (*scale).into(),
+        Slot::Field(Field { scale, file: Some(file) }) => {
+            InlineTable::from_iter([("file", Value::from(file.0.as_str())), ("scale", Value::from(*scale))]).into()
+        }
+        Slot::Series(Series::Points(points)) => points.iter().map(|point| Array::from_iter(*point)).collect(),
+        Slot::Pair(slots) => slots.into_iter().filter_map(value).collect(),
+        Slot::Choice(choice) => {
+            let name = choice.names()[choice.chosen()];
+            match choice.payload() {
+                Some(payload) => InlineTable::from_iter([(name, value(payload.slot)?)]).into(),
+                None => name.into(),
+            }
+        }
+        Slot::Optional(optional) => value(optional.present()?)?,
+        Slot::List(list) => {
+            let mut array: Array = list.items().into_iter().filter_map(value).collect();
+            array.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n    "));
+            array.into()
+        }
+        Slot::Table(table) => inline_table(table).into(),
+    })
+}

@@ -1,0 +1,248 @@
+//! All that acts on the water from outside, packed into one texel a cell: friction, rain, sources
+//! and edges. `shaders/water/step.wgsl` gives the channels.
+
+use std::collections::BTreeMap;
+
+use super::inlets::{edge_shares, source_shares};
+use super::settings::{Edge, MAX_FLOW, MAX_LEVEL};
+use super::{WaterSettings, series};
+use crate::error::{Error, Result};
+use crate::fields::{Grid, Inputs, Values};
+use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, mirror};
+use crate::raster::{Raster, cell_count, cells};
+use crate::settings::{Field, Series};
+
+const MM_PER_HOUR: f64 = 1e-3 / 3600.0;
+/// These three are as in the shaders.
+const OPEN_EDGE: f32 = 1.0;
+const LEVEL_EDGE: f32 = 2.0;
+const FEEDS_PER_ROW: u32 = 4096;
+/// Keeps the feeds within a storage binding.
+const MAX_TERMS: usize = 4_000_000;
+
+mirror! {
+    struct Weather {
+        manning_squared: f32,
+        rain: f32,
+        evaporation: f32,
+    }
+}
+
+mirror! {
+    struct Feed {
+        force: [f32; 4],
+        texel: [u32; 2],
+        terms: [u32; 2],
+    }
+}
+
+mirror! {
+    struct Term {
+        points: [u32; 2],
+        weight: f32,
+        lag: f32,
+    }
+}
+
+pub(super) struct Forcing {
+    texture: Texture,
+    feeds: Buffer,
+    terms: Buffer,
+    points: Buffer,
+    feed_count: u32,
+    /// Whether any source or edge changes with time.
+    pub varies: bool,
+    /// The most that sources and edges ever add to one cell, in m/s.
+    peak_inflow: f64,
+    peak_rain_pattern: f64,
+}
+
+/// What the forcing depends on. Uniform rain and friction are left out, so their sliders are free.
+pub(super) fn recipe(settings: &WaterSettings) -> impl PartialEq + '_ {
+    let raster = |field: &Field| field.file.is_some().then(|| field.clone());
+    (raster(&settings.rain), raster(&settings.manning), &settings.edges, &settings.sources)
+}
+
+impl Forcing {
+    /// `heights` is the ground at the start, with no data at walls.
+    pub fn new(gpu: &Gpu, settings: &WaterSettings, grid: &Grid, heights: &Raster, inputs: &mut Inputs) -> Result<Self> {
+        let mut builder = Builder { grid, heights, texels: vec![[0.0; 4]; cell_count(grid.ringed_size())], terms: BTreeMap::new(), points: Vec::new(), varies: false };
+        let mut pattern = |key, field: &Field| match field.file {
+            Some(_) => inputs.field::<WaterSettings>(grid, key, field),
+            None => Ok(Values::Uniform(1.0)),
+        };
+        builder.add_friction(&pattern("water.manning", &settings.manning)?, settings.edges.wraps());
+        let peak_rain_pattern = builder.add_rain(&pattern("water.rain", &settings.rain)?);
+        builder.add_edges(settings, inputs)?;
+        for (index, source) in settings.sources.iter().enumerate() {
+            let key = format!("water.sources.{index}");
+            let shares = source_shares(grid, heights, source, &format!("{key}.at"))?;
+            builder.add_flow(&source.flow, &format!("{key}.flow"), inputs, |_| shares)?;
+        }
+        builder.finish(gpu, peak_rain_pattern)
+    }
+
+    /// The fastest that any cell can fill, in m/s.
+    pub fn peak_rate(&self, settings: &WaterSettings) -> f64 {
+        self.peak_inflow + self.peak_rain_pattern * scale(&settings.rain) * MM_PER_HOUR
+    }
+
+    pub fn bind(&self, bindings: Bindings, settings: &WaterSettings) -> Bindings {
+        let weather = Weather {
+            manning_squared: scale(&settings.manning).powi(2) as f32,
+            rain: (scale(&settings.rain) * MM_PER_HOUR) as f32,
+            evaporation: (settings.evaporation * MM_PER_HOUR) as f32,
+        };
+        bindings.texture("forcing", &self.texture).constants("weather", &weather)
+    }
+
+    /// Brings sources and edges up to the clock's time.
+    pub fn feed(&self, commands: &mut Commands, clock: Bindings) {
+        if self.feed_count > 0 {
+            let bindings = clock.buffer("feeds", &self.feeds).buffer("terms", &self.terms).buffer("points", &self.points).texture("forcing", &self.texture);
+            commands.run("water/feed", [self.feed_count.min(FEEDS_PER_ROW), self.feed_count.div_ceil(FEEDS_PER_ROW)], &bindings);
+        }
+    }
+}
+
+/// What multiplies a field's pattern. A raster's pattern already holds its values.
+fn scale(field: &Field) -> f64 {
+    if field.file.is_some() { 1.0 } else { field.scale }
+}
+
+struct Builder<'a> {
+    grid: &'a Grid,
+    heights: &'a Raster,
+    texels: Vec<[f32; 4]>,
+    /// By texel, each with its peak in m/s.
+    terms: BTreeMap<[u32; 2], Vec<(Term, f64)>>,
+    points: Vec<[f32; 2]>,
+    varies: bool,
+}
+
+impl Builder<'_> {
+    fn texel(&mut self, [x, y]: [u32; 2]) -> &mut [f32; 4] {
+        &mut self.texels[y as usize * self.grid.ringed_size()[0] as usize + x as usize]
+    }
+
+    /// A face takes the mean of its two cells.
+    fn add_friction(&mut self, manning: &Values, wraps: [bool; 2]) {
+        let size = self.grid.size;
+        let at = |texel: [u32; 2]| {
+            let [column, row] = [0, 1].map(|axis| match texel[axis].saturating_sub(1) {
+                beyond if beyond >= size[axis] && wraps[axis] => 0,
+                cell => cell.min(size[axis] - 1) as usize,
+            });
+            manning.at(row * size[0] as usize + column)
+        };
+        for ([x, y], texel) in cells(self.grid.ringed_size()).zip(&mut self.texels) {
+            texel[0] = ((at([x, y]) + at([x + 1, y])) / 2.0).powi(2);
+            texel[1] = ((at([x, y]) + at([x, y + 1])) / 2.0).powi(2);
+        }
+    }
+
+    /// Returns the pattern's peak.
+    fn add_rain(&mut self, rain: &Values) -> f64 {
+        let mut peak = 0f32;
+        for (index, [column, row]) in cells(self.grid.size).enumerate() {
+            if !self.heights.values[index].is_nan() {
+                self.texel([column + 1, row + 1])[3] = rain.at(index);
+                peak = peak.max(rain.at(index));
+            }
+        }
+        peak.into()
+    }
+
+    fn add_edges(&mut self, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
+        let edges = &settings.edges;
+        let sides = [("west", &edges.west), ("east", &edges.east), ("north", &edges.north), ("south", &edges.south)];
+        for (side, &(name, edge)) in sides.iter().enumerate() {
+            let key = format!("water.edges.{name}");
+            let (axis, is_far) = (side / 2, side % 2 == 1);
+            let size = self.grid.size;
+            // The texels along this side, `inward` from the ring.
+            let line = |inward: u32| {
+                let across = if is_far { size[axis] + 1 - inward } else { inward };
+                (1..=size[1 - axis]).map(move |along| if axis == 0 { [across, along] } else { [along, across] })
+            };
+            let heights = self.heights;
+            let height = |[x, y]: [u32; 2]| heights.at(x - 1, y - 1);
+            match edge {
+                Edge::Wall => {}
+                Edge::Wrap => {
+                    let (opposite, other) = sides[side ^ 1];
+                    if *other != Edge::Wrap {
+                        return Err(Error::at_key(key, format!("this edge wraps, so the {opposite} one must too")));
+                    }
+                }
+                Edge::Open => {
+                    for ((ring, border), inner) in line(0).zip(line(1)).zip(line(2)) {
+                        // The land beyond goes on falling as it did. `max` turns a wall's NaN to 0.
+                        self.texel(ring)[2..].copy_from_slice(&[(height(inner) - height(border)).max(0.0), OPEN_EDGE]);
+                    }
+                }
+                Edge::Level(level) => {
+                    let points = self.add_points(&series::points(level, MAX_LEVEL, &format!("{key}.level"), inputs)?);
+                    for ring in line(0) {
+                        self.texel(ring)[3] = LEVEL_EDGE;
+                        self.terms.entry(ring).or_default().push((Term { points, weight: 1.0, lag: 0.0 }, 0.0));
+                    }
+                }
+                Edge::Flow(flow) => {
+                    let border: Vec<_> = line(1).map(|[x, y]| [x - 1, y - 1]).filter(|&[column, row]| !heights.at(column, row).is_nan()).collect();
+                    if border.is_empty() {
+                        return Err(Error::at_key(key, "this whole edge is a wall of nodata, so nothing can flow through it"));
+                    }
+                    let width = self.grid.cell[1 - axis];
+                    self.add_flow(flow, &format!("{key}.flow"), inputs, |peak| edge_shares(heights, &border, peak / width))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// `shares` divides the flow among cells, given its peak in m³/s.
+    fn add_flow(&mut self, flow: &Series, key: &str, inputs: &mut Inputs, shares: impl FnOnce(f64) -> Vec<([u32; 2], f64)>) -> Result<()> {
+        let series = series::points(flow, MAX_FLOW, key, inputs)?;
+        let peak = series.iter().fold(0.0, |peak, [_, flow]| flow.abs().max(peak));
+        let points = self.add_points(&series);
+        let shares = shares(peak);
+        if shares.len() + self.terms.values().map(Vec::len).sum::<usize>() > MAX_TERMS {
+            return Err(Error::at_key(key, format!("sources cover over {MAX_TERMS} cells; use `water.rain` for wide areas")));
+        }
+        for ([column, row], share) in shares {
+            let weight = share / self.grid.cell_area();
+            self.terms.entry([column + 1, row + 1]).or_default().push((Term { points, weight: weight as f32, lag: 0.5 }, peak * weight));
+        }
+        Ok(())
+    }
+
+    fn add_points(&mut self, series: &[[f64; 2]]) -> [u32; 2] {
+        let start = self.points.len() as u32;
+        self.points.extend(series.iter().map(|point| point.map(|number| number as f32)));
+        self.varies |= series.len() > 1;
+        [start, self.points.len() as u32]
+    }
+
+    fn finish(mut self, gpu: &Gpu, peak_rain_pattern: f64) -> Result<Forcing> {
+        let (mut feeds, mut terms, mut peak_inflow) = (Vec::new(), Vec::new(), 0f64);
+        for (texel, cell_terms) in std::mem::take(&mut self.terms) {
+            let start = terms.len() as u32;
+            terms.extend(cell_terms.iter().map(|(term, _)| *term));
+            feeds.push(Feed { force: *self.texel(texel), texel, terms: [start, terms.len() as u32] });
+            peak_inflow = peak_inflow.max(cell_terms.iter().map(|(_, peak)| peak).sum());
+        }
+        let texture = Texture::new(gpu, "forcing", self.grid.ringed_size(), wgpu::TextureFormat::Rgba32Float);
+        texture.write(gpu, &self.texels)?;
+        Ok(Forcing {
+            texture,
+            feeds: Buffer::structs(gpu, "feeds", &feeds),
+            terms: Buffer::structs(gpu, "terms", &terms),
+            points: Buffer::array(gpu, "points", &self.points),
+            feed_count: feeds.len() as u32,
+            varies: self.varies,
+            peak_inflow,
+            peak_rain_pattern,
+        })
+    }
+}

@@ -1,0 +1,163 @@
+//! Surface water: the pipe model with momentum (Vlček 2010; Stelling and Duinmeijer 2003).
+//!
+//! Each face between two cells has one signed speed. A step moves water on those speeds, mixes
+//! each speed with that of the water flowing into it, and accelerates it by the surface's slope
+//! against Manning friction. It is first order, conserves volume exactly, and lasts
+//! `0.5 · dx / max(√(g·h) + |u|)`. Units are metres and seconds. docs/water.md has the rest.
+
+mod clock;
+mod erosion;
+mod forcing;
+mod gauges;
+mod inlets;
+mod series;
+mod settings;
+mod start;
+#[cfg(test)]
+mod twin;
+
+use std::ops::RangeInclusive;
+
+pub(crate) use clock::{Bounds, Clock, ClockState};
+pub(crate) use erosion::ErosionSettings;
+pub(crate) use gauges::{Gauges, LOG_STEPS, MAX_RECORDED, recipe as gauge_recipe};
+pub(crate) use settings::{Edge, WaterSettings};
+pub(crate) use start::{lay_ground, pour};
+
+use crate::error::Result;
+use crate::fields::{Fields, Grid, Inputs};
+use crate::gpu::{Bindings, Commands, Download, Gpu, Texture, mirror};
+use crate::raster::Raster;
+use clock::BATCH_STEPS;
+use forcing::Forcing;
+
+const GRAVITY: f64 = 9.81;
+const COURANT: f64 = 0.5;
+/// A dry map steps as if it held water this share of a cell's side deep.
+const DRY_DEPTH_SHARE: f64 = 0.01;
+/// The rows that one thread of `shaders/water/step.wgsl` marches down.
+const STRIP_ROWS: u32 = 32;
+
+mirror! {
+    struct Averaging {
+        memory: f32,
+    }
+}
+
+pub(crate) struct Water {
+    pub clock: Clock,
+    pub gauges: Gauges,
+    settings: WaterSettings,
+    forcing: Forcing,
+    /// Passes between the erosion kernels, once they have run.
+    stir: Option<Texture>,
+}
+
+/// What the CPU is still to learn of some steps that it submitted.
+pub(crate) struct Outcome {
+    clock: Download,
+    log: Option<Download>,
+    steps: RangeInclusive<u64>,
+}
+
+impl Water {
+    /// `heights` is the ground at the start, with no data at walls.
+    pub fn new(gpu: &Gpu, settings: WaterSettings, grid: &Grid, heights: &Raster, clock: ClockState, record: Vec<f64>, inputs: &mut Inputs) -> Result<Self> {
+        let clock = Clock::new(gpu, clock);
+        Ok(Self {
+            forcing: Forcing::new(gpu, &settings, grid, heights, inputs)?,
+            gauges: Gauges::new(gpu, &settings, grid, heights, clock.time(), record)?,
+            stir: None,
+            clock,
+            settings,
+        })
+    }
+
+    /// Takes new settings whole, or fails and changes nothing.
+    pub fn retune(&mut self, gpu: &Gpu, settings: WaterSettings, grid: &Grid, heights: &Raster, inputs: &mut Inputs) -> Result<()> {
+        let forcing = (forcing::recipe(&settings) != forcing::recipe(&self.settings)).then(|| Forcing::new(gpu, &settings, grid, heights, inputs)).transpose()?;
+        if gauges::recipe(&settings) != gauges::recipe(&self.settings) {
+            self.gauges = Gauges::new(gpu, &settings, grid, heights, self.clock.time(), Vec::new())?;
+        }
+        if let Some(forcing) = forcing {
+            self.forcing = forcing;
+        }
+        self.settings = settings;
+        Ok(())
+    }
+
+    /// Readies edges, sources and gauges for a step, and changes no state.
+    pub fn prepare(&self, commands: &mut Commands, fields: &mut Fields) {
+        fields.wraps = self.settings.edges.wraps();
+        self.forcing.feed(commands, self.clock.bind(Bindings::new()));
+        self.read_gauges(commands, fields);
+    }
+
+    /// A step of no time, after a change from outside: it sets the ring and measures the waves.
+    pub fn survey(&self, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
+        self.tick(commands, &fields.grid, Bounds::STANDSTILL);
+        self.flow(commands, fields, eroding);
+    }
+
+    pub fn step(&mut self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, erosion: Option<&ErosionSettings>, bounds: Bounds) {
+        self.tick(commands, &fields.grid, bounds);
+        self.clock.steps += 1;
+        if self.forcing.varies {
+            self.forcing.feed(commands, self.clock.bind(Bindings::new()));
+        }
+        self.flow(commands, fields, erosion.is_some());
+
+        if self.clock.steps.is_multiple_of(BATCH_STEPS) {
+            let averaging = Averaging { memory: self.settings.memory as f32 };
+            commands.run("water/average", fields.grid.size, &self.clock.bind(fields.bindings()).constants("averaging", &averaging));
+            if let Some(settings) = erosion {
+                let stir = self.stir.get_or_insert_with(|| Texture::new(gpu, "stir", fields.grid.size, wgpu::TextureFormat::Rg32Float));
+                erosion::erode(commands, fields, settings, stir, |bindings| self.clock.bind(bindings));
+            }
+        }
+        self.read_gauges(commands, fields);
+    }
+
+    /// Asks for the outcome of the steps submitted from `first_step` on.
+    pub fn request(&self, gpu: &Gpu, first_step: u64) -> Outcome {
+        let log = (self.gauges.count() > 0).then(|| self.gauges.log.download(gpu));
+        Outcome { log, clock: self.clock.buffer.download(gpu), steps: first_step..=self.clock.steps }
+    }
+
+    /// Takes in an outcome, waiting for it or not. Returns whether it had arrived.
+    pub fn collect(&mut self, gpu: &Gpu, outcome: &Outcome, wait: bool) -> Result<bool> {
+        let Some(reading) = (if wait { Some(outcome.clock.wait(gpu)) } else { outcome.clock.poll(gpu) }) else { return Ok(false) };
+        self.clock.reading = reading?[0];
+        if let Some(log) = &outcome.log {
+            // It was asked for first, so it is here already.
+            self.gauges.collect(&log.arrived()?, outcome.steps.clone())?;
+        }
+        Ok(true)
+    }
+
+    fn tick(&self, commands: &mut Commands, grid: &Grid, bounds: Bounds) {
+        let side = grid.cell[0].min(grid.cell[1]);
+        let reach = COURANT * side;
+        // The second bound keeps the wave on one step's own inflow within reach.
+        let dry_step = reach / (GRAVITY * DRY_DEPTH_SHARE * side).sqrt();
+        let filling_step = (reach * reach / (GRAVITY * self.forcing.peak_rate(&self.settings))).cbrt();
+        self.clock.tick(commands, bounds, reach, dry_step.min(filling_step));
+    }
+
+    fn flow(&self, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
+        if !self.settings.enabled {
+            return;
+        }
+        let shared = self.forcing.bind(self.clock.bind(fields.bindings()), &self.settings);
+        let bindings = shared.flag("CARRIES_SEDIMENT", eroding).advance("water", &mut fields.water);
+        let bindings = if eroding { bindings.advance("sediment", &mut fields.sediment) } else { bindings.hold("sediment", &fields.sediment) };
+        let [columns, rows] = fields.grid.ringed_size();
+        commands.run("water/step", [columns, rows.div_ceil(STRIP_ROWS)], &bindings);
+    }
+
+    fn read_gauges(&self, commands: &mut Commands, fields: &Fields) {
+        if self.gauges.count() > 0 {
+            self.gauges.read(commands, self.clock.bind(fields.bindings()));
+        }
+    }
+}

@@ -1,0 +1,149 @@
+//! Values over time, from a scene or from a CSV as spreadsheets and people write it.
+
+use crate::error::{Error, Result, bail};
+use crate::fields::Inputs;
+use crate::files;
+use crate::settings::Series;
+
+/// Seconds and values in rising time; never empty. No value is further from zero than `limit`.
+pub(super) fn points(series: &Series, limit: f64, key: &str, inputs: &mut Inputs) -> Result<Vec<[f64; 2]>> {
+    match series {
+        Series::Constant(value) => Ok(vec![[0.0, *value]]),
+        Series::Points(points) => Ok(points.clone()),
+        Series::File(file) => inputs
+            .assets
+            .bytes(file, files::MAX_TEXT_BYTES)
+            .and_then(|bytes| parse(&files::text(&bytes), limit).map_err(|cause| Error::in_file(&file.0, cause)))
+            .map_err(|cause| Error::at_key(key, cause)),
+    }
+}
+
+fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
+    let text = text.replace("\r\n", "\n").replace('−', "-");
+    let is_content = |line: &str| !line.trim_start().starts_with('#') && line.chars().any(|letter| !letter.is_whitespace() && !",;\"".contains(letter));
+    let lines: Vec<(&str, usize)> = text.split(['\n', '\r']).zip(1..).filter(|(line, _)| is_content(line)).collect();
+    // Titles and headers may hold any mark, so a row of numbers settles the separator.
+    let Some((sample, _)) = lines.iter().rfind(|(line, _)| !line.chars().any(|letter| letter.is_alphabetic() && !"eE".contains(letter))) else {
+        bail!("it has no rows of seconds and values");
+    };
+    let separator = [';', '\t', '|', ','].into_iter().find(|mark| sample.trim().contains(*mark));
+    let rows: Vec<(Vec<&str>, usize)> = lines.iter().map(|(line, number)| (split(line, separator), *number)).collect();
+
+    let first = rows.iter().position(|(cells, _)| is_data(cells)).unwrap_or(0);
+    if let Some((header, line)) = rows[..first].iter().rfind(|(cells, _)| cells.len() > 1) {
+        check_header(header).map_err(|cause| Error::new(format!("line {line}: {cause}")))?;
+    }
+    let rows = &rows[first..];
+    check_decimal_marks(rows, separator)?;
+
+    let mut points: Vec<[f64; 2]> = Vec::new();
+    for (cells, line) in rows {
+        let [time, value] = cells[..] else { bail!("line {line}: expected two columns, seconds and a value, and found {}", cells.len()) };
+        let read = |cell: &str, limit: f64| match number(cell) {
+            Some(number) if number.abs() <= limit => Ok(number),
+            Some(_) => bail!("line {line}: `{cell}` is outside ±{limit}"),
+            None => bail!("line {line}: `{cell}` is not a number"),
+        };
+        let point = [read(time, 1e9)?, read(value, limit)?];
+        if points.last().is_some_and(|last| last[0] > point[0]) {
+            bail!("line {line}: the time {time} is earlier than the one before it");
+        }
+        points.push(point);
+    }
+    Ok(points)
+}
+
+/// The cells of a line, less quotes, padding and empty columns at either side.
+fn split(line: &str, separator: Option<char>) -> Vec<&str> {
+    let mut quoted = false;
+    let is_separator = |letter: char| {
+        quoted ^= letter == '"';
+        !quoted && separator.map_or(letter.is_whitespace(), |separator| letter == separator)
+    };
+    line.split(is_separator).map(|cell| cell.trim().trim_matches('"').trim()).filter(|cell| !cell.is_empty()).collect()
+}
+
+fn number(cell: &str) -> Option<f64> {
+    cell.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// A row that starts with a number is data even when the rest is mistyped, unless it is a title
+/// such as "2024 flood" in a file that is split at spaces.
+fn is_data(cells: &[&str]) -> bool {
+    let has_digit = |cell: &&str| cell.contains(|letter: char| letter.is_ascii_digit());
+    match cells {
+        [time, value] => number(time).is_some() || (has_digit(time) && number(value).is_some()),
+        _ => cells.iter().all(|cell| number(cell).is_some()),
+    }
+}
+
+fn check_header(header: &[&str]) -> Result<()> {
+    let mentions = |cell: &str, words: &[&str]| cell.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word));
+    let time_words = ["time", "seconds", "t"];
+    if mentions(header[0], &["min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours", "day", "days", "ms"]) {
+        bail!("the first column is headed `{}`, but it must be time in seconds", header[0]);
+    }
+    if header.len() == 2 && mentions(header[1], &time_words) && !mentions(header[0], &time_words) {
+        bail!("the time is in the second column, and must come first");
+    }
+    Ok(())
+}
+
+/// Refuses files in which a comma or a point might be grouping thousands.
+fn check_decimal_marks(rows: &[(Vec<&str>, usize)], separator: Option<char>) -> Result<()> {
+    let cells = || rows.iter().flat_map(|(cells, line)| cells.iter().map(move |cell| (*cell, *line)));
+    let could_group = |cell: &str| {
+        let Some((whole, rest)) = cell.trim_start_matches('-').split_once(',') else { return false };
+        rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+    };
+    let Some((with_comma, line)) = cells().find(|(cell, _)| cell.contains(',')) else { return Ok(()) };
+    let has_point = cells().any(|(cell, _)| cell.contains('.'));
+    let is_settled = separator == Some(';') || cells().any(|(cell, _)| cell.contains(',') && !could_group(cell));
+    if has_point || !is_settled {
+        bail!("line {line}: the comma in `{with_comma}` could be a decimal mark or group thousands; write numbers like 1234.5");
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn files_as_people_save_them_read_alike() {
+        for text in [
+            "0,1.5\n10,-2\n",
+            "time,level\r\n0,1.5\r\n\r\n10,-2",
+            "time,level\r0,1.5\r10,-2\r",
+            "Harbour; north gauge, 2024\n\nSeconds;Level (m)\n0;1,5\n;\n10;−2\n",
+            "# a comment\n0\t1.5\t\n1e1\t-2\t\n",
+            "\"t\",\"h\"\n\"0\",\"1,5\"\n\"10\",\"-2\"\n",
+            "  0   1.5\n 10  -2\n",
+            "sep=;\n0;1.5\n10;-2\n",
+        ] {
+            assert_eq!(parse(text, 100.0).unwrap(), [[0.0, 1.5], [10.0, -2.0]], "{text:?}");
+        }
+    }
+
+    #[test]
+    fn doubtful_files_are_refused_with_their_line() {
+        for (text, expected) in [
+            ("0,1\n5,x\n9,1", "line 2: `x` is not a number"),
+            ("0,x\n5,1", "line 1: `x` is not a number"),
+            ("O.5,1\n5,1", "line 1: `O.5` is not a number"),
+            ("0,1\n5,\n9,1", "line 2: expected two columns"),
+            ("0,1,5\n5,2,5", "line 1: expected two columns"),
+            ("5,1\n0,1", "line 2: the time 0 is earlier"),
+            ("0,1\n5,nan", "line 2: `nan` is not a number"),
+            ("0,1\n5,1e9", "outside"),
+            ("time (min),level\n0,1", "time in seconds"),
+            ("level,time\n1,0", "second column"),
+            ("0\t1\n1,200\t2", "line 2: the comma"),
+            ("0;1,5\n1.200;2", "the comma"),
+            ("time,level\n", "no rows"),
+        ] {
+            let error = parse(text, 100.0).unwrap_err().to_string();
+            assert!(error.contains(expected), "{text:?} gave {error}");
+        }
+    }
+}

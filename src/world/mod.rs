@@ -1,0 +1,139 @@
+//! The world: it owns the fields, the clock and the order of the systems.
+
+mod brush;
+mod layers;
+mod outputs;
+mod saving;
+mod stepping;
+#[cfg(test)]
+mod tests;
+
+use std::sync::atomic::{AtomicU64, Ordering};
+
+pub(crate) use brush::Dab;
+pub use layers::Layer;
+pub(crate) use outputs::{Mark, Timings};
+pub(crate) use stepping::Goal;
+
+use crate::error::Result;
+use crate::fields::{Fields, Inputs};
+use crate::gpu::{Commands, Gpu, Profiler};
+use crate::scene::{Scene, Settings};
+use crate::terrain::Terrain;
+use crate::water::{self, ClockState, Outcome, Water, WaterSettings};
+
+/// A landscape on the GPU, and everything that changes it.
+pub struct World {
+    pub(crate) gpu: Gpu,
+    pub(crate) scene: Scene,
+    /// The ground at time 0.
+    pub(crate) terrain: Terrain,
+    pub(crate) fields: Fields,
+    pub(crate) water: Water,
+    /// Set to time each kernel.
+    pub(crate) profiler: Option<Profiler>,
+    pub(crate) revision: Revision,
+    /// The volumes of water and ground at time 0, in m³.
+    first_volumes: [f64; 2],
+    /// Steps that are submitted and not yet collected.
+    pending: Option<Outcome>,
+    warnings: Vec<String>,
+}
+
+/// Tells a renderer what it must work out again.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Revision {
+    /// Differs between any two worlds.
+    pub world: u64,
+    /// Counts changes to any field.
+    pub fields: u64,
+    /// Counts brush strokes on the ground.
+    pub sculpted: u64,
+}
+
+impl World {
+    /// Builds the scene's starting world, or resumes the one that it was saved with.
+    pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let built = match &scene.saved {
+            Some(saved) => Self::resume(gpu, scene, saved),
+            None => Self::start(gpu, scene),
+        };
+        built.map_err(|error| scene.origins.locate(error))
+    }
+
+    /// Simulated seconds since the world started.
+    pub fn time(&self) -> f64 {
+        self.water.clock.time().as_nanos() as f64 / 1e9
+    }
+
+    /// Steps since the world started.
+    pub fn steps(&self) -> u64 {
+        self.water.clock.steps
+    }
+
+    /// What was assumed or converted in reading the scene's files.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
+    pub(crate) fn settings(&self) -> &Settings {
+        &self.scene.settings
+    }
+
+    /// Takes changed settings while running; those for the start wait for the next start.
+    /// A failure changes nothing.
+    pub(crate) fn retune(&mut self, settings: &Settings) -> Result<()> {
+        let water = water_settings(settings);
+        let water_changed = water != water_settings(self.settings());
+        if water_changed {
+            self.collect(true)?;
+            let mut inputs = Inputs { assets: &mut self.scene.assets, warnings: &mut self.warnings, georeferenced: self.terrain.georeferenced };
+            self.water.retune(&self.gpu, water, &self.fields.grid, &self.terrain.heights, &mut inputs)?;
+        }
+        self.scene.settings = settings.clone();
+        if water_changed { self.prepare(true) } else { Ok(()) }
+    }
+
+    fn start(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        let (mut scene, mut warnings) = (scene.clone(), Vec::new());
+        let settings = &scene.settings;
+        let mut inputs = Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: false };
+        let terrain = Terrain::new(gpu, &settings.terrain, settings.seed, &mut inputs)?;
+        inputs.georeferenced = terrain.georeferenced;
+
+        let fields = Fields::new(gpu, terrain.grid.clone());
+        gpu.check()?;
+        water::lay_ground(gpu, &fields, &terrain.heights, &settings.erosion.clone().unwrap_or_default(), &mut inputs)?;
+        water::pour(gpu, &fields, &terrain.heights, &water_settings(settings), &mut inputs)?;
+        let water = Water::new(gpu, water_settings(settings), &fields.grid, &terrain.heights, ClockState::default(), Vec::new(), &mut inputs)?;
+
+        let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings);
+        world.prepare(true)?;
+        world.first_volumes = world.volumes()?;
+        Ok(world)
+    }
+
+    fn assemble(gpu: &Gpu, scene: Scene, terrain: Terrain, fields: Fields, water: Water, warnings: Vec<String>) -> Self {
+        static WORLDS: AtomicU64 = AtomicU64::new(0);
+        let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0 };
+        Self { gpu: gpu.clone(), scene, terrain, fields, water, profiler: None, revision, first_volumes: [0.0; 2], pending: None, warnings }
+    }
+
+    /// Readies the water for its next step. A change from outside needs a survey too.
+    fn prepare(&mut self, survey: bool) -> Result<()> {
+        let mut commands = Commands::new(&self.gpu);
+        self.water.prepare(&mut commands, &mut self.fields);
+        if survey {
+            self.water.survey(&mut commands, &mut self.fields, self.scene.settings.erosion().is_some());
+        }
+        commands.submit()?;
+        self.revision.fields += 1;
+        self.pending = Some(self.water.request(&self.gpu, self.steps()));
+        self.collect(true).map(drop)
+    }
+}
+
+/// The clock belongs to the water, so a world without any still has a dry, idle water system.
+fn water_settings(settings: &Settings) -> WaterSettings {
+    settings.water().cloned().unwrap_or(WaterSettings { enabled: false, ..Default::default() })
+}

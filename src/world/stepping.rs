@@ -1,0 +1,93 @@
+//! Advancing a world, in submissions short enough that no driver gives up on them.
+
+use std::ops::ControlFlow;
+use std::time::Duration;
+
+use super::World;
+use crate::error::Result;
+use crate::gpu::Commands;
+use crate::water::{Bounds, LOG_STEPS};
+
+/// Cells times steps in one submission.
+const HARDWARE_BUDGET: usize = 1 << 26;
+const SOFTWARE_BUDGET: usize = 1 << 23;
+
+/// Where a run stops.
+#[derive(Clone, Copy)]
+pub(crate) enum Goal {
+    Step(u64),
+    Time(Duration),
+}
+
+impl World {
+    /// Runs this many steps, each as long as stability allows.
+    pub fn step(&mut self, steps: u64) -> Result<()> {
+        self.run_to(Goal::Step(self.steps().saturating_add(steps)), |_| ControlFlow::Continue(()))
+    }
+
+    /// Runs for exactly this many simulated seconds.
+    pub fn advance(&mut self, seconds: f64) -> Result<()> {
+        self.collect(true)?;
+        self.run_to(Goal::Time(self.water.clock.after(seconds)?), |_| ControlFlow::Continue(()))
+    }
+
+    /// `watch` sees the world after each submission, and may stop the run there.
+    pub(crate) fn run_to(&mut self, goal: Goal, mut watch: impl FnMut(&Self) -> ControlFlow<()>) -> Result<()> {
+        loop {
+            self.collect(true).map_err(|error| self.scene.origins.locate(error))?;
+            let (steps, bounds) = match goal {
+                Goal::Step(last) => (last.saturating_sub(self.steps()), Bounds::NONE),
+                Goal::Time(end) => (self.water.clock.steps_before(end), Bounds { end, ..Bounds::NONE }),
+            };
+            if watch(self).is_break() || steps == 0 {
+                return Ok(());
+            }
+            self.submit_steps(steps.min(self.steps_per_submission()), bounds)?;
+        }
+    }
+
+    /// Starts on about `seconds` of simulation in at most `most_steps`, and does not wait.
+    /// Returns the steps started, which is none while earlier ones are still running.
+    pub(crate) fn play(&mut self, seconds: f64, most_steps: u64) -> Result<u64> {
+        if !self.collect(false)? {
+            return Ok(0);
+        }
+        let needed = match self.water.clock.stable_step() {
+            0.0 => 1,
+            stable => (seconds / f64::from(stable)).ceil() as u64,
+        };
+        let steps = needed.min(most_steps).clamp(1, self.steps_per_submission());
+        self.submit_steps(steps, Bounds { longest: (seconds / steps as f64).max(1e-9) as f32, ..Bounds::NONE })?;
+        Ok(steps)
+    }
+
+    /// Brings the clock and the gauges up to date. Returns false if that would mean waiting and `wait` is off.
+    pub(crate) fn collect(&mut self, wait: bool) -> Result<bool> {
+        let Some(outcome) = self.pending.take() else { return Ok(true) };
+        let arrived = self.water.collect(&self.gpu, &outcome, wait)?;
+        if !arrived {
+            self.pending = Some(outcome);
+        }
+        Ok(arrived)
+    }
+
+    fn steps_per_submission(&self) -> u64 {
+        let budget = if self.gpu.is_software() { SOFTWARE_BUDGET } else { HARDWARE_BUDGET };
+        ((budget / self.fields.grid.cell_count()) as u64).clamp(1, LOG_STEPS)
+    }
+
+    fn submit_steps(&mut self, steps: u64, bounds: Bounds) -> Result<()> {
+        let first = self.steps() + 1;
+        let mut commands = Commands::new(&self.gpu);
+        for _ in 0..steps {
+            self.water.step(&self.gpu, &mut commands, &mut self.fields, self.scene.settings.erosion(), bounds);
+        }
+        match &mut self.profiler {
+            Some(profiler) => profiler.submit(commands)?,
+            None => commands.submit()?,
+        }
+        self.revision.fields += 1;
+        self.pending = Some(self.water.request(&self.gpu, first));
+        Ok(())
+    }
+}

@@ -4,7 +4,7 @@
 #import water/time
 
 struct Averaging {
-    // Seconds.
+    // Seconds, divided by the batches from one run to the next.
     memory: f32,
 }
 

@@ -10,7 +10,7 @@ use serde_json::Value;
 use super::progress::Progress;
 use super::{Options, SCENE_HELP, print, seconds, warn};
 use crate::error::{Error, Result};
-use crate::gpu::{Profiler, time_copy};
+use crate::gpu::Profiler;
 use crate::world::{Goal, Timings};
 
 /// What shells report for Ctrl-C.
@@ -46,15 +46,18 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<ExitCode> 
     // Better to hear of a bad folder now than after an hour's run.
     let out = &arguments.out;
     std::fs::create_dir_all(out).and_then(|()| tempfile::tempfile_in(out)).map_err(|cause| Error::in_file(out, format!("cannot write there: {cause}")))?;
+    if arguments.time.is_some() || arguments.steps.is_some() {
+        world.warm_up()?;
+    }
     let start = world.mark()?;
     let setup_s = began.elapsed().as_secs_f64();
 
-    let copy_ms = arguments.profile.then(|| time_copy(&world.gpu, world.fields.grid.size)).transpose()?;
-    world.profiler = arguments.profile.then(Profiler::default);
+    world.profiler = arguments.profile.then(|| Profiler::new(&world.gpu, world.fields.grid.size)).transpose()?;
     let interrupted = interrupt_flag();
     let began = Instant::now();
     let outcome = Progress::new(&world, goal).run(&mut world, goal, interrupted);
-    let timings = Timings { setup_s, stepping_s: began.elapsed().as_secs_f64(), copy_ms };
+    let overhead = world.profiler.as_ref().map(|profiler| profiler.overhead).unwrap_or_default();
+    let timings = Timings { setup_s, stepping_s: (began.elapsed() - overhead).as_secs_f64() };
 
     // Whatever stopped the run, its work so far is kept if the GPU can still hand it over.
     let written = world.write_outputs(out, &start, &timings);

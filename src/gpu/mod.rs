@@ -18,7 +18,7 @@ pub(crate) use commands::{Commands, Frame, Geometry};
 pub(crate) use mirror::{Layout, Mirror, mirror};
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
 pub(crate) use resources::{Buffer, PingPong, Texture};
-pub(crate) use timing::{Profiler, time_copy};
+pub(crate) use timing::Profiler;
 pub(crate) use transfer::Download;
 
 use crate::error::{Error, Result, bail};

@@ -1,7 +1,7 @@
 //! The time that each kernel takes.
 
 use std::collections::BTreeMap;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::commands::Dispatch;
 use super::{Bindings, Commands, Download, Gpu, PingPong};
@@ -13,47 +13,69 @@ pub(crate) struct KernelTime {
     pub total_ms: f64,
 }
 
-#[derive(Default)]
-pub(crate) struct Profiler {
-    pub kernels: BTreeMap<&'static str, KernelTime>,
+impl KernelTime {
+    fn add(&mut self, milliseconds: f64) {
+        self.calls += 1;
+        self.total_ms += milliseconds;
+    }
 }
 
-/// The yardstick for kernels: the median milliseconds of one pass that reads and writes an
-/// rgba32float texture of this size.
-pub(crate) fn time_copy(gpu: &Gpu, size: [u32; 2]) -> Result<f64> {
-    const ROUNDS: usize = 9;
-    const COPIES: u32 = 8;
-    let mut texels = PingPong::new(gpu, "copy", size, wgpu::TextureFormat::Rgba32Float);
-    let mut times = Vec::new();
-    for _ in 0..ROUNDS {
-        let mut commands = Commands::new(gpu);
-        for _ in 0..COPIES {
-            commands.run("gpu/copy", size, &Bindings::new().advance("texels", &mut texels));
-        }
-        let mut profiler = Profiler::default();
-        profiler.submit(commands)?;
-        times.push(profiler.kernels["gpu/copy"].total_ms / f64::from(COPIES));
-    }
-    times.sort_by(f64::total_cmp);
-    Ok(times[ROUNDS / 2])
+/// Times kernels against a yardstick: one pass that reads and writes an rgba32float texture.
+/// The yardstick is timed after each submission, so that a machine's changing load affects both alike.
+pub(crate) struct Profiler {
+    pub kernels: BTreeMap<&'static str, KernelTime>,
+    /// The wall time spent on the yardstick.
+    pub overhead: Duration,
+    copy: KernelTime,
+    texels: PingPong,
 }
 
 impl Profiler {
+    pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
+        let texels = PingPong::new(gpu, "copy", size, wgpu::TextureFormat::Rgba32Float);
+        let mut profiler = Self { kernels: BTreeMap::new(), overhead: Duration::ZERO, copy: KernelTime::default(), texels };
+        profiler.time_copies(gpu)?;
+        Ok(Self { overhead: Duration::ZERO, ..profiler })
+    }
+
+    pub fn copy_ms(&self) -> f64 {
+        self.copy.total_ms / self.copy.calls as f64
+    }
+
     /// Runs the commands with each kernel in a pass of its own, and waits for their times.
     pub fn submit(&mut self, commands: Commands) -> Result<()> {
-        let (gpu, dispatches) = commands.finish()?;
-        let has_timestamps = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
-        // Well under both the size of a query set and Metal's passes in an encoder.
-        for dispatches in dispatches.chunks(512) {
-            let times = if has_timestamps { by_timestamps(&gpu, dispatches)? } else { by_waiting(&gpu, dispatches)? };
-            for (dispatch, milliseconds) in dispatches.iter().zip(times) {
-                let time = self.kernels.entry(dispatch.program.name).or_default();
-                time.calls += 1;
-                time.total_ms += milliseconds;
-            }
+        let gpu = commands.gpu.clone();
+        for (name, milliseconds) in time(commands)? {
+            self.kernels.entry(name).or_default().add(milliseconds);
         }
+        self.time_copies(&gpu)
+    }
+
+    fn time_copies(&mut self, gpu: &Gpu) -> Result<()> {
+        /// The first copies compile the kernel and fill the caches, and are not counted.
+        const WARM_UP: usize = 2;
+        const COUNTED: usize = 4;
+        let start = Instant::now();
+        let mut commands = Commands::new(gpu);
+        for _ in 0..WARM_UP + COUNTED {
+            commands.run("gpu/copy", self.texels.size(), &Bindings::new().advance("texels", &mut self.texels));
+        }
+        time(commands)?.into_iter().skip(WARM_UP).for_each(|(_, milliseconds)| self.copy.add(milliseconds));
+        self.overhead += start.elapsed();
         Ok(())
     }
+}
+
+/// The name and milliseconds of each kernel.
+fn time(commands: Commands) -> Result<Vec<(&'static str, f64)>> {
+    let (gpu, dispatches) = commands.finish()?;
+    let has_timestamps = gpu.device.features().contains(wgpu::Features::TIMESTAMP_QUERY);
+    let mut times = Vec::new();
+    // Well under both the size of a query set and Metal's passes in an encoder.
+    for dispatches in dispatches.chunks(512) {
+        times.extend(if has_timestamps { by_timestamps(&gpu, dispatches)? } else { by_waiting(&gpu, dispatches)? });
+    }
+    Ok(dispatches.iter().map(|dispatch| dispatch.program.name).zip(times).collect())
 }
 
 fn by_timestamps(gpu: &Gpu, dispatches: &[Dispatch]) -> Result<Vec<f64>> {

@@ -27,7 +27,7 @@ pub(crate) use start::{lay_ground, pour};
 use crate::error::Result;
 use crate::fields::{Fields, Grid, Inputs};
 use crate::gpu::{Bindings, Commands, Download, Gpu, Texture, mirror};
-use crate::raster::Raster;
+use crate::raster::{Place, Raster};
 use clock::BATCH_STEPS;
 use forcing::Forcing;
 
@@ -35,8 +35,13 @@ const GRAVITY: f64 = 9.81;
 const COURANT: f64 = 0.5;
 /// A dry map steps as if it held water this share of a cell's side deep.
 const DRY_DEPTH_SHARE: f64 = 0.01;
-/// The rows that one thread of `shaders/water/step.wgsl` marches down.
-const STRIP_ROWS: u32 = 32;
+/// The most cells that one thread of `shaders/water/step.wgsl` marches along. Long strips repeat
+/// less work, and short ones give a real GPU enough threads.
+const SOFTWARE_STRIP: u32 = 256;
+const HARDWARE_STRIP: u32 = 32;
+/// Steps between looks at the greatest depth. A crest moves two cells at most meanwhile.
+const MAX_DEPTH_STEPS: u64 = 4;
+const AVERAGE_BATCHES: u64 = 4;
 
 mirror! {
     struct Averaging {
@@ -93,10 +98,22 @@ impl Water {
         self.read_gauges(commands, fields);
     }
 
+    /// Runs every kernel of a step on a tiny world of its own. Drivers compile a kernel when it
+    /// first runs, and that is set-up, not stepping.
+    pub fn warm_up(gpu: &Gpu, erosion: Option<&ErosionSettings>, inputs: &mut Inputs) -> Result<()> {
+        let grid = Grid { size: [2; 2], cell: [1.0; 2], place: Place::local([2; 2], [1.0; 2]) };
+        let mut water = Self::new(gpu, WaterSettings::default(), &grid, &grid.raster(vec![0.0; 4]), ClockState::default(), Vec::new(), inputs)?;
+        let (mut fields, mut commands) = (Fields::new(gpu, grid), Commands::new(gpu));
+        for _ in 0..AVERAGE_BATCHES * BATCH_STEPS {
+            water.step(gpu, &mut commands, &mut fields, erosion, Bounds::NONE);
+        }
+        commands.submit()
+    }
+
     /// A step of no time, after a change from outside: it sets the ring and measures the waves.
-    pub fn survey(&self, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
+    pub fn survey(&self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
         self.tick(commands, &fields.grid, Bounds::STANDSTILL);
-        self.flow(commands, fields, eroding);
+        self.flow(gpu, commands, fields, eroding, false);
     }
 
     pub fn step(&mut self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, erosion: Option<&ErosionSettings>, bounds: Bounds) {
@@ -105,15 +122,16 @@ impl Water {
         if self.forcing.varies {
             self.forcing.feed(commands, self.clock.bind(Bindings::new()));
         }
-        self.flow(commands, fields, erosion.is_some());
+        let is_due = |period| self.clock.steps.is_multiple_of(period);
+        self.flow(gpu, commands, fields, erosion.is_some(), is_due(MAX_DEPTH_STEPS));
 
-        if self.clock.steps.is_multiple_of(BATCH_STEPS) {
-            let averaging = Averaging { memory: self.settings.memory as f32 };
+        if is_due(AVERAGE_BATCHES * BATCH_STEPS) {
+            let averaging = Averaging { memory: (self.settings.memory / AVERAGE_BATCHES as f64) as f32 };
             commands.run("water/average", fields.grid.size, &self.clock.bind(fields.bindings()).constants("averaging", &averaging));
-            if let Some(settings) = erosion {
-                let stir = self.stir.get_or_insert_with(|| Texture::new(gpu, "stir", fields.grid.size, wgpu::TextureFormat::Rg32Float));
-                erosion::erode(commands, fields, settings, stir, |bindings| self.clock.bind(bindings));
-            }
+        }
+        if let Some(settings) = erosion.filter(|_| is_due(BATCH_STEPS)) {
+            let stir = self.stir.get_or_insert_with(|| Texture::new(gpu, "stir", fields.grid.size, wgpu::TextureFormat::Rg32Float));
+            erosion::erode(commands, fields, settings, stir, |bindings| self.clock.bind(bindings));
         }
         self.read_gauges(commands, fields);
     }
@@ -144,15 +162,16 @@ impl Water {
         self.clock.tick(commands, bounds, reach, dry_step.min(filling_step));
     }
 
-    fn flow(&self, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
+    fn flow(&self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, eroding: bool, tracks_max: bool) {
         if !self.settings.enabled {
             return;
         }
         let shared = self.forcing.bind(self.clock.bind(fields.bindings()), &self.settings);
-        let bindings = shared.flag("CARRIES_SEDIMENT", eroding).advance("water", &mut fields.water);
+        let bindings = shared.flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max).advance("water", &mut fields.water);
         let bindings = if eroding { bindings.advance("sediment", &mut fields.sediment) } else { bindings.hold("sediment", &fields.sediment) };
         let [columns, rows] = fields.grid.ringed_size();
-        commands.run("water/step", [columns, rows.div_ceil(STRIP_ROWS)], &bindings);
+        let strip = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
+        commands.run("water/step", [rows, columns.div_ceil(strip)], &bindings);
     }
 
     fn read_gauges(&self, commands: &mut Commands, fields: &Fields) {

@@ -22,7 +22,7 @@ impl World {
         let bindings = fields.bindings().constants("dab", dab).advance("ground", &mut fields.ground).advance("water", &mut fields.water);
         let mut commands = Commands::new(&self.gpu);
         commands.run("world/brush", fields.grid.ringed_size(), &bindings);
-        self.water.survey(&mut commands, fields, self.scene.settings.erosion().is_some());
+        self.water.survey(&self.gpu, &mut commands, fields, self.scene.settings.erosion().is_some());
         self.revision.fields += 1;
         self.revision.sculpted += u64::from(dab.ground != 0.0);
         commands.submit()

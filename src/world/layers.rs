@@ -22,7 +22,11 @@ pub enum Layer {
 impl World {
     /// Reads a layer back from the GPU, with the terrain's position and no data at its walls.
     pub fn layer(&self, layer: Layer) -> Result<Raster> {
-        let values = self.layer_values(layer)?.map(|value| value as f32).collect();
+        let mut values: Vec<f32> = self.layer_values(layer)?.map(|value| value as f32).collect();
+        if layer == Layer::WaterMax {
+            // The GPU notes the greatest depth only every few steps.
+            values.iter_mut().zip(self.layer_values(Layer::Water)?).for_each(|(greatest, now)| *greatest = greatest.max(now as f32));
+        }
         Ok(Raster { nodata: self.terrain.heights.nodata, ..self.fields.grid.raster(values) })
     }
 

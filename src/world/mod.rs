@@ -76,6 +76,13 @@ impl World {
         &self.warnings
     }
 
+    /// Has the driver compile the kernels now, so that timed steps do not wait for it.
+    pub(crate) fn warm_up(&mut self) -> Result<()> {
+        let mut inputs = Inputs { assets: &mut self.scene.assets, warnings: &mut self.warnings, georeferenced: false };
+        Water::warm_up(&self.gpu, self.scene.settings.erosion(), &mut inputs)?;
+        self.gpu.wait()
+    }
+
     pub(crate) fn settings(&self) -> &Settings {
         &self.scene.settings
     }
@@ -124,7 +131,7 @@ impl World {
         let mut commands = Commands::new(&self.gpu);
         self.water.prepare(&mut commands, &mut self.fields);
         if survey {
-            self.water.survey(&mut commands, &mut self.fields, self.scene.settings.erosion().is_some());
+            self.water.survey(&self.gpu, &mut commands, &mut self.fields, self.scene.settings.erosion().is_some());
         }
         commands.submit()?;
         self.revision.fields += 1;

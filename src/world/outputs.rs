@@ -23,8 +23,6 @@ pub(crate) struct Mark {
 pub(crate) struct Timings {
     pub setup_s: f64,
     pub stepping_s: f64,
-    /// Measured only when profiling.
-    pub copy_ms: Option<f64>,
 }
 
 impl World {
@@ -64,7 +62,7 @@ impl World {
         report["stepping_s"] = timings.stepping_s.into();
         report["since_time_0"] = self.between(&Mark { volumes: self.first_volumes, ..Mark::default() }, &end);
         if let Some(profiler) = &self.profiler {
-            report["copy_ms"] = timings.copy_ms.into();
+            report["copy_ms"] = profiler.copy_ms().into();
             report["step_ms"] = (end.steps > start.steps).then(|| 1e3 * timings.stepping_s / (end.steps - start.steps) as f64).into();
             report["kernels"] = profiler.kernels.iter().map(|(name, time)| (*name, json!({ "calls": time.calls, "total_ms": time.total_ms }))).collect();
         }

@@ -28,7 +28,8 @@ struct Draw {
     first_instance: u32,
 }
 
-@group(0) @binding(auto) var<uniform> planting: Planting;
+// Not a uniform: Mesa 22 crashes on a kernel that branches on its fourth uniform buffer.
+@group(0) @binding(auto) var<storage> planting: Planting;
 // The foot and the height. Near plants fill it from the start, and far ones from the end.
 @group(0) @binding(auto) var<storage, read_write> plants: array<vec4f>;
 @group(0) @binding(auto) var<storage, read_write> draws: array<Draw, 2>;

@@ -15,11 +15,16 @@ const SMOOTHING_DEPTH = 2.0;
 // The share of a height difference that one batch may close, leaving room for the neighbours.
 const STRIDE = 0.25;
 // Under the simple rule water never fills up, so it cuts at this share of the rate.
-const SIMPLE_SHARE = 0.1;
+const SIMPLE_SHARE = 0.3;
 
 // For the slide kernel. x: discharge that cuts banks in m²/s or, below 0, the depth of still water.
 // y: the depth, or -1 for a wall.
 @group(0) @binding(auto) var stir: texture_storage_2d<rg32float, write>;
+
+// 1 - exp(-x), which would round to nothing for the short batches of a slow pace.
+fn closed_share(x: vec2f) -> vec2f {
+    return select(1.0 - exp(-x), x * (1.0 - 0.5 * x), x < vec2f(0.01));
+}
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -52,7 +57,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let surfaces = select(vec4f(0.0), rises + vec4f(west.depth, east.depth, north.depth, south.depth), is_ground);
     let headroom = max(max(max(surfaces.x, surfaces.y), max(surfaces.z, surfaces.w)), here.depth);
 
-    let shares = 1.0 - exp(-vec2f(erosion.dissolving, erosion.settling) * clock.batch / depth);
+    let shares = closed_share(vec2f(speed / erosion.uptake_length, erosion.settling / depth) * clock.batch);
     let simple = erosion.simple_rule != 0u;
     let hunger = select(max(room - suspended, 0.0), SIMPLE_SHARE * room, simple) * shares.x * (1.0 - bed.hardness);
     let from_soil = min(hunger, bed.soil);

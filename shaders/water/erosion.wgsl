@@ -10,8 +10,8 @@ struct Erosion {
     capacity: f32,
     // Pa.
     threshold: f32,
+    uptake_length: f32,
     // m/s.
-    dissolving: f32,
     settling: f32,
     rock_erodibility: f32,
     strata_contrast: f32,

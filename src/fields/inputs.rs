@@ -22,6 +22,9 @@ impl Assets {
         if let Some(bytes) = self.contents.get(&file.0) {
             return Ok(Arc::clone(bytes));
         }
+        if file.0.is_empty() {
+            bail!("no file is named yet");
+        }
         let bytes = Arc::new(files::read(&self.folder.join(&file.0), limit)?);
         self.contents.insert(file.0.clone(), Arc::clone(&bytes));
         Ok(bytes)

@@ -7,7 +7,7 @@ const SWEEPS: usize = 12;
 
 impl Raster {
     /// Gives every cell a value, leaving known ones alone. With none known, all become 0.
-    pub(crate) fn fill_holes(&mut self) {
+    fn fill_holes(&mut self) {
         let holes: Vec<_> = cells(self.size).enumerate().filter(|(index, _)| self.values[*index].is_nan()).collect();
         if holes.is_empty() {
             return;
@@ -29,6 +29,32 @@ impl Raster {
                 self.values[index] = (across + along) / 4.0;
             }
         }
+    }
+
+    /// Fills holes in ground. A smooth surface alone would dam the valleys that run into a missing
+    /// margin, so there it stays no higher than the nearest ground straight inward.
+    pub(crate) fn fill_ground(&mut self) {
+        if self.nodata_cells() == 0 {
+            return;
+        }
+        // For each cell, the distance to that ground and its height.
+        let mut caps = vec![(u32::MAX, f32::MAX); self.values.len()];
+        let [width, height] = self.size.map(|side| side as usize);
+        let rows = (0..height).map(|row| (row * width, 1, width));
+        for (first, stride, length) in rows.chain((0..width).map(|column| (column, width, height))) {
+            for reversed in [false, true] {
+                let index = |along: usize| first + stride * if reversed { length - 1 - along } else { along };
+                let Some(margin) = (0..length).find(|along| !self.values[index(*along)].is_nan()) else { continue };
+                for along in 0..margin {
+                    let cap = ((margin - along) as u32, self.values[index(margin)]);
+                    if cap < caps[index(along)] {
+                        caps[index(along)] = cap;
+                    }
+                }
+            }
+        }
+        self.fill_holes();
+        self.values.iter_mut().zip(caps).for_each(|(value, (_, cap))| *value = value.min(cap));
     }
 
     /// Each cell is the mean of the known ones among four.

@@ -37,7 +37,7 @@ settings! {
 settings! {
     struct CameraSettings {
         /// The map point that the camera looks at. By default the map's centre.
-        target: Option<[f64; 2]> = None;
+        target: Option<[f64; 2]> = None => point();
         /// The height of that point. By default on the ground.
         target_height: Option<f64> = None => unit("m").limits(-1e7, 1e7);
         /// How far the camera is from it. By default far enough to see the whole map.

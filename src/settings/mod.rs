@@ -19,7 +19,7 @@ pub(crate) use write::{to_toml, value_text};
 #[derive(Clone, Copy)]
 pub(crate) struct Spec {
     pub name: &'static str,
-    doc: &'static str,
+    pub doc: &'static str,
     pub unit: &'static str,
     /// Values outside are refused.
     pub limits: [f64; 2],
@@ -31,6 +31,8 @@ pub(crate) struct Spec {
     /// It shapes the starting world, so changing it starts again.
     pub at_start: bool,
     pub required: bool,
+    /// A pair in map coordinates.
+    pub is_point: bool,
     /// A sibling that cannot be set together with this one.
     pub excludes: Option<&'static str>,
     /// One value may stand for every entry of this table.
@@ -50,6 +52,7 @@ impl Spec {
             suggestion: &[],
             at_start: false,
             required: false,
+            is_point: false,
             excludes: None,
             shorthand: false,
             max_items: 0,
@@ -91,6 +94,10 @@ impl Spec {
 
     pub fn required(self) -> Self {
         Self { required: true, ..self }
+    }
+
+    pub fn point(self) -> Self {
+        Self { is_point: true, ..self }
     }
 
     pub fn excludes(self, sibling: &'static str) -> Self {

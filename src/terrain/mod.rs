@@ -106,7 +106,7 @@ fn import(gpu: &Gpu, settings: &TerrainSettings, file: &FileName, inputs: &mut I
         bail!("{}: no cell has data", file.0);
     }
     if settings.nodata == Nodata::Fill {
-        heights.fill_holes();
+        heights.fill_ground();
     }
     let georeferenced = heights.place.is_some();
     Ok(Terrain::of(grid, heights, georeferenced))

@@ -23,10 +23,10 @@ settings! {
         capacity: f64 = 0.05 => limits(0.0, 1.0).slider(0.0, 0.3);
         /// The shear stress under which water lifts nothing.
         threshold: f64 = 10.0 => unit("Pa").limits(0.0, 1e5).slider(0.0, 200.0);
-        /// How fast water with room for more takes up soil.
-        dissolving: f64 = 0.02 => unit("m/s").limits(0.0, 10.0).slider(0.0, 0.2);
+        /// How far clear water runs over soil before it is mostly loaded. Shorter dissolves the ground faster.
+        uptake_length: f64 = 200.0 => unit("m").limits(1e-3, 1e7).log_slider(1.0, 5000.0);
         /// How fast sediment that the water cannot hold sinks.
-        settling: f64 = 0.02 => unit("m/s").limits(0.0, 10.0).slider(0.0, 0.2);
+        settling: f64 = 0.003 => unit("m/s").limits(0.0, 10.0).slider(0.0, 0.05);
         /// How strongly rivers cut their banks from the side, which widens valleys.
         bank_cutting: f64 = 0.02 => limits(0.0, 10.0).slider(0.0, 0.2);
         /// How fast the bed of still water is smoothed, for each metre of water over it.
@@ -36,7 +36,7 @@ settings! {
         /// Bedrock crumbles on slopes steeper than this. 90 turns it off.
         rock_angle: f64 = 55.0 => unit("°").range(0.0, 90.0);
         /// How fast too steep a slope gives way.
-        sliding: f64 = 0.02 => unit("m²/s").limits(0.0, 1e4).slider(0.0, 1.0);
+        sliding: f64 = 0.004 => unit("m²/s").limits(0.0, 1e4).slider(0.0, 0.2);
         /// How easily soft bedrock wears, against 1 for soil.
         rock_erodibility: f64 = 0.25 => range(0.0, 1.0);
         /// How much less the hard beds of the bedrock wear than the soft ones.
@@ -54,7 +54,7 @@ mirror! {
     pub(super) struct Erosion {
         capacity: f32,
         threshold: f32,
-        dissolving: f32,
+        uptake_length: f32,
         settling: f32,
         rock_erodibility: f32,
         strata_contrast: f32,
@@ -79,7 +79,7 @@ impl ErosionSettings {
         Erosion {
             capacity: lapsed(self.capacity),
             threshold: self.threshold as f32,
-            dissolving: self.dissolving as f32,
+            uptake_length: self.uptake_length as f32,
             settling: self.settling as f32,
             rock_erodibility: self.rock_erodibility as f32,
             strata_contrast: self.strata_contrast as f32,

@@ -21,7 +21,7 @@ use std::ops::RangeInclusive;
 pub(crate) use clock::{Bounds, Clock, ClockState};
 pub(crate) use erosion::ErosionSettings;
 pub(crate) use gauges::{Gauges, LOG_STEPS, MAX_RECORDED, recipe as gauge_recipe};
-pub(crate) use settings::{Edge, WaterSettings};
+pub(crate) use settings::WaterSettings;
 pub(crate) use start::{lay_ground, pour};
 
 use crate::error::Result;

@@ -12,7 +12,7 @@ settings! {
         /// Evaporation from every wet cell.
         evaporation: f64 = 0.0 => unit("mm/h").limits(0.0, 1e6).slider(0.0, 200.0);
         /// Manning's n, the bed's friction: 0.012 for concrete, 0.03 for a river, 0.1 for forest, 0 for none.
-        manning: Field = Field::uniform(0.03) => unit("s/m^⅓").limits(0.0, 10.0).slider(0.0, 0.2);
+        manning: Field = Field::uniform(0.03) => limits(0.0, 10.0).slider(0.0, 0.2);
         /// Simulated seconds for each real one in the window, as far as the GPU can keep up.
         pace: f64 = 10.0 => unit("×").limits(1e-3, 1e6).log_slider(0.1, 3600.0);
         /// The depth of water everywhere.
@@ -37,9 +37,9 @@ settings! {
 settings! {
     struct Pool {
         /// One corner, in map coordinates.
-        from: [f64; 2] = [0.0; 2] => required();
+        from: [f64; 2] = [0.0; 2] => point().required();
         /// The opposite corner.
-        to: [f64; 2] = [0.0; 2] => required();
+        to: [f64; 2] = [0.0; 2] => point().required();
         /// The height of the water's surface.
         level: f64 = 0.0 => unit("m").limits(-MAX_LEVEL, MAX_LEVEL).required();
     }
@@ -48,7 +48,7 @@ settings! {
 settings! {
     struct Source {
         /// The centre, in map coordinates.
-        at: [f64; 2] = [0.0; 2] => required();
+        at: [f64; 2] = [0.0; 2] => point().required();
         /// The flow is shared among the cells within this distance, and always the one at the centre.
         radius: f64 = 0.0 => unit("m").limits(0.0, 1e7).slider(0.0, 200.0);
         /// The discharge. Below zero it drains what water there is.
@@ -61,7 +61,7 @@ settings! {
         /// The heading of its column.
         name: String = "gauge".into() => required();
         /// The place, in map coordinates.
-        at: [f64; 2] = [0.0; 2] => required();
+        at: [f64; 2] = [0.0; 2] => point().required();
     }
 }
 

@@ -16,7 +16,7 @@ pub(crate) fn lay_ground(gpu: &Gpu, fields: &Fields, heights: &Raster, settings:
     let soil = inputs.field::<ErosionSettings>(grid, "erosion.soil", &settings.soil)?;
     let hardness = inputs.field::<ErosionSettings>(grid, "erosion.hardness", &settings.hardness)?;
     let mut base = heights.clone();
-    base.fill_holes();
+    base.fill_ground();
 
     let talus = tangent(settings.talus_angle).max(1e-6);
     let texel = |(index, cell)| {

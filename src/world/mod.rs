@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use brush::Dab;
 pub use layers::Layer;
-pub(crate) use outputs::{Mark, Timings};
+pub(crate) use outputs::Timings;
 pub(crate) use stepping::Goal;
 
 use crate::error::Result;

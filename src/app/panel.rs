@@ -1,0 +1,151 @@
+//! The toolbar, the settings and the status line.
+
+use egui::{Button, CollapsingHeader, Key, KeyboardShortcut, Modifiers, Panel, RichText, ScrollArea, Slider, Ui};
+
+use super::brush::{Brush, Tool};
+use super::navigation::Mode;
+use super::session::Session;
+use super::widgets;
+use crate::settings::{Entry, Slot, Table};
+
+const TOOLS: [(Tool, &str, Key, &str); 4] = [
+    (Tool::Look, "Look", Key::Num1, "Drag to move the camera (1)"),
+    (Tool::Raise, "Raise", Key::Num2, "Hold to raise the ground (2)"),
+    (Tool::Lower, "Lower", Key::Num3, "Hold to lower the ground (3)"),
+    (Tool::Pour, "Pour", Key::Num4, "Hold to pour water (4)"),
+];
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    shortcuts(ui, session);
+    Panel::top("toolbar").show(ui, |ui| {
+        ui.add_space(4.0);
+        ui.horizontal_wrapped(|ui| {
+            transport(ui, session);
+            ui.separator();
+            cameras(ui, session);
+            ui.separator();
+            brushes(ui, session);
+        });
+        ui.add_space(2.0);
+    });
+    Panel::bottom("status").show(ui, |ui| status(ui, session));
+    Panel::left("settings").default_size(372.0).show(ui, |ui| {
+        notices(ui, session);
+        ScrollArea::both().auto_shrink(false).show(ui, |ui| settings(ui, session));
+    });
+}
+
+fn shortcuts(ui: &mut Ui, session: &mut Session) {
+    session.quitting |= ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::Q)));
+    if ui.egui_wants_keyboard_input() {
+        return;
+    }
+    let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
+    session.playing ^= pressed(Key::Space);
+    if pressed(Key::Period) {
+        session.step_once();
+    }
+    if pressed(Key::F) {
+        session.mode = if session.mode == Mode::Fly { Mode::Orbit } else { Mode::Fly };
+    }
+    if pressed(Key::Home) {
+        session.reset_camera();
+    }
+    if let Some((tool, ..)) = TOOLS.into_iter().find(|(_, _, key, _)| pressed(*key)) {
+        session.brush.tool = tool;
+    }
+}
+
+fn transport(ui: &mut Ui, session: &mut Session) {
+    let play = Button::new(if session.playing { "Pause" } else { "Play" }).min_size(egui::vec2(52.0, 0.0));
+    session.playing ^= ui.add(play).on_hover_text("Start or stop time (Space)").clicked();
+    if ui.button("Step").on_hover_text("Take one step (.)").clicked() {
+        session.step_once();
+    }
+    if ui.button("Reset").on_hover_text("Start again with the present settings, and lose all changes to the land").clicked() {
+        session.reset();
+    }
+    let mut entries = session.draft.water.as_mut().map(Table::entries).unwrap_or_default();
+    if let Some(pace) = entries.drain(..).find(|entry| entry.spec.name == "pace") {
+        widgets::inline(ui, pace);
+    }
+}
+
+fn cameras(ui: &mut Ui, session: &mut Session) {
+    ui.selectable_value(&mut session.mode, Mode::Orbit, "Orbit").on_hover_text("Drag to circle the view's centre (F)");
+    ui.selectable_value(&mut session.mode, Mode::Fly, "Fly").on_hover_text("Drag to look around, and fly with W A S D Q E (F)");
+    if ui.button("Home").on_hover_text("Go back to the scene's view (Home)").clicked() {
+        session.reset_camera();
+    }
+}
+
+fn brushes(ui: &mut Ui, session: &mut Session) {
+    let brush = &mut session.brush;
+    for (tool, name, _, help) in TOOLS {
+        ui.selectable_value(&mut brush.tool, tool, name).on_hover_text(help);
+    }
+    ui.add_enabled_ui(brush.tool != Tool::Look, |ui| {
+        let [least, most] = Brush::radii(&session.world.fields.grid);
+        ui.label("Radius");
+        ui.add(Slider::new(&mut brush.radius, least..=most).logarithmic(true).suffix(" m")).on_hover_text("How far the brush reaches");
+        ui.label("Strength");
+        ui.add(Slider::new(&mut brush.strength, 0.01..=1.0)).on_hover_text("How fast the brush works");
+    });
+}
+
+fn status(ui: &mut Ui, session: &Session) {
+    let world = &session.world;
+    let (time, [columns, rows]) = (world.time(), world.fields.grid.size);
+    let pace = if session.playing { format!("{:.1}× real time", session.achieved_pace) } else { "paused".into() };
+    let controls = match session.brush.tool {
+        Tool::Look => "Drag turns, Shift+drag pans, scroll zooms, W A S D Q E move",
+        _ => "Left button paints, right button turns, scroll zooms",
+    };
+    ui.horizontal(|ui| {
+        ui.monospace(format!("{}:{:02}:{:04.1}", time as u64 / 3600, time as u64 / 60 % 60, (time % 60.0 * 10.0).floor() / 10.0));
+        for text in [pace, format!("{} steps", world.steps()), format!("{columns} × {rows} cells"), world.gpu.name()] {
+            ui.separator();
+            ui.label(text);
+        }
+        ui.separator();
+        ui.weak(controls);
+    });
+}
+
+fn notices(ui: &mut Ui, session: &mut Session) {
+    ui.add_space(4.0);
+    // These come and go, so they keep to a scope whose ids do not shift those of the settings.
+    ui.push_id("notices", |ui| {
+        if let Some(problem) = &session.problem {
+            ui.label(RichText::new(problem).color(ui.visuals().error_fg_color));
+        }
+        let warnings = session.world.warnings();
+        if !warnings.is_empty() {
+            let title = RichText::new("Notes on the files").color(ui.visuals().warn_fg_color);
+            CollapsingHeader::new(title).default_open(true).show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.label(warning))));
+        }
+        // Always there, so that a slider does not jump from under the pointer when it is needed.
+        let button = Button::new("Reset to apply starting values").selected(session.needs_reset);
+        let help = "Settings marked * shape the world's start, so they wait for a reset";
+        if ui.add_enabled(session.needs_reset, button).on_hover_text(help).on_disabled_hover_text(help).clicked() {
+            session.reset();
+        }
+    });
+    ui.separator();
+}
+
+fn settings(ui: &mut Ui, session: &mut Session) {
+    ui.spacing_mut().slider_width = 116.0;
+    let grid = &session.world.fields.grid;
+    let place = widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
+    for Entry { spec, slot } in session.draft.entries() {
+        match (spec.name, slot) {
+            ("version", _) => {}
+            (_, Slot::Optional(system)) => widgets::system(ui, &spec, system, &place),
+            (_, slot) => widgets::entry(ui, Entry { spec, slot }, &place),
+        }
+    }
+    for (name, level) in session.world.water.gauges.levels() {
+        ui.label(format!("Gauge {name}: {level:.2} m"));
+    }
+}

@@ -1,0 +1,106 @@
+//! The picture in the middle of the window, and what the pointer does on it.
+
+use egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, pos2};
+use glam::Vec2;
+
+use super::brush::Tool;
+use super::navigation::Steering;
+use super::screen::ShowPicture;
+use super::session::Session;
+use crate::error::Result;
+use crate::gpu::{Download, Gpu};
+use crate::render::{Camera, MAX_PICTURE_SIDE, Quality, Renderer, Shot};
+use crate::scene::Settings;
+use crate::world::Revision;
+
+/// On the software adapter, a moving picture has at most this many pixels.
+const DRAFT_PIXELS: f32 = 360_000.0;
+
+pub(super) struct Viewport {
+    renderer: Renderer,
+    /// The last picture, and all that it depended on.
+    drawn: Option<(TextureId, (Shot, Revision, Settings))>,
+    /// Where the pointer was last found to meet the ground.
+    pointed_at: Option<Vec2>,
+    pick: Option<Download>,
+    /// The pointer's place in the picture, and the picture, when the last pick started.
+    picked_for: Option<(Vec2, Camera, Revision)>,
+    ripple_time: f32,
+}
+
+impl Viewport {
+    pub fn new(gpu: &Gpu) -> Self {
+        let renderer = Renderer::with_quality(gpu, if gpu.is_software() { Quality::DRAFT } else { Quality::LIVE });
+        Self { renderer, drawn: None, pointed_at: None, pick: None, picked_for: None, ripple_time: 0.0 }
+    }
+
+    /// Fills what the panels have left. A picture that would not change is not drawn again.
+    pub fn show(&mut self, ui: &mut Ui, session: &mut Session, show_picture: ShowPicture) -> Result<()> {
+        let rect = ui.available_rect_before_wrap();
+        if rect.size().min_elem() < 1.0 {
+            return Ok(());
+        }
+        let response = ui.allocate_rect(rect, Sense::drag());
+        let elapsed = ui.input(|input| input.stable_dt).min(0.25);
+
+        let mut camera = Camera::new(&session.draft.camera, &session.world.terrain, rect.aspect_ratio());
+        let steering = Steering::read(&response, session.brush.tool == Tool::Look);
+        let is_steering = steering != Steering::default();
+        if is_steering {
+            steering.apply(&mut camera, session.mode, &session.world.terrain);
+            session.draft.camera = camera.settings(&session.world.terrain);
+            camera = Camera::new(&session.draft.camera, &session.world.terrain, rect.aspect_ratio());
+        }
+        let is_painting = self.paint(&response, session, &camera, elapsed)?;
+
+        let is_moving = session.playing || is_steering || is_painting;
+        if session.playing {
+            self.ripple_time = (self.ripple_time + elapsed) % 3600.0;
+        }
+        let ring = self.pointed_at.map(|centre| (centre, session.brush.radius));
+        let is_draft = session.world.gpu.is_software() && (is_moving || ring.is_some() || ui.input(|input| input.pointer.any_down()));
+        let pixels = rect.size() * ui.pixels_per_point();
+        let scale = if is_draft { (DRAFT_PIXELS / (pixels.x * pixels.y)).sqrt().min(1.0) } else { 1.0 };
+        let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
+
+        let wanted = (Shot { size, camera, time: self.ripple_time, ring }, session.world.revision, session.world.settings().clone());
+        let picture = match self.drawn.take() {
+            Some((picture, drawn)) if drawn == wanted => picture,
+            _ => show_picture(self.renderer.draw(&session.world, &wanted.0)?),
+        };
+        self.drawn = Some((picture, wanted));
+        ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        if is_moving || self.pick.is_some() {
+            ui.request_repaint();
+        }
+        Ok(())
+    }
+
+    /// Follows the pointer over the ground, a frame late, and applies the brush there. Returns whether its button is down.
+    fn paint(&mut self, response: &Response, session: &mut Session, camera: &Camera, elapsed: f32) -> Result<bool> {
+        let world = &mut session.world;
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| session.brush.tool != Tool::Look) else {
+            (self.pointed_at, self.pick, self.picked_for) = (None, None, None);
+            return Ok(false);
+        };
+        if let Some(hit) = self.pick.as_ref().and_then(|pick| pick.poll::<[f32; 4]>(&world.gpu)) {
+            let [x, _, z, found] = hit?[0];
+            (self.pointed_at, self.pick) = ((found > 0.0).then_some(Vec2::new(x, z)), None);
+        }
+
+        let is_down = response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.button_down(PointerButton::Primary));
+        let offset = (pointer - response.rect.center()) / (response.rect.size() / 2.0);
+        let point = Vec2::new(offset.x, -offset.y);
+        // A held brush stays put, or it would creep toward the eye up its own mound.
+        let is_held = is_down && self.picked_for.is_some_and(|(old_point, old_camera, _)| (old_point, old_camera) == (point, *camera));
+        let target = Some((point, *camera, world.revision));
+        if self.pick.is_none() && !is_held && self.picked_for != target {
+            self.pick = self.renderer.pick(world, camera.eye(), camera.ray(point))?;
+            self.picked_for = target.filter(|_| self.pick.is_some());
+        }
+        if let Some(dab) = self.pointed_at.filter(|_| is_down).and_then(|centre| session.brush.dab(centre, elapsed)) {
+            world.dab(&dab)?;
+        }
+        Ok(is_down)
+    }
+}

@@ -1,0 +1,267 @@
+//! A widget for each kind of setting, made from its declaration.
+
+use egui::{Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui};
+
+use crate::settings::{Choice, Entry, Field, FileName, List, Optional, Series, Slot, Spec, Table};
+
+const LABEL_WIDTH: f32 = 112.0;
+
+/// Where a new point goes, and how far a drag moves it, in map coordinates.
+#[derive(Default)]
+pub(super) struct Place {
+    pub centre: [f64; 2],
+    pub step: f64,
+}
+
+/// A whole system. An absent one shows its defaults switched off, and joins the scene once touched.
+pub(super) fn system(ui: &mut Ui, spec: &Spec, system: &mut dyn Optional, place: &Place) {
+    let was_absent = system.present().is_none();
+    let Slot::Table(table) = system.get_or_default() else { return };
+    if was_absent {
+        enabled(table).into_iter().for_each(|on| *on = false);
+    }
+    let is_on = enabled(table).is_some_and(|on| *on);
+    let title = RichText::new(if is_on { title(spec) } else { format!("{} (off)", title(spec)) }).strong();
+    let header = CollapsingHeader::new(title).id_salt(spec.name).default_open(spec.name == "water");
+    let shown = header.show(ui, |ui| {
+        for entry in table.entries() {
+            ui.add_enabled_ui(is_on || entry.spec.name == "enabled", |ui| self::entry(ui, entry, place));
+        }
+    });
+    shown.header_response.on_hover_text(spec.help());
+    if was_absent && !enabled(table).is_some_and(|on| *on) {
+        system.clear();
+    }
+}
+
+fn enabled(table: &mut dyn Table) -> Option<&mut bool> {
+    table.entries().into_iter().find_map(|entry| match entry.slot {
+        Slot::Toggle(on) if entry.spec.name == "enabled" => Some(on),
+        _ => None,
+    })
+}
+
+/// One setting, with its label and tooltip.
+pub(super) fn entry(ui: &mut Ui, Entry { spec, slot }: Entry, place: &Place) {
+    ui.push_id(spec.name, |ui| match slot {
+        Slot::Table(inner) => fold(ui, &spec, title(&spec), |ui| table(ui, inner, &spec, place)),
+        Slot::List(items) => {
+            let heading = format!("{} ({})", title(&spec), items.items().len());
+            fold(ui, &spec, heading, |ui| list(ui, items, &spec, place));
+        }
+        Slot::Optional(optional) => self::optional(ui, optional, &spec, place),
+        Slot::Choice(choice) => self::choice(ui, choice, &spec, place),
+        slot => row(ui, &spec, |ui, label| value(ui, slot, &spec, label, place)),
+    });
+}
+
+/// A setting on the toolbar.
+pub(super) fn inline(ui: &mut Ui, Entry { spec, slot }: Entry) {
+    let label = ui.label(title(&spec)).on_hover_text(spec.help());
+    value(ui, slot, &spec, &label, &Place::default());
+}
+
+fn title(spec: &Spec) -> String {
+    let words = spec.name.replace('_', " ");
+    format!("{}{}{}", words[..1].to_uppercase(), &words[1..], if spec.at_start { " *" } else { "" })
+}
+
+fn fold(ui: &mut Ui, spec: &Spec, heading: String, body: impl FnOnce(&mut Ui)) {
+    CollapsingHeader::new(RichText::new(heading).strong()).id_salt(spec.name).show(ui, body).header_response.on_hover_text(spec.help());
+}
+
+fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response)) {
+    ui.horizontal(|ui| {
+        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
+            ui.set_min_width(LABEL_WIDTH);
+            ui.label(title(spec)).on_hover_text(spec.help())
+        });
+        body(ui, &label.inner);
+    });
+}
+
+/// Numbers with no unit or slider of their own take those of the table, as a range's ends do.
+fn table(ui: &mut Ui, table: &mut dyn Table, outer: &Spec, place: &Place) {
+    let present = |table: &mut dyn Table| -> Vec<bool> {
+        table.entries().into_iter().map(|entry| if let Slot::Optional(optional) = entry.slot { optional.present().is_some() } else { false }).collect()
+    };
+    let before = present(table);
+    for Entry { mut spec, slot } in table.entries() {
+        if let (None, Some([low, high])) = (spec.slider, outer.slider) {
+            spec = spec.unit(outer.unit).slider(low.max(spec.limits[0]), high);
+        }
+        entry(ui, Entry { spec, slot }, place);
+    }
+    let switched_on = present(table).into_iter().zip(before).position(|(now, before)| now && !before);
+    if let Some(excluded) = switched_on.and_then(|index| table.entries()[index].spec.excludes) {
+        crate::settings::clear_entry(table, excluded);
+    }
+}
+
+fn list(ui: &mut Ui, list: &mut dyn List, spec: &Spec, place: &Place) {
+    let mut removed = None;
+    for (index, item) in list.items().into_iter().enumerate() {
+        let Slot::Table(item) = item else { continue };
+        let name = item.entries().into_iter().find_map(|entry| if let Slot::Text(name) = entry.slot { Some(name.clone()) } else { None });
+        CollapsingHeader::new(name.unwrap_or_else(|| format!("Number {}", index + 1))).id_salt(index).show(ui, |ui| {
+            table(ui, item, spec, place);
+            if ui.button("Remove").clicked() {
+                removed = Some(index);
+            }
+        });
+    }
+    if let Some(index) = removed {
+        list.remove(index);
+    }
+    let count = list.items().len();
+    if ui.add_enabled(count < spec.max_items, egui::Button::new("Add")).clicked()
+        && let Slot::Table(item) = list.push_default()
+    {
+        for entry in item.entries() {
+            match entry.slot {
+                Slot::Text(name) => *name = format!("{name} {}", count + 1),
+                slot @ Slot::Pair(_) => suggest(slot, &entry.spec, place),
+                _ => {}
+            }
+        }
+    }
+}
+
+/// Gives a setting that has just appeared a sound first value.
+fn suggest(slot: Slot, spec: &Spec, place: &Place) {
+    let values = if spec.is_point { &place.centre } else { spec.suggestion };
+    let slots = match slot {
+        Slot::Pair(slots) => Vec::from(*slots),
+        slot => vec![slot],
+    };
+    for (slot, &value) in slots.into_iter().zip(values) {
+        match slot {
+            Slot::Number(number) => *number = value,
+            Slot::Whole(whole) => *whole = value as u32,
+            _ => {}
+        }
+    }
+}
+
+fn optional(ui: &mut Ui, optional: &mut dyn Optional, spec: &Spec, place: &Place) {
+    let mut is_set = optional.present().is_some();
+    row(ui, spec, |ui, label| {
+        if ui.checkbox(&mut is_set, "").labelled_by(label.id).on_hover_text(spec.help()).changed() {
+            if is_set { suggest(optional.get_or_default(), spec, place) } else { optional.clear() }
+        }
+        match optional.present() {
+            Some(Slot::Table(_)) | None => {}
+            Some(slot) => value(ui, slot, spec, label, place),
+        }
+    });
+    if let Some(Slot::Table(inner)) = optional.present() {
+        ui.indent("inner", |ui| table(ui, inner, spec, place));
+    }
+}
+
+fn choice(ui: &mut Ui, choice: &mut dyn Choice, spec: &Spec, place: &Place) {
+    row(ui, spec, |ui, label| value(ui, Slot::Choice(choice), spec, label, place));
+    if let Some(payload) = choice.payload() {
+        ui.indent("payload", |ui| entry(ui, payload, place));
+    }
+}
+
+/// The part of a row after its label.
+fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) {
+    let response = match slot {
+        Slot::Toggle(on) => ui.checkbox(on, ""),
+        Slot::Number(value) => number(ui, value, spec, place),
+        Slot::Whole(value) => number(ui, value, spec, place),
+        Slot::Text(text) => committed_text(ui, text),
+        Slot::File(file) => committed_text(ui, &mut file.0),
+        Slot::Color(color) => ui.color_edit_button_srgb(&mut color.0),
+        Slot::Field(field) => self::field(ui, field, spec, place),
+        Slot::Series(series) => self::series(ui, series, spec, place),
+        Slot::Pair(slots) => {
+            let both = |ui: &mut Ui| slots.into_iter().for_each(|slot| value(ui, slot, spec, label, place));
+            return drop(ui.vertical(both));
+        }
+        Slot::Choice(choice) => {
+            let (names, mut chosen) = (choice.names(), choice.chosen());
+            let response = ComboBox::from_id_salt("choice").show_index(ui, &mut chosen, names.len(), |index| names[index]);
+            if chosen != choice.chosen() {
+                choice.choose(chosen);
+            }
+            response
+        }
+        Slot::Optional(_) | Slot::List(_) | Slot::Table(_) => return,
+    };
+    response.labelled_by(label.id).on_hover_text(spec.help());
+}
+
+/// A slider covers the useful values, and any within the limits can be typed.
+fn number<T: egui::emath::Numeric>(ui: &mut Ui, value: &mut T, spec: &Spec, place: &Place) -> Response {
+    let suffix = if spec.unit.is_empty() || spec.unit == "°" { spec.unit.to_owned() } else { format!(" {}", spec.unit) };
+    let mut edited = *value;
+    let response = match spec.slider.map(|ends| ends.map(T::from_f64)) {
+        Some([low, high]) => ui.add(Slider::new(&mut edited, low..=high).logarithmic(spec.logarithmic).clamping(SliderClamping::Never).suffix(suffix)),
+        None => ui.add(DragValue::new(&mut edited).speed(if spec.is_point { place.step } else { 1.0 }).suffix(suffix)),
+    };
+    if response.changed() && edited.to_f64().is_finite() {
+        *value = T::from_f64(edited.to_f64().clamp(spec.limits[0], spec.limits[1]));
+    }
+    response
+}
+
+fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response {
+    let response = match &mut field.file {
+        None => number(ui, &mut field.scale, spec, place),
+        Some(file) => {
+            let path = committed_text(ui, &mut file.0);
+            ui.add(DragValue::new(&mut field.scale).range(0.0..=1e9).speed(0.01).prefix("× ")).on_hover_text("Multiplies the raster");
+            path
+        }
+    };
+    if ui.selectable_label(field.file.is_some(), "…").on_hover_text("Take this from a raster").clicked() {
+        *field = match field.file {
+            None => Field { scale: 1.0, file: Some(FileName::default()) },
+            Some(_) => Field::uniform(spec.slider.map_or(0.0, |[low, _]| low)),
+        };
+    }
+    response
+}
+
+fn series(ui: &mut Ui, series: &mut Series, spec: &Spec, place: &Place) -> Response {
+    let response = match series {
+        Series::Constant(value) => number(ui, value, spec, place),
+        Series::File(file) => committed_text(ui, &mut file.0),
+        Series::Points(points) => ui.vertical(|ui| self::points(ui, points, spec, place)).response,
+    };
+    let is_constant = matches!(series, Series::Constant(_));
+    if ui.selectable_label(!is_constant, "…").on_hover_text("Let this change with time, from a CSV").clicked() {
+        *series = if is_constant { Series::File(FileName::default()) } else { Series::Constant(0.0) };
+    }
+    response
+}
+
+/// A long record belongs in a CSV, so only the first points are shown.
+fn points(ui: &mut Ui, points: &mut [[f64; 2]], spec: &Spec, place: &Place) {
+    for index in 0..points.len().min(32) {
+        let earliest = index.checked_sub(1).map_or(-1e9, |before| points[before][0]);
+        let latest = points.get(index + 1).map_or(1e9, |after| after[0]);
+        let [time, value] = &mut points[index];
+        ui.horizontal(|ui| {
+            number(ui, time, &Spec::new("", "").unit("s").limits(earliest, latest), place);
+            number(ui, value, &Spec { slider: None, ..*spec }, place);
+        });
+    }
+}
+
+/// Text that takes effect when the typing is over, so that half a path is never opened.
+fn committed_text(ui: &mut Ui, text: &mut String) -> Response {
+    let id = ui.next_auto_id().with("typing");
+    let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
+    let response = ui.add(TextEdit::singleline(&mut typed).desired_width(130.0));
+    if response.lost_focus() {
+        *text = typed;
+    } else if response.has_focus() {
+        ui.data_mut(|data| data.insert_temp(id, typed));
+    }
+    response
+}

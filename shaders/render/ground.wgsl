@@ -25,18 +25,18 @@ fn smooth_wetness(metres: vec2f) -> vec4f {
 
 fn shade_ground(position: vec3f, gradient: vec2f, damp: f32, open: vec2f, footprint: f32) -> vec3f {
     // Height shifts the noise, so that it does not smear down cliffs.
-    let detail = detail_noise(position.xz + 0.45 * position.y, footprint);
+    let detail = detail_noise(position.xz + 0.25 * position.y, footprint);
     let size = log2(grid.cell.x);
     let patchy = octave(position.xz, size + 2.0).x + octave(position.xz, size + 3.7).x;
     let fray = octave(position.xz, size - 1.0) * saturate(grid.cell.x / footprint - 1.0);
     let cover = cover_at(position.xz + 0.25 * grid.cell * fray.yz, 0.9 * vec2f(detail.x, detail.y));
 
     var albedo = mix(cover.color, cover.tint, smoothstep(-0.7, 1.0, 0.6 * patchy + 0.5 * detail.x));
-    albedo *= 1.0 + (0.1 + 0.2 * cover.rockiness + 0.3 * cover.trees) * detail.x;
-    albedo *= 1.0 + 0.35 * cover.rockiness * cover.rockiness * strata(position + 2.0 * footprint * detail.x, footprint);
+    albedo *= 1.0 + (0.14 + 0.25 * cover.rockiness + 0.3 * cover.trees) * detail.x;
+    albedo *= 1.0 + 0.25 * cover.rockiness * cover.rockiness * strata(position + 4.0 * footprint * detail.x, footprint);
     albedo *= (1.0 - 0.25 * damp) * (1.0 - 0.4 * cover.trees);
 
-    let bumpy = gradient + detail.yz * (0.05 + 0.3 * cover.rockiness + 0.3 * cover.trees);
+    let bumpy = gradient + detail.yz * (0.12 + 0.7 * cover.rockiness + 0.3 * cover.trees) * (1.0 + 0.5 * length(gradient));
     return albedo * illumination(normalize(vec3f(-bumpy.x, 1.0, -bumpy.y)), open);
 }
 
@@ -50,10 +50,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var radiance = shade_ground(in.position, slope.xy, wet.w, open, footprint);
 
     let body = smoothstep(0.0, min(0.008 * grid.cell.x, 0.25), wet.x);
-    let stream = smoothstep(0.16, 0.4, wet.z);
+    // From afar a stream fades in softly, and from near it has banks.
+    let softness = mix(0.015, 0.13, saturate(6.0 * footprint / grid.cell.x));
+    let stream = smoothstep(0.27 - softness, 0.27 + softness, wet.z);
     if max(body, stream) > 0.0 {
         // A stream is drawn as deep as its own narrow channel would be.
-        let flow = Flow(max(wet.x, 0.0) + stream * min(0.05 * grid.cell.x, 0.8), wet.y, slope.zw, slope.xy);
+        let flow = Flow(max(wet.x, 0.0) + smoothstep(0.1, 0.5, wet.z) * min(0.05 * grid.cell.x, 0.8), wet.y, slope.zw, slope.xy);
         radiance = mix(radiance, shade_water(in.position, flow, radiance, open, footprint), max(body, stream));
     }
 

@@ -47,7 +47,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let wet = sample_map(wetness, metres);
     let density = select(cover.grass, cover.trees, TREES);
     let is_on_mesh = all(metres > 0.5 * grid.cell) && all(metres < map_extent() - 0.5 * grid.cell);
-    if unit_float(hash(bits)) >= density || !is_on_mesh || wet.x > 0.03 * planting.height || wet.z > 0.3 {
+    if unit_float(hash(bits)) >= density || !is_on_mesh || wet.x > 0.03 * planting.height || wet.z > 0.25 {
         return;
     }
 

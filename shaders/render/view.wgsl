@@ -24,3 +24,8 @@ struct View {
 fn project(position: vec3f) -> vec4f {
     return view.to_clip * vec4f(position - view.eye, 1.0);
 }
+
+// From 0 to 1, as water gets too deep for the shape of its bed to show.
+fn hides_bed(depth: f32) -> f32 {
+    return smoothstep(0.2, 1.5, depth);
+}

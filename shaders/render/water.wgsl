@@ -16,7 +16,7 @@ fn water_color(depth: f32, load: f32) -> vec3f {
 
 // Noise that drifts with the flow. Two copies fade in turn, so that neither is stretched far.
 fn ripples(metres: vec2f, velocity: vec2f, footprint: f32) -> vec3f {
-    let finest = log2(max(footprint * 3.0, 0.3));
+    let finest = log2(max(footprint * 1.5, 0.15));
     let level = floor(finest);
     let drift = (velocity / (1.0 + 0.3 * length(velocity)) + 0.1) * exp2(level);
     let phase = fract(0.5 * view.time + vec2f(0.0, 0.5));
@@ -32,7 +32,6 @@ struct Flow {
     depth: f32,
     load: f32,
     velocity: vec2f,
-    // Of the ground beneath.
     gradient: vec2f,
 }
 
@@ -41,8 +40,11 @@ fn shade_water(position: vec3f, flow: Flow, bed: vec3f, open: vec2f, footprint: 
     let speed = length(flow.velocity);
     let ripple = ripples(position.xz, flow.velocity, footprint);
     let froude = speed * inverseSqrt(9.81 * max(flow.depth, 0.05));
-    // Fast shallow water follows its bed, and slow deep water lies level.
-    let tilt = 0.5 * flow.gradient * smoothstep(0.3, 1.5, froude) + ripple.yz * (0.012 + 0.07 * saturate(speed / 3.0));
+    // Shallow water follows its bed when it is fast, and lies level when it is slow.
+    // Long waves are gentle, so their slopes are drawn steeper.
+    let deep = hides_bed(flow.depth - 0.8);
+    let slope = flow.gradient * mix(0.5 * smoothstep(0.3, 1.5, froude), 2.0, deep);
+    let tilt = slope + ripple.yz * (0.012 + 0.05 * saturate(speed / 3.0));
     let normal = normalize(vec3f(-tilt.x, 1.0, -tilt.y));
     let lit = illumination(normal, open);
 
@@ -56,6 +58,7 @@ fn shade_water(position: vec3f, flow: Flow, bed: vec3f, open: vec2f, footprint: 
     let glint = 1.5 * exp(400.0 * (dot(mirrored, daylight.sun) - 1.0)) * open.x * daylight.sunlight;
     let surface = mix(body, sky(mirrored) * (0.5 + 0.5 * open.y), fresnel) + glint;
 
-    let churn = smoothstep(0.7, 2.6, froude) * smoothstep(1.5, 6.0, speed);
-    return mix(surface, 0.75 * lit, 0.8 * smoothstep(0.2, 1.2, churn * (0.8 + 0.6 * ripple.x)));
+    // Rapids and breaking fronts foam.
+    let churn = (0.6 * smoothstep(0.7, 3.0, froude) + 0.6 * deep * smoothstep(0.04, 0.35, length(flow.gradient))) * smoothstep(1.0, 5.0, speed);
+    return mix(surface, 0.7 * lit, 0.85 * smoothstep(0.1, 1.2, churn * (1.0 + 0.45 * ripple.x)));
 }

@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.add_space(2.0);
     });
     Panel::bottom("status").show(ui, |ui| status(ui, session));
-    Panel::left("settings").default_size(372.0).show(ui, |ui| {
+    Panel::left("settings").default_size(392.0).show(ui, |ui| {
         notices(ui, session);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| settings(ui, session));
     });
@@ -135,7 +135,7 @@ fn notices(ui: &mut Ui, session: &mut Session) {
 }
 
 fn settings(ui: &mut Ui, session: &mut Session) {
-    ui.spacing_mut().slider_width = 116.0;
+    ui.spacing_mut().slider_width = 108.0;
     let grid = &session.world.fields.grid;
     let place = widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
     for Entry { spec, slot } in session.draft.entries() {

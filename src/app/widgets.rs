@@ -4,7 +4,8 @@ use egui::{Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichT
 
 use crate::settings::{Choice, Entry, Field, FileName, List, Optional, Series, Slot, Spec, Table};
 
-const LABEL_WIDTH: f32 = 112.0;
+/// From the panel's left edge, so that values line up however deep their table is.
+const VALUE_COLUMN: f32 = 140.0;
 
 /// Where a new point goes, and how far a drag moves it, in map coordinates.
 #[derive(Default)]
@@ -72,9 +73,9 @@ fn fold(ui: &mut Ui, spec: &Spec, heading: String, body: impl FnOnce(&mut Ui)) {
 
 fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response)) {
     ui.horizontal(|ui| {
-        let size = egui::vec2(LABEL_WIDTH, ui.spacing().interact_size.y);
+        let size = egui::vec2(VALUE_COLUMN - (ui.cursor().left() - ui.clip_rect().left()).max(0.0), ui.spacing().interact_size.y);
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
-            ui.set_min_width(LABEL_WIDTH);
+            ui.set_min_width(size.x);
             ui.label(title(spec)).on_hover_text(spec.help())
         });
         body(ui, &label.inner);

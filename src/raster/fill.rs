@@ -21,14 +21,15 @@ impl Raster {
         for &(index, [column, row]) in &holes {
             self.values[index] = coarse.at(column / 2, row / 2);
         }
-        let [last_column, last_row] = self.size.map(|side| side - 1);
-        for _ in 0..SWEEPS {
-            for &(index, [column, row]) in &holes {
-                let across = self.at(column.saturating_sub(1), row) + self.at((column + 1).min(last_column), row);
-                let along = self.at(column, row.saturating_sub(1)) + self.at(column, (row + 1).min(last_row));
-                self.values[index] = (across + along) / 4.0;
-            }
+        for &(index, cell) in (0..SWEEPS).flat_map(|_| &holes) {
+            self.values[index] = self.mean_around(cell);
         }
+    }
+
+    fn mean_around(&self, [column, row]: [u32; 2]) -> f32 {
+        let across = self.at(column.saturating_sub(1), row) + self.at((column + 1).min(self.size[0] - 1), row);
+        let along = self.at(column, row.saturating_sub(1)) + self.at(column, (row + 1).min(self.size[1] - 1));
+        (across + along) / 4.0
     }
 
     /// Fills holes in ground. A smooth surface alone would dam the valleys that run into a missing
@@ -54,7 +55,13 @@ impl Raster {
             }
         }
         self.fill_holes();
-        self.values.iter_mut().zip(caps).for_each(|(value, (_, cap))| *value = value.min(cap));
+        self.values.iter_mut().zip(&caps).for_each(|(value, (_, cap))| *value = value.min(*cap));
+
+        // Wearing down the ribs between those channels cannot dam them again.
+        let margin: Vec<_> = cells(self.size).enumerate().filter(|(index, _)| caps[*index].0 != u32::MAX).collect();
+        for &(index, cell) in (0..SWEEPS).flat_map(|_| &margin) {
+            self.values[index] = self.values[index].min(self.mean_around(cell));
+        }
     }
 
     /// Each cell is the mean of the known ones among four.

@@ -26,17 +26,18 @@ impl Camera {
     pub fn new(settings: &CameraSettings, terrain: &Terrain, aspect: f32) -> Self {
         let extent = terrain.grid.extent();
         let [x, z] = settings.target.map_or(extent.map(|side| side / 2.0), |point| terrain.grid.to_metres(point)).map(|metres| metres as f32);
-        let [low, high] = terrain.height_range;
-        let default_height = if settings.target.is_some() || settings.distance.is_some() { terrain.height_near(x, z) } else { low };
         let mut camera = Self {
-            target: Vec3::new(x, settings.target_height.map_or(default_height, |height| height as f32), z),
+            target: Vec3::new(x, settings.target_height.map_or(terrain.height_near(x, z), |height| height as f32), z),
             distance: 0.0,
             heading: settings.heading.to_radians() as f32,
             pitch: settings.pitch.to_radians() as f32,
             field_of_view: settings.field_of_view.to_radians() as f32,
             aspect,
         };
-        camera.distance = settings.distance.map_or_else(|| camera.distance_to_fit(terrain, high), |distance| distance as f32);
+        match settings.distance {
+            Some(distance) => camera.distance = distance as f32,
+            None => camera.frame(terrain, settings.target.is_none() && settings.target_height.is_none()),
+        }
 
         let eye = camera.eye();
         if (0.0..extent[0] as f32).contains(&eye.x) && (0.0..extent[1] as f32).contains(&eye.z) {
@@ -98,18 +99,27 @@ impl Camera {
         (aside - slope * offset.dot(self.forward())).cmple(radius * (slope * slope + 1.0).map(f32::sqrt)).all()
     }
 
-    /// Keeps a lattice of points on the ground in view, and a peak of `high` at the centre.
-    fn distance_to_fit(&self, terrain: &Terrain, high: f32) -> f32 {
-        const LATTICE: u32 = 9;
+    /// Closes in on the map until it fills the picture, moving the target sideways if `recentre` allows.
+    fn frame(&mut self, terrain: &Terrain, recentre: bool) {
+        const LATTICE: u32 = 17;
+        /// A little of the corners at the sides is worth losing, but the peaks need room.
+        const FILL: Vec2 = Vec2::new(1.08, 0.92);
         let extent = Vec2::from(terrain.grid.extent().map(|side| side as f32));
-        let on_ground = |[column, row]: [u32; 2]| {
+        let slope = FILL * self.half_view();
+        // Where the picture's four edges must cross the plane through the target.
+        let (mut high, mut low) = (Vec2::MIN, Vec2::MAX);
+        for [column, row] in crate::raster::cells([LATTICE; 2]) {
             let point = extent * Vec2::new(column as f32, row as f32) / (LATTICE - 1) as f32;
-            Vec3::new(point.x, terrain.height_near(point.x, point.y), point.y)
-        };
-        let needed = |point: Vec3| {
-            let offset = point - self.target;
-            (Vec2::new(offset.dot(self.right()), offset.dot(self.up())).abs() / self.half_view()).max_element() - offset.dot(self.forward())
-        };
-        crate::raster::cells([LATTICE; 2]).map(on_ground).chain([self.target.with_y(high)]).map(needed).fold(1e-3, f32::max)
+            let offset = Vec3::new(point.x, terrain.height_near(point.x, point.y), point.y) - self.target;
+            let (aside, ahead) = (Vec2::new(offset.dot(self.right()), offset.dot(self.up())), offset.dot(self.forward()));
+            (high, low) = (high.max(aside - slope * ahead), low.min(aside + slope * ahead));
+        }
+        let mut shift = if recentre { high.midpoint(low) } else { Vec2::ZERO };
+        self.distance = ((high - shift).max(shift - low) / slope).max_element().max(1e-3);
+        if recentre {
+            // Height to spare goes mostly to the sky.
+            shift.y += 0.7 * (low.y + self.distance * slope.y - shift.y);
+        }
+        self.target += shift.x * self.right() + shift.y * self.up();
     }
 }

@@ -47,7 +47,8 @@ impl Daylight {
         let by_time = |night: Vec3, dusk: Vec3, noon: Vec3| night.lerp(dusk, twilight).lerp(noon, day).into();
         Self {
             sun: sun.into(),
-            exposure: sky.exposure.exp2() as f32,
+            // The eye opens as the sun sinks.
+            exposure: sky.exposure.exp2() as f32 * (1.9 - 0.9 * day),
             sunlight: (2.5 * ramp(-0.01, 0.03) * (-OPTICAL_DEPTH * air_mass).exp()).into(),
             haze: sky.haze.powi(2) as f32 * 2.0 / width,
             zenith: by_time(Vec3::new(0.02, 0.035, 0.08), Vec3::new(0.10, 0.16, 0.34), Vec3::new(0.14, 0.30, 0.68)),

@@ -7,7 +7,7 @@ settings! {
         /// Off gives the default daylight, and keeps these values.
         enabled: bool = true;
         /// The solar time: the sun is highest at 12.
-        hour: f64 = 15.5 => unit("h").range(0.0, 24.0);
+        hour: f64 = 16.3 => unit("h").range(0.0, 24.0);
         /// Degrees north of the equator.
         latitude: f64 = 46.0 => unit("°").range(-90.0, 90.0);
         /// The day of the year.

@@ -9,7 +9,7 @@ settings! {
         /// How far noise pushes each range's ends, in widths of its fade.
         ragged: f64 = 1.0 => range(0.0, 3.0);
         /// The size of the largest patches of that noise and of the `noise` input.
-        patch_size: f64 = 300.0 => unit("m").limits(1e-3, 1e7).log_slider(5.0, 5000.0);
+        patch_size: f64 = 450.0 => unit("m").limits(1e-3, 1e7).log_slider(5.0, 5000.0);
         /// The terrain types. A scene's list replaces the default one, which is that of the `alpine` preset.
         types: Vec<TerrainType> = super::defaults::alpine() => at_most(MAX_TYPES);
     }

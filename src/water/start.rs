@@ -26,12 +26,14 @@ pub(crate) fn lay_ground(gpu: &Gpu, fields: &Fields, heights: &Raster, settings:
     fields.ground.write(gpu, &cells(grid.size).enumerate().map(texel).collect::<Vec<[f32; 4]>>())
 }
 
-fn slope(grid: &Grid, heights: &Raster, [column, row]: [u32; 2]) -> f32 {
-    let (west, east) = (column.saturating_sub(1), (column + 1).min(grid.size[0] - 1));
-    let (north, south) = (row.saturating_sub(1), (row + 1).min(grid.size[1] - 1));
-    let across = (heights.at(east, row) - heights.at(west, row)) / ((east - west) as f32 * grid.cell[0] as f32);
-    let along = (heights.at(column, south) - heights.at(column, north)) / ((south - north) as f32 * grid.cell[1] as f32);
-    across.hypot(along)
+/// The steepest way down to a neighbour, as `shaders/water/slide.wgsl` sees it, so that no soil starts out sliding.
+fn slope(grid: &Grid, heights: &Raster, cell: [u32; 2]) -> f32 {
+    let fall = |offset: [u32; 2]| {
+        let [column, row] = [0, 1].map(|axis| (cell[axis] + offset[axis]).saturating_sub(1).min(grid.size[axis] - 1));
+        let [east, south] = [0, 1].map(|axis| (offset[axis] as f32 - 1.0) * grid.cell[axis] as f32);
+        (heights.at(cell[0], cell[1]) - heights.at(column, row)) / (east * east + south * south).sqrt()
+    };
+    cells([3, 3]).filter(|offset| *offset != [1, 1]).map(fall).fold(0.0, f32::max)
 }
 
 /// Each cell takes the deepest of what `depth`, `level` and the pools would give it.

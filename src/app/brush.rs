@@ -42,6 +42,12 @@ impl Brush {
             Tool::Pour => (0.0, 0.05),
         };
         let amount = self.strength * self.radius * seconds;
-        Some(Dab { centre: centre.into(), radius: self.radius, ground: ground * amount, water: water * amount, _padding: 0.0 })
+        Some(Dab {
+            centre: centre.into(),
+            radius: self.radius,
+            ground: ground * amount,
+            water: water * amount,
+            _padding: 0.0,
+        })
     }
 }

@@ -32,7 +32,10 @@ pub(crate) fn open(scene: Scene, adapter: Option<String>) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|cause| {
         // winit starts its message with a place in its own source.
         let cause = cause.to_string();
-        let cause = cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(cause.as_str(), |(_, cause)| cause);
+        let cause = cause
+            .split_once(".rs:")
+            .and_then(|(_, rest)| rest.split_once(": "))
+            .map_or(cause.as_str(), |(_, cause)| cause);
         Error::new(format!("cannot open a window: {cause}\n`landform render` and `landform run` need no display"))
     })?;
     let mut app = App { scene, adapter, running: None, outcome: Ok(()) };
@@ -58,12 +61,22 @@ struct Running {
 
 impl App {
     fn start(&self, event_loop: &ActiveEventLoop) -> Result<Running> {
-        let attributes = Window::default_attributes().with_title("Landform").with_inner_size(winit::dpi::LogicalSize::new(1360, 820));
-        let window = event_loop.create_window(attributes).map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
+        let attributes = Window::default_attributes()
+            .with_title("Landform")
+            .with_inner_size(winit::dpi::LogicalSize::new(1360, 820));
+        let window = event_loop
+            .create_window(attributes)
+            .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
         let screen = Screen::new(Arc::new(window), self.adapter.as_deref())?;
         let session = Session::new(&screen.gpu, self.scene.clone())?;
         let reload_at = cfg!(debug_assertions).then(Instant::now);
-        Ok(Running { viewport: Viewport::new(&screen.gpu), screen, session, repaint_at: Some(Instant::now()), reload_at })
+        Ok(Running {
+            viewport: Viewport::new(&screen.gpu),
+            screen,
+            session,
+            repaint_at: Some(Instant::now()),
+            reload_at,
+        })
     }
 
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
@@ -106,7 +119,9 @@ impl ApplicationHandler for App {
     }
 
     fn new_events(&mut self, _: &ActiveEventLoop, _: StartCause) {
-        if let Some(running) = self.running.as_mut().filter(|running| running.reload_at.is_some_and(|due| due <= Instant::now())) {
+        if let Some(running) =
+            self.running.as_mut().filter(|running| running.reload_at.is_some_and(|due| due <= Instant::now()))
+        {
             running.reload_shaders();
         }
     }

@@ -36,7 +36,8 @@ impl Steering {
     /// The primary button steers only while no brush needs it.
     pub fn read(response: &Response, primary_steers: bool) -> Self {
         let is_typing = response.ctx.egui_wants_keyboard_input();
-        let is_turning = response.dragged_by(PointerButton::Secondary) || (primary_steers && response.dragged_by(PointerButton::Primary));
+        let is_turning = response.dragged_by(PointerButton::Secondary)
+            || (primary_steers && response.dragged_by(PointerButton::Primary));
         let (is_panning, is_hovered) = (response.dragged_by(PointerButton::Middle), response.hovered());
         let drag = Vec2::new(response.drag_delta().x, response.drag_delta().y);
         response.ctx.input(|input| {
@@ -65,7 +66,8 @@ impl Steering {
         let (speed, forward) = match mode {
             Mode::Orbit => {
                 let [width, height] = terrain.grid.extent();
-                camera.distance = (camera.distance * (-ZOOM_PER_POINT * self.zoom).exp()).clamp((0.2 * cell).min(2.0), (20.0 * width.max(height)) as f32);
+                camera.distance = (camera.distance * (-ZOOM_PER_POINT * self.zoom).exp())
+                    .clamp((0.2 * cell).min(2.0), (20.0 * width.max(height)) as f32);
                 (camera.distance, level_forward)
             }
             Mode::Fly => {
@@ -77,7 +79,8 @@ impl Steering {
         let pan = 2.0 * camera.half_view().y * speed * self.pan;
         let travel = 0.5 * speed * self.travel;
         let ground_before = terrain.height_near(camera.target.x, camera.target.z);
-        camera.target += (travel.x - pan.x) * camera.right() + travel.y * Vec3::Y + travel.z * forward + pan.y * level_forward;
+        camera.target +=
+            (travel.x - pan.x) * camera.right() + travel.y * Vec3::Y + travel.z * forward + pan.y * level_forward;
 
         // As an orbit closes in or slides along, its centre settles onto the ground.
         if mode == Mode::Orbit {

@@ -36,7 +36,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
 }
 
 fn shortcuts(ui: &mut Ui, session: &mut Session) {
-    session.quitting |= ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::Q)));
+    session.quitting |=
+        ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::Q)));
     if ui.egui_wants_keyboard_input() {
         return;
     }
@@ -62,7 +63,11 @@ fn transport(ui: &mut Ui, session: &mut Session) {
     if ui.button("Step").on_hover_text("Take one step (.)").clicked() {
         session.step_once();
     }
-    if ui.button("Reset").on_hover_text("Start again with the present settings, and lose all changes to the land").clicked() {
+    if ui
+        .button("Reset")
+        .on_hover_text("Start again with the present settings, and lose all changes to the land")
+        .clicked()
+    {
         session.reset();
     }
     let mut entries = session.draft.water.as_mut().map(Table::entries).unwrap_or_default();
@@ -73,7 +78,8 @@ fn transport(ui: &mut Ui, session: &mut Session) {
 
 fn cameras(ui: &mut Ui, session: &mut Session) {
     ui.selectable_value(&mut session.mode, Mode::Orbit, "Orbit").on_hover_text("Drag to circle the view's centre (F)");
-    ui.selectable_value(&mut session.mode, Mode::Fly, "Fly").on_hover_text("Drag to look around, and fly with W A S D Q E (F)");
+    ui.selectable_value(&mut session.mode, Mode::Fly, "Fly")
+        .on_hover_text("Drag to look around, and fly with W A S D Q E (F)");
     if ui.button("Home").on_hover_text("Go back to the scene's view (Home)").clicked() {
         session.reset_camera();
     }
@@ -87,7 +93,8 @@ fn brushes(ui: &mut Ui, session: &mut Session) {
     ui.add_enabled_ui(brush.tool != Tool::Look, |ui| {
         let [least, most] = Brush::radii(&session.world.fields.grid);
         ui.label("Radius");
-        ui.add(Slider::new(&mut brush.radius, least..=most).logarithmic(true).suffix(" m")).on_hover_text("How far the brush reaches");
+        ui.add(Slider::new(&mut brush.radius, least..=most).logarithmic(true).suffix(" m"))
+            .on_hover_text("How far the brush reaches");
         ui.label("Strength");
         ui.add(Slider::new(&mut brush.strength, 0.01..=1.0)).on_hover_text("How fast the brush works");
     });
@@ -102,7 +109,12 @@ fn status(ui: &mut Ui, session: &Session) {
         _ => "Left button paints, right button turns, scroll zooms",
     };
     ui.horizontal(|ui| {
-        ui.monospace(format!("{}:{:02}:{:04.1}", time as u64 / 3600, time as u64 / 60 % 60, (time % 60.0 * 10.0).floor() / 10.0));
+        ui.monospace(format!(
+            "{}:{:02}:{:04.1}",
+            time as u64 / 3600,
+            time as u64 / 60 % 60,
+            (time % 60.0 * 10.0).floor() / 10.0
+        ));
         for text in [pace, format!("{} steps", world.steps()), format!("{columns} × {rows} cells"), world.gpu.name()] {
             ui.separator();
             ui.label(text);
@@ -122,7 +134,9 @@ fn notices(ui: &mut Ui, session: &mut Session) {
         let warnings = session.world.warnings();
         if !warnings.is_empty() {
             let title = RichText::new("Notes on the files").color(ui.visuals().warn_fg_color);
-            CollapsingHeader::new(title).default_open(true).show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.label(warning))));
+            CollapsingHeader::new(title)
+                .default_open(true)
+                .show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.label(warning))));
         }
         // Always there, so that a slider does not jump from under the pointer when it is needed.
         let button = Button::new("Reset to apply starting values").selected(session.needs_reset);

@@ -32,16 +32,41 @@ pub(super) struct Screen {
 impl Screen {
     pub fn new(window: Arc<Window>, adapter: Option<&str>) -> Result<Self> {
         let (gpu, instance, surface) = Gpu::for_window(Arc::clone(&window), adapter)?;
-        let Some(mut config) = surface.get_default_config(&gpu.adapter, 1, 1) else { bail!("{} cannot draw in this window", gpu.name()) };
-        config.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats).map_err(Error::new)?;
+        let Some(mut config) = surface.get_default_config(&gpu.adapter, 1, 1) else {
+            bail!("{} cannot draw in this window", gpu.name())
+        };
+        config.format = egui_wgpu::preferred_framebuffer_format(&surface.get_capabilities(&gpu.adapter).formats)
+            .map_err(Error::new)?;
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
         context.set_theme(egui::Theme::Dark);
         let max_side = Some(gpu.max_texture_side() as usize);
-        let input = egui_winit::State::new(context, egui::ViewportId::ROOT, &window, Some(window.scale_factor() as f32), None, max_side);
-        let painter = egui_wgpu::Renderer::new(&gpu.device, config.format, egui_wgpu::RendererOptions { dithering: false, ..Default::default() });
-        Ok(Self { gpu, window, title: String::new(), instance, surface, config, is_configured: false, input, painter, picture: None })
+        let input = egui_winit::State::new(
+            context,
+            egui::ViewportId::ROOT,
+            &window,
+            Some(window.scale_factor() as f32),
+            None,
+            max_side,
+        );
+        let painter = egui_wgpu::Renderer::new(
+            &gpu.device,
+            config.format,
+            egui_wgpu::RendererOptions { dithering: false, ..Default::default() },
+        );
+        Ok(Self {
+            gpu,
+            window,
+            title: String::new(),
+            instance,
+            surface,
+            config,
+            is_configured: false,
+            input,
+            painter,
+            picture: None,
+        })
     }
 
     pub fn set_title(&mut self, title: &str) {
@@ -80,7 +105,10 @@ impl Screen {
         });
         input.handle_platform_output(window, std::mem::take(&mut output.platform_output));
 
-        let delay = output.viewport_output.get(&egui::ViewportId::ROOT).map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        let delay = output
+            .viewport_output
+            .get(&egui::ViewportId::ROOT)
+            .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
         self.paint(output, &target.texture);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);
@@ -120,13 +148,18 @@ impl Screen {
             changes.iter().for_each(|change| self.painter.update_texture(device, queue, id, change));
         }
         let shapes = self.input.egui_ctx().tessellate(output.shapes, output.pixels_per_point);
-        let screen = egui_wgpu::ScreenDescriptor { size_in_pixels: [target.width(), target.height()], pixels_per_point: output.pixels_per_point };
+        let screen = egui_wgpu::ScreenDescriptor {
+            size_in_pixels: [target.width(), target.height()],
+            pixels_per_point: output.pixels_per_point,
+        };
         let mut encoder = device.create_command_encoder(&Default::default());
         let uploads = self.painter.update_buffers(device, queue, &mut encoder, &shapes, &screen);
 
         let view = &target.create_view(&Default::default());
-        let color = wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
-        let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
+        let color =
+            wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops: Default::default() };
+        let pass = encoder
+            .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
         queue.submit(uploads.into_iter().chain([encoder.finish()]));
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));

@@ -104,7 +104,11 @@ impl Session {
                 None => error.to_string(),
             });
         }
-        let advanced = if self.playing { self.play(elapsed.clamp(1e-4, LONGEST_FRAME).into()) } else { self.world.collect(true).map(drop) };
+        let advanced = if self.playing {
+            self.play(elapsed.clamp(1e-4, LONGEST_FRAME).into())
+        } else {
+            self.world.collect(true).map(drop)
+        };
         if let Err(error) = advanced {
             (self.playing, self.problem) = (false, Some(error.to_string()));
         }
@@ -118,7 +122,11 @@ impl Session {
         // The software adapter is slow to draw at all, so it keeps a share of each frame for steps.
         let (slow_frame, least_cells) = if self.world.gpu.is_software() { (0.15, 1 << 20) } else { (0.025, 1 << 22) };
         let least = f64::from(least_cells) / self.world.fields.grid.cell_count() as f64;
-        let wanted = if elapsed > slow_frame { 0.8 * self.step_allowance } else { (1.1 * self.step_allowance).min(2.0 * steps + 1.0) };
+        let wanted = if elapsed > slow_frame {
+            0.8 * self.step_allowance
+        } else {
+            (1.1 * self.step_allowance).min(2.0 * steps + 1.0)
+        };
         self.step_allowance = wanted.max(least).max(1.0);
 
         let gained = self.world.time() - std::mem::replace(&mut self.last_time, self.world.time());

@@ -58,12 +58,17 @@ impl Viewport {
             self.ripple_time = (self.ripple_time + elapsed) % 3600.0;
         }
         let ring = self.pointed_at.map(|centre| (centre, session.brush.radius));
-        let is_draft = session.world.gpu.is_software() && (is_moving || ring.is_some() || ui.input(|input| input.pointer.any_down()));
+        let is_draft = session.world.gpu.is_software()
+            && (is_moving || ring.is_some() || ui.input(|input| input.pointer.any_down()));
         let pixels = rect.size() * ui.pixels_per_point();
         let scale = if is_draft { (DRAFT_PIXELS / (pixels.x * pixels.y)).sqrt().min(1.0) } else { 1.0 };
         let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
 
-        let wanted = (Shot { size, camera, time: self.ripple_time, ring }, session.world.revision, session.world.settings().clone());
+        let wanted = (
+            Shot { size, camera, time: self.ripple_time, ring },
+            session.world.revision,
+            session.world.settings().clone(),
+        );
         let picture = match self.drawn.take() {
             Some((picture, drawn)) if drawn == wanted => picture,
             _ => show_picture(self.renderer.draw(&session.world, &wanted.0)?),
@@ -79,7 +84,9 @@ impl Viewport {
     /// Follows the pointer over the ground, a frame late, and applies the brush there. Returns whether its button is down.
     fn paint(&mut self, response: &Response, session: &mut Session, camera: &Camera, elapsed: f32) -> Result<bool> {
         let world = &mut session.world;
-        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| session.brush.tool != Tool::Look) else {
+        let Some(pointer) =
+            response.interact_pointer_pos().or(response.hover_pos()).filter(|_| session.brush.tool != Tool::Look)
+        else {
             (self.pointed_at, self.pick, self.picked_for) = (None, None, None);
             return Ok(false);
         };
@@ -88,11 +95,13 @@ impl Viewport {
             (self.pointed_at, self.pick) = ((found > 0.0).then_some(Vec2::new(x, z)), None);
         }
 
-        let is_down = response.is_pointer_button_down_on() && response.ctx.input(|input| input.pointer.button_down(PointerButton::Primary));
+        let is_down = response.is_pointer_button_down_on()
+            && response.ctx.input(|input| input.pointer.button_down(PointerButton::Primary));
         let offset = (pointer - response.rect.center()) / (response.rect.size() / 2.0);
         let point = Vec2::new(offset.x, -offset.y);
         // A held brush stays put, or it would creep toward the eye up its own mound.
-        let is_held = is_down && self.picked_for.is_some_and(|(old_point, old_camera, _)| (old_point, old_camera) == (point, *camera));
+        let is_held = is_down
+            && self.picked_for.is_some_and(|(old_point, old_camera, _)| (old_point, old_camera) == (point, *camera));
         let target = Some((point, *camera, world.revision));
         if self.pick.is_none() && !is_held && self.picked_for != target {
             self.pick = self.renderer.pick(world, camera.eye(), camera.ray(point))?;

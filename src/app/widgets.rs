@@ -1,6 +1,8 @@
 //! A widget for each kind of setting, made from its declaration.
 
-use egui::{Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui};
+use egui::{
+    Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui,
+};
 
 use crate::settings::{Choice, Entry, Field, FileName, List, Optional, Series, Slot, Spec, Table};
 
@@ -68,12 +70,19 @@ fn title(spec: &Spec) -> String {
 }
 
 fn fold(ui: &mut Ui, spec: &Spec, heading: String, body: impl FnOnce(&mut Ui)) {
-    CollapsingHeader::new(RichText::new(heading).strong()).id_salt(spec.name).show(ui, body).header_response.on_hover_text(spec.help());
+    CollapsingHeader::new(RichText::new(heading).strong())
+        .id_salt(spec.name)
+        .show(ui, body)
+        .header_response
+        .on_hover_text(spec.help());
 }
 
 fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response)) {
     ui.horizontal(|ui| {
-        let size = egui::vec2(VALUE_COLUMN - (ui.cursor().left() - ui.clip_rect().left()).max(0.0), ui.spacing().interact_size.y);
+        let size = egui::vec2(
+            VALUE_COLUMN - (ui.cursor().left() - ui.clip_rect().left()).max(0.0),
+            ui.spacing().interact_size.y,
+        );
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(size.x);
             ui.label(title(spec)).on_hover_text(spec.help())
@@ -85,7 +94,11 @@ fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response)) {
 /// Numbers with no unit or slider of their own take those of the table, as a range's ends do.
 fn table(ui: &mut Ui, table: &mut dyn Table, outer: &Spec, place: &Place) {
     let present = |table: &mut dyn Table| -> Vec<bool> {
-        table.entries().into_iter().map(|entry| if let Slot::Optional(optional) = entry.slot { optional.present().is_some() } else { false }).collect()
+        table
+            .entries()
+            .into_iter()
+            .map(|entry| if let Slot::Optional(optional) = entry.slot { optional.present().is_some() } else { false })
+            .collect()
     };
     let before = present(table);
     for Entry { mut spec, slot } in table.entries() {
@@ -104,7 +117,10 @@ fn list(ui: &mut Ui, list: &mut dyn List, spec: &Spec, place: &Place) {
     let mut removed = None;
     for (index, item) in list.items().into_iter().enumerate() {
         let Slot::Table(item) = item else { continue };
-        let name = item.entries().into_iter().find_map(|entry| if let Slot::Text(name) = entry.slot { Some(name.clone()) } else { None });
+        let name = item
+            .entries()
+            .into_iter()
+            .find_map(|entry| if let Slot::Text(name) = entry.slot { Some(name.clone()) } else { None });
         CollapsingHeader::new(name.unwrap_or_else(|| format!("Number {}", index + 1))).id_salt(index).show(ui, |ui| {
             table(ui, item, spec, place);
             if ui.button("Remove").clicked() {
@@ -185,7 +201,8 @@ fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) 
         }
         Slot::Choice(choice) => {
             let (names, mut chosen) = (choice.names(), choice.chosen());
-            let response = ComboBox::from_id_salt("choice").show_index(ui, &mut chosen, names.len(), |index| names[index]);
+            let response =
+                ComboBox::from_id_salt("choice").show_index(ui, &mut chosen, names.len(), |index| names[index]);
             if chosen != choice.chosen() {
                 choice.choose(chosen);
             }
@@ -198,10 +215,16 @@ fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) 
 
 /// A slider covers the useful values, and any within the limits can be typed.
 fn number<T: egui::emath::Numeric>(ui: &mut Ui, value: &mut T, spec: &Spec, place: &Place) -> Response {
-    let suffix = if spec.unit.is_empty() || spec.unit == "°" { spec.unit.to_owned() } else { format!(" {}", spec.unit) };
+    let suffix =
+        if spec.unit.is_empty() || spec.unit == "°" { spec.unit.to_owned() } else { format!(" {}", spec.unit) };
     let mut edited = *value;
     let response = match spec.slider.map(|ends| ends.map(T::from_f64)) {
-        Some([low, high]) => ui.add(Slider::new(&mut edited, low..=high).logarithmic(spec.logarithmic).clamping(SliderClamping::Never).suffix(suffix)),
+        Some([low, high]) => ui.add(
+            Slider::new(&mut edited, low..=high)
+                .logarithmic(spec.logarithmic)
+                .clamping(SliderClamping::Never)
+                .suffix(suffix),
+        ),
         None => ui.add(DragValue::new(&mut edited).speed(if spec.is_point { place.step } else { 1.0 }).suffix(suffix)),
     };
     if response.changed() && edited.to_f64().is_finite() {
@@ -215,7 +238,8 @@ fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response
         None => number(ui, &mut field.scale, spec, place),
         Some(file) => {
             let path = committed_text(ui, &mut file.0);
-            ui.add(DragValue::new(&mut field.scale).range(0.0..=1e9).speed(0.01).prefix("× ")).on_hover_text("Multiplies the raster");
+            ui.add(DragValue::new(&mut field.scale).range(0.0..=1e9).speed(0.01).prefix("× "))
+                .on_hover_text("Multiplies the raster");
             path
         }
     };

@@ -41,7 +41,10 @@ pub(super) fn info(arguments: &Arguments) -> Result<()> {
         ("Cells", Some(format!("{} × {}", raster.width(), raster.height()))),
         ("Cell size", raster.cell_size().map(|[x, y]| format!("{} × {} m", x as f32, y as f32))),
         ("North-west corner", corner.map(|[x, y]| format!("{x}, {y}"))),
-        ("Heights", statistics.map(|heights| format!("{} to {} {unit}, mean {:.2}", heights.min, heights.max, heights.mean))),
+        (
+            "Heights",
+            statistics.map(|heights| format!("{} to {} {unit}, mean {:.2}", heights.min, heights.max, heights.mean)),
+        ),
         ("Cells with no data", Some(raster.nodata_cells().to_string())),
     ];
     print(&lines.map(|(label, value)| format!("{label:<20}{}", value.as_deref().unwrap_or("not given"))).join("\n"))

@@ -92,7 +92,9 @@ pub fn main() -> ExitCode {
 fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode> {
     match command {
         None => crate::app::open(options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?, options.adapter)?,
-        Some(_) if scene.is_some() => Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, "the scene comes after the command").exit(),
+        Some(_) if scene.is_some() => Arguments::command()
+            .error(clap::error::ErrorKind::ArgumentConflict, "the scene comes after the command")
+            .exit(),
         Some(Command::Run(arguments)) => return run::run(&arguments, &options.followed_by(&arguments.options)),
         Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
         Some(Command::Info(arguments)) => info::info(&arguments)?,
@@ -100,7 +102,8 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
             print(&presets::ALL.map(|preset| format!("{:<11}{}", preset.name, preset.summary())).join("\n"))?;
         }
         Some(Command::Presets { name: Some(name) }) => {
-            let preset = presets::find(&name).ok_or_else(|| Error::new(format!("there is no preset `{name}`; {}", presets::hint(&name))))?;
+            let preset = presets::find(&name)
+                .ok_or_else(|| Error::new(format!("there is no preset `{name}`; {}", presets::hint(&name))))?;
             print(preset.text.trim_end())?;
         }
     }
@@ -110,7 +113,9 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
 /// Prints a result. A reader that has left, as `head` does, is no failure.
 fn print(text: &str) -> Result<()> {
     match writeln!(std::io::stdout(), "{text}") {
-        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => Err(Error::new(format!("cannot print: {cause}"))),
+        Err(cause) if cause.kind() != std::io::ErrorKind::BrokenPipe => {
+            Err(Error::new(format!("cannot print: {cause}")))
+        }
         _ => Ok(()),
     }
 }
@@ -120,5 +125,8 @@ fn warn(warning: &str) {
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {
-    text.parse().ok().filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0).ok_or("expected a number of seconds, 0 or more")
+    text.parse()
+        .ok()
+        .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
+        .ok_or("expected a number of seconds, 0 or more")
 }

@@ -26,7 +26,8 @@ pub(super) struct Progress {
 
 impl Progress {
     pub fn new(world: &World, goal: Goal) -> Self {
-        let style = ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}  {eta} left").expect("the template is valid");
+        let style =
+            ProgressStyle::with_template("{bar:32} {percent:>3}%  {msg}  {eta} left").expect("the template is valid");
         Self { bar: ProgressBar::new(TICKS).with_style(style), goal, start: remaining(world, goal) }
     }
 

@@ -37,8 +37,11 @@ pub(super) fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let mut world = options.world(&arguments.scene)?;
     let mut renderer = Renderer::new(&world.gpu);
     let frames = arguments.frames.unwrap_or(1);
-    let time_of = |frame: u32| if frames == 1 { arguments.time } else { arguments.time * (f64::from(frame) / f64::from(frames - 1)) };
-    let stages = (0..frames).map(|frame| world.water.clock.after(time_of(frame)).map(Goal::Time)).collect::<Result<Vec<_>>>()?;
+    let time_of = |frame: u32| {
+        if frames == 1 { arguments.time } else { arguments.time * (f64::from(frame) / f64::from(frames - 1)) }
+    };
+    let stages =
+        (0..frames).map(|frame| world.water.clock.after(time_of(frame)).map(Goal::Time)).collect::<Result<Vec<_>>>()?;
 
     let progress = Progress::new(&world, stages[stages.len() - 1]);
     let mut written = Vec::new();

@@ -45,7 +45,9 @@ pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<ExitCode> 
     };
     // Better to hear of a bad folder now than after an hour's run.
     let out = &arguments.out;
-    std::fs::create_dir_all(out).and_then(|()| tempfile::tempfile_in(out)).map_err(|cause| Error::in_file(out, format!("cannot write there: {cause}")))?;
+    std::fs::create_dir_all(out)
+        .and_then(|()| tempfile::tempfile_in(out))
+        .map_err(|cause| Error::in_file(out, format!("cannot write there: {cause}")))?;
     if arguments.time.is_some() || arguments.steps.is_some() {
         world.warm_up()?;
     }
@@ -91,9 +93,15 @@ fn profile_table(report: &Value) -> String {
     let number = |value: &Value| value.as_f64().unwrap_or(0.0);
     let (steps, copy_ms) = (number(&report["steps"]).max(1.0), number(&report["copy_ms"]));
     let row = |name: &str, calls: f64, total_ms: f64| {
-        format!("{name:<16}{calls:>8}{:>12.4}{:>12.4}{:>9.2}", total_ms / calls, total_ms / steps, total_ms / steps / copy_ms)
+        format!(
+            "{name:<16}{calls:>8}{:>12.4}{:>12.4}{:>9.2}",
+            total_ms / calls,
+            total_ms / steps,
+            total_ms / steps / copy_ms
+        )
     };
-    let mut table = vec![format!("{:<16}{:>8}{:>12}{:>12}{:>9}", "kernel", "calls", "ms a call", "ms a step", "copies")];
+    let mut table =
+        vec![format!("{:<16}{:>8}{:>12}{:>12}{:>9}", "kernel", "calls", "ms a call", "ms a step", "copies")];
     for (name, time) in report["kernels"].as_object().into_iter().flatten() {
         table.push(row(name, number(&time["calls"]), number(&time["total_ms"])));
     }

@@ -32,9 +32,12 @@ impl Grid {
             bail!("{columns} × {rows} cells is too few; each side needs at least 2");
         }
         if columns.max(rows) > longest || self.cell_count() > MAX_CELLS {
-            let shrink = (f64::from(longest) / f64::from(columns.max(rows))).min((MAX_CELLS as f64 / self.cell_count() as f64).sqrt());
+            let shrink = (f64::from(longest) / f64::from(columns.max(rows)))
+                .min((MAX_CELLS as f64 / self.cell_count() as f64).sqrt());
             let fitting = self.size.map(|side| ((f64::from(side) * shrink) as u32).max(2));
-            bail!("{columns} × {rows} cells is over the limit of {longest} a side and {MAX_CELLS} in all; `terrain.cells = {fitting:?}` would fit");
+            bail!(
+                "{columns} × {rows} cells is over the limit of {longest} a side and {MAX_CELLS} in all; `terrain.cells = {fitting:?}` would fit"
+            );
         }
         if !self.cell.iter().all(|side| CELL_METRES.contains(side)) {
             bail!("cells of {:?} m are outside {CELL_METRES:?} m; set `terrain.cell_size`", self.cell);
@@ -82,7 +85,10 @@ impl Grid {
             return Ok([0, 1].map(|axis| (cells[axis] as u32).min(self.size[axis] - 1)));
         }
         let ([west, north], [east, south]) = (self.place.corner, self.to_map(self.extent()));
-        Err(Error::at_key(key, format!("{point:?} is off the map, where x is {west} to {east} and y is {south} to {north}")))
+        Err(Error::at_key(
+            key,
+            format!("{point:?} is off the map, where x is {west} to {east} and y is {south} to {north}"),
+        ))
     }
 
     pub fn raster(&self, values: Vec<f32>) -> Raster {

@@ -56,7 +56,8 @@ pub(crate) struct Inputs<'a> {
 
 impl Inputs<'_> {
     pub fn raster(&mut self, file: &FileName) -> Result<Raster> {
-        let raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?).map_err(|cause| Error::in_file(&file.0, cause))?;
+        let raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?)
+            .map_err(|cause| Error::in_file(&file.0, cause))?;
         self.warnings.extend(raster.notes.iter().map(|note| format!("{}: {note}", file.0)));
         Ok(raster)
     }
@@ -88,7 +89,12 @@ impl Inputs<'_> {
             return Ok(raster.resampled(grid.size).values);
         }
         if (0..2).any(|axis| end[axis] <= 0.0 || start[axis] >= size[axis]) {
-            bail!("{}: its corner is at {:?} and the terrain's is at {:?}, and they do not overlap; are they in one coordinate system?", file.0, place.corner, grid.place.corner);
+            bail!(
+                "{}: its corner is at {:?} and the terrain's is at {:?}, and they do not overlap; are they in one coordinate system?",
+                file.0,
+                place.corner,
+                grid.place.corner
+            );
         }
         if (0..2).any(|axis| start[axis] < -0.5 || end[axis] > size[axis] + 0.5) {
             self.warnings.push(format!("{}: it covers only part of the terrain; the rest takes the default", file.0));

@@ -72,7 +72,11 @@ fn ringed(grid: &Grid) -> [u32; 2] {
 impl Fields {
     /// Offers a shader the grid, the ledger and the current state.
     pub fn bindings(&self) -> Bindings {
-        let grid = GridConstants { size: self.grid.size, cell: self.grid.cell.map(|side| side as f32), wraps: self.wraps.map(u32::from) };
+        let grid = GridConstants {
+            size: self.grid.size,
+            cell: self.grid.cell.map(|side| side as f32),
+            wraps: self.wraps.map(u32::from),
+        };
         let shared = Bindings::new().constants("grid", &grid).buffer("ledger", &self.ledger.shards);
         self.state().into_iter().fold(shared, |bindings, (name, texture)| bindings.texture(name, texture))
     }

@@ -77,7 +77,10 @@ impl Bindings {
         {
             bail!(
                 "`{}` of shader `{}` is {members:?} in {size} bytes, but Rust has {:?} in {}",
-                slot.name, program.name, layout.members, layout.size
+                slot.name,
+                program.name,
+                layout.members,
+                layout.size
             );
         }
         Ok(resource)
@@ -127,7 +130,8 @@ impl Cache {
         // The weak references keep these addresses from being reused.
         let key = identities.iter().map(|identity| Arc::as_ptr(identity) as usize).collect();
         let (group, _) = self.groups.entry(key).or_insert_with(|| {
-            let descriptor = wgpu::BindGroupDescriptor { label: Some(program.name), layout: &program.layout, entries: &entries };
+            let descriptor =
+                wgpu::BindGroupDescriptor { label: Some(program.name), layout: &program.layout, entries: &entries };
             (gpu.device.create_bind_group(&descriptor), identities.into_iter().map(Arc::downgrade).collect())
         });
         Ok(group.clone())

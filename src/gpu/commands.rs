@@ -141,7 +141,12 @@ impl Commands {
     }
 }
 
-fn prepare(gpu: &Gpu, shader: &'static str, samples: Option<u32>, bindings: &Bindings) -> Result<(Arc<Program>, wgpu::BindGroup)> {
+fn prepare(
+    gpu: &Gpu,
+    shader: &'static str,
+    samples: Option<u32>,
+    bindings: &Bindings,
+) -> Result<(Arc<Program>, wgpu::BindGroup)> {
     let variant = Variant { shader, flags: bindings.flags.clone(), samples };
     let program = lock(&gpu.shared.programs).get(&gpu.device, variant, &shaders::source)?;
     let group = lock(&gpu.shared.bindings).group(gpu, &program, bindings)?;

@@ -83,7 +83,9 @@ impl Gpu {
     ) -> Result<(Self, wgpu::Instance, wgpu::Surface<'static>)> {
         let instance = instance();
         choose_adapter(&instance, name, None)?;
-        let surface = instance.create_surface(window).map_err(|cause| Error::new(format!("cannot draw in the window: {cause}")))?;
+        let surface = instance
+            .create_surface(window)
+            .map_err(|cause| Error::new(format!("cannot draw in the window: {cause}")))?;
         Ok((Self::open(&instance, name, Some(&surface), Demands::Extended)?, instance, surface))
     }
 
@@ -93,7 +95,12 @@ impl Gpu {
         GPU.get_or_init(|| Self::open(&instance(), None, None, Demands::Baseline).unwrap()).clone()
     }
 
-    fn open(instance: &wgpu::Instance, name: Option<&str>, surface: Option<&wgpu::Surface>, demands: Demands) -> Result<Self> {
+    fn open(
+        instance: &wgpu::Instance,
+        name: Option<&str>,
+        surface: Option<&wgpu::Surface>,
+        demands: Demands,
+    ) -> Result<Self> {
         let adapter = choose_adapter(instance, name, surface)?;
         let mut descriptor = wgpu::DeviceDescriptor::default();
         if demands == Demands::Extended {
@@ -166,7 +173,11 @@ fn instance() -> wgpu::Instance {
     wgpu::Instance::new(descriptor.with_env())
 }
 
-fn choose_adapter(instance: &wgpu::Instance, name: Option<&str>, surface: Option<&wgpu::Surface>) -> Result<wgpu::Adapter> {
+fn choose_adapter(
+    instance: &wgpu::Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
     adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
     adapters.sort_by_key(|adapter| match adapter.get_info().device_type {

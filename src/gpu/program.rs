@@ -94,10 +94,20 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
     let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()) });
+    let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+        label,
+        source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()),
+    });
     let (layout, pipeline) = match variant.samples {
         None => {
-            let descriptor = wgpu::ComputePipelineDescriptor { label, layout: None, module: &module, entry_point: None, compilation_options, cache: None };
+            let descriptor = wgpu::ComputePipelineDescriptor {
+                label,
+                layout: None,
+                module: &module,
+                entry_point: None,
+                compilation_options,
+                cache: None,
+            };
             let pipeline = device.create_compute_pipeline(&descriptor);
             (pipeline.get_bind_group_layout(0), Pipeline::Compute(pipeline))
         }
@@ -110,7 +120,14 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
         return Err(Error::new(format!("shaders/{}.wgsl: {error}", variant.shader)));
     }
     let slots = used_slots(&reflection, &info);
-    Ok(Program { name: variant.shader, pipeline, layout, slots, workgroup: entry.workgroup_size, identity: Identity::default() })
+    Ok(Program {
+        name: variant.shader,
+        pipeline,
+        layout,
+        slots,
+        workgroup: entry.workgroup_size,
+        identity: Identity::default(),
+    })
 }
 
 /// Opaque triangles with no vertex buffers, in reversed depth: 1 is near and 0 is the sky.
@@ -125,7 +142,12 @@ fn render_pipeline(
         label,
         layout: None,
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options.clone(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options, targets: &[Some(COLOR_FORMAT.into())] }),
+        fragment: Some(wgpu::FragmentState {
+            module,
+            entry_point: None,
+            compilation_options: options,
+            targets: &[Some(COLOR_FORMAT.into())],
+        }),
         primitive: wgpu::PrimitiveState::default(),
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
@@ -141,7 +163,9 @@ fn render_pipeline(
 }
 
 fn used_slots(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Slot> {
-    let is_used = |handle: naga::Handle<naga::GlobalVariable>| (0..module.entry_points.len()).any(|entry| !info.get_entry_point(entry)[handle].is_empty());
+    let is_used = |handle: naga::Handle<naga::GlobalVariable>| {
+        (0..module.entry_points.len()).any(|entry| !info.get_entry_point(entry)[handle].is_empty())
+    };
     let slot = |global: &naga::GlobalVariable| {
         let item = match module.types[global.ty].inner {
             naga::TypeInner::Array { base, .. } => base,
@@ -150,12 +174,20 @@ fn used_slots(module: &naga::Module, info: &naga::valid::ModuleInfo) -> Vec<Slot
         let kind = match &module.types[item].inner {
             naga::TypeInner::Sampler { .. } => SlotKind::Sampler,
             naga::TypeInner::Struct { members, span } => SlotKind::Struct {
-                members: members.iter().map(|member| (member.name.clone().unwrap_or_default(), member.offset as usize)).collect(),
+                members: members
+                    .iter()
+                    .map(|member| (member.name.clone().unwrap_or_default(), member.offset as usize))
+                    .collect(),
                 size: *span as usize,
             },
             _ => SlotKind::Other,
         };
         Some(Slot { name: global.name.clone()?, binding: global.binding.as_ref()?.binding, kind })
     };
-    module.global_variables.iter().filter(|(handle, _)| is_used(*handle)).filter_map(|(_, global)| slot(global)).collect()
+    module
+        .global_variables
+        .iter()
+        .filter(|(handle, _)| is_used(*handle))
+        .filter_map(|(_, global)| slot(global))
+        .collect()
 }

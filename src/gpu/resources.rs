@@ -19,7 +19,10 @@ pub(crate) struct Texture {
 impl Texture {
     /// A zeroed texture that kernels read and write.
     pub fn new(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
-        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_SRC | TextureUsages::COPY_DST;
+        let usage = TextureUsages::TEXTURE_BINDING
+            | TextureUsages::STORAGE_BINDING
+            | TextureUsages::COPY_SRC
+            | TextureUsages::COPY_DST;
         Self::create(gpu, label, size, format, 1, usage)
     }
 
@@ -32,7 +35,14 @@ impl Texture {
         Self::create(gpu, label, size, format, samples, usage)
     }
 
-    fn create(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat, samples: u32, usage: TextureUsages) -> Self {
+    fn create(
+        gpu: &Gpu,
+        label: &str,
+        size: [u32; 2],
+        format: TextureFormat,
+        samples: u32,
+        usage: TextureUsages,
+    ) -> Self {
         let raw = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
@@ -90,7 +100,12 @@ impl Buffer {
         .union(BufferUsages::COPY_DST);
 
     pub fn zeroed(gpu: &Gpu, label: &str, size: usize) -> Self {
-        let descriptor = wgpu::BufferDescriptor { label: Some(label), size: size as u64, usage: Self::USAGE, mapped_at_creation: false };
+        let descriptor = wgpu::BufferDescriptor {
+            label: Some(label),
+            size: size as u64,
+            usage: Self::USAGE,
+            mapped_at_creation: false,
+        };
         Self { raw: gpu.device.create_buffer(&descriptor), identity: Identity::default(), layout: None }
     }
 
@@ -99,7 +114,11 @@ impl Buffer {
         if items.is_empty() {
             return Self::zeroed(gpu, label, size_of::<T>());
         }
-        let descriptor = wgpu::util::BufferInitDescriptor { label: Some(label), contents: bytemuck::cast_slice(items), usage: Self::USAGE };
+        let descriptor = wgpu::util::BufferInitDescriptor {
+            label: Some(label),
+            contents: bytemuck::cast_slice(items),
+            usage: Self::USAGE,
+        };
         Self { raw: gpu.device.create_buffer_init(&descriptor), identity: Identity::default(), layout: None }
     }
 

@@ -111,7 +111,8 @@ impl Resolved {
             .map_err(|error| self.blame(error.location(&self.text), error.message()))?;
         let mut validator = naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default());
         let info = validator.validate(&module).map_err(|error| {
-            let causes = std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
+            let causes =
+                std::iter::successors(Some(error.as_inner() as &dyn std::error::Error), |cause| cause.source());
             let message = causes.map(ToString::to_string).collect::<Vec<_>>().join(": ");
             self.blame(error.spans().last().map(|(span, _)| span.location(&self.text)), &message)
         })?;

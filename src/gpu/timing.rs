@@ -33,7 +33,8 @@ pub(crate) struct Profiler {
 impl Profiler {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Result<Self> {
         let texels = PingPong::new(gpu, "copy", size, wgpu::TextureFormat::Rgba32Float);
-        let mut profiler = Self { kernels: BTreeMap::new(), overhead: Duration::ZERO, copy: KernelTime::default(), texels };
+        let mut profiler =
+            Self { kernels: BTreeMap::new(), overhead: Duration::ZERO, copy: KernelTime::default(), texels };
         profiler.time_copies(gpu)?;
         Ok(Self { overhead: Duration::ZERO, ..profiler })
     }
@@ -81,7 +82,8 @@ fn time(commands: Commands) -> Result<Vec<(&'static str, f64)>> {
 fn by_timestamps(gpu: &Gpu, dispatches: &[Dispatch]) -> Result<Vec<f64>> {
     let count = 2 * dispatches.len() as u32;
     let size = u64::from(count) * 8;
-    let query_set = &gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
+    let query_set =
+        &gpu.device.create_query_set(&wgpu::QuerySetDescriptor { label: None, ty: wgpu::QueryType::Timestamp, count });
     let resolved = gpu.device.create_buffer(&wgpu::BufferDescriptor {
         label: Some("timestamps"),
         size,
@@ -95,7 +97,10 @@ fn by_timestamps(gpu: &Gpu, dispatches: &[Dispatch]) -> Result<Vec<f64>> {
                 beginning_of_pass_write_index: Some(2 * index),
                 end_of_pass_write_index: Some(2 * index + 1),
             });
-            dispatch.encode(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor { label: Some(dispatch.program.name), timestamp_writes }));
+            dispatch.encode(&mut encoder.begin_compute_pass(&wgpu::ComputePassDescriptor {
+                label: Some(dispatch.program.name),
+                timestamp_writes,
+            }));
         }
         encoder.resolve_query_set(query_set, 0..count, &resolved, 0);
         encoder.copy_buffer_to_buffer(&resolved, 0, staging, 0, None);

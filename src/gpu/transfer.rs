@@ -59,7 +59,9 @@ impl Download {
 impl Buffer {
     /// Starts to fetch the buffer, as it is after all that has been submitted.
     pub fn download(&self, gpu: &Gpu) -> Download {
-        Download::start(gpu, self.raw.size(), |encoder, staging| encoder.copy_buffer_to_buffer(&self.raw, 0, staging, 0, None))
+        Download::start(gpu, self.raw.size(), |encoder, staging| {
+            encoder.copy_buffer_to_buffer(&self.raw, 0, staging, 0, None)
+        })
     }
 
     pub fn read<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
@@ -107,7 +109,8 @@ impl Texture {
         let [width, height] = self.size();
         let rows = (STRIP_BYTES / self.row_bytes().next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)).max(1);
         (0..height).step_by(rows as usize).map(move |y| {
-            let place = wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..self.raw.as_image_copy() };
+            let place =
+                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..self.raw.as_image_copy() };
             (place, wgpu::Extent3d { width, height: rows.min(height - y), depth_or_array_layers: 1 })
         })
     }

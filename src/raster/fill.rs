@@ -68,8 +68,10 @@ impl Raster {
     fn halved(&self) -> Self {
         let size = self.size.map(|side| side.div_ceil(2));
         let mean = |[column, row]: [u32; 2]| {
-            let four = cells([2, 2]).map(|[x, y]| self.at((2 * column + x).min(self.size[0] - 1), (2 * row + y).min(self.size[1] - 1)));
-            let (sum, count) = four.filter(|value| !value.is_nan()).fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+            let four = cells([2, 2])
+                .map(|[x, y]| self.at((2 * column + x).min(self.size[0] - 1), (2 * row + y).min(self.size[1] - 1)));
+            let (sum, count) =
+                four.filter(|value| !value.is_nan()).fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
             sum / count
         };
         Self::new(size, cells(size).map(mean).collect())

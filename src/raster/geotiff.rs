@@ -54,7 +54,9 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
 
 fn values(samples: DecodingResult, nodata: Option<f64>) -> Vec<f32> {
     // Writers round the marker -3.4028235e38 to all sorts of lengths, so anything near it counts.
-    let clean = |value: f32| if Some(value) == nodata.map(|marker| marker as f32) || value.abs() > 1e37 { f32::NAN } else { value };
+    let clean = |value: f32| {
+        if Some(value) == nodata.map(|marker| marker as f32) || value.abs() > 1e37 { f32::NAN } else { value }
+    };
     macro_rules! convert {
         ($($variant:ident)*) => {
             match samples {
@@ -122,7 +124,11 @@ fn convert_to_metres(gdal_metadata: &str, raster: &mut Raster) -> Result<()> {
     };
     let number = |role: &str, default: f64| match item(role) {
         None => Ok(default),
-        Some(text) => text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| Error::new(format!("its {role} `{text}` is not a number"))),
+        Some(text) => text
+            .parse()
+            .ok()
+            .filter(|number: &f64| number.is_finite())
+            .ok_or_else(|| Error::new(format!("its {role} `{text}` is not a number"))),
     };
     let (scale, offset) = (number("scale", 1.0)?, number("offset", 0.0)?);
 
@@ -137,7 +143,8 @@ fn convert_to_metres(gdal_metadata: &str, raster: &mut Raster) -> Result<()> {
         match unit {
             None if system.linear_unit()? < 1.0 => raster.notes.push(
                 "its map units are feet and it names no unit for its values, which are taken as metres; \
-                 for heights in feet, set `terrain.height_scale = 0.3048`".into(),
+                 for heights in feet, set `terrain.height_scale = 0.3048`"
+                    .into(),
             ),
             None | Some(1.0) => {}
             Some(_) if system.keys.is_empty() => {}
@@ -161,7 +168,10 @@ pub(super) fn encode(raster: &Raster, out: impl Write + Seek) -> TiffResult<()> 
     if let Some(Place { corner, step, system }) = &raster.place {
         let inset = if system.pixel_is_point() { 0.5 } else { 0.0 };
         tags.write_tag(Tag::ModelPixelScaleTag, &[step[0], step[1], 0.0][..])?;
-        tags.write_tag(Tag::ModelTiepointTag, &[0.0, 0.0, 0.0, corner[0] + inset * step[0], corner[1] - inset * step[1], 0.0][..])?;
+        tags.write_tag(
+            Tag::ModelTiepointTag,
+            &[0.0, 0.0, 0.0, corner[0] + inset * step[0], corner[1] - inset * step[1], 0.0][..],
+        )?;
         if !system.keys.is_empty() {
             tags.write_tag(Tag::GeoKeyDirectoryTag, &system.keys[..])?;
         }
@@ -170,14 +180,17 @@ pub(super) fn encode(raster: &Raster, out: impl Write + Seek) -> TiffResult<()> 
         }
         if !system.text.is_empty() {
             // Keys point into this text by byte, and TIFF allows it only ASCII.
-            let ascii: String = system.text.bytes().map(|byte| if matches!(byte, 1..128) { byte.into() } else { '?' }).collect();
+            let ascii: String =
+                system.text.bytes().map(|byte| if matches!(byte, 1..128) { byte.into() } else { '?' }).collect();
             tags.write_tag(Tag::GeoAsciiParamsTag, ascii.as_str())?;
         }
     }
     if raster.nodata_cells() == 0 {
         return image.write_data(&raster.values);
     }
-    let marker = raster.nodata.filter(|marker| !raster.values.contains(&(*marker as f32))).unwrap_or(FALLBACK_NODATA) as f32;
+    let marker =
+        raster.nodata.filter(|marker| !raster.values.contains(&(*marker as f32))).unwrap_or(FALLBACK_NODATA) as f32;
     tags.write_tag(Tag::GdalNodata, format!("{:?}", f64::from(marker)).to_lowercase().as_str())?;
-    image.write_data(&raster.values.iter().map(|value| if value.is_nan() { marker } else { *value }).collect::<Vec<_>>())
+    image
+        .write_data(&raster.values.iter().map(|value| if value.is_nan() { marker } else { *value }).collect::<Vec<_>>())
 }

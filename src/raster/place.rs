@@ -80,7 +80,14 @@ impl CoordinateSystem {
 
     /// For heights that were converted, and so are no longer in the system that the keys name.
     pub(super) fn forget_vertical(&mut self) {
-        let keys: Vec<u16> = self.keys.chunks_exact(4).skip(1).filter(|key| !VERTICAL_KEYS.contains(&key[0])).flatten().copied().collect();
+        let keys: Vec<u16> = self
+            .keys
+            .chunks_exact(4)
+            .skip(1)
+            .filter(|key| !VERTICAL_KEYS.contains(&key[0]))
+            .flatten()
+            .copied()
+            .collect();
         self.keys.truncate(3);
         self.keys.push((keys.len() / 4) as u16);
         self.keys.extend(keys);
@@ -95,7 +102,10 @@ impl Place {
 
     /// The same ground divided into other cells.
     pub fn regridded(&self, from: [u32; 2], to: [u32; 2]) -> Self {
-        Self { step: [0, 1].map(|axis| self.step[axis] * (f64::from(from[axis]) / f64::from(to[axis]))), ..self.clone() }
+        Self {
+            step: [0, 1].map(|axis| self.step[axis] * (f64::from(from[axis]) / f64::from(to[axis]))),
+            ..self.clone()
+        }
     }
 
     /// A point in columns and rows from the corner, so that a cell's centre ends in .5.
@@ -113,7 +123,8 @@ impl Place {
         if self.system.in_degrees() {
             Some(y)
         } else {
-            (self.system.key(PROJECTED_SYSTEM) == Some(WEB_MERCATOR)).then(|| (y / WGS84_RADIUS).sinh().atan().to_degrees())
+            (self.system.key(PROJECTED_SYSTEM) == Some(WEB_MERCATOR))
+                .then(|| (y / WGS84_RADIUS).sinh().atan().to_degrees())
         }
     }
 

@@ -37,7 +37,9 @@ pub(crate) fn write_picture(path: &Path, size: [u32; 2], pixels: &[[u8; 4]]) -> 
         encoder.set_color(ColorType::Rgb);
         encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
         let mut writer = encoder.write_header()?;
-        writer.write_image_data(&pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>())?;
+        writer.write_image_data(
+            &pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>(),
+        )?;
         Ok(writer.finish()?)
     })
 }

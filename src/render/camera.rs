@@ -25,7 +25,10 @@ impl Camera {
     /// Fills in what the settings leave out, and keeps the eye out of the ground.
     pub fn new(settings: &CameraSettings, terrain: &Terrain, aspect: f32) -> Self {
         let extent = terrain.grid.extent();
-        let [x, z] = settings.target.map_or(extent.map(|side| side / 2.0), |point| terrain.grid.to_metres(point)).map(|metres| metres as f32);
+        let [x, z] = settings
+            .target
+            .map_or(extent.map(|side| side / 2.0), |point| terrain.grid.to_metres(point))
+            .map(|metres| metres as f32);
         let mut camera = Self {
             target: Vec3::new(x, settings.target_height.map_or(terrain.height_near(x, z), |height| height as f32), z),
             distance: 0.0,
@@ -88,7 +91,8 @@ impl Camera {
 
     /// For positions measured from the eye, which keeps near ground precise on a large map.
     pub fn to_clip(self, near: f32) -> Mat4 {
-        proj::directx::perspective_infinite_reverse(self.field_of_view, self.aspect, near) * view::look_to_mat4(Vec3::ZERO, self.forward(), self.up())
+        proj::directx::perspective_infinite_reverse(self.field_of_view, self.aspect, near)
+            * view::look_to_mat4(Vec3::ZERO, self.forward(), self.up())
     }
 
     /// Whether any of a ball can be in the picture.
@@ -111,7 +115,8 @@ impl Camera {
         for [column, row] in crate::raster::cells([LATTICE; 2]) {
             let point = extent * Vec2::new(column as f32, row as f32) / (LATTICE - 1) as f32;
             let offset = Vec3::new(point.x, terrain.height_near(point.x, point.y), point.y) - self.target;
-            let (aside, ahead) = (Vec2::new(offset.dot(self.right()), offset.dot(self.up())), offset.dot(self.forward()));
+            let (aside, ahead) =
+                (Vec2::new(offset.dot(self.right()), offset.dot(self.up())), offset.dot(self.forward()));
             (high, low) = (high.max(aside - slope * ahead), low.min(aside + slope * ahead));
         }
         let mut shift = if recentre { high.midpoint(low) } else { Vec2::ZERO };

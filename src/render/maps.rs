@@ -43,18 +43,31 @@ impl Maps {
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
-        let maps = bindings.texture("relief", &self.relief).texture("slopes", &self.slopes).texture("wetness", &self.wetness).texture("light", &self.light);
+        let maps = bindings
+            .texture("relief", &self.relief)
+            .texture("slopes", &self.slopes)
+            .texture("wetness", &self.wetness)
+            .texture("light", &self.light);
         self.surface.bind(maps)
     }
 
     /// Erosion is slow, so shadows may trail it by `shadow_lag` pictures.
-    pub fn refresh(&mut self, commands: &mut Commands, bindings: &Bindings, world: &World, rules: &SurfaceSettings, sky: &SkySettings, shadow_lag: u32) {
+    pub fn refresh(
+        &mut self,
+        commands: &mut Commands,
+        bindings: &Bindings,
+        world: &World,
+        rules: &SurfaceSettings,
+        sky: &SkySettings,
+        shadow_lag: u32,
+    ) {
         let noon_sun = sun_direction(sky, 12.0);
         let shape = Some((world.revision, rules.clone(), noon_sun));
         if self.shaped_for != shape {
             self.shaped_for = shape;
             commands.run("render/shape", world.fields.grid.size, bindings);
-            let around = Surroundings { noon_sun, height_range: world.terrain.height_range, seed: world.settings().seed };
+            let around =
+                Surroundings { noon_sun, height_range: world.terrain.height_range, seed: world.settings().seed };
             self.surface.evaluate(&world.gpu, commands, &world.fields, rules, &around);
         }
 

@@ -72,7 +72,8 @@ pub(crate) struct Quality {
 impl Quality {
     const STILL: Self = Self { samples: 4, quad_pixels: 2.0, tree_lattice: 1536, grass_lattice: 512, shadow_lag: 0 };
     pub const LIVE: Self = Self { quad_pixels: 3.0, shadow_lag: 30, ..Self::STILL };
-    pub const DRAFT: Self = Self { samples: 1, quad_pixels: 5.0, tree_lattice: 256, grass_lattice: 128, shadow_lag: 60 };
+    pub const DRAFT: Self =
+        Self { samples: 1, quad_pixels: 5.0, tree_lattice: 256, grass_lattice: 128, shadow_lag: 60 };
 }
 
 /// One picture to draw.
@@ -109,7 +110,8 @@ impl Renderer {
             bail!("a picture's sides are from 1 to {MAX_PICTURE_SIDE} pixels, not {width} × {height}");
         }
         let camera = Camera::new(&world.settings().camera, &world.terrain, width as f32 / height as f32);
-        self.draw(world, &Shot { size: [width, height], camera, time: (world.time() % 3600.0) as f32, ring: None })?.read(&world.gpu)
+        self.draw(world, &Shot { size: [width, height], camera, time: (world.time() % 3600.0) as f32, ring: None })?
+            .read(&world.gpu)
     }
 
     /// Draws the world as [`render`](Self::render) does, and writes it as a PNG, atomically.
@@ -124,7 +126,10 @@ impl Renderer {
             frame: None,
             maps: None,
             indices: Buffer::array(gpu, "patch", &patches::indices()),
-            plants: [Plants::new(gpu, Kind::Trees, quality.tree_lattice), Plants::new(gpu, Kind::Grass, quality.grass_lattice)],
+            plants: [
+                Plants::new(gpu, Kind::Trees, quality.tree_lattice),
+                Plants::new(gpu, Kind::Grass, quality.grass_lattice),
+            ],
             hit: Buffer::zeroed(gpu, "hit", size_of::<[f32; 4]>()),
         }
     }
@@ -152,17 +157,31 @@ impl Renderer {
 
         let mut planted = Vec::new();
         if let Some(vegetation) = settings.vegetation() {
-            let sizes = [[vegetation.tree_height, vegetation.tree_spacing], [vegetation.grass_height, vegetation.grass_spacing]];
+            let sizes = [
+                [vegetation.tree_height, vegetation.tree_spacing],
+                [vegetation.grass_height, vegetation.grass_spacing],
+            ];
             for (plants, size) in self.plants.iter().zip(sizes) {
-                planted.push((plants, plants.scatter(gpu, &mut commands, &scene, (grid, &shot.camera), size, settings.seed)));
+                planted.push((
+                    plants,
+                    plants.scatter(gpu, &mut commands, &scene, (grid, &shot.camera), size, settings.seed),
+                ));
             }
         }
 
         // Brushes and floods can raise the surface by any amount, so culling allows for a lot.
         let heights = [view.floor, world.terrain.height_range[1].max(view.eye[1]) + 0.1 * width(world)];
-        let patches = Selection { grid, camera: &shot.camera, heights, lift: view.lift, quad_angle: self.quality.quad_pixels * view.pixel_angle }.patches();
+        let patches = Selection {
+            grid,
+            camera: &shot.camera,
+            heights,
+            lift: view.lift,
+            quad_angle: self.quality.quad_pixels * view.pixel_angle,
+        }
+        .patches();
         let border: Vec<_> = patches.iter().copied().filter(|patch| patch.touches_border(grid)).collect();
-        let [ground, sides] = [&patches, &border].map(|list| scene.clone().buffer("patches", &Buffer::structs(gpu, "patches", list)));
+        let [ground, sides] =
+            [&patches, &border].map(|list| scene.clone().buffer("patches", &Buffer::structs(gpu, "patches", list)));
 
         let mut draws = vec![("render/sides", &sides, Geometry::Vertices(4 * QUADS * 6, border.len() as u32))];
         for (plants, bindings) in &planted {

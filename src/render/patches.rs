@@ -26,7 +26,9 @@ mirror! {
 
 pub(super) fn indices() -> Vec<u16> {
     let vertex = |column: u32, row: u32| (row * (QUADS + 1) + column) as u16;
-    let quad = |[x, y]: [u32; 2]| [vertex(x, y), vertex(x, y + 1), vertex(x + 1, y + 1), vertex(x, y), vertex(x + 1, y + 1), vertex(x + 1, y)];
+    let quad = |[x, y]: [u32; 2]| {
+        [vertex(x, y), vertex(x, y + 1), vertex(x + 1, y + 1), vertex(x, y), vertex(x + 1, y + 1), vertex(x + 1, y)]
+    };
     cells([QUADS; 2]).flat_map(quad).collect()
 }
 
@@ -74,6 +76,8 @@ impl Selection<'_> {
 
 impl Patch {
     pub fn touches_border(&self, grid: &Grid) -> bool {
-        (0..2).any(|axis| self.corner[axis] == 0.0 || self.corner[axis] + self.stride * QUADS as f32 >= (grid.size[axis] - 1) as f32)
+        (0..2).any(|axis| {
+            self.corner[axis] == 0.0 || self.corner[axis] + self.stride * QUADS as f32 >= (grid.size[axis] - 1) as f32
+        })
     }
 }

@@ -46,14 +46,25 @@ impl Plants {
     }
 
     /// Fills the list for this view, and returns the bindings that draw it.
-    pub fn scatter(&self, gpu: &Gpu, commands: &mut Commands, scene: &Bindings, view: (&Grid, &Camera), [height, spacing]: [f64; 2], seed: u32) -> Bindings {
+    pub fn scatter(
+        &self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        scene: &Bindings,
+        view: (&Grid, &Camera),
+        [height, spacing]: [f64; 2],
+        seed: u32,
+    ) -> Bindings {
         let (grid, camera) = view;
         let spacing = spacing as f32;
         let points = (Vec2::from(grid.extent().map(|side| side as f32)) / spacing).ceil();
         let count = points.min(Vec2::splat(self.side as f32));
         let centre = camera.eye().xz().clamp(Vec2::ZERO, points * spacing);
         let planting = Planting {
-            first: (centre / spacing - count / 2.0).clamp(Vec2::ZERO, (points - count).max(Vec2::ZERO)).as_ivec2().into(),
+            first: (centre / spacing - count / 2.0)
+                .clamp(Vec2::ZERO, (points - count).max(Vec2::ZERO))
+                .as_ivec2()
+                .into(),
             count: count.as_uvec2().into(),
             centre: centre.into(),
             reach: if count == points { 1e12 } else { spacing * self.side as f32 / 2.0 },
@@ -65,14 +76,24 @@ impl Plants {
         self.draws.write(gpu, &[[near_vertices, 0, 0, 0], [FAR_TREE_VERTICES, 0, 0, 0]]);
 
         let bindings = scene.clone().buffer("plants", &self.instances);
-        let scatter = bindings.clone().buffer("draws", &self.draws).constants("planting", &planting).flag("TREES", self.kind == Kind::Trees);
+        let scatter = bindings
+            .clone()
+            .buffer("draws", &self.draws)
+            .constants("planting", &planting)
+            .flag("TREES", self.kind == Kind::Trees);
         commands.run("render/scatter", planting.count, &scatter);
         bindings
     }
 
+    #[cfg(test)]
+    pub fn count(&self, gpu: &Gpu) -> u32 {
+        self.draws.read::<[u32; 4]>(gpu).unwrap().iter().map(|[_, instances, ..]| instances).sum()
+    }
+
     /// The shaders that draw the list, each with its geometry.
     pub fn draws(&self) -> Vec<(&'static str, Geometry<'_>)> {
-        let shaders: &[_] = if self.kind == Kind::Trees { &["render/near_tree", "render/far_tree"] } else { &["render/grass"] };
+        let shaders: &[_] =
+            if self.kind == Kind::Trees { &["render/near_tree", "render/far_tree"] } else { &["render/grass"] };
         shaders.iter().zip(0..).map(|(shader, index)| (*shader, Geometry::Indirect(&self.draws, index))).collect()
     }
 }

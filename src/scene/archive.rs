@@ -52,14 +52,26 @@ pub(crate) struct Saved {
 }
 
 /// `arrays` yields each of `Fields::state` in turn, so that saving needs little memory.
-pub(crate) fn write(path: &Path, scene: &Scene, summary: Summary, gauge_record: &[f64], arrays: impl Iterator<Item = Result<Vec<f32>>>) -> Result<()> {
+pub(crate) fn write(
+    path: &Path,
+    scene: &Scene,
+    summary: Summary,
+    gauge_record: &[f64],
+    arrays: impl Iterator<Item = Result<Vec<f32>>>,
+) -> Result<()> {
     let mut settings = scene.settings.clone();
     let referred = file_names(&mut settings);
     let held: Vec<_> = scene.assets.contents.iter().filter(|(name, _)| referred.contains(name)).collect();
     let gauge_shape = gauge_shape(&settings, gauge_record.len() / gauge_shape(&settings, 0)[1]);
-    let manifest = Manifest { format: FORMAT, summary, gauge_rows: gauge_shape[0], files: held.iter().map(|(name, _)| (*name).clone()).collect() };
+    let manifest = Manifest {
+        format: FORMAT,
+        summary,
+        gauge_rows: gauge_shape[0],
+        files: held.iter().map(|(name, _)| (*name).clone()).collect(),
+    };
 
-    let options = SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated).compression_level(Some(1));
+    let options =
+        SimpleFileOptions::DEFAULT.compression_method(zip::CompressionMethod::Deflated).compression_level(Some(1));
     files::write_atomically(path, |out| {
         let mut zip = ZipWriter::new(out);
         zip.start_file("manifest.json", options)?;
@@ -83,11 +95,17 @@ pub(crate) fn write(path: &Path, scene: &Scene, summary: Summary, gauge_record: 
 
 pub(super) fn read(path: &Path) -> Result<Scene> {
     let file = BufReader::new(File::open(path).map_err(Error::new)?);
-    let mut zip = Archive(ZipArchive::new(file).map_err(|cause| Error::new(format!("this is not a saved world, or it is cut short: {cause}")))?);
+    let mut zip = Archive(
+        ZipArchive::new(file)
+            .map_err(|cause| Error::new(format!("this is not a saved world, or it is cut short: {cause}")))?,
+    );
 
     let manifest = zip.manifest()?;
     manifest.summary.grid.check_within(MAX_SIDE)?;
-    let mut scene = Scene::read(&format!("{}/scene.toml", path.display()), &files::text(&zip.bytes("scene.toml", MAX_TEXT_BYTES)?))?;
+    let mut scene = Scene::read(
+        &format!("{}/scene.toml", path.display()),
+        &files::text(&zip.bytes("scene.toml", MAX_TEXT_BYTES)?),
+    )?;
     scene.name = path.to_string_lossy().into_owned();
     let gauge_shape = gauge_shape(&scene.settings, manifest.gauge_rows);
     if !manifest.summary.clock.is_sound() || gauge_shape[0].saturating_mul(gauge_shape[1]) > 2 * MAX_RECORDED {
@@ -109,7 +127,8 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         arrays.insert(name, values);
     }
     let gauge_record = zip.entry("gauges.npy", |entry| npy::read(entry, &gauge_shape))?;
-    scene.saved = Some(Arc::new(Saved { summary: manifest.summary, settings: scene.settings.clone(), arrays, gauge_record }));
+    scene.saved =
+        Some(Arc::new(Saved { summary: manifest.summary, settings: scene.settings.clone(), arrays, gauge_record }));
     Ok(scene)
 }
 
@@ -120,7 +139,11 @@ fn gauge_shape(settings: &Settings, rows: usize) -> [usize; 2] {
 struct Archive(ZipArchive<BufReader<File>>);
 
 impl Archive {
-    fn entry<T>(&mut self, name: &str, read: impl FnOnce(&mut zip::read::ZipFile<BufReader<File>>) -> Result<T>) -> Result<T> {
+    fn entry<T>(
+        &mut self,
+        name: &str,
+        read: impl FnOnce(&mut zip::read::ZipFile<BufReader<File>>) -> Result<T>,
+    ) -> Result<T> {
         let contents = self.0.by_name(name).map_err(Error::new).and_then(|mut entry| read(&mut entry));
         contents.map_err(|cause| Error::new(format!("{name} is missing or damaged: {cause}")))
     }

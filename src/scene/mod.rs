@@ -118,7 +118,9 @@ impl Scene {
 
         // A path that is not beside the scene was completed by the shell, from the working folder.
         let resolve = |path: &str| match std::path::absolute(path) {
-            Ok(absolute) if !self.assets.folder.join(path).exists() && absolute.exists() => absolute.to_string_lossy().into_owned(),
+            Ok(absolute) if !self.assets.folder.join(path).exists() && absolute.exists() => {
+                absolute.to_string_lossy().into_owned()
+            }
             _ => path.to_owned(),
         };
         let (mut settings, mut origins) = (self.settings.clone(), self.origins.clone());
@@ -144,7 +146,13 @@ impl Scene {
         let preset = Self::open(presets::DEFAULT)?.settings;
         let settings = Settings {
             terrain: TerrainSettings { file: Some(FileName(name.clone())), ..Default::default() },
-            water: preset.water.map(|water| WaterSettings { level: None, pools: Vec::new(), sources: Vec::new(), gauges: Vec::new(), ..water }),
+            water: preset.water.map(|water| WaterSettings {
+                level: None,
+                pools: Vec::new(),
+                sources: Vec::new(),
+                gauges: Vec::new(),
+                ..water
+            }),
             camera: CameraSettings::default(),
             ..preset
         };

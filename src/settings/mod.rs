@@ -180,7 +180,9 @@ pub(crate) fn clear_entry(table: &mut dyn Table, name: &str) {
 pub(crate) fn file_names(table: &mut dyn Table) -> Vec<String> {
     fn within(slot: Slot) -> Vec<String> {
         match slot {
-            Slot::File(file) | Slot::Field(Field { file: Some(file), .. }) | Slot::Series(Series::File(file)) => vec![file.0.clone()],
+            Slot::File(file) | Slot::Field(Field { file: Some(file), .. }) | Slot::Series(Series::File(file)) => {
+                vec![file.0.clone()]
+            }
             Slot::Choice(choice) => choice.payload().map_or(Vec::new(), |payload| within(payload.slot)),
             Slot::Optional(optional) => optional.present().map_or(Vec::new(), within),
             Slot::List(list) => list.items().into_iter().flat_map(within).collect(),

@@ -73,7 +73,8 @@ impl<'a> Reader<'a> {
     }
 
     fn parse(&self) -> Result<toml_edit::Document<String>> {
-        toml_edit::Document::parse(self.document.text.clone()).map_err(|error| self.document.error(error.span(), error.message()))
+        toml_edit::Document::parse(self.document.text.clone())
+            .map_err(|error| self.document.error(error.span(), error.message()))
     }
 
     fn descend(&mut self, slot: Slot, target: &Target, item: &Item) -> Result<()> {
@@ -95,12 +96,20 @@ impl<'a> Reader<'a> {
                 let mut items = list.items();
                 let count = items.len();
                 let is_named = |item: &mut Slot| match item {
-                    Slot::Table(table) => table.entries().iter().any(|entry| matches!(&entry.slot, Slot::Text(text) if **text == name)),
+                    Slot::Table(table) => {
+                        table.entries().iter().any(|entry| matches!(&entry.slot, Slot::Text(text) if **text == name))
+                    }
                     _ => false,
                 };
                 match name.parse().ok().or_else(|| items.iter_mut().position(is_named)) {
-                    Some(index) if index < count => self.descend(items.swap_remove(index), &target.child(index, target.spec), rest),
-                    _ => Err(self.fault(target, key_span(path, name), &format!("has no item `{name}`; its {count} items count from 0"))),
+                    Some(index) if index < count => {
+                        self.descend(items.swap_remove(index), &target.child(index, target.spec), rest)
+                    }
+                    _ => Err(self.fault(
+                        target,
+                        key_span(path, name),
+                        &format!("has no item `{name}`; its {count} items count from 0"),
+                    )),
                 }
             }
             other => self.value(other, target, item),
@@ -118,7 +127,9 @@ impl<'a> Reader<'a> {
                 number if number.fract() == 0.0 => *whole = number as u32,
                 _ => return Err(self.expected(target, item, "a whole number")),
             },
-            Slot::Text(text) => *text = item.as_str().ok_or_else(|| self.expected(target, item, "text in quotes"))?.to_owned(),
+            Slot::Text(text) => {
+                *text = item.as_str().ok_or_else(|| self.expected(target, item, "text in quotes"))?.to_owned()
+            }
             Slot::File(file) => *file = self.file_name(target, item)?,
             Slot::Color(color) => *color = self.color(target, item)?,
             Slot::Field(field) => *field = self.field(target, item)?,
@@ -140,7 +151,10 @@ impl<'a> Reader<'a> {
     fn table(&mut self, table: &mut dyn Table, target: &Target, item: &Item) -> Result<()> {
         table.reset();
         if target.spec.shorthand && is_shorthand(table, item) {
-            return table.entries().into_iter().try_for_each(|entry| self.value(entry.slot, &Target { spec: entry.spec, ..target.clone() }, item));
+            return table
+                .entries()
+                .into_iter()
+                .try_for_each(|entry| self.value(entry.slot, &Target { spec: entry.spec, ..target.clone() }, item));
         }
         let given = item.as_table_like().ok_or_else(|| self.expected(target, item, "a table"))?;
         for (name, value) in given.iter() {
@@ -148,7 +162,11 @@ impl<'a> Reader<'a> {
             let entry = table.entries().swap_remove(index);
             let child = target.child(name, entry.spec);
             if let Some(other) = entry.spec.excludes.filter(|other| given.contains_key(other)) {
-                return Err(self.fault(&child, key_span(given, name), &format!("cannot be set together with `{other}`")));
+                return Err(self.fault(
+                    &child,
+                    key_span(given, name),
+                    &format!("cannot be set together with `{other}`"),
+                ));
             }
             self.value(entry.slot, &child, value)?;
         }
@@ -169,32 +187,50 @@ impl<'a> Reader<'a> {
     fn list(&mut self, list: &mut dyn List, target: &Target, item: &Item) -> Result<()> {
         let items = elements(item).ok_or_else(|| self.expected(target, item, "a list in [brackets]"))?;
         if items.len() > target.spec.max_items {
-            return Err(self.fault(target, item.span(), &format!("has {} items; the limit is {}", items.len(), target.spec.max_items)));
+            return Err(self.fault(
+                target,
+                item.span(),
+                &format!("has {} items; the limit is {}", items.len(), target.spec.max_items),
+            ));
         }
         list.clear();
-        items.iter().enumerate().try_for_each(|(index, item)| self.value(list.push_default(), &target.child(index, target.spec), item))
+        items
+            .iter()
+            .enumerate()
+            .try_for_each(|(index, item)| self.value(list.push_default(), &target.child(index, target.spec), item))
     }
 
     fn choice(&mut self, choice: &mut dyn Choice, target: &Target, item: &Item) -> Result<()> {
         let (name, payload) = match (item.as_str(), item.as_table_like()) {
             (Some(name), _) => (name, None),
-            (_, Some(table)) if table.len() == 1 => table.iter().map(|(name, payload)| (name, Some(payload))).next().unwrap_or_default(),
+            (_, Some(table)) if table.len() == 1 => {
+                table.iter().map(|(name, payload)| (name, Some(payload))).next().unwrap_or_default()
+            }
             _ => return Err(self.expected(target, item, &format!("one of: {}", choice.names().join(", ")))),
         };
         let Some(index) = choice.names().iter().position(|known| known.eq_ignore_ascii_case(name)) else {
-            return Err(self.fault(target, item.span(), &format!("cannot be `{name}`; {}", hint(name, choice.names()))));
+            return Err(self.fault(
+                target,
+                item.span(),
+                &format!("cannot be `{name}`; {}", hint(name, choice.names())),
+            ));
         };
         choice.choose(index);
         match (choice.payload(), payload) {
             (None, None) => Ok(()),
             (Some(entry), Some(payload)) => self.value(entry.slot, &target.child(entry.spec.name, entry.spec), payload),
-            (Some(_), None) => Err(self.fault(target, item.span(), &format!("needs a value: write {{ {name} = 1.0 }}"))),
+            (Some(_), None) => {
+                Err(self.fault(target, item.span(), &format!("needs a value: write {{ {name} = 1.0 }}")))
+            }
             (None, Some(_)) => Err(self.fault(target, item.span(), &format!("takes no value: write \"{name}\""))),
         }
     }
 
     fn number(&self, target: &Target, item: &Item) -> Result<f64> {
-        let number = item.as_float().or(item.as_integer().map(|whole| whole as f64)).ok_or_else(|| self.expected(target, item, "a number"))?;
+        let number = item
+            .as_float()
+            .or(item.as_integer().map(|whole| whole as f64))
+            .ok_or_else(|| self.expected(target, item, "a number"))?;
         let [low, high] = target.spec.limits;
         if (low..=high).contains(&number) {
             Ok(number)
@@ -204,12 +240,16 @@ impl<'a> Reader<'a> {
     }
 
     fn pair(&self, target: &Target, item: &Item) -> Result<[Item; 2]> {
-        elements(item).and_then(|items| items.try_into().ok()).ok_or_else(|| self.expected(target, item, "two numbers, such as [1, 2]"))
+        elements(item)
+            .and_then(|items| items.try_into().ok())
+            .ok_or_else(|| self.expected(target, item, "two numbers, such as [1, 2]"))
     }
 
     fn file_name(&self, target: &Target, item: &Item) -> Result<FileName> {
         match item.as_str() {
-            Some(text) if text.parse::<f64>().is_ok() => Err(self.fault(target, item.span(), "is a number in quotes, which reads as a path")),
+            Some(text) if text.parse::<f64>().is_ok() => {
+                Err(self.fault(target, item.span(), "is a number in quotes, which reads as a path"))
+            }
             Some(path) if !path.is_empty() => Ok(FileName((self.resolve)(path))),
             _ => Err(self.expected(target, item, "a path in quotes")),
         }

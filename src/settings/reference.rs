@@ -16,7 +16,9 @@ fn section(table: &mut dyn Table, path: &str, help: &str, page: &mut String, see
     }
     seen.push(shape);
     let title = if path.is_empty() { "Top level".to_owned() } else { format!("`{path}`") };
-    *page += &format!("\n## {title}\n\n{help}\n\n| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n");
+    *page += &format!(
+        "\n## {title}\n\n{help}\n\n| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n"
+    );
     let defaults: Vec<_> = table.entries().into_iter().map(default).collect();
     for (Entry { spec, slot }, default) in table.entries().into_iter().zip(defaults) {
         let (kind, limits) = describe(slot, &spec);
@@ -41,7 +43,8 @@ fn default(entry: Entry) -> String {
 
 fn describe(slot: Slot, spec: &Spec) -> (String, String) {
     let [low, high] = spec.limits;
-    let limits = if low <= -1e9 { spec.unit.to_owned() } else { format!("{low} to {high} {}", spec.unit).trim_end().to_owned() };
+    let limits =
+        if low <= -1e9 { spec.unit.to_owned() } else { format!("{low} to {high} {}", spec.unit).trim_end().to_owned() };
     let (kind, limits) = match slot {
         Slot::Toggle(_) => ("true or false", String::new()),
         Slot::Number(_) => ("number", limits),

@@ -52,11 +52,28 @@ pub(crate) struct Surroundings {
 
 impl TerrainType {
     fn ranges(&self) -> [&Option<Range>; 10] {
-        [&self.altitude, &self.height, &self.slope, &self.water, &self.flow, &self.soil, &self.change, &self.curvature, &self.sun, &self.noise]
+        [
+            &self.altitude,
+            &self.height,
+            &self.slope,
+            &self.water,
+            &self.flow,
+            &self.soil,
+            &self.change,
+            &self.curvature,
+            &self.sun,
+            &self.noise,
+        ]
     }
 
     fn rule(&self) -> Rule {
-        let mut rule = Rule { low: [-UNBOUNDED; 12], high: [UNBOUNDED; 12], sharpness: [1.0; 12], likelihood: self.likelihood as f32, ..Rule::zeroed() };
+        let mut rule = Rule {
+            low: [-UNBOUNDED; 12],
+            high: [UNBOUNDED; 12],
+            sharpness: [1.0; 12],
+            likelihood: self.likelihood as f32,
+            ..Rule::zeroed()
+        };
         for (input, range) in self.ranges().into_iter().enumerate() {
             if let Some(Range { from, to, fade }) = *range {
                 rule.low[input] = from.map_or(-UNBOUNDED, |from| from as f32);
@@ -91,7 +108,14 @@ impl Surface {
         }
     }
 
-    pub fn evaluate(&self, gpu: &Gpu, commands: &mut Commands, fields: &Fields, settings: &SurfaceSettings, around: &Surroundings) {
+    pub fn evaluate(
+        &self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        fields: &Fields,
+        settings: &SurfaceSettings,
+        around: &Surroundings,
+    ) {
         let mut rules: Vec<_> = settings.ranked().into_iter().map(TerrainType::rule).collect();
         // The lowest type takes all that is left, whatever its ranges.
         rules.pop();
@@ -106,7 +130,11 @@ impl Surface {
             patch_size: settings.patch_size as f32,
             seed: around.seed,
         };
-        commands.run("surface/rules", fields.grid.size, &self.bind(fields.bindings()).buffer("rules", &self.rules).constants("climate", &climate));
+        commands.run(
+            "surface/rules",
+            fields.grid.size,
+            &self.bind(fields.bindings()).buffer("rules", &self.rules).constants("climate", &climate),
+        );
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {

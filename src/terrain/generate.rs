@@ -25,7 +25,14 @@ mirror! {
 }
 
 /// Ground that runs exactly from `low` to `high`.
-pub(super) fn noise(gpu: &Gpu, settings: &TerrainSettings, seed: u32, grid: &Grid, [low, high]: [f64; 2], inputs: &mut Inputs) -> Result<Raster> {
+pub(super) fn noise(
+    gpu: &Gpu,
+    settings: &TerrainSettings,
+    seed: u32,
+    grid: &Grid,
+    [low, high]: [f64; 2],
+    inputs: &mut Inputs,
+) -> Result<Raster> {
     let hurst = inputs.field::<TerrainSettings>(grid, "terrain.hurst", &settings.hurst)?;
     let heights = Texture::new(gpu, "heights", grid.size, R32Float);
     heights.write(gpu, &(0..grid.cell_count()).map(|index| hurst.at(index)).collect::<Vec<_>>())?;
@@ -43,11 +50,16 @@ pub(super) fn noise(gpu: &Gpu, settings: &TerrainSettings, seed: u32, grid: &Gri
         ridged: (settings.generator == Some(Generator::Ridged)).into(),
     };
     let mut commands = Commands::new(gpu);
-    commands.run("terrain/generate", grid.size, &Bindings::new().constants("recipe", &recipe).texture("heights", &heights));
+    commands.run(
+        "terrain/generate",
+        grid.size,
+        &Bindings::new().constants("recipe", &recipe).texture("heights", &heights),
+    );
     commands.submit()?;
 
     let mut raster = grid.raster(heights.read(gpu)?);
-    let (min, max) = raster.statistics().map_or((0.0, 0.0), |statistics| (f64::from(statistics.min), f64::from(statistics.max)));
+    let (min, max) =
+        raster.statistics().map_or((0.0, 0.0), |statistics| (f64::from(statistics.min), f64::from(statistics.max)));
     let stretch = if max > min { (high - low) / (max - min) } else { 0.0 };
     raster.map(|value| (low + (f64::from(value) - min) * stretch) as f32);
     Ok(raster)

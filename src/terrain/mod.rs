@@ -55,7 +55,9 @@ impl Terrain {
 
     /// The ground nearest to a point in metres east and south of the north-west corner. A wall counts as the lowest.
     pub fn height_near(&self, east: f32, south: f32) -> f32 {
-        let [column, row] = [(0, east), (1, south)].map(|(axis, metres)| (metres / self.grid.cell[axis] as f32 - 0.5).clamp(0.0, (self.grid.size[axis] - 1) as f32));
+        let [column, row] = [(0, east), (1, south)].map(|(axis, metres)| {
+            (metres / self.grid.cell[axis] as f32 - 0.5).clamp(0.0, (self.grid.size[axis] - 1) as f32)
+        });
         let at = |column: f32, row: f32| self.heights.at(column as u32, row as u32).max(self.height_range[0]);
         let along = |row: f32| at(column, row) + column.fract() * (at(column.ceil(), row) - at(column, row));
         along(row) + row.fract() * (along(row.ceil()) - along(row))
@@ -67,18 +69,27 @@ fn import(gpu: &Gpu, settings: &TerrainSettings, file: &FileName, inputs: &mut I
     let mut warn = |warning: &str| inputs.warnings.push(format!("{}: {warning}", file.0));
     let size = settings.cells.unwrap_or(heights.size);
     if heights.place.is_none() && settings.cell_size.or(settings.width).is_none() {
-        warn(&format!("it has no cell size, so {DEFAULT_CELL_METRES} m is used; set `terrain.cell_size` or `terrain.width`"));
+        warn(&format!(
+            "it has no cell size, so {DEFAULT_CELL_METRES} m is used; set `terrain.cell_size` or `terrain.width`"
+        ));
     }
     let own_cell = heights.cell_size().unwrap_or([DEFAULT_CELL_METRES; 2]);
-    let cell = cell_metres(settings, size, [0, 1].map(|axis| own_cell[axis] * (f64::from(heights.size[axis]) / f64::from(size[axis]))));
-    let place = heights.place.as_ref().map_or_else(|| Place::local(size, cell), |place| place.regridded(heights.size, size));
+    let cell = cell_metres(
+        settings,
+        size,
+        [0, 1].map(|axis| own_cell[axis] * (f64::from(heights.size[axis]) / f64::from(size[axis]))),
+    );
+    let place =
+        heights.place.as_ref().map_or_else(|| Place::local(size, cell), |place| place.regridded(heights.size, size));
     let grid = Grid { size, cell, place };
     grid.check(gpu).map_err(|cause| Error::in_file(&file.0, cause))?;
 
     if let Some(full_scale) = heights.full_scale {
         let [low, high] = height_range(settings, &grid);
         if settings.height_range.is_none() {
-            warn(&format!("it holds no metres, so black to white is taken as {low} to {high:.0} m; set `terrain.height_range`"));
+            warn(&format!(
+                "it holds no metres, so black to white is taken as {low} to {high:.0} m; set `terrain.height_range`"
+            ));
         }
         if full_scale < 256.0 {
             warn("it has only 8 bits, so slopes will show terraces; a 16-bit PNG avoids them");
@@ -93,10 +104,15 @@ fn import(gpu: &Gpu, settings: &TerrainSettings, file: &FileName, inputs: &mut I
     match heights.statistics() {
         Some(statistics) if statistics.min.abs().max(statistics.max.abs()) > MAX_HEIGHT => bail!(
             "{}: its heights run from {} to {} m, past the limit of ±{MAX_HEIGHT}; is one a nodata value that the file does not declare?",
-            file.0, statistics.min, statistics.max
+            file.0,
+            statistics.min,
+            statistics.max
         ),
         Some(statistics) if [-9999.0, -32767.0, -32768.0].contains(&statistics.min) => {
-            warn(&format!("its lowest height is {} m, which looks like a nodata value that the file does not declare", statistics.min));
+            warn(&format!(
+                "its lowest height is {} m, which looks like a nodata value that the file does not declare",
+                statistics.min
+            ));
         }
         _ => {}
     }

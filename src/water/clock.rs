@@ -63,7 +63,10 @@ pub(crate) struct ClockState {
 impl ClockState {
     pub fn is_sound(&self) -> bool {
         let Reading { nanoseconds, step, dt, allowed, batch, .. } = self.reading;
-        step == self.steps as u32 && self.steps < 1 << 62 && nanoseconds < 1_000_000_000 && [dt, allowed, batch, self.fastest].iter().all(|value| (0.0..1e9).contains(value))
+        step == self.steps as u32
+            && self.steps < 1 << 62
+            && nanoseconds < 1_000_000_000
+            && [dt, allowed, batch, self.fastest].iter().all(|value| (0.0..1e9).contains(value))
     }
 }
 
@@ -78,7 +81,12 @@ pub(crate) struct Clock {
 
 impl Clock {
     pub(super) fn new(gpu: &Gpu, ClockState { steps, reading, fastest }: ClockState) -> Self {
-        Self { buffer: Buffer::structs(gpu, "clock", &[reading]), fastest: Buffer::array(gpu, "fastest", &[fastest]), steps, reading }
+        Self {
+            buffer: Buffer::structs(gpu, "clock", &[reading]),
+            fastest: Buffer::array(gpu, "fastest", &[fastest]),
+            steps,
+            reading,
+        }
     }
 
     pub fn state(&self, gpu: &Gpu) -> Result<ClockState> {
@@ -97,7 +105,9 @@ impl Clock {
     /// The time `seconds` from now.
     pub fn after(&self, seconds: f64) -> Result<Duration> {
         let end = Duration::try_from_secs_f64(seconds).ok().and_then(|span| span.checked_add(self.time()));
-        end.filter(|end| *end <= END_OF_TIME).ok_or_else(|| Error::new(format!("cannot run for {seconds} s; the clock counts from 0 to {END_OF_TIME:?}")))
+        end.filter(|end| *end <= END_OF_TIME).ok_or_else(|| {
+            Error::new(format!("cannot run for {seconds} s; the clock counts from 0 to {END_OF_TIME:?}"))
+        })
     }
 
     /// How many steps can be recorded with no risk that one falls wholly past `end`. So every

@@ -95,8 +95,15 @@ impl ErosionSettings {
 }
 
 /// Applies a batch's erosion. `timed` adds the clock to a set of bindings.
-pub(super) fn erode(commands: &mut Commands, fields: &mut Fields, settings: &ErosionSettings, stir: &Texture, timed: impl Fn(Bindings) -> Bindings) {
-    let shared = |fields: &Fields| timed(fields.bindings()).constants("erosion", &settings.constants()).texture("stir", stir);
+pub(super) fn erode(
+    commands: &mut Commands,
+    fields: &mut Fields,
+    settings: &ErosionSettings,
+    stir: &Texture,
+    timed: impl Fn(Bindings) -> Bindings,
+) {
+    let shared =
+        |fields: &Fields| timed(fields.bindings()).constants("erosion", &settings.constants()).texture("stir", stir);
 
     let bindings = shared(fields).advance("ground", &mut fields.ground).advance("sediment", &mut fields.sediment);
     commands.run("water/dissolve", fields.grid.size, &bindings);

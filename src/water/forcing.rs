@@ -65,8 +65,21 @@ pub(super) fn recipe(settings: &WaterSettings) -> impl PartialEq + '_ {
 
 impl Forcing {
     /// `heights` is the ground at the start, with no data at walls.
-    pub fn new(gpu: &Gpu, settings: &WaterSettings, grid: &Grid, heights: &Raster, inputs: &mut Inputs) -> Result<Self> {
-        let mut builder = Builder { grid, heights, texels: vec![[0.0; 4]; cell_count(grid.ringed_size())], terms: BTreeMap::new(), points: Vec::new(), varies: false };
+    pub fn new(
+        gpu: &Gpu,
+        settings: &WaterSettings,
+        grid: &Grid,
+        heights: &Raster,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
+        let mut builder = Builder {
+            grid,
+            heights,
+            texels: vec![[0.0; 4]; cell_count(grid.ringed_size())],
+            terms: BTreeMap::new(),
+            points: Vec::new(),
+            varies: false,
+        };
         let mut pattern = |key, field: &Field| match field.file {
             Some(_) => inputs.field::<WaterSettings>(grid, key, field),
             None => Ok(Values::Uniform(1.0)),
@@ -99,8 +112,16 @@ impl Forcing {
     /// Brings sources and edges up to the clock's time.
     pub fn feed(&self, commands: &mut Commands, clock: Bindings) {
         if self.feed_count > 0 {
-            let bindings = clock.buffer("feeds", &self.feeds).buffer("terms", &self.terms).buffer("points", &self.points).texture("forcing", &self.texture);
-            commands.run("water/feed", [self.feed_count.min(FEEDS_PER_ROW), self.feed_count.div_ceil(FEEDS_PER_ROW)], &bindings);
+            let bindings = clock
+                .buffer("feeds", &self.feeds)
+                .buffer("terms", &self.terms)
+                .buffer("points", &self.points)
+                .texture("forcing", &self.texture);
+            commands.run(
+                "water/feed",
+                [self.feed_count.min(FEEDS_PER_ROW), self.feed_count.div_ceil(FEEDS_PER_ROW)],
+                &bindings,
+            );
         }
     }
 }
@@ -189,12 +210,20 @@ impl Builder<'_> {
                     }
                 }
                 Edge::Flow(flow) => {
-                    let border: Vec<_> = line(1).map(|[x, y]| [x - 1, y - 1]).filter(|&[column, row]| !heights.at(column, row).is_nan()).collect();
+                    let border: Vec<_> = line(1)
+                        .map(|[x, y]| [x - 1, y - 1])
+                        .filter(|&[column, row]| !heights.at(column, row).is_nan())
+                        .collect();
                     if border.is_empty() {
-                        return Err(Error::at_key(key, "this whole edge is a wall of nodata, so nothing can flow through it"));
+                        return Err(Error::at_key(
+                            key,
+                            "this whole edge is a wall of nodata, so nothing can flow through it",
+                        ));
                     }
                     let width = self.grid.cell[1 - axis];
-                    self.add_flow(flow, &format!("{key}.flow"), inputs, |peak| edge_shares(heights, &border, peak / width))?;
+                    self.add_flow(flow, &format!("{key}.flow"), inputs, |peak| {
+                        edge_shares(heights, &border, peak / width)
+                    })?;
                 }
             }
         }
@@ -202,17 +231,29 @@ impl Builder<'_> {
     }
 
     /// `shares` divides the flow among cells, given its peak in m³/s.
-    fn add_flow(&mut self, flow: &Series, key: &str, inputs: &mut Inputs, shares: impl FnOnce(f64) -> Vec<([u32; 2], f64)>) -> Result<()> {
+    fn add_flow(
+        &mut self,
+        flow: &Series,
+        key: &str,
+        inputs: &mut Inputs,
+        shares: impl FnOnce(f64) -> Vec<([u32; 2], f64)>,
+    ) -> Result<()> {
         let series = series::points(flow, MAX_FLOW, key, inputs)?;
         let peak = series.iter().fold(0.0, |peak, [_, flow]| flow.abs().max(peak));
         let points = self.add_points(&series);
         let shares = shares(peak);
         if shares.len() + self.terms.values().map(Vec::len).sum::<usize>() > MAX_TERMS {
-            return Err(Error::at_key(key, format!("sources cover over {MAX_TERMS} cells; use `water.rain` for wide areas")));
+            return Err(Error::at_key(
+                key,
+                format!("sources cover over {MAX_TERMS} cells; use `water.rain` for wide areas"),
+            ));
         }
         for ([column, row], share) in shares {
             let weight = share / self.grid.cell_area();
-            self.terms.entry([column + 1, row + 1]).or_default().push((Term { points, weight: weight as f32, lag: 0.5 }, peak * weight));
+            self.terms
+                .entry([column + 1, row + 1])
+                .or_default()
+                .push((Term { points, weight: weight as f32, lag: 0.5 }, peak * weight));
         }
         Ok(())
     }

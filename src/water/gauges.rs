@@ -34,7 +34,14 @@ pub(crate) fn recipe(settings: &WaterSettings) -> impl PartialEq + '_ {
 
 impl Gauges {
     /// Continues `record` from `now`.
-    pub(super) fn new(gpu: &Gpu, settings: &WaterSettings, grid: &Grid, heights: &Raster, now: Duration, record: Vec<f64>) -> Result<Self> {
+    pub(super) fn new(
+        gpu: &Gpu,
+        settings: &WaterSettings,
+        grid: &Grid,
+        heights: &Raster,
+        now: Duration,
+        record: Vec<f64>,
+    ) -> Result<Self> {
         let (mut names, mut cells) = (Vec::new(), Vec::new());
         for (index, gauge) in settings.gauges.iter().enumerate() {
             let key = |name: &str| format!("water.gauges.{index}.{name}");
@@ -49,7 +56,11 @@ impl Gauges {
             cells.push([column, row]);
         }
         let interval = Duration::from_secs_f64(settings.gauge_interval);
-        let first_row = if record.is_empty() { now.as_nanos().div_ceil(interval.as_nanos()) } else { now.as_nanos() / interval.as_nanos() + 1 };
+        let first_row = if record.is_empty() {
+            now.as_nanos().div_ceil(interval.as_nanos())
+        } else {
+            now.as_nanos() / interval.as_nanos() + 1
+        };
         Ok(Self {
             interval,
             cells: Buffer::array(gpu, "gauge_cells", &cells),
@@ -71,7 +82,11 @@ impl Gauges {
     }
 
     pub(super) fn read(&self, commands: &mut Commands, state: Bindings) {
-        commands.run("water/gauges", [self.count() as u32, 1], &state.buffer("gauge_cells", &self.cells).buffer("readings", &self.log));
+        commands.run(
+            "water/gauges",
+            [self.count() as u32, 1],
+            &state.buffer("gauge_cells", &self.cells).buffer("readings", &self.log),
+        );
     }
 
     /// Takes in the log's rows for `steps`.
@@ -79,11 +94,17 @@ impl Gauges {
         for step in steps {
             let readings = &log[(step % LOG_STEPS) as usize * self.count()..][..self.count()];
             let now = Duration::new(readings[0][0].into(), readings[0][1]);
-            let levels: Vec<f64> = readings.iter().map(|&[.., ground, depth]| [ground, depth].map(f32::from_bits).map(f64::from).iter().sum()).collect();
+            let levels: Vec<f64> = readings
+                .iter()
+                .map(|&[.., ground, depth]| [ground, depth].map(f32::from_bits).map(f64::from).iter().sum())
+                .collect();
             let (then, before) = self.latest.take().unwrap_or_else(|| (now, levels.clone()));
             while self.next_row <= now {
                 if self.record.len() >= MAX_RECORDED {
-                    return Err(Error::at_key("water.gauge_interval", format!("the gauges have recorded their limit of {MAX_RECORDED} values; raise the interval")));
+                    return Err(Error::at_key(
+                        "water.gauge_interval",
+                        format!("the gauges have recorded their limit of {MAX_RECORDED} values; raise the interval"),
+                    ));
                 }
                 let back = if now > then { (now - self.next_row).div_duration_f64(now - then) } else { 0.0 };
                 self.record.push(self.next_row.as_nanos() as f64 / 1e9);
@@ -110,5 +131,9 @@ impl Gauges {
 /// Quoted where CSV needs it, and marked as text where a spreadsheet would run it as a formula.
 fn csv_text(text: &str) -> String {
     let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.contains([',', ';', '"', '\n', '\r', '\t']) { format!("\"{guard}{}\"", text.replace('"', "\"\"")) } else { format!("{guard}{text}") }
+    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
 }

@@ -15,7 +15,8 @@ pub(super) fn source_shares(grid: &Grid, heights: &Raster, source: &Source, key:
     let span = [0, 1].map(|axis| (middle[axis] + reach[axis] + 1).min(grid.size[axis]) - first[axis]);
     let is_fed = |cell: &[u32; 2]| {
         let centre = grid.centre(*cell);
-        (*cell == middle || (centre[0] - x).hypot(centre[1] - y) <= source.radius) && !heights.at(cell[0], cell[1]).is_nan()
+        (*cell == middle || (centre[0] - x).hypot(centre[1] - y) <= source.radius)
+            && !heights.at(cell[0], cell[1]).is_nan()
     };
     let fed: Vec<_> = cells(span).map(|[column, row]| [first[0] + column, first[1] + row]).filter(is_fed).collect();
     if fed.is_empty() {
@@ -29,7 +30,8 @@ pub(super) fn source_shares(grid: &Grid, heights: &Raster, source: &Source, key:
 pub(super) fn edge_shares(heights: &Raster, border: &[[u32; 2]], peak: f64) -> Vec<([u32; 2], f64)> {
     let grounds: Vec<f64> = border.iter().map(|&[column, row]| heights.at(column, row).into()).collect();
     let lowest = grounds.iter().copied().fold(f64::MAX, f64::min);
-    let passed = |head: f64| grounds.iter().map(move |ground| GRAVITY.sqrt() * (head - (ground - lowest)).max(0.0).powf(1.5));
+    let passed =
+        |head: f64| grounds.iter().map(move |ground| GRAVITY.sqrt() * (head - (ground - lowest)).max(0.0).powf(1.5));
 
     // The head is at most that which passes all the flow through the lowest cell.
     let peak = peak.max(1e-12);

@@ -67,7 +67,15 @@ pub(crate) struct Outcome {
 
 impl Water {
     /// `heights` is the ground at the start, with no data at walls.
-    pub fn new(gpu: &Gpu, settings: WaterSettings, grid: &Grid, heights: &Raster, clock: ClockState, record: Vec<f64>, inputs: &mut Inputs) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        settings: WaterSettings,
+        grid: &Grid,
+        heights: &Raster,
+        clock: ClockState,
+        record: Vec<f64>,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
         let clock = Clock::new(gpu, clock);
         Ok(Self {
             forcing: Forcing::new(gpu, &settings, grid, heights, inputs)?,
@@ -79,8 +87,17 @@ impl Water {
     }
 
     /// Takes new settings whole, or fails and changes nothing.
-    pub fn retune(&mut self, gpu: &Gpu, settings: WaterSettings, grid: &Grid, heights: &Raster, inputs: &mut Inputs) -> Result<()> {
-        let forcing = (forcing::recipe(&settings) != forcing::recipe(&self.settings)).then(|| Forcing::new(gpu, &settings, grid, heights, inputs)).transpose()?;
+    pub fn retune(
+        &mut self,
+        gpu: &Gpu,
+        settings: WaterSettings,
+        grid: &Grid,
+        heights: &Raster,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let forcing = (forcing::recipe(&settings) != forcing::recipe(&self.settings))
+            .then(|| Forcing::new(gpu, &settings, grid, heights, inputs))
+            .transpose()?;
         if gauges::recipe(&settings) != gauges::recipe(&self.settings) {
             self.gauges = Gauges::new(gpu, &settings, grid, heights, self.clock.time(), Vec::new())?;
         }
@@ -102,7 +119,15 @@ impl Water {
     /// first runs, and that is set-up, not stepping.
     pub fn warm_up(gpu: &Gpu, erosion: Option<&ErosionSettings>, inputs: &mut Inputs) -> Result<()> {
         let grid = Grid { size: [2; 2], cell: [1.0; 2], place: Place::local([2; 2], [1.0; 2]) };
-        let mut water = Self::new(gpu, WaterSettings::default(), &grid, &grid.raster(vec![0.0; 4]), ClockState::default(), Vec::new(), inputs)?;
+        let mut water = Self::new(
+            gpu,
+            WaterSettings::default(),
+            &grid,
+            &grid.raster(vec![0.0; 4]),
+            ClockState::default(),
+            Vec::new(),
+            inputs,
+        )?;
         let (mut fields, mut commands) = (Fields::new(gpu, grid), Commands::new(gpu));
         for _ in 0..AVERAGE_BATCHES * BATCH_STEPS {
             water.step(gpu, &mut commands, &mut fields, erosion, Bounds::NONE);
@@ -116,7 +141,14 @@ impl Water {
         self.flow(gpu, commands, fields, eroding, false);
     }
 
-    pub fn step(&mut self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, erosion: Option<&ErosionSettings>, bounds: Bounds) {
+    pub fn step(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        fields: &mut Fields,
+        erosion: Option<&ErosionSettings>,
+        bounds: Bounds,
+    ) {
         self.tick(commands, &fields.grid, bounds);
         self.clock.steps += 1;
         if self.forcing.varies {
@@ -127,10 +159,16 @@ impl Water {
 
         if is_due(AVERAGE_BATCHES * BATCH_STEPS) {
             let averaging = Averaging { memory: (self.settings.memory / AVERAGE_BATCHES as f64) as f32 };
-            commands.run("water/average", fields.grid.size, &self.clock.bind(fields.bindings()).constants("averaging", &averaging));
+            commands.run(
+                "water/average",
+                fields.grid.size,
+                &self.clock.bind(fields.bindings()).constants("averaging", &averaging),
+            );
         }
         if let Some(settings) = erosion.filter(|_| is_due(BATCH_STEPS)) {
-            let stir = self.stir.get_or_insert_with(|| Texture::new(gpu, "stir", fields.grid.size, wgpu::TextureFormat::Rg32Float));
+            let stir = self
+                .stir
+                .get_or_insert_with(|| Texture::new(gpu, "stir", fields.grid.size, wgpu::TextureFormat::Rg32Float));
             erosion::erode(commands, fields, settings, stir, |bindings| self.clock.bind(bindings));
         }
         self.read_gauges(commands, fields);
@@ -144,7 +182,9 @@ impl Water {
 
     /// Takes in an outcome, waiting for it or not. Returns whether it had arrived.
     pub fn collect(&mut self, gpu: &Gpu, outcome: &Outcome, wait: bool) -> Result<bool> {
-        let Some(reading) = (if wait { Some(outcome.clock.wait(gpu)) } else { outcome.clock.poll(gpu) }) else { return Ok(false) };
+        let Some(reading) = (if wait { Some(outcome.clock.wait(gpu)) } else { outcome.clock.poll(gpu) }) else {
+            return Ok(false);
+        };
         self.clock.reading = reading?[0];
         if let Some(log) = &outcome.log {
             // It was asked for first, so it is here already.
@@ -167,8 +207,13 @@ impl Water {
             return;
         }
         let shared = self.forcing.bind(self.clock.bind(fields.bindings()), &self.settings);
-        let bindings = shared.flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max).advance("water", &mut fields.water);
-        let bindings = if eroding { bindings.advance("sediment", &mut fields.sediment) } else { bindings.hold("sediment", &fields.sediment) };
+        let bindings =
+            shared.flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max).advance("water", &mut fields.water);
+        let bindings = if eroding {
+            bindings.advance("sediment", &mut fields.sediment)
+        } else {
+            bindings.hold("sediment", &fields.sediment)
+        };
         let [columns, rows] = fields.grid.ringed_size();
         let strip = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
         commands.run("water/step", [rows, columns.div_ceil(strip)], &bindings);

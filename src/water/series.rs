@@ -20,10 +20,15 @@ pub(super) fn points(series: &Series, limit: f64, key: &str, inputs: &mut Inputs
 
 fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
     let text = text.replace("\r\n", "\n").replace('−', "-");
-    let is_content = |line: &str| !line.trim_start().starts_with('#') && line.chars().any(|letter| !letter.is_whitespace() && !",;\"".contains(letter));
+    let is_content = |line: &str| {
+        !line.trim_start().starts_with('#')
+            && line.chars().any(|letter| !letter.is_whitespace() && !",;\"".contains(letter))
+    };
     let lines: Vec<(&str, usize)> = text.split(['\n', '\r']).zip(1..).filter(|(line, _)| is_content(line)).collect();
     // Titles and headers may hold any mark, so a row of numbers settles the separator.
-    let Some((sample, _)) = lines.iter().rfind(|(line, _)| !line.chars().any(|letter| letter.is_alphabetic() && !"eE".contains(letter))) else {
+    let Some((sample, _)) =
+        lines.iter().rfind(|(line, _)| !line.chars().any(|letter| letter.is_alphabetic() && !"eE".contains(letter)))
+    else {
         bail!("it has no rows of seconds and values");
     };
     let separator = [';', '\t', '|', ','].into_iter().find(|mark| sample.trim().contains(*mark));
@@ -38,7 +43,9 @@ fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
 
     let mut points: Vec<[f64; 2]> = Vec::new();
     for (cells, line) in rows {
-        let [time, value] = cells[..] else { bail!("line {line}: expected two columns, seconds and a value, and found {}", cells.len()) };
+        let [time, value] = cells[..] else {
+            bail!("line {line}: expected two columns, seconds and a value, and found {}", cells.len())
+        };
         let read = |cell: &str, limit: f64| match number(cell) {
             Some(number) if number.abs() <= limit => Ok(number),
             Some(_) => bail!("line {line}: `{cell}` is outside ±{limit}"),
@@ -78,9 +85,14 @@ fn is_data(cells: &[&str]) -> bool {
 }
 
 fn check_header(header: &[&str]) -> Result<()> {
-    let mentions = |cell: &str, words: &[&str]| cell.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word));
+    let mentions = |cell: &str, words: &[&str]| {
+        cell.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word))
+    };
     let time_words = ["time", "seconds", "t"];
-    if mentions(header[0], &["min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours", "day", "days", "ms"]) {
+    if mentions(
+        header[0],
+        &["min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours", "day", "days", "ms"],
+    ) {
         bail!("the first column is headed `{}`, but it must be time in seconds", header[0]);
     }
     if header.len() == 2 && mentions(header[1], &time_words) && !mentions(header[0], &time_words) {
@@ -100,7 +112,9 @@ fn check_decimal_marks(rows: &[(Vec<&str>, usize)], separator: Option<char>) -> 
     let has_point = cells().any(|(cell, _)| cell.contains('.'));
     let is_settled = separator == Some(';') || cells().any(|(cell, _)| cell.contains(',') && !could_group(cell));
     if has_point || !is_settled {
-        bail!("line {line}: the comma in `{with_comma}` could be a decimal mark or group thousands; write numbers like 1234.5");
+        bail!(
+            "line {line}: the comma in `{with_comma}` could be a decimal mark or group thousands; write numbers like 1234.5"
+        );
     }
     Ok(())
 }

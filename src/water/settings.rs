@@ -110,12 +110,18 @@ impl Choice for Edge {
     }
 
     fn choose(&mut self, index: usize) {
-        *self = [Self::Wall, Self::Open, Self::Wrap, Self::Level(Series::Constant(0.0)), Self::Flow(Series::Constant(0.0))][index].clone();
+        *self =
+            [Self::Wall, Self::Open, Self::Wrap, Self::Level(Series::Constant(0.0)), Self::Flow(Series::Constant(0.0))]
+                [index]
+                .clone();
     }
 
     fn payload(&mut self) -> Option<Entry<'_>> {
         let (spec, series) = match self {
-            Self::Level(level) => (Spec::new("level", "The height of the water beyond this edge.").unit("m").limits(-MAX_LEVEL, MAX_LEVEL), level),
+            Self::Level(level) => (
+                Spec::new("level", "The height of the water beyond this edge.").unit("m").limits(-MAX_LEVEL, MAX_LEVEL),
+                level,
+            ),
             Self::Flow(flow) => {
                 let spec = Spec::new("flow", "The discharge that enters through the low part of this edge.");
                 (spec.unit("m³/s").limits(-MAX_FLOW, MAX_FLOW).slider(-100.0, 1000.0), flow)

@@ -11,7 +11,13 @@ use crate::raster::{Raster, cell_count, cells};
 const THINNING_STARTS: f32 = 0.6;
 
 /// `heights` has no data at walls. The ground gets a smooth surface there, for the picture.
-pub(crate) fn lay_ground(gpu: &Gpu, fields: &Fields, heights: &Raster, settings: &ErosionSettings, inputs: &mut Inputs) -> Result<()> {
+pub(crate) fn lay_ground(
+    gpu: &Gpu,
+    fields: &Fields,
+    heights: &Raster,
+    settings: &ErosionSettings,
+    inputs: &mut Inputs,
+) -> Result<()> {
     let grid = &fields.grid;
     let soil = inputs.field::<ErosionSettings>(grid, "erosion.soil", &settings.soil)?;
     let hardness = inputs.field::<ErosionSettings>(grid, "erosion.hardness", &settings.hardness)?;
@@ -37,20 +43,30 @@ fn slope(grid: &Grid, heights: &Raster, cell: [u32; 2]) -> f32 {
 }
 
 /// Each cell takes the deepest of what `depth`, `level` and the pools would give it.
-pub(crate) fn pour(gpu: &Gpu, fields: &Fields, heights: &Raster, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
+pub(crate) fn pour(
+    gpu: &Gpu,
+    fields: &Fields,
+    heights: &Raster,
+    settings: &WaterSettings,
+    inputs: &mut Inputs,
+) -> Result<()> {
     let grid = &fields.grid;
     let given = inputs.field::<WaterSettings>(grid, "water.depth", &settings.depth)?;
-    let pools: Vec<_> = settings.pools.iter().map(|pool| (grid.to_metres(pool.from), grid.to_metres(pool.to), pool.level)).collect();
+    let pools: Vec<_> =
+        settings.pools.iter().map(|pool| (grid.to_metres(pool.from), grid.to_metres(pool.to), pool.level)).collect();
 
     let mut depths = vec![0f32; grid.cell_count()];
     let mut texels = vec![[WALL, 0.0, 0.0, 0.0]; cell_count(grid.ringed_size())];
     for (index, [column, row]) in cells(grid.size).enumerate().filter(|(index, _)| !heights.values[*index].is_nan()) {
         let centre = grid.centre([column, row]);
-        let covering = pools.iter().filter(|(from, to, _)| (0..2).all(|axis| (centre[axis] - from[axis]) * (centre[axis] - to[axis]) <= 0.0));
+        let covering = pools
+            .iter()
+            .filter(|(from, to, _)| (0..2).all(|axis| (centre[axis] - from[axis]) * (centre[axis] - to[axis]) <= 0.0));
         let level = covering.map(|(.., level)| *level).chain(settings.level).fold(f64::MIN, f64::max);
         let ground = heights.values[index];
         depths[index] = given.at(index).max((level - f64::from(ground)) as f32);
-        texels[(row as usize + 1) * grid.ringed_size()[0] as usize + column as usize + 1] = [ground, depths[index], 0.0, 0.0];
+        texels[(row as usize + 1) * grid.ringed_size()[0] as usize + column as usize + 1] =
+            [ground, depths[index], 0.0, 0.0];
     }
     fields.water.write(gpu, &texels)?;
     fields.water_max.write(gpu, &depths)?;

@@ -19,7 +19,11 @@ impl World {
     /// Applies one dab, and books it in the ledgers.
     pub(crate) fn dab(&mut self, dab: &Dab) -> Result<()> {
         let fields = &mut self.fields;
-        let bindings = fields.bindings().constants("dab", dab).advance("ground", &mut fields.ground).advance("water", &mut fields.water);
+        let bindings = fields
+            .bindings()
+            .constants("dab", dab)
+            .advance("ground", &mut fields.ground)
+            .advance("water", &mut fields.water);
         let mut commands = Commands::new(&self.gpu);
         commands.run("world/brush", fields.grid.ringed_size(), &bindings);
         self.water.survey(&self.gpu, &mut commands, fields, self.scene.settings.erosion().is_some());

@@ -25,14 +25,19 @@ impl World {
         let mut values: Vec<f32> = self.layer_values(layer)?.map(|value| value as f32).collect();
         if layer == Layer::WaterMax {
             // The GPU notes the greatest depth only every few steps.
-            values.iter_mut().zip(self.layer_values(Layer::Water)?).for_each(|(greatest, now)| *greatest = greatest.max(now as f32));
+            values
+                .iter_mut()
+                .zip(self.layer_values(Layer::Water)?)
+                .for_each(|(greatest, now)| *greatest = greatest.max(now as f32));
         }
         Ok(Raster { nodata: self.terrain.heights.nodata, ..self.fields.grid.raster(values) })
     }
 
     /// The water, and the ground above height 0 with its sediment, in m³.
     pub(super) fn volumes(&self) -> Result<[f64; 2]> {
-        let volume = |layer| Ok(self.layer_values(layer)?.filter(|value| !value.is_nan()).sum::<f64>() * self.fields.grid.cell_area());
+        let volume = |layer| {
+            Ok(self.layer_values(layer)?.filter(|value| !value.is_nan()).sum::<f64>() * self.fields.grid.cell_area())
+        };
         let [water, ground, sediment]: [Result<f64>; 3] = [Layer::Water, Layer::Height, Layer::Sediment].map(volume);
         Ok([water?, ground? + sediment?])
     }

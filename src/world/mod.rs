@@ -94,7 +94,11 @@ impl World {
         let water_changed = water != water_settings(self.settings());
         if water_changed {
             self.collect(true)?;
-            let mut inputs = Inputs { assets: &mut self.scene.assets, warnings: &mut self.warnings, georeferenced: self.terrain.georeferenced };
+            let mut inputs = Inputs {
+                assets: &mut self.scene.assets,
+                warnings: &mut self.warnings,
+                georeferenced: self.terrain.georeferenced,
+            };
             self.water.retune(&self.gpu, water, &self.fields.grid, &self.terrain.heights, &mut inputs)?;
         }
         self.scene.settings = settings.clone();
@@ -112,7 +116,15 @@ impl World {
         gpu.check()?;
         water::lay_ground(gpu, &fields, &terrain.heights, &settings.erosion.clone().unwrap_or_default(), &mut inputs)?;
         water::pour(gpu, &fields, &terrain.heights, &water_settings(settings), &mut inputs)?;
-        let water = Water::new(gpu, water_settings(settings), &fields.grid, &terrain.heights, ClockState::default(), Vec::new(), &mut inputs)?;
+        let water = Water::new(
+            gpu,
+            water_settings(settings),
+            &fields.grid,
+            &terrain.heights,
+            ClockState::default(),
+            Vec::new(),
+            &mut inputs,
+        )?;
 
         let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings);
         world.prepare(true)?;
@@ -120,10 +132,28 @@ impl World {
         Ok(world)
     }
 
-    fn assemble(gpu: &Gpu, scene: Scene, terrain: Terrain, fields: Fields, water: Water, warnings: Vec<String>) -> Self {
+    fn assemble(
+        gpu: &Gpu,
+        scene: Scene,
+        terrain: Terrain,
+        fields: Fields,
+        water: Water,
+        warnings: Vec<String>,
+    ) -> Self {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0 };
-        Self { gpu: gpu.clone(), scene, terrain, fields, water, profiler: None, revision, first_volumes: [0.0; 2], pending: None, warnings }
+        Self {
+            gpu: gpu.clone(),
+            scene,
+            terrain,
+            fields,
+            water,
+            profiler: None,
+            revision,
+            first_volumes: [0.0; 2],
+            pending: None,
+            warnings,
+        }
     }
 
     /// Readies the water for its next step. A change from outside needs a survey too.

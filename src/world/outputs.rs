@@ -27,7 +27,12 @@ pub(crate) struct Timings {
 
 impl World {
     pub(crate) fn mark(&self) -> Result<Mark> {
-        Ok(Mark { steps: self.steps(), time: self.water.clock.time(), volumes: self.volumes()?, ledger: self.fields.ledger.totals(&self.gpu)? })
+        Ok(Mark {
+            steps: self.steps(),
+            time: self.water.clock.time(),
+            volumes: self.volumes()?,
+            ledger: self.fields.ledger.totals(&self.gpu)?,
+        })
     }
 
     /// Writes every file of the systems that run, and returns the report on the time since `start`.
@@ -63,14 +68,20 @@ impl World {
         report["since_time_0"] = self.between(&Mark { volumes: self.first_volumes, ..Mark::default() }, &end);
         if let Some(profiler) = &self.profiler {
             report["copy_ms"] = profiler.copy_ms().into();
-            report["step_ms"] = (end.steps > start.steps).then(|| 1e3 * timings.stepping_s / (end.steps - start.steps) as f64).into();
-            report["kernels"] = profiler.kernels.iter().map(|(name, time)| (*name, json!({ "calls": time.calls, "total_ms": time.total_ms }))).collect();
+            report["step_ms"] =
+                (end.steps > start.steps).then(|| 1e3 * timings.stepping_s / (end.steps - start.steps) as f64).into();
+            report["kernels"] = profiler
+                .kernels
+                .iter()
+                .map(|(name, time)| (*name, json!({ "calls": time.calls, "total_ms": time.total_ms })))
+                .collect();
         }
         Ok(report)
     }
 
     fn between(&self, start: &Mark, end: &Mark) -> Value {
-        let booked = |account| (end.ledger.metres(account) - start.ledger.metres(account)) * self.fields.grid.cell_area();
+        let booked =
+            |account| (end.ledger.metres(account) - start.ledger.metres(account)) * self.fields.grid.cell_area();
         let ledger = |index: usize, added, removed| json!({ "start": start.volumes[index], "added": booked(added), "removed": booked(removed), "end": end.volumes[index] });
         json!({
             "steps": end.steps - start.steps,

@@ -40,11 +40,19 @@ impl World {
         let (mut scene, mut warnings) = (Scene { saved: None, ..scene.clone() }, Vec::new());
         let (settings, saved_settings) = (water_settings(&scene.settings), water_settings(&saved.settings));
         let changed = settings != saved_settings;
-        let record = if gauge_recipe(&settings) == gauge_recipe(&saved_settings) { saved.gauge_record.clone() } else { Vec::new() };
-        let mut inputs = Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
+        let record = if gauge_recipe(&settings) == gauge_recipe(&saved_settings) {
+            saved.gauge_record.clone()
+        } else {
+            Vec::new()
+        };
+        let mut inputs =
+            Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
         let water = Water::new(gpu, settings, &fields.grid, &terrain.heights, summary.clock, record, &mut inputs)?;
 
-        let mut world = Self { first_volumes: summary.first_volumes, ..Self::assemble(gpu, scene, terrain, fields, water, warnings) };
+        let mut world = Self {
+            first_volumes: summary.first_volumes,
+            ..Self::assemble(gpu, scene, terrain, fields, water, warnings)
+        };
         world.prepare(changed)?;
         Ok(world)
     }

@@ -1,0 +1,163 @@
+use egui::accesskit::Role;
+use egui::{Key, PointerButton, Pos2, pos2};
+use egui_kittest::Harness;
+use egui_kittest::kittest::Queryable;
+
+use super::*;
+use crate::render::Camera;
+use crate::{Gpu, Layer};
+
+const MIDDLE: Pos2 = pos2(800.0, 600.0);
+
+/// The whole interface as the window runs it, paused.
+fn interface(tables: &str) -> Harness<'static, Session> {
+    let gpu = Gpu::for_tests();
+    let scene = format!(
+        "terrain = {{ generator = 'flat', cells = [32, 32] }}\ncamera = {{ pitch = 60, distance = 200 }}\n{tables}"
+    );
+    let mut session = Session::new(&gpu, Scene::from_toml(&scene).unwrap()).unwrap();
+    session.playing = false;
+    let mut viewport = Viewport::new(&gpu);
+    let frame = move |ui: &mut egui::Ui, session: &mut Session| {
+        panel::show(ui, session);
+        session.update(0.1).unwrap();
+        viewport.show(ui, session, &mut |_| egui::TextureId::User(0)).unwrap();
+        // So that what arrives late arrives by the next frame.
+        gpu.wait().unwrap();
+    };
+    Harness::builder().with_size([1200.0, 1200.0]).build_ui_state(frame, session)
+}
+
+fn click(harness: &mut Harness<Session>, label: &str) {
+    harness.get_by_label(label).click();
+    harness.run_steps(3);
+}
+
+fn set(harness: &mut Harness<Session>, role: Role, label: &str, value: f64) {
+    harness.get_by_role_and_label(role, label).set_value_accesskit(value);
+    harness.run_steps(2);
+}
+
+fn press(harness: &Harness<Session>, pos: Pos2, pressed: bool) {
+    harness.event(egui::Event::PointerButton {
+        pos,
+        button: PointerButton::Primary,
+        pressed,
+        modifiers: Default::default(),
+    });
+}
+
+fn total(harness: &Harness<Session>, layer: Layer) -> f32 {
+    harness.state().world.layer(layer).unwrap().values().iter().sum()
+}
+
+#[test]
+fn the_rain_slider_and_the_transport_buttons_drive_the_world() {
+    let mut harness = interface("[water]");
+    set(&mut harness, Role::Slider, "Rain", 360.0);
+    click(&mut harness, "Step");
+    assert_eq!(harness.state().world.steps(), 1);
+
+    click(&mut harness, "Play");
+    click(&mut harness, "Pause");
+    let (time, steps) = (harness.state().world.time(), harness.state().world.steps());
+    assert!(steps > 1 && (f64::from(total(&harness, Layer::Water)) / (1e-4 * time * 1024.0) - 1.0).abs() < 1e-3);
+    harness.run_steps(3);
+    assert_eq!(harness.state().world.steps(), steps);
+
+    click(&mut harness, "Reset");
+    assert_eq!((harness.state().world.time(), total(&harness, Layer::Water)), (0.0, 0.0));
+    assert_eq!(harness.state().world.settings().water().unwrap().rain.scale, 360.0);
+}
+
+#[test]
+fn a_starting_value_waits_for_a_reset() {
+    let mut harness = interface("[water]");
+    set(&mut harness, Role::Slider, "Depth *", 2.0);
+    assert!(harness.state().needs_reset && total(&harness, Layer::Water) == 0.0);
+    click(&mut harness, "Reset to apply starting values");
+    assert!(!harness.state().needs_reset && total(&harness, Layer::Water) == 2048.0);
+}
+
+#[test]
+fn opening_every_section_changes_no_setting_and_shows_a_tooltip() {
+    let mut harness = interface("water.rain = 9000\n[surface]");
+    let before = harness.state().draft.clone();
+    for section in [
+        "Camera",
+        "Sky (off)",
+        "Vegetation (off)",
+        "Surface",
+        "Types (8)",
+        "snow",
+        "Erosion (off)",
+        "Edges",
+        "Terrain *",
+    ] {
+        click(&mut harness, section);
+    }
+    assert_eq!(harness.state().draft, before);
+    harness.get_by_role_and_label(Role::Slider, "Warp").hover();
+    harness.run_steps(6);
+    assert!(harness.query_by_label_contains("How far the noise is bent").is_some());
+}
+
+#[test]
+fn an_absent_system_can_be_switched_on_and_a_bad_setting_is_shown() {
+    let mut harness = interface("[water]");
+    click(&mut harness, "Edges");
+    harness.get_by_role_and_label(Role::ComboBox, "North").click();
+    harness.run_steps(3);
+    click(&mut harness, "wrap");
+    assert!(harness.query_by_label_contains("the south one must too").is_some());
+
+    let mut harness = interface("[water]");
+    click(&mut harness, "Water");
+    click(&mut harness, "Erosion (off)");
+    harness.get_by_role_and_label(Role::CheckBox, "Enabled").click();
+    harness.run_steps(2);
+    assert!(harness.state().world.settings().erosion().is_some());
+}
+
+#[test]
+fn brushes_raise_lower_and_pour_under_the_pointer() {
+    for (tool, layer, sign) in
+        [("Raise", Layer::Height, 1.0), ("Lower", Layer::Height, -1.0), ("Pour", Layer::Water, 1.0)]
+    {
+        let mut harness = interface("[water]");
+        click(&mut harness, tool);
+        harness.hover_at(MIDDLE);
+        harness.run_steps(3);
+        press(&harness, MIDDLE, true);
+        harness.run_steps(3);
+        let raster = harness.state().world.layer(layer).unwrap();
+        assert!(sign * raster.at(16, 16) > 0.0 && raster.at(10, 16) == 0.0 && raster.at(16, 22) == 0.0, "{tool}");
+    }
+}
+
+#[test]
+fn orbiting_keeps_the_target_and_flying_keeps_the_eye() {
+    let camera =
+        |harness: &Harness<Session>| Camera::new(&harness.state().draft.camera, &harness.state().world.terrain, 1.0);
+    let drag = |harness: &mut Harness<Session>| {
+        let (before, end) = (camera(harness), MIDDLE + egui::vec2(80.0, 0.0));
+        harness.hover_at(MIDDLE);
+        press(harness, MIDDLE, true);
+        harness.hover_at(end);
+        press(harness, end, false);
+        harness.run_steps(2);
+        assert!(camera(harness).heading > before.heading + 0.1);
+        (camera(harness).target.distance(before.target), camera(harness).eye().distance(before.eye()))
+    };
+    let mut harness = interface("");
+    let (target_moved, eye_moved) = drag(&mut harness);
+    assert!(target_moved < 0.01 && eye_moved > 10.0);
+    click(&mut harness, "Fly");
+    let (target_moved, eye_moved) = drag(&mut harness);
+    assert!(target_moved > 10.0 && eye_moved < 0.01);
+
+    let before = camera(&harness);
+    harness.key_down(Key::W);
+    harness.step();
+    assert!((camera(&harness).eye() - before.eye()).normalize().dot(before.forward()) > 0.999);
+}

@@ -1,0 +1,146 @@
+use std::borrow::Cow;
+use std::path::Path;
+
+use wgpu::TextureFormat::Rgba32Float;
+
+use super::program::{Programs, Variant};
+use super::shaders::{EMBEDDED, FOLDER, Resolved, source};
+use super::*;
+
+fn shader_files(folder: &Path) -> Vec<String> {
+    let list = |entry: std::io::Result<std::fs::DirEntry>| match entry.unwrap().path() {
+        path if path.is_dir() => shader_files(&path),
+        path => vec![path.strip_prefix(FOLDER).unwrap().with_extension("").to_string_lossy().replace('\\', "/")],
+    };
+    std::fs::read_dir(folder).unwrap().flat_map(list).collect()
+}
+
+#[test]
+fn every_shader_file_is_embedded() {
+    let mut files = shader_files(Path::new(FOLDER));
+    files.sort();
+    assert_eq!(files, EMBEDDED.iter().map(|(name, _)| *name).collect::<Vec<_>>());
+}
+
+#[test]
+fn every_shader_translates_to_msl_hlsl_and_spirv() {
+    use naga::back::{hlsl, msl, pipeline_constants::process_overrides, spv};
+    let mut translated = 0;
+    for (name, _) in EMBEDDED {
+        let (module, info) = Resolved::new(name, &source).unwrap().validate().unwrap_or_else(|error| panic!("{error}"));
+        let flags: Vec<_> = module.overrides.iter().map(|(_, flag)| flag.name.clone().unwrap()).collect();
+        for combination in (0..1 << flags.len()).filter(|_| !module.entry_points.is_empty()) {
+            let values =
+                flags.iter().enumerate().map(|(bit, flag)| (flag.clone(), f64::from(combination >> bit & 1))).collect();
+            let (module, info) = process_overrides(&module, &info, None, &values).unwrap();
+
+            let options = msl::Options { lang_version: (2, 1), ..Default::default() };
+            let (_, metal) = msl::write_string(&module, &info, &options, &Default::default())
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+            assert!(metal.entry_point_names.iter().all(Result::is_ok), "{name}: {:?}", metal.entry_point_names);
+
+            let (mut text, options, pipeline) =
+                (String::new(), hlsl::Options::default(), hlsl::PipelineOptions::default());
+            let direct3d = hlsl::Writer::new(&mut text, &options, &pipeline)
+                .write(&module, &info, None)
+                .unwrap_or_else(|error| panic!("{name}: {error}"));
+            assert!(direct3d.entry_point_names.iter().all(Result::is_ok), "{name}: {:?}", direct3d.entry_point_names);
+
+            spv::write_vec(&module, &info, &Default::default(), None).unwrap_or_else(|error| panic!("{name}: {error}"));
+            translated += 1;
+        }
+    }
+    assert!(translated > 20, "only {translated} shaders were found");
+}
+
+/// Mesa 22 crashes on a kernel that branches on its fourth uniform buffer.
+#[test]
+fn no_kernel_has_more_than_three_uniform_buffers() {
+    for (name, _) in EMBEDDED {
+        let (module, info) = Resolved::new(name, &source).unwrap().validate().unwrap();
+        if module.entry_points.first().is_some_and(|entry| entry.stage == naga::ShaderStage::Compute) {
+            let used =
+                module.global_variables.iter().filter(|(handle, _)| !info.get_entry_point(0)[*handle].is_empty());
+            assert!(used.filter(|(_, global)| global.space == naga::AddressSpace::Uniform).count() <= 3, "{name}");
+        }
+    }
+}
+
+#[test]
+fn imports_are_included_once_and_errors_name_their_own_line() {
+    let library = |broken: bool| {
+        move |name: &str| match name {
+            "main" => Some(Cow::from("#import a\n#import b\nfn main() -> f32 { return A + B; }")),
+            "a" => Some("#import b\nconst A = B;".into()),
+            "b" => Some(if broken { "#import a\n\nconst B = missing;" } else { "#import a\nconst B = 1.0;" }.into()),
+            _ => None,
+        }
+    };
+    assert!(Resolved::new("main", &library(false)).unwrap().validate().is_ok());
+    let error = Resolved::new("main", &library(true)).unwrap().validate().unwrap_err().to_string();
+    assert!(error.starts_with("shaders/b.wgsl:3:") && error.contains("missing"), "{error}");
+}
+
+#[test]
+fn a_reload_takes_a_good_edit_and_keeps_the_last_good_shader_through_a_bad_one() {
+    let device = &Gpu::for_tests().device;
+    let edited =
+        |from: &'static str, to: &'static str| move |name: &str| Some(Cow::from(source(name)?.replace(from, to)));
+    let mut programs = Programs::default();
+    let workgroup = |programs: &mut Programs| {
+        programs
+            .get(device, Variant { shader: "gpu/copy", flags: Vec::new(), samples: None }, &source)
+            .unwrap()
+            .workgroup
+    };
+
+    assert_eq!(workgroup(&mut programs), [16, 16, 1]);
+    assert!(programs.reload(device, &source).is_none());
+    assert!(programs.reload(device, &edited("16, 16", "8, 4")).unwrap().is_ok());
+    assert_eq!(workgroup(&mut programs), [8, 4, 1]);
+    let error = programs.reload(device, &edited("textureLoad", "textureLode")).unwrap().unwrap_err();
+    assert!(error.to_string().starts_with("shaders/gpu/copy.wgsl:9:"), "{error}");
+    assert_eq!(workgroup(&mut programs), [8, 4, 1]);
+}
+
+#[test]
+fn a_pair_carries_its_texels_through_kernels_and_strips() {
+    let (gpu, size) = (Gpu::for_tests(), [131, 97]);
+    let texels: Vec<f32> = (0..4 * size[0] * size[1]).map(|index| index as f32).collect();
+    let mut pair = PingPong::new(&gpu, "texels", size, Rgba32Float);
+    pair.write(&gpu, &texels).unwrap();
+    let mut commands = Commands::new(&gpu);
+    for _ in 0..3 {
+        commands.run("gpu/copy", size, &Bindings::new().advance("texels", &mut pair));
+    }
+    // This device has no timestamps, so the profiler times by waiting.
+    let mut profiler = Profiler::new(&gpu, size).unwrap();
+    profiler.submit(commands).unwrap();
+    assert_eq!(pair.read::<f32>(&gpu).unwrap(), texels);
+    assert_eq!(profiler.kernels["gpu/copy"].calls, 3);
+}
+
+#[test]
+fn a_missing_binding_and_a_wrong_struct_are_named() {
+    mirror! {
+        struct Swapped {
+            size: [u32; 2],
+            wraps: [u32; 2],
+            cell: [f32; 2],
+        }
+    }
+    let gpu = Gpu::for_tests();
+    let failure = |kernel, bindings: Bindings| {
+        let mut commands = Commands::new(&gpu);
+        commands.run(kernel, [1, 1], &bindings);
+        commands.submit().unwrap_err().to_string()
+    };
+    let texture = Texture::new(&gpu, "texels", [2, 2], Rgba32Float);
+    assert!(
+        failure("gpu/copy", Bindings::new().texture("texels", &texture)).contains("`texels_next`, which was not bound")
+    );
+    let grid: Swapped = bytemuck::Zeroable::zeroed();
+    assert!(
+        failure("water/average", Bindings::new().constants("grid", &grid)).contains("`grid` of shader `water/average`")
+    );
+}

@@ -1,0 +1,125 @@
+use proptest::prelude::*;
+
+use super::place::CoordinateSystem;
+use super::*;
+
+fn plane(size: [u32; 2]) -> Raster {
+    Raster::new(size, cells(size).map(|[x, y]| 3.0 * x as f32 - 2.0 * y as f32).collect())
+}
+
+fn placed(corner: [f64; 2], step: [f64; 2], keys: &[[u16; 2]]) -> Raster {
+    let keys = [1, 1, 0, keys.len() as u16]
+        .into_iter()
+        .chain(keys.iter().flat_map(|&[name, value]| [name, 0, 1, value]))
+        .collect();
+    Raster {
+        place: Some(Place {
+            corner,
+            step,
+            system: CoordinateSystem { keys, doubles: vec![1.5], text: "a system|".into() },
+        }),
+        ..plane([5, 4])
+    }
+}
+
+fn tiff(raster: &Raster) -> Vec<u8> {
+    let mut out = std::io::Cursor::new(Vec::new());
+    geotiff::encode(raster, &mut out).unwrap();
+    out.into_inner()
+}
+
+fn png(color: ::png::ColorType, depth: ::png::BitDepth, bytes: &[u8]) -> Vec<u8> {
+    let mut out = Vec::new();
+    let mut encoder = ::png::Encoder::new(&mut out, 2, 1);
+    encoder.set_color(color);
+    encoder.set_depth(depth);
+    encoder.set_source_gamma(::png::ScaledFloat::new(0.45));
+    encoder.write_header().unwrap().write_image_data(bytes).unwrap();
+    out
+}
+
+#[test]
+fn a_geotiff_keeps_its_place_and_holes_whether_pixels_are_areas_or_points() {
+    for (raster_type, marker) in [(1, -9999.0), (2, f64::NAN), (1, f64::from(f32::MIN)), (1, 0.0)] {
+        let mut raster = Raster {
+            nodata: Some(marker),
+            ..placed([500_010.0, 5.1e6], [30.0, 20.0], &[[1024, 1], [1025, raster_type]])
+        };
+        raster.values[7] = f32::NAN;
+        let back = Raster::decode(&tiff(&raster)).unwrap();
+        assert_eq!(back.place, raster.place);
+        assert_eq!(format!("{:?}", back.values), format!("{:?}", raster.values));
+    }
+}
+
+#[test]
+fn degrees_and_feet_become_metres() {
+    let [width, height] =
+        Raster::decode(&tiff(&placed([10.0, 62.0], [1.0, 1.0], &[[1024, 2]]))).unwrap().cell_size().unwrap();
+    assert!((width - 55_800.0).abs() < 1.0 && (height - 111_412.0).abs() < 1.0, "{width} × {height}");
+
+    let feet =
+        Raster::decode(&tiff(&placed([0.0, 0.0], [10.0, 10.0], &[[1024, 1], [3076, 9002], [4099, 9002]]))).unwrap();
+    assert_eq!((feet.cell_size(), feet.values[1]), (Some([3.048; 2]), 0.9144));
+    assert_eq!(
+        Raster::decode(&tiff(&feet)).unwrap().values,
+        feet.values,
+        "written heights must not be converted again"
+    );
+
+    let unsaid = Raster::decode(&tiff(&placed([0.0, 0.0], [10.0, 10.0], &[[1024, 1], [3076, 9002]]))).unwrap();
+    assert!(unsaid.notes[0].contains("terrain.height_scale"));
+}
+
+#[test]
+fn a_geotiff_stored_from_the_south_is_turned_north_up() {
+    let raster = Raster::decode(&tiff(&placed([0.0, 100.0], [10.0, -10.0], &[]))).unwrap();
+    assert_eq!((raster.at(0, 0), raster.place.unwrap().corner), (-6.0, [0.0, 140.0]));
+}
+
+#[test]
+fn a_png_gives_its_raw_codes_and_colour_is_refused() {
+    use ::png::{BitDepth::*, ColorType::*};
+    let values = |bytes: Vec<u8>| Raster::decode(&bytes).map(|raster| (raster.values, raster.full_scale.unwrap()));
+    assert_eq!(values(png(Grayscale, Sixteen, &[1, 2, 255, 255])).unwrap(), (vec![258.0, 65535.0], 65535.0));
+    assert_eq!(values(png(GrayscaleAlpha, Sixteen, &[1, 2, 0, 0, 0, 7, 9, 9])).unwrap().0, [258.0, 7.0]);
+    assert_eq!(values(png(Rgb, Eight, &[9, 9, 9, 200, 200, 200])).unwrap(), (vec![9.0, 200.0], 255.0));
+    assert!(values(png(Rgb, Eight, &[9, 9, 9, 130, 2, 77])).unwrap_err().to_string().contains("colour"));
+}
+
+#[test]
+fn resampling_keeps_a_plane_and_averages_detail() {
+    let finer = plane([8, 6]).resampled([16, 18]);
+    assert!((finer.at(7, 7) - (3.0 * 3.25 - 2.0 * 2.0)).abs() < 1e-5);
+    let checks = Raster::new([9, 9], cells([9, 9]).map(|[x, y]| f32::from(x % 3 == 0 && y % 3 == 0)).collect());
+    assert!(checks.resampled([3, 3]).values.iter().all(|mean| (mean - 1.0 / 9.0).abs() < 1e-6));
+}
+
+#[test]
+fn a_hole_is_filled_smoothly_and_a_valley_runs_on_through_a_missing_margin() {
+    let whole = plane([24, 24]);
+    let mut holed = whole.clone();
+    cells([6, 6]).for_each(|[x, y]| holed.values[((y + 9) * 24 + x + 9) as usize] = f32::NAN);
+    holed.fill_ground();
+    assert!(holed.values.iter().zip(&whole.values).all(|(filled, truth)| (filled - truth).abs() < 0.2));
+
+    let valley = |[x, y]: [u32; 2]| if y < 5 { f32::NAN } else { (x as f32 - 10.0).abs() * 5.0 + y as f32 };
+    let mut cut = Raster::new([21, 20], cells([21, 20]).map(valley).collect());
+    cut.fill_ground();
+    assert!((0..5).all(|row| cut.at(10, row) <= cut.at(10, 5)));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 300, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_damaged_geotiff_is_refused_or_read_whole(changes in prop::collection::vec(any::<(prop::sample::Index, u8)>(), 1..4)) {
+        let mut bytes = tiff(&placed([0.0, 0.0], [1.0, 1.0], &[[1024, 1], [4099, 9002]]));
+        for (place, byte) in changes {
+            *place.get_mut(&mut bytes) = byte;
+        }
+        if let Ok(raster) = Raster::decode(&bytes) {
+            prop_assert_eq!(raster.values.len(), cell_count(raster.size));
+        }
+    }
+}

@@ -1,0 +1,173 @@
+use super::*;
+use crate::Renderer;
+use crate::fields::Account;
+use crate::render::Quality;
+use crate::settings::{Series, Slot, Spec, Table};
+
+const EVERYTHING: &str = "
+    terrain = { cells = [23, 17], width = 460.0, height_range = [0, 150], feature_size = 200.0 }
+    camera.distance = 500.0
+    [water]
+    rain = 200
+    level = 40
+    edges = { north = 'open', west = { flow = 30 }, south = { level = 45 } }
+    sources = [{ at = [1, 0.05], radius = 30, flow = 50 }]
+    [erosion]
+    [surface]
+    types = [{ name = 'a', priority = 1, trees = 1, slope = { from = 20, fade = 5 } }, { name = 'b', grass = 1 }]
+    [vegetation]
+    [sky]";
+
+fn world(text: &str) -> World {
+    World::new(&Gpu::for_tests(), &Scene::from_toml(text).unwrap()).unwrap()
+}
+
+type Move<'a> = &'a mut dyn FnMut(f64);
+
+/// Shows `visit` every slider, with a way to move it.
+fn sliders(slot: Slot, spec: &Spec, visit: &mut dyn FnMut(&Spec, Move)) {
+    match slot {
+        Slot::Table(table) => table.entries().into_iter().for_each(|entry| sliders(entry.slot, &entry.spec, visit)),
+        Slot::List(list) => list.items().into_iter().for_each(|item| sliders(item, spec, visit)),
+        Slot::Pair(pair) => pair.into_iter().for_each(|half| sliders(half, spec, visit)),
+        Slot::Optional(optional) => optional.present().into_iter().for_each(|inner| sliders(inner, spec, visit)),
+        Slot::Choice(choice) => choice.payload().into_iter().for_each(|entry| sliders(entry.slot, &entry.spec, visit)),
+        _ if spec.slider.is_none() => {}
+        Slot::Number(number) | Slot::Series(Series::Constant(number)) => visit(spec, &mut |value| *number = value),
+        Slot::Field(field) => visit(spec, &mut |value| field.scale = value),
+        Slot::Whole(whole) => visit(spec, &mut |value| *whole = value as u32),
+        _ => {}
+    }
+}
+
+fn each_slider(settings: &mut dyn Table, mut visit: impl FnMut(&Spec, Move)) {
+    sliders(Slot::Table(settings), &Spec::new("", ""), &mut visit);
+}
+
+#[track_caller]
+fn assert_sound(world: &World, case: &str) {
+    for (name, texture) in world.fields.state() {
+        let values = texture.read::<f32>(&world.gpu).unwrap();
+        assert!(values.iter().all(|value| value.is_finite()), "{case}: {name} is not finite");
+        let amount = match name {
+            "ground" => 2,
+            "water" => 1,
+            _ => 0,
+        };
+        assert!(values.chunks(texture.channels()).all(|texel| texel[amount] >= 0.0), "{case}: {name} is negative");
+    }
+    let (totals, volumes) = (world.fields.ledger.totals(&world.gpu).unwrap(), world.volumes().unwrap());
+    for (index, accounts) in
+        [[Account::WaterAdded, Account::WaterRemoved], [Account::GroundAdded, Account::GroundRemoved]]
+            .into_iter()
+            .enumerate()
+    {
+        let [added, removed] = accounts.map(|account| totals.metres(account) * world.fields.grid.cell_area());
+        let (start, end) = (world.first_volumes[index], volumes[index]);
+        let tolerance = 1e-5 * (added + removed) + [1e-5, 1e-7][index] * start.abs() + 1e-9;
+        assert!(
+            (start + added - removed - end).abs() < tolerance,
+            "{case}: {start} + {added} - {removed} is not {end}"
+        );
+    }
+}
+
+#[test]
+fn every_slider_at_either_end_leaves_the_world_sound() {
+    let gpu = Gpu::for_tests();
+    let mut renderer = Renderer::with_quality(&gpu, Quality::DRAFT);
+    let base = Scene::from_toml(EVERYTHING).unwrap();
+    let mut by_cell_size = base.clone();
+    by_cell_size.set("terrain.cell_size=20").unwrap();
+    by_cell_size.set("water.sources=[]").unwrap();
+
+    let mut tried = 0;
+    for (base, only) in [(base, None), (by_cell_size, Some("cell_size"))] {
+        let mut specs = Vec::new();
+        each_slider(&mut base.settings.clone(), |spec, _| specs.push(*spec));
+        for (chosen, spec) in specs.iter().enumerate().filter(|(_, spec)| only.is_none_or(|name| name == spec.name)) {
+            for end in spec.slider.unwrap() {
+                let (mut scene, mut index) = (base.clone(), 0..);
+                each_slider(&mut scene.settings, |_, set| {
+                    (index.next() == Some(chosen)).then(|| set(end)).unwrap_or_default()
+                });
+                let case = format!("{} = {end}", spec.name);
+                let mut world = World::new(&gpu, &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
+                world.step(120).unwrap();
+                assert_sound(&world, &case);
+                renderer.render(&world, 8, 8).unwrap();
+                tried += 1;
+            }
+        }
+    }
+    assert!(tried > 100, "only {tried} ends were found");
+}
+
+/// Seeded strokes and jumps of sliders, as an impatient user would make them.
+fn abuse(seed: u64, rounds: u32, choose: fn(&Spec) -> [f64; 2]) {
+    let mut state = seed;
+    let mut random = move || {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 40) as f32 / (1 << 24) as f32
+    };
+    let mut world = world(EVERYTHING);
+    for round in 0..rounds {
+        let mut settings = world.settings().clone();
+        each_slider(&mut settings, |spec, set| {
+            if random() < 0.3 {
+                set(choose(spec)[usize::from(random() < 0.5)]);
+            }
+        });
+        world.retune(&settings).unwrap();
+        let (ground, water) = (60.0 * (random() - 0.5), 20.0 * random());
+        world
+            .dab(&Dab {
+                centre: [460.0 * random(), 340.0 * random()],
+                radius: 20.0 + 80.0 * random(),
+                ground,
+                water,
+                _padding: 0.0,
+            })
+            .unwrap();
+        world.step(100).unwrap();
+        assert_sound(&world, &format!("seed {seed}, round {round}"));
+    }
+}
+
+#[test]
+fn strokes_and_sliders_moved_while_running_leave_the_world_sound() {
+    abuse(1, 20, |spec| spec.slider.unwrap());
+}
+
+#[test]
+#[ignore = "a long check"]
+fn soak_with_strokes_and_settings_at_their_sliders_ends_and_their_limits() {
+    for seed in 0..4 {
+        abuse(seed, 250, |spec| spec.slider.unwrap());
+        abuse(seed, 50, |spec| spec.limits);
+    }
+}
+
+#[test]
+fn a_dab_adds_its_mound_and_a_bad_setting_changes_nothing() {
+    let mut world = world("terrain = { generator = 'flat', cells = [41, 41], cell_size = 1 }\n[water]");
+    world.dab(&Dab { centre: [20.5, 10.5], radius: 8.0, ground: 2.0, water: 1.0, _padding: 0.0 }).unwrap();
+    let heights = world.layer(Layer::Height).unwrap();
+    assert_eq!([heights.at(20, 10), heights.at(24, 10), heights.at(28, 10)], [2.0, 1.0, 0.0]);
+    // A smoothstep mound holds 0.3 of its cylinder.
+    assert!((world.volumes().unwrap()[0] / (0.3 * std::f64::consts::PI * 64.0) - 1.0).abs() < 0.01);
+
+    let before = world.settings().clone();
+    let bad = Scene::from_toml("water = { rain = 5, edges = { north = 'wrap' } }").unwrap().settings;
+    assert!(world.retune(&bad).is_err() && *world.settings() == before);
+}
+
+#[test]
+fn playing_keeps_to_its_pace_with_steps_shorter_than_stability_allows() {
+    let mut world = world(EVERYTHING);
+    for _ in 0..10 {
+        world.play(0.01, 100).unwrap();
+        world.collect(true).unwrap();
+    }
+    assert!((world.time() - 0.1).abs() < 1e-6 && world.steps() == 10);
+}

@@ -1,0 +1,124 @@
+//! The command line.
+
+use crate::support::*;
+
+const SMALL: &str = "--set terrain.cells=[48,48]";
+
+fn files_in(folder: &Folder, name: &str) -> Vec<String> {
+    let mut names: Vec<_> = std::fs::read_dir(folder.path(name))
+        .unwrap()
+        .map(|entry| entry.unwrap().file_name().into_string().unwrap())
+        .collect();
+    names.sort();
+    names
+}
+
+#[test]
+fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
+    let folder = Folder::new();
+    let list = folder.succeed("presets");
+    let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(names, ["alpine", "dam-break", "tsunami"]);
+    for name in names {
+        folder.run(&folder.succeed(&format!("presets {name}")), &format!("{SMALL} --time 120"));
+        folder.succeed(&format!("run {name} --out direct {SMALL} --time 120"));
+        assert!(folder.read("out/world.landform") == folder.read("direct/world.landform"), "{name}");
+        if name != "alpine" {
+            let rows = folder.gauges();
+            assert!(
+                (1..3).all(|gauge| rows.iter().any(|row| row[gauge] > rows[0][gauge] + 2.0)),
+                "the flood of {name} misses a gauge"
+            );
+        }
+
+        folder.succeed("render out/world.landform --out a.png --size 120x70");
+        let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read("a.png"))).read_info().unwrap();
+        let mut pixels = vec![0; 120 * 70 * 3];
+        reader.next_frame(&mut pixels).unwrap();
+        let is_green = |pixel: &&[u8]| pixel[1] > pixel[0] && pixel[1] > pixel[2];
+        assert!(reader.info().size() == (120, 70) && pixels.chunks(3).filter(is_green).count() > 800, "{name}");
+    }
+}
+
+#[test]
+fn a_file_appears_when_its_system_runs() {
+    let always = ["height.tif", "report.json", "world.landform"];
+    for (tables, extra) in [
+        ("", &[][..]),
+        ("water.enabled = false", &[]),
+        ("[water]", &["water.tif", "water_max.tif"]),
+        ("[erosion]", &["sediment.tif"]),
+    ] {
+        let folder = Folder::new();
+        let report = folder.run(&format!("terrain.cells = [5, 4]\n{tables}"), "--steps 3");
+        let mut expected = [&always[..], extra].concat();
+        expected.sort();
+        assert_eq!(files_in(&folder, "out"), expected);
+        assert_eq!((&report["steps"], &report["cells"]), (&3.into(), &[5, 4].into()));
+    }
+}
+
+#[test]
+fn profiling_lists_the_kernels_and_changes_no_result() {
+    let folder = Folder::new();
+    let table = folder.succeed(&format!("run alpine {SMALL} --steps 40 --out timed --profile"));
+    folder.succeed(&format!("{SMALL} run alpine --steps 40 --out plain"));
+    assert!(["water/step", "water/dissolve", "water/slide"].iter().all(|kernel| table.contains(kernel)));
+    let report = folder.report("timed");
+    assert!(["copy_ms", "step_ms", "setup_s", "stepping_s"].iter().all(|key| report[key].as_f64() > Some(0.0)));
+    assert!(folder.read("timed/world.landform") == folder.read("plain/world.landform"));
+}
+
+#[test]
+fn frames_are_numbered_and_show_time_passing() {
+    let folder = Folder::new();
+    folder.succeed(&format!("render dam-break {SMALL} --out film/f.png --size 40x30 --frames 3 --time 30"));
+    assert_eq!(files_in(&folder, "film"), ["f_0000.png", "f_0001.png", "f_0002.png"]);
+    assert!(folder.read("film/f_0000.png") != folder.read("film/f_0002.png"));
+}
+
+#[test]
+fn bad_arguments_are_explained() {
+    let folder = Folder::new();
+    folder.write("file", "");
+    for (arguments, expected) in [
+        ("run alpin --out out", "did you mean `alpine`?"),
+        ("presets volcano", "alpine, dam-break, tsunami"),
+        ("run alpine --out out --set water.rian=3", "did you mean `rain`?"),
+        ("run alpine --out out --set water.rain", "key=value"),
+        ("run alpine --out out --time -1", "0 or more"),
+        ("run alpine --out out --time 1e30", "cannot run for"),
+        ("run alpine --out out --time 1 --steps 1", "cannot be used with"),
+        ("run alpine --out out --set terrain.cells=[16000,16000]", "would fit"),
+        ("run alpine --out out --adapter abacus", "this machine has"),
+        ("run alpine --out file/out", "cannot write"),
+        ("render alpine --out a.png --size 0x9", "1920x1080"),
+        ("render alpine --out a.jpg", ".png"),
+        ("info missing.tif", "missing.tif"),
+    ] {
+        folder.refuse(arguments, &[expected]);
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn with_no_adapter_or_display_it_says_what_to_do_and_info_still_works() {
+    let folder = Folder::new();
+    folder.raster("a.tif", [3, 2], |x, y| if x + y == 0.0 { f64::NAN } else { x });
+    let bare = |arguments: &[&str]| {
+        let mut command = landform();
+        command.current_dir(folder.path("")).env("VK_ICD_FILENAMES", "none").env("VK_DRIVER_FILES", "none");
+        command.env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY").args(arguments).output().unwrap()
+    };
+    for (arguments, expected) in
+        [(&["run", "alpine", "--out", "out"][..], "mesa-vulkan-drivers"), (&[], "landform render")]
+    {
+        let output = bare(arguments);
+        assert!(output.status.code() == Some(1) && String::from_utf8_lossy(&output.stderr).contains(expected));
+    }
+    let info: serde_json::Value = serde_json::from_slice(&bare(&["info", "a.tif", "--json"]).stdout).unwrap();
+    assert_eq!(
+        ["width", "height", "min", "max", "mean", "nodata_cells"].map(|key| info[key].as_f64().unwrap()),
+        [3.0, 2.0, 0.0, 2.0, 1.2, 1.0]
+    );
+}

@@ -1,0 +1,140 @@
+//! Long checks against measurements and real elevation models, which belong to others and so are
+//! not in the project. `LANDFORM_DATA` names their folder; docs/validation.md lists what it holds.
+
+use std::path::PathBuf;
+use std::process::Command;
+
+use landform::{Layer, Raster};
+use serde_json::Value;
+
+use crate::support::*;
+
+const ST_HELENS: &str = "dem/st_helens_utm_i16_lzw_pred2.tif";
+
+fn data(name: &str) -> PathBuf {
+    std::path::absolute(std::env::var_os("LANDFORM_DATA").expect("scripts/long-checks sets LANDFORM_DATA"))
+        .unwrap()
+        .join(name)
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn the_macdonald_channel_with_rain_reaches_its_steady_depths() {
+    let rows = number_rows(&data("flood/analytic/macdonald_rain_subcritical.csv"));
+    let folder = Folder::new();
+    folder.raster("bed.tif", [1000, 2], |x, _| rows[x as usize][3]);
+    let water = "rain = 3600\nmanning = 0.033\nedges = { west = { flow = 2 }, east = { level = 0.748324 } }";
+    let mut world = folder.world(&format!("terrain = {{ file = 'bed.tif', cell_size = 1 }}\n[water]\n{water}"));
+    world.advance(2500.0).unwrap();
+    assert_under(
+        "MacDonald",
+        relative_error(&layer(&world, Layer::Water)[..1000], &rows.iter().map(|row| row[1]).collect::<Vec<_>>()),
+        0.03,
+    );
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn malpasset_reaches_the_police_marks_and_the_transformers() {
+    let [marks, transformers] =
+        ["police_survey", "transformers"].map(|name| number_rows(&data(&format!("flood/malpasset/{name}.csv"))));
+    let gauges =
+        transformers.iter().enumerate().map(|(index, row)| format!("{{ name = 't{index}', at = {:?} }}", &row[..2]));
+    let (bed, depth) = (data("flood/malpasset/bed_20m.tif"), data("flood/malpasset/initial_depth_20m.tif"));
+    let water = format!("depth = {depth:?}\nmanning = 0.033\ngauges = [{}]", gauges.collect::<Vec<_>>().join(","));
+    let folder = Folder::new();
+    folder.run(&format!("terrain = {{ file = {bed:?}, nodata = 'wall' }}\n[water]\n{water}"), "--time 2500");
+
+    let info: Value = serde_json::from_str(&folder.succeed("info out/height.tif --json")).unwrap();
+    let [west, north, width] = [&info["north_west_corner"][0], &info["north_west_corner"][1], &info["width"]]
+        .map(|value| value.as_f64().unwrap());
+    let (ground, deepest) = (folder.values("out/height.tif"), folder.values("out/water_max.tif"));
+    let miss = |mark: &Vec<f64>| {
+        let index = (((north - mark[1]) / 20.0).floor() * width + (mark[0] - west) / 20.0) as usize;
+        ground[index] + deepest[index] - mark[2]
+    };
+    assert_under(
+        "Malpasset's RMS miss in metres",
+        (marks.iter().map(|mark| miss(mark).powi(2)).sum::<f64>() / marks.len() as f64).sqrt(),
+        4.2,
+    );
+
+    let rows = folder.gauges();
+    for (gauge, transformer) in (1..).zip(&transformers) {
+        let arrival = rows.iter().find(|row| row[gauge] > rows[0][gauge] + 0.1).unwrap()[0];
+        assert_under(&format!("an arrival at {arrival} s"), arrival / transformer[2] - 1.0, 0.15);
+    }
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn a_storm_on_mount_st_helens_erodes_it_cleanly_and_repeatably() {
+    let (folder, scene) = (Folder::new(), format!("terrain.file = {:?}\nwater.rain = 100\n[erosion]", data(ST_HELENS)));
+    folder.run(&scene, "");
+    let before = folder.values("out/height.tif");
+    folder.run(&scene, "--time 2400");
+    crate::erosion::assert_clean_erosion(
+        &before,
+        &folder.values("out/height.tif"),
+        &folder.values("out/sediment.tif"),
+        327,
+    );
+    folder.succeed("run scene.toml --out again --time 2400");
+    assert!(folder.read("out/world.landform") == folder.read("again/world.landform"));
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn gdal_places_the_outputs_exactly_over_the_input() {
+    let placement = |path: PathBuf| {
+        let info: Value =
+            serde_json::from_slice(&Command::new("gdalinfo").arg("-json").arg(path).output().unwrap().stdout).unwrap();
+        ["size", "geoTransform", "coordinateSystem"].map(|key| info[key].clone())
+    };
+    for name in [
+        ST_HELENS,
+        "dem/chile_coast_etopo_i16.tif",
+        "dem/palouse_2m_f32_lzw_tiled.tif",
+        "formats/tif_bigtiff_tiled_pred3_f32.tif",
+    ] {
+        let folder = Folder::new();
+        folder.write("input.tif", std::fs::read(data(name)).unwrap()).succeed("run input.tif --out out --steps 20");
+        for output in ["height", "water", "water_max", "sediment"] {
+            assert_eq!(placement(folder.path(&format!("out/{output}.tif"))), placement(data(name)), "{name}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn geotiffs_and_grey_pngs_read_as_their_manifests_say() {
+    let mut checked = 0;
+    for folder in ["dem", "formats"] {
+        let manifest = std::fs::read_to_string(data(&format!("{folder}/MANIFEST.tsv"))).unwrap();
+        let rows: Vec<Vec<&str>> = manifest.lines().map(|line| line.split('\t').collect()).collect();
+        for row in rows.iter().filter(|row| row[0].ends_with(".tif") || row[0].contains("grey")) {
+            let raster = Raster::open(data(&format!("{folder}/{}", row[0]))).unwrap();
+            let (cells, [cell_x, cell_y]) = (values(&raster), raster.cell_size().unwrap_or([f64::NAN; 2]));
+            let known = cells.iter().filter(|value| !value.is_nan()).count() as f64;
+            for (column, found) in [
+                ("width", raster.width().into()),
+                ("cell_x_m", cell_x),
+                ("cell_y_m", cell_y),
+                ("mean", sum(&cells) / known),
+                ("nodata_count", cells.len() as f64 - known),
+                ("top_right", cells[raster.width() as usize - 1]),
+                ("bottom_right", cells[cells.len() - 1]),
+            ] {
+                let expected =
+                    row[rows[0].iter().position(|name| *name == column).unwrap()].parse().unwrap_or(f64::NAN);
+                assert!(
+                    (found.is_nan() && expected.is_nan()) || (found - expected).abs() <= 1e-6 * expected.abs(),
+                    "{}: {column} is {found}, not {expected}",
+                    row[0]
+                );
+            }
+            checked += 1;
+        }
+    }
+    assert!(checked >= 10);
+}

@@ -1,0 +1,124 @@
+//! Saved worlds.
+
+use std::io::{Cursor, Read, Write};
+
+use landform::{Layer, Scene, World};
+
+use crate::support::*;
+
+/// Every system, with every kind of file. A new system joins this scene.
+const EVERYTHING: &str = "
+    terrain = { file = 'bed.tif', nodata = 'wall', cell_size = 7.5 }
+    [water]
+    rain = { file = 'rain.tif', scale = 300 }
+    evaporation = 20
+    level = 1503
+    edges = { north = 'open', west = { level = 'wave.csv' }, east = { flow = 9 } }
+    sources = [{ at = [100, 100], radius = 12, flow = [[0, 0], [30, 20]] }]
+    gauges = [{ name = 'a, \"b\"', at = [20, 20] }, { name = '=c', at = [100, 100] }]
+    gauge_interval = 0.7
+    [erosion]
+    [surface]
+    [vegetation]
+    [sky]";
+
+fn everything() -> Folder {
+    let folder = Folder::new();
+    folder.raster("bed.tif", [31, 23], |x, y| {
+        if (x, y) == (20.0, 4.0) { f64::NAN } else { 1500.0 + x + 2.0 * (0.7 * y).sin() }
+    });
+    folder
+        .raster("rain.tif", [4, 3], |x, _| x)
+        .write("wave.csv", "0,1503\n20,1506\n40,1503")
+        .write("scene.toml", EVERYTHING);
+    folder
+}
+
+#[test]
+fn steps_then_saving_then_more_steps_give_the_same_bytes_as_one_run() {
+    let folder = everything();
+    folder.succeed("run scene.toml --out whole --steps 150");
+    let stops = [0, 37, 64];
+    stops.iter().for_each(|first| drop(folder.succeed(&format!("run scene.toml --out first{first} --steps {first}"))));
+    // A saved world needs nothing beside it.
+    ["bed.tif", "rain.tif", "wave.csv", "scene.toml"]
+        .iter()
+        .for_each(|name| std::fs::remove_file(folder.path(name)).unwrap());
+
+    for first in stops {
+        folder.succeed(&format!("run first{first}/world.landform --out rest --steps {}", 150 - first));
+        for name in ["world.landform", "height.tif", "water.tif", "water_max.tif", "sediment.tif", "gauges.csv"] {
+            assert!(
+                folder.read(&format!("whole/{name}")) == folder.read(&format!("rest/{name}")),
+                "{name} differs after a stop at {first}"
+            );
+        }
+        assert_eq!(folder.report("whole")["since_time_0"], folder.report("rest")["since_time_0"]);
+    }
+    assert!(folder.read("whole/gauges.csv").starts_with(b"time,\"a, \"\"b\"\"\",'=c\n0,"));
+}
+
+#[test]
+fn a_resumed_world_counts_from_where_it_stopped_and_takes_new_weather_but_not_new_ground() {
+    let folder = everything();
+    folder.succeed("run scene.toml --out out --time 0.3");
+    folder.succeed(
+        "run out/world.landform --out out --time 10.1 --set water.edges=wall --set water.rain=0 --set water.sources=[]",
+    );
+    let report = folder.report("out");
+    assert_eq!(
+        [&report["simulated_s"], &report["since_time_0"]["simulated_s"], &report["water"]["added"]],
+        [10.1, 10.4, 0.0]
+    );
+    folder.refuse("run out/world.landform --out out --set terrain.cells=[8,8]", &["already started"]);
+}
+
+/// The world with one entry changed.
+fn tampered(world: &[u8], target: &str, change: impl Fn(Vec<u8>) -> Vec<u8>) -> Vec<u8> {
+    let mut original = zip::ZipArchive::new(Cursor::new(world)).unwrap();
+    let mut copy = zip::ZipWriter::new(Cursor::new(Vec::new()));
+    for index in 0..original.len() {
+        let (mut entry, mut bytes) = (original.by_index(index).unwrap(), Vec::new());
+        entry.read_to_end(&mut bytes).unwrap();
+        let name = String::from_utf8_lossy(entry.name_raw()).into_owned();
+        copy.start_file(&name, zip::write::SimpleFileOptions::DEFAULT).unwrap();
+        copy.write_all(&if name == target { change(bytes) } else { bytes }).unwrap();
+    }
+    copy.finish().unwrap().into_inner()
+}
+
+#[test]
+fn a_damaged_or_newer_world_is_refused_by_name() {
+    let folder = everything();
+    folder.succeed("run scene.toml --out out --steps 3");
+    let world = folder.read("out/world.landform");
+    let edited = |from: &'static str, to: &'static str| {
+        tampered(&world, "manifest.json", |bytes| String::from_utf8(bytes).unwrap().replacen(from, to, 1).into_bytes())
+    };
+    for (bytes, cause) in [
+        (world[..world.len() / 2].to_vec(), "cut short"),
+        (edited("\"format\": 1", "\"format\": 99"), "newer Landform"),
+        (edited("31,", "4000000000,"), "over the limit"),
+        (edited("31,", "30,"), "ground.npy"),
+        (edited("\"steps\": 3", "\"steps\": 4"), "clock"),
+        (
+            tampered(&world, "water.npy", |bytes| [&bytes[..bytes.len() - 4], &f32::NAN.to_le_bytes()].concat()),
+            "not finite",
+        ),
+    ] {
+        folder.write("bad.landform", bytes).refuse("run bad.landform --out out", &["bad.landform", cause]);
+    }
+    assert!(folder.read("out/world.landform") == world);
+}
+
+#[test]
+fn a_world_saved_in_format_1_opens_whole() {
+    let scene = Scene::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.landform")).unwrap();
+    let mut world = World::new(gpu(), &scene).unwrap();
+    assert_eq!(world.time(), 30.0);
+    // 12 × 9 cells under 0.5 m of water and 30 s of 360 mm/h.
+    assert_under("the fixture's water", sum(&layer(&world, Layer::Water)) / (108.0 * 0.503) - 1.0, 1e-5);
+    assert!(sum(&layer(&world, Layer::Sediment)) > 0.0);
+    world.advance(10.0).unwrap();
+    assert_under("its rain afterwards", sum(&layer(&world, Layer::Water)) / (108.0 * 0.504) - 1.0, 1e-5);
+}

@@ -1,0 +1,140 @@
+//! What the tests share.
+
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::sync::OnceLock;
+
+use landform::{Gpu, Layer, Raster, Scene, World};
+use serde_json::Value;
+
+pub const GRAVITY: f64 = 9.81;
+
+pub fn gpu() -> &'static Gpu {
+    static GPU: OnceLock<Gpu> = OnceLock::new();
+    GPU.get_or_init(|| Gpu::new().unwrap())
+}
+
+/// A scratch folder for a scene, its files and its results.
+pub struct Folder(tempfile::TempDir);
+
+impl Folder {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        std::fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: &str) -> Vec<u8> {
+        std::fs::read(self.path(name)).unwrap()
+    }
+
+    /// `value` takes the column and the row.
+    pub fn raster(&self, name: &str, [width, height]: [u32; 2], value: impl Fn(f64, f64) -> f64) -> &Self {
+        let values =
+            (0..width * height).map(|index| value((index % width).into(), (index / width).into()) as f32).collect();
+        Raster::from_values(width, height, values).unwrap().save(self.path(name)).unwrap();
+        self
+    }
+
+    pub fn world(&self, scene: &str) -> World {
+        World::new(gpu(), &Scene::open(self.write("scene.toml", scene).path("scene.toml")).unwrap()).unwrap()
+    }
+
+    /// Runs the command here. Arguments are split at spaces.
+    pub fn landform(&self, arguments: &str) -> Output {
+        landform().current_dir(self.0.path()).args(arguments.split_whitespace()).output().unwrap()
+    }
+
+    /// Returns what the command printed.
+    #[track_caller]
+    pub fn succeed(&self, arguments: &str) -> String {
+        let output = self.landform(arguments);
+        assert!(output.status.success(), "{arguments}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    #[track_caller]
+    pub fn refuse(&self, arguments: &str, expected: &[&str]) {
+        let output = self.landform(arguments);
+        let message = String::from_utf8_lossy(&output.stderr);
+        assert!(
+            matches!(output.status.code(), Some(1 | 2)) && output.stdout.is_empty(),
+            "{arguments}: {}\n{message}",
+            output.status
+        );
+        assert!(
+            expected.iter().all(|part| message.contains(part)),
+            "{arguments}: expected {expected:?} in:\n{message}"
+        );
+    }
+
+    /// Runs a scene into `out`, and returns its report.
+    #[track_caller]
+    pub fn run(&self, scene: &str, arguments: &str) -> Value {
+        self.write("scene.toml", scene).succeed(&format!("run scene.toml --out out {arguments}"));
+        self.report("out")
+    }
+
+    pub fn report(&self, out: &str) -> Value {
+        serde_json::from_slice(&self.read(&format!("{out}/report.json"))).unwrap()
+    }
+
+    pub fn values(&self, name: &str) -> Vec<f64> {
+        values(&Raster::open(self.path(name)).unwrap())
+    }
+
+    pub fn gauges(&self) -> Vec<Vec<f64>> {
+        number_rows(&self.path("out/gauges.csv"))
+    }
+}
+
+pub fn landform() -> Command {
+    Command::new(env!("CARGO_BIN_EXE_landform"))
+}
+
+pub fn values(raster: &Raster) -> Vec<f64> {
+    raster.values().iter().copied().map(f64::from).collect()
+}
+
+pub fn layer(world: &World, layer: Layer) -> Vec<f64> {
+    values(&world.layer(layer).unwrap())
+}
+
+/// The numbers in each row of a CSV that has any.
+pub fn number_rows(path: &Path) -> Vec<Vec<f64>> {
+    let numbers = |line: &str| line.split(',').filter_map(|cell| cell.parse().ok()).collect::<Vec<f64>>();
+    std::fs::read_to_string(path).unwrap().lines().map(numbers).filter(|row| !row.is_empty()).collect()
+}
+
+/// The sum of the cells that have data.
+pub fn sum(values: &[f64]) -> f64 {
+    values.iter().filter(|value| !value.is_nan()).sum()
+}
+
+pub fn relative_error(found: &[f64], expected: &[f64]) -> f64 {
+    assert_eq!(found.len(), expected.len());
+    found.iter().zip(expected).map(|(found, expected)| (found - expected).abs()).sum::<f64>() / sum(expected)
+}
+
+pub fn greatest_difference(a: &[f64], b: &[f64]) -> f64 {
+    a.iter().zip(b).map(|(a, b)| (a - b).abs()).fold(0.0, f64::max)
+}
+
+/// A ledger's start, added, removed and end.
+pub fn ledger(report: &Value, name: &str) -> [f64; 4] {
+    ["start", "added", "removed", "end"].map(|entry| report[name][entry].as_f64().unwrap())
+}
+
+/// Asserts a bound, and prints the figure for `--nocapture`.
+#[track_caller]
+pub fn assert_under(what: &str, figure: f64, bound: f64) {
+    println!("{what}: {figure:.3e}, against a bound of {bound:e}");
+    assert!(figure.abs() < bound, "{what} is {figure}, over {bound}");
+}

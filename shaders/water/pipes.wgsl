@@ -46,10 +46,11 @@ fn friction_by_depth(depth: f32) -> f32 {
 }
 
 // Solves u·(1 + drag·√(u² + across²)) = free for u ≥ 0. Drag at the old speed would make thin
-// films overshoot and stall by turns. Both first guesses lie above the root of a convex
-// function, so one Newton step closes in from there.
+// films overshoot and stall by turns. The first guess is exact when either speed is all
+// there is, and within a tenth between. One Newton step takes it under 1%.
 fn slowed(free: f32, across: f32, drag: f32) -> f32 {
-    let guess = free / max(0.5 + sqrt(0.25 + drag * free), 1.0 + drag * abs(across));
+    let braking = vec2f(sqrt(0.25 + drag * free) - 0.5, drag * abs(across));
+    let guess = free / (1.0 + max(max(braking.x, braking.y), 0.62 * (braking.x + braking.y)));
     let pace = sqrt(guess * guess + across * across + 1e-20);
     return guess - (guess * (1.0 + drag * pace) - free) / (1.0 + drag * (pace + guess * guess / pace));
 }

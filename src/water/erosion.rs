@@ -22,7 +22,7 @@ settings! {
         /// The most sediment that a torrent holds, as a share of its water, before the time-lapse.
         capacity: f64 = 0.05 => limits(0.0, 1.0).slider(0.0, 0.3);
         /// The shear stress under which water lifts nothing.
-        threshold: f64 = 10.0 => unit("Pa").limits(0.0, 1e5).slider(0.0, 200.0);
+        threshold: f64 = 5.0 => unit("Pa").limits(0.0, 1e5).slider(0.0, 200.0);
         /// How far clear water runs over soil before it is mostly loaded. Shorter dissolves the ground faster.
         uptake_length: f64 = 200.0 => unit("m").limits(1e-3, 1e7).log_slider(1.0, 5000.0);
         /// How fast sediment that the water cannot hold sinks.

@@ -89,7 +89,9 @@ fn every_slider_at_either_end_leaves_the_world_sound() {
             for end in spec.slider.unwrap() {
                 let (mut scene, mut index) = (base.clone(), 0..);
                 each_slider(&mut scene.settings, |_, set| {
-                    (index.next() == Some(chosen)).then(|| set(end)).unwrap_or_default()
+                    if index.next() == Some(chosen) {
+                        set(end)
+                    }
                 });
                 let case = format!("{} = {end}", spec.name);
                 let mut world = World::new(&gpu, &scene).unwrap_or_else(|error| panic!("{case}: {error}"));

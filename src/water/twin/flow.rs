@@ -94,7 +94,8 @@ impl Flow {
 
 /// One Newton step toward the root of `speed · (1 + drag · √(speed² + cross²)) = free`.
 fn slowed(free: f64, cross: f64, drag: f64) -> f64 {
-    let guess = (2.0 * free / (1.0 + (1.0 + 4.0 * drag * free).sqrt())).min(free / (1.0 + drag * cross.abs()));
+    let (along, across) = ((0.25 + drag * free).sqrt() - 0.5, drag * cross.abs());
+    let guess = free / (1.0 + along.max(across).max(0.62 * (along + across)));
     let pace = guess.hypot(cross).max(1e-10);
     guess - (guess * (1.0 + drag * pace) - free) / (1.0 + drag * (pace + guess * guess / pace))
 }
@@ -104,7 +105,7 @@ fn one_newton_step_solves_the_friction_however_stiff_it_is() {
     for drag in [0.0, 0.01, 1.0, 100.0, 1e6] {
         for cross in (-40..40).map(|power| 1.2f64.powi(power)) {
             let speed = slowed(1.0 + drag * cross.hypot(1.0), cross, drag);
-            assert!((speed - 1.0).abs() < 0.02, "drag {drag} and cross speed {cross} gave {speed}");
+            assert!((speed - 1.0).abs() < 0.01, "drag {drag} and cross speed {cross} gave {speed}");
         }
     }
 }

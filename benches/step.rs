@@ -34,7 +34,7 @@ fn main() {
             println!(
                 "{name:<18}{side:>6}²{step_ms:>10.2}{copy_ms:>10.2}{:>9.2}{least:>8.2} to {most:.2}  {}",
                 copies(median),
-                median["adapter"]
+                median["adapter"].as_str().unwrap_or_default()
             );
         }
     }

@@ -25,6 +25,11 @@ fn past_edge(cell: vec2i) -> bool {
     return any(off_map(cell) & (grid.wraps == vec2u(0u)));
 }
 
+// To the west, east, north and south.
+fn past_edge_around(cell: vec2i) -> vec4<bool> {
+    return vec4(past_edge(cell - EAST), past_edge(cell + EAST), past_edge(cell - SOUTH), past_edge(cell + SOUTH));
+}
+
 // Brings a cell up to one map's width away back across the edges that wrap.
 fn wrapped(cell: vec2i) -> vec2i {
     return cell + vec2i(grid.wraps) * grid.size * (vec2i(cell < vec2i(0)) - vec2i(cell >= grid.size));

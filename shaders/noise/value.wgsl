@@ -6,7 +6,12 @@
 fn value_noise(point: vec2f, seed: u32) -> vec3f {
     let corner = vec2i(floor(point));
     let offset = fract(point);
-    let bits = vec4u(hash_cell(corner, seed), hash_cell(corner + vec2i(1, 0), seed), hash_cell(corner + vec2i(0, 1), seed), hash_cell(corner + 1, seed));
+    let bits = vec4u(
+        hash_cell(corner, seed),
+        hash_cell(corner + vec2i(1, 0), seed),
+        hash_cell(corner + vec2i(0, 1), seed),
+        hash_cell(corner + 1, seed),
+    );
     let values = vec4f(bits >> vec4u(16u)) / 32768.0 - 1.0;
     let blend = offset * offset * (3.0 - 2.0 * offset);
     let rows = mix(values.xz, values.yw, blend.x);

@@ -20,5 +20,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let cover = cover_at(plant.xz, vec2f(0.0));
     let gradient = sample_map(slopes, plant.xz).xy;
     let albedo = mix(cover.color, cover.tint, chance.z * chance.w) * (1.0 - 0.4 * cover.trees);
-    return plant_vertex(plant, select(base, tip, corner == 2u), vec3f(-gradient.x, 1.0, -gradient.y) + 0.4 * outward, albedo, select(0.6, 1.3, corner == 2u));
+    let normal = vec3f(-gradient.x, 1.0, -gradient.y) + 0.4 * outward;
+    return plant_vertex(plant, select(base, tip, corner == 2u), normal, albedo, select(0.6, 1.3, corner == 2u));
 }

@@ -20,7 +20,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 fn smooth_wetness(metres: vec2f) -> vec4f {
     let reach = 0.3 * grid.cell;
     let across = vec2f(reach.x, -reach.y);
-    return 0.25 * (sample_map(wetness, metres + reach) + sample_map(wetness, metres - reach) + sample_map(wetness, metres + across) + sample_map(wetness, metres - across));
+    let diagonal = sample_map(wetness, metres + reach) + sample_map(wetness, metres - reach);
+    return 0.25 * (diagonal + sample_map(wetness, metres + across) + sample_map(wetness, metres - across));
 }
 
 fn shade_ground(position: vec3f, gradient: vec2f, damp: f32, open: vec2f, footprint: f32) -> vec3f {

@@ -27,5 +27,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let rim = reach * outward + vec3f(0.0, 0.14 + 0.8 * up + select(0.045, -0.03 * chance.z, is_branch), 0.0);
     let tip = vec3f(0.0, min(0.4 + 0.72 * up, 1.0), 0.0);
     let exposed = select(select(0.5, 1.0, is_branch), 0.25 + 0.7 * up * up, is_tip) * (0.65 + 0.45 * up);
-    return plant_vertex(plant, select(rim, tip, is_tip), select(outward, vec3f(0.0), is_tip) + vec3f(0.0, 0.8, 0.0), needle_color(plant), exposed);
+    let normal = select(outward, vec3f(0.0), is_tip) + vec3f(0.0, 0.8, 0.0);
+    return plant_vertex(plant, select(rim, tip, is_tip), normal, needle_color(plant), exposed);
 }

@@ -20,23 +20,19 @@ struct Varyings {
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let tile = patches[instance];
     let side = index / (6u * QUADS);
-    let axis = side / 2u;
+    let facing = vec2(side / 2u) == vec2u(0u, 1u);
     let is_far = side % 2u == 1u;
     // Bit masks give the six corners of two triangles.
     let corner = index % 6u;
     let along = index / 6u % QUADS + ((0x16u >> corner) & 1u);
     let is_top = ((0x34u >> corner) & 1u) == 1u;
 
-    var lattice = vec2u(along);
-    lattice[axis] = select(0u, QUADS, is_far);
-    let across = tile.corner[axis] + f32(lattice[axis]) * tile.stride;
-    let is_border = select(across == 0.0, across >= last_cell()[axis], is_far);
+    let lattice = select(vec2u(along), vec2u(select(0u, QUADS, is_far)), facing);
+    let point = tile.corner + vec2f(lattice) * tile.stride;
+    let is_border = any(facing & select(point == vec2f(0.0), point >= last_cell(), is_far));
     let top = patch_vertex(tile, lattice);
     let position = vec3f(top.x, select(min(view.floor, top.y), top.y, is_top || !is_border), top.z);
-
-    var outward = vec2f(0.0);
-    outward[axis] = select(-1.0, 1.0, is_far);
-    return Varyings(project(position), position, top.y, outward);
+    return Varyings(project(position), position, top.y, vec2f(facing) * select(-1.0, 1.0, is_far));
 }
 
 // The depth of the water that is drawn, and of the soil.

@@ -59,6 +59,7 @@ fn shade_water(position: vec3f, flow: Flow, bed: vec3f, open: vec2f, footprint: 
     let surface = mix(body, sky(mirrored) * (0.5 + 0.5 * open.y), fresnel) + glint;
 
     // Rapids and breaking fronts foam.
-    let churn = (0.6 * smoothstep(0.7, 3.0, froude) + 0.6 * deep * smoothstep(0.04, 0.35, length(flow.gradient))) * smoothstep(1.0, 5.0, speed);
+    let breaking = deep * smoothstep(0.04, 0.35, length(flow.gradient));
+    let churn = 0.6 * (smoothstep(0.7, 3.0, froude) + breaking) * smoothstep(1.0, 5.0, speed);
     return mix(surface, 0.7 * lit, 0.85 * smoothstep(0.1, 1.2, churn * (1.0 + 0.45 * ripple.x)));
 }

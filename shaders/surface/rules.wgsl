@@ -43,7 +43,13 @@ fn likelihood(rule: Rule, inputs: Inputs, push: f32) -> f32 {
 }
 
 // What four types take, in turn, of what is left.
-fn claim(likelihoods: vec4f, left: ptr<function, f32>) -> vec4f {
+fn claim(first: u32, inputs: Inputs, push: f32, left: ptr<function, f32>) -> vec4f {
+    let likelihoods = vec4f(
+        likelihood(rules[first], inputs, push),
+        likelihood(rules[first + 1u], inputs, push),
+        likelihood(rules[first + 2u], inputs, push),
+        likelihood(rules[first + 3u], inputs, push),
+    );
     let passed = 1.0 - likelihoods;
     let offered = *left * vec4f(1.0, passed.x, passed.x * passed.y, passed.x * passed.y * passed.z);
     *left = offered.w * passed.w;
@@ -80,8 +86,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let push = climate.ragged * (0.6 * middle + 0.5 * fine);
     var left = 1.0;
-    let first = vec4f(likelihood(rules[0], inputs, push), likelihood(rules[1], inputs, push), likelihood(rules[2], inputs, push), likelihood(rules[3], inputs, push));
-    let last = vec4f(likelihood(rules[4], inputs, push), likelihood(rules[5], inputs, push), likelihood(rules[6], inputs, push), likelihood(rules[7], inputs, push));
-    textureStore(first_weights, cell, claim(first, &left));
-    textureStore(last_weights, cell, claim(last, &left));
+    textureStore(first_weights, cell, claim(0u, inputs, push, &left));
+    textureStore(last_weights, cell, claim(4u, inputs, push, &left));
 }

@@ -50,8 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // The ring is not ground, so a cell that drains only off the map is its river's base level.
     let rises = vec4f(west.ground, east.ground, north.ground, south.ground) - here.ground;
-    let beyond = vec4(past_edge(cell - EAST), past_edge(cell + EAST), past_edge(cell - SOUTH), past_edge(cell + SOUTH));
-    let is_ground = !beyond & (rises < vec4f(0.5 * WALL));
+    let is_ground = !past_edge_around(cell) & (rises < vec4f(0.5 * WALL));
     let falls = select(vec4f(0.0), -rises, is_ground & (outflows > vec4f(0.0)));
     let fall = max(max(max(falls.x, falls.y), max(falls.z, falls.w)), 0.0);
     let surfaces = select(vec4f(0.0), rises + vec4f(west.depth, east.depth, north.depth, south.depth), is_ground);

@@ -123,13 +123,16 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let inside = on_map(cell);
 
         // No momentum comes from the ring, so an edge does not brake what flows in.
-        let mixes = select(vec4f(0.5), vec4f(0.0), vec4(past_edge(cell - EAST), past_edge(cell + EAST), past_edge(cell - SOUTH), past_edge(cell + SOUTH)));
+        let mixes = select(vec4f(0.5), vec4f(0.0), past_edge_around(cell));
         let own = select(0.0, 0.5, inside);
         let east_pipe = Pipe(
             here.east_speed.y,
             0.25 * ((here.south_speed.y + east.south_speed.y) + (here.south_speed.x + east.south_speed.x)),
             vec4f(west.east_speed.y, east.east_speed.y, here.east_speed.xz),
-            vec4f(own, -mixes.y, mixes.z, -mixes.w) * (vec4f(here.from_west.y, east.from_west.y, here.southward.xy) + vec4f(east.from_west.y, far_east.from_west.y, east.southward.xy)),
+            vec4f(own, -mixes.y, mixes.z, -mixes.w) * (
+                vec4f(here.from_west.y, east.from_west.y, here.southward.xy)
+                + vec4f(east.from_west.y, far_east.from_west.y, east.southward.xy)
+            ),
             vec2f(here.ground.y, east.ground.y),
             vec2f(depths.x, east_depths.x),
             grid.cell.x,
@@ -139,7 +142,10 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
             here.south_speed.y,
             0.25 * ((here.east_speed.y + here.east_speed.z) + (west.east_speed.y + west.east_speed.z)),
             vec4f(here.south_speed.xz, west.south_speed.y, east.south_speed.y),
-            vec4f(own, -mixes.w, mixes.x, -mixes.y) * (vec4f(here.southward.xy, here.from_west.y, east.from_west.y) + vec4f(here.southward.yz, here.from_west.z, east.from_west.z)),
+            vec4f(own, -mixes.w, mixes.x, -mixes.y) * (
+                vec4f(here.southward.xy, here.from_west.y, east.from_west.y)
+                + vec4f(here.southward.yz, here.from_west.z, east.from_west.z)
+            ),
             here.ground.yz,
             depths,
             grid.cell.y,

@@ -55,10 +55,18 @@ pub(crate) struct Inputs<'a> {
 }
 
 impl Inputs<'_> {
+    /// Says each thing once, however often its file is read.
+    pub fn warn(&mut self, subject: &str, note: &str) {
+        let warning = format!("{subject}: {note}");
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
     pub fn raster(&mut self, file: &FileName) -> Result<Raster> {
         let raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?)
             .map_err(|cause| Error::in_file(&file.0, cause))?;
-        self.warnings.extend(raster.notes.iter().map(|note| format!("{}: {note}", file.0)));
+        raster.notes.iter().for_each(|note| self.warn(&file.0, note));
         Ok(raster)
     }
 
@@ -97,7 +105,7 @@ impl Inputs<'_> {
             );
         }
         if (0..2).any(|axis| start[axis] < -0.5 || end[axis] > size[axis] + 0.5) {
-            self.warnings.push(format!("{}: it covers only part of the terrain; the rest takes the default", file.0));
+            self.warn(&file.0, "it covers only part of the terrain; the rest takes the default");
         }
         Ok(raster.window(grid.size, start, end))
     }

@@ -120,6 +120,9 @@ impl<'a> Reader<'a> {
         if let Some(span) = item.span() {
             self.origins.record(&target.key, &self.document, span);
         }
+        if item.as_str().is_some_and(|text| text.contains(char::REPLACEMENT_CHARACTER)) {
+            return Err(self.fault(target, item.span(), "has a letter that is not UTF-8; save the file as UTF-8"));
+        }
         match slot {
             Slot::Toggle(on) => *on = item.as_bool().ok_or_else(|| self.expected(target, item, "true or false"))?,
             Slot::Number(number) => *number = self.number(target, item)?,

@@ -10,8 +10,8 @@ settings! {
         ragged: f64 = 1.0 => range(0.0, 3.0);
         /// The size of the largest patches of that noise and of the `noise` input.
         patch_size: f64 = 450.0 => unit("m").limits(1e-3, 1e7).log_slider(5.0, 5000.0);
-        /// The terrain types. A scene's list replaces the default one, which is that of the `alpine` preset.
-        types: Vec<TerrainType> = super::defaults::alpine() => at_most(MAX_TYPES);
+        /// The terrain types. A scene's list replaces the default one: mud, rock, forest and meadow.
+        types: Vec<TerrainType> = super::defaults::types() => at_most(MAX_TYPES);
     }
 }
 

@@ -66,7 +66,7 @@ impl Terrain {
 
 fn import(gpu: &Gpu, settings: &TerrainSettings, file: &FileName, inputs: &mut Inputs) -> Result<Terrain> {
     let mut heights = inputs.raster(file)?;
-    let mut warn = |warning: &str| inputs.warnings.push(format!("{}: {warning}", file.0));
+    let mut warn = |warning: &str| inputs.warn(&file.0, warning);
     let size = settings.cells.unwrap_or(heights.size);
     if heights.place.is_none() && settings.cell_size.or(settings.width).is_none() {
         warn(&format!(

@@ -35,9 +35,10 @@ fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
     let rows: Vec<(Vec<&str>, usize)> = lines.iter().map(|(line, number)| (split(line, separator), *number)).collect();
 
     let first = rows.iter().position(|(cells, _)| is_data(cells)).unwrap_or(0);
-    if let Some((header, line)) = rows[..first].iter().rfind(|(cells, _)| cells.len() > 1) {
-        check_header(header).map_err(|cause| Error::new(format!("line {line}: {cause}")))?;
-    }
+    let time_is_second = match rows[..first].iter().rfind(|(cells, _)| cells.len() > 1) {
+        Some((header, line)) => read_header(header).map_err(|cause| Error::new(format!("line {line}: {cause}")))?,
+        None => false,
+    };
     let rows = &rows[first..];
     check_decimal_marks(rows, separator)?;
 
@@ -46,6 +47,7 @@ fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
         let [time, value] = cells[..] else {
             bail!("line {line}: expected two columns, seconds and a value, and found {}", cells.len())
         };
+        let (time, value) = if time_is_second { (value, time) } else { (time, value) };
         let read = |cell: &str, limit: f64| match number(cell) {
             Some(number) if number.abs() <= limit => Ok(number),
             Some(_) => bail!("line {line}: `{cell}` is outside ±{limit}"),
@@ -84,21 +86,22 @@ fn is_data(cells: &[&str]) -> bool {
     }
 }
 
-fn check_header(header: &[&str]) -> Result<()> {
+/// Whether the time is in the second column.
+fn read_header(header: &[&str]) -> Result<bool> {
     let mentions = |cell: &str, words: &[&str]| {
         cell.to_lowercase().split(|letter: char| !letter.is_alphabetic()).any(|word| words.contains(&word))
     };
-    let time_words = ["time", "seconds", "t"];
-    if mentions(
-        header[0],
-        &["min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours", "day", "days", "ms"],
-    ) {
-        bail!("the first column is headed `{}`, but it must be time in seconds", header[0]);
+    if header.len() == 2 && number(header[1]).is_some() {
+        bail!("`{}` is not a number", header[0]);
     }
-    if header.len() == 2 && mentions(header[1], &time_words) && !mentions(header[0], &time_words) {
-        bail!("the time is in the second column, and must come first");
+    let is_time = |cell| mentions(cell, &["time", "seconds", "t"]);
+    let time_is_second = header.len() == 2 && is_time(header[1]) && !is_time(header[0]);
+    let heading = header[usize::from(time_is_second)];
+    if mentions(heading, &["ms", "min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours", "day", "days"])
+    {
+        bail!("the time is headed `{heading}`, but it must be in seconds");
     }
-    Ok(())
+    Ok(time_is_second)
 }
 
 /// Refuses files in which a comma or a point might be grouping thousands.
@@ -133,6 +136,7 @@ mod tests {
             "# a comment\n0\t1.5\t\n1e1\t-2\t\n",
             "\"t\",\"h\"\n\"0\",\"1,5\"\n\"10\",\"-2\"\n",
             "  0   1.5\n 10  -2\n",
+            "h,time\n1.5,0\n-2,10\n",
             "sep=;\n0;1.5\n10;-2\n",
         ] {
             assert_eq!(parse(text, 100.0).unwrap(), [[0.0, 1.5], [10.0, -2.0]], "{text:?}");
@@ -150,8 +154,8 @@ mod tests {
             ("5,1\n0,1", "line 2: the time 0 is earlier"),
             ("0,1\n5,nan", "line 2: `nan` is not a number"),
             ("0,1\n5,1e9", "outside"),
-            ("time (min),level\n0,1", "time in seconds"),
-            ("level,time\n1,0", "second column"),
+            ("time (min),level\n0,1", "must be in seconds"),
+            ("time,level\nNA,1\n5,1", "line 2: `NA` is not a number"),
             ("0\t1\n1,200\t2", "line 2: the comma"),
             ("0;1,5\n1.200;2", "the comma"),
             ("time,level\n", "no rows"),

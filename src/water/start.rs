@@ -55,6 +55,12 @@ pub(crate) fn pour(
     let pools: Vec<_> =
         settings.pools.iter().map(|pool| (grid.to_metres(pool.from), grid.to_metres(pool.to), pool.level)).collect();
 
+    for (index, (from, to, _)) in pools.iter().enumerate() {
+        if (0..2).any(|axis| from[axis].max(to[axis]) <= 0.0 || from[axis].min(to[axis]) >= grid.extent()[axis]) {
+            inputs.warn(&format!("water.pools.{index}"), "it lies off the map, and fills nothing");
+        }
+    }
+
     let mut depths = vec![0f32; grid.cell_count()];
     let mut texels = vec![[WALL, 0.0, 0.0, 0.0]; cell_count(grid.ringed_size())];
     for (index, [column, row]) in cells(grid.size).enumerate().filter(|(index, _)| !heights.values[*index].is_nan()) {

@@ -24,7 +24,9 @@ fn sky(direction: vec3f) -> vec3f {
 
 // The light that falls on a surface. `open` is the share of the sun, then of the sky, that it sees.
 fn illumination(normal: vec3f, open: vec2f) -> vec3f {
-    let from_sky = mix(daylight.horizon, daylight.zenith, 0.35) * (0.55 + 0.35 * normal.y);
+    // A little more skylight from one side keeps the shape of what lies in shadow.
+    let sideways = dot(normal.xz, vec2f(daylight.sun.z, -daylight.sun.x));
+    let from_sky = mix(daylight.horizon, daylight.zenith, 0.35) * (0.5 + 0.4 * normal.y + 0.3 * sideways);
     let from_ground = daylight.sunlight * max(daylight.sun.y, 0.0) * vec3f(0.12, 0.13, 0.07) * (1.3 - normal.y);
     return daylight.sunlight * max(dot(normal, daylight.sun), 0.0) * open.x + (from_sky + from_ground) * open.y;
 }

@@ -33,11 +33,13 @@ fn shade_ground(position: vec3f, gradient: vec2f, damp: f32, open: vec2f, footpr
     let cover = cover_at(position.xz + 0.25 * grid.cell * fray.yz, 0.9 * vec2f(detail.x, detail.y));
 
     var albedo = mix(cover.color, cover.tint, smoothstep(-0.7, 1.0, 0.6 * patchy + 0.5 * detail.x));
-    albedo *= 1.0 + (0.14 + 0.25 * cover.rockiness + 0.3 * cover.trees) * detail.x;
+    // A type with one colour stays plain, so that bare clay shows only the ground's own shape.
+    let mottled = saturate(60.0 * distance(cover.color, cover.tint));
+    albedo *= 1.0 + (0.14 * mottled + 0.25 * cover.rockiness + 0.3 * cover.trees) * detail.x;
     albedo *= 1.0 + 0.25 * cover.rockiness * cover.rockiness * strata(position + 4.0 * footprint * detail.x, footprint);
     albedo *= (1.0 - 0.25 * damp) * (1.0 - 0.4 * cover.trees);
 
-    let bumpy = gradient + detail.yz * (0.12 + 0.7 * cover.rockiness + 0.3 * cover.trees) * (1.0 + 0.5 * length(gradient));
+    let bumpy = gradient + detail.yz * (0.12 * mottled + 0.7 * cover.rockiness + 0.3 * cover.trees) * (1.0 + 0.5 * length(gradient));
     return albedo * illumination(normalize(vec3f(-bumpy.x, 1.0, -bumpy.y)), open);
 }
 

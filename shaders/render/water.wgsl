@@ -6,8 +6,8 @@
 // For each metre of depth, down and back.
 const ABSORPTION = vec3f(1.1, 0.38, 0.26);
 const DEEP_COLOR = vec3f(0.006, 0.05, 0.085);
-const SHALLOW_COLOR = vec3f(0.03, 0.17, 0.2);
-const SILT_COLOR = vec3f(0.17, 0.23, 0.21);
+const SHALLOW_COLOR = vec3f(0.025, 0.13, 0.17);
+const SILT_COLOR = vec3f(0.13, 0.17, 0.145);
 
 // What water of this depth and load of sediment sends back when nothing shows through.
 fn water_color(depth: f32, load: f32) -> vec3f {
@@ -60,6 +60,6 @@ fn shade_water(position: vec3f, flow: Flow, bed: vec3f, open: vec2f, footprint: 
 
     // Rapids and breaking fronts foam.
     let breaking = deep * smoothstep(0.04, 0.35, length(flow.gradient));
-    let churn = 0.6 * (smoothstep(0.7, 3.0, froude) + breaking) * smoothstep(1.0, 5.0, speed);
+    let churn = 0.6 * (smoothstep(0.7, 3.0, froude) + breaking) * smoothstep(0.8, 3.5, speed);
     return mix(surface, 0.7 * lit, 0.85 * smoothstep(0.1, 1.2, churn * (1.0 + 0.45 * ripple.x)));
 }

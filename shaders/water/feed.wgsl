@@ -13,8 +13,8 @@ struct Feed {
 struct Term {
     points: vec2u,
     weight: f32,
-    // How far back into the step the series is read: a flow at its middle, a level at its end.
-    lag: f32,
+    // The share of the step that it is averaged over: all for a flow, and only the end for a level.
+    span: f32,
 }
 
 @group(0) @binding(auto) var<uniform> clock: Clock;
@@ -26,10 +26,10 @@ struct Term {
 // As in `water/forcing.rs`.
 const FEEDS_PER_ROW = 4096u;
 
-// Linear between points, and level beyond them.
-fn series(run: vec2u, time: f32) -> f32 {
+// The last point at or before a time, or else the first.
+fn point_before(run: vec2u, time: f32) -> u32 {
     var low = run.x;
-    var high = run.y - 1u;
+    var high = run.y;
     while high - low > 1u {
         let middle = (low + high) / 2u;
         if points[middle].x <= time {
@@ -38,9 +38,30 @@ fn series(run: vec2u, time: f32) -> f32 {
             high = middle;
         }
     }
-    let before = points[low];
-    let after = points[high];
+    return low;
+}
+
+// Linear from a point to the next, and level beyond the ends.
+fn value_from(point: u32, run: vec2u, time: f32) -> f32 {
+    let before = points[point];
+    let after = points[min(point + 1u, run.y - 1u)];
     return before.y + (after.y - before.y) * saturate((time - before.x) / max(after.x - before.x, 1e-9));
+}
+
+// The mean over a span, so that a pulse shorter than a step still delivers all its water.
+fn mean(run: vec2u, start: f32, end: f32) -> f32 {
+    var point = point_before(run, start);
+    if end <= start {
+        return value_from(point, run, end);
+    }
+    var reached = clamp(points[point].x, start, end);
+    var area = (reached - start) * points[point].y;
+    for (; reached < end; point++) {
+        let next = select(end, min(points[min(point + 1u, run.y - 1u)].x, end), point + 1u < run.y);
+        area += (next - reached) * value_from(point, run, 0.5 * (reached + next));
+        reached = next;
+    }
+    return area / (end - start);
 }
 
 @compute @workgroup_size(64, 1)
@@ -54,7 +75,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var sum = 0.0;
     for (var next = feed.terms.x; next < feed.terms.y; next++) {
         let term = terms[next];
-        sum += term.weight * series(term.points, now - term.lag * clock.dt);
+        sum += term.weight * mean(term.points, now - term.span * clock.dt, now);
     }
     textureStore(forcing, feed.texel, vec4f(feed.force.xy, sum, feed.force.w));
 }

@@ -29,7 +29,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.add_space(2.0);
     });
     Panel::bottom("status").show(ui, |ui| status(ui, session));
-    Panel::left("settings").default_size(392.0).show(ui, |ui| {
+    Panel::left("settings").default_size(392.0).min_size(300.0).show(ui, |ui| {
         notices(ui, session);
         ScrollArea::both().auto_shrink(false).show(ui, |ui| settings(ui, session));
     });
@@ -160,6 +160,6 @@ fn settings(ui: &mut Ui, session: &mut Session) {
         }
     }
     for (name, level) in session.world.water.gauges.levels() {
-        ui.label(format!("Gauge {name}: {level:.2} m"));
+        ui.label(format!("Level at {name}: {level:.2} m"));
     }
 }

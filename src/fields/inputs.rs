@@ -64,8 +64,9 @@ impl Inputs<'_> {
     }
 
     pub fn raster(&mut self, file: &FileName) -> Result<Raster> {
-        let raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?)
+        let mut raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?)
             .map_err(|cause| Error::in_file(&file.0, cause))?;
+        raster.note_sidecars(&self.assets.folder.join(&file.0));
         raster.notes.iter().for_each(|note| self.warn(&file.0, note));
         Ok(raster)
     }

@@ -2,13 +2,13 @@
 
 use std::io::{Cursor, Seek, Write};
 
-use tiff::decoder::{Decoder, DecodingResult, Limits};
+use tiff::decoder::{ChunkType, Decoder, DecodingResult, Limits};
 use tiff::encoder::{TiffEncoder, colortype::Gray32Float};
 use tiff::tags::Tag;
-use tiff::{ColorType, TiffError, TiffResult};
+use tiff::{ColorType, TiffError, TiffFormatError, TiffResult};
 
 use super::place::CoordinateSystem;
-use super::{MAX_CELLS, Place, Raster, cell_count, check_size};
+use super::{MAX_CELLS, Place, Raster, cell_count, cells, check_size};
 use crate::error::{Error, Result, bail};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -43,13 +43,57 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
         "" => None,
         marker => Some(marker.parse().map_err(|_| Error::new(format!("its nodata value `{marker}` is not a number")))?),
     };
-    let mut raster = Raster { nodata, ..Raster::new(size, values(tiff.read_image().map_err(damaged)?, nodata)) };
-    if raster.values.len() != cell_count(size) {
-        bail!("the TIFF holds {} values for {} × {} cells", raster.values.len(), size[0], size[1]);
-    }
+    let mut raster = Raster { nodata, ..Raster::new(size, read_chunks(&mut tiff, size, nodata).map_err(damaged)?) };
     locate(&mut tiff, &mut raster)?;
     convert_to_metres(&text(&mut tiff, GDAL_METADATA)?, &mut raster)?;
+    if has_mask(&mut tiff) {
+        raster.notes.push("it has a mask band, which is ignored; give the missing cells a nodata value".into());
+    }
     Ok(raster)
+}
+
+/// Strip by strip or tile by tile, because a sparse file leaves out those with no data.
+fn read_chunks(tiff: &mut Tiff, size: [u32; 2], nodata: Option<f64>) -> TiffResult<Vec<f32>> {
+    let is_tiled = tiff.get_chunk_type() == ChunkType::Tile;
+    let lengths = tiff.get_tag_u64_vec(if is_tiled { Tag::TileByteCounts } else { Tag::StripByteCounts })?;
+    let chunk: [u32; 2] = tiff.chunk_dimensions().into();
+    let counts = [0, 1].map(|axis| size[axis].div_ceil(chunk[axis].max(1)));
+    let inconsistent = || TiffError::FormatError(TiffFormatError::InconsistentSizesEncountered);
+    if lengths.len() != cell_count(counts) {
+        return Err(inconsistent());
+    }
+
+    let mut all = vec![0.0; cell_count(size)];
+    for (index, place) in (0..).zip(cells(counts)) {
+        let corner = [0, 1].map(|axis| place[axis] * chunk[axis]);
+        let span = [0, 1].map(|axis| chunk[axis].min(size[axis] - corner[axis]));
+        let part = match lengths[index as usize] {
+            0 => vec![if nodata.is_some() { f32::NAN } else { 0.0 }; cell_count(span)],
+            _ => values(tiff.read_chunk(index)?, nodata),
+        };
+        if part.len() != cell_count(span) {
+            return Err(inconsistent());
+        }
+        for (row, part) in (corner[1] as usize..).zip(part.chunks(span[0] as usize)) {
+            all[row * size[0] as usize + corner[0] as usize..][..part.len()].copy_from_slice(part);
+        }
+    }
+    Ok(all)
+}
+
+/// A mask follows the image, among its overviews.
+fn has_mask(tiff: &mut Tiff) -> bool {
+    const MASK_BIT: u32 = 4;
+    let mut next = tiff.image_ifd().directory().next();
+    for _ in 0..64 {
+        let Some(Ok(directory)) = next.map(|pointer| tiff.read_directory(pointer)) else { break };
+        let kind = tiff.read_directory_tags(&directory).find_tag_unsigned::<u32>(Tag::NewSubfileType);
+        if kind.is_ok_and(|kind| kind.unwrap_or(0) & MASK_BIT != 0) {
+            return true;
+        }
+        next = directory.next();
+    }
+    false
 }
 
 fn values(samples: DecodingResult, nodata: Option<f64>) -> Vec<f32> {

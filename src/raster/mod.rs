@@ -44,7 +44,10 @@ impl Raster {
     /// Reads a GeoTIFF or a grey PNG.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        Self::decode(&files::read(path, files::MAX_RASTER_BYTES)?).map_err(|cause| Error::in_file(path, cause))
+        let bytes = files::read(path, files::MAX_RASTER_BYTES)?;
+        let mut raster = Self::decode(&bytes).map_err(|cause| Error::in_file(path, cause))?;
+        raster.note_sidecars(path);
+        Ok(raster)
     }
 
     /// Makes a raster with no position of `values`, row by row from the north.
@@ -92,6 +95,20 @@ impl Raster {
             [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => geotiff::decode(bytes),
             [] => bail!("the file is empty"),
             _ => bail!("this is neither a GeoTIFF nor a PNG"),
+        }
+    }
+
+    /// Warns of files beside `path` that would change its meaning in a GIS.
+    pub(crate) fn note_sidecars(&mut self, path: &Path) {
+        let auxiliary = files::read(&path.with_added_extension("aux.xml"), files::MAX_TEXT_BYTES).unwrap_or_default();
+        let auxiliary = files::text(&auxiliary);
+        let matters =
+            ["<Scale>", "<Offset>", "<NoDataValue", "<GeoTransform>"].iter().any(|tag| auxiliary.contains(tag));
+        let has_world_file = ["tfw", "TFW", "pgw", "wld"].iter().any(|ending| path.with_extension(ending).exists());
+        if matters || (has_world_file && self.place.is_none()) || path.with_added_extension("msk").exists() {
+            self.notes.push(
+                "a file beside it gives a position, scale or mask, which is ignored; gdal_translate can write one GeoTIFF that holds it all".into(),
+            );
         }
     }
 

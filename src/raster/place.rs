@@ -11,7 +11,7 @@ const PROJECTED_SYSTEM: u16 = 3072;
 const LINEAR_UNIT: u16 = 3076;
 const VERTICAL_UNIT: u16 = 4099;
 const VERTICAL_KEYS: std::ops::RangeInclusive<u16> = 4096..=4099;
-const WEB_MERCATOR: u16 = 3857;
+const WEB_MERCATOR: [u16; 2] = [3857, 3785];
 
 const WGS84_RADIUS: f64 = 6_378_137.0;
 const WGS84_ECCENTRICITY_SQUARED: f64 = 6.694_379_990_14e-3;
@@ -51,9 +51,9 @@ impl CoordinateSystem {
         }
     }
 
-    /// Metres in the unit that a key names, if it names one.
-    fn unit(&self, key: u16) -> Result<Option<f64>> {
-        Ok(match self.key(key) {
+    /// Metres in the unit that a key names or, as GeoTIFF 1.1 has it, that a system's code implies.
+    fn unit(&self, unit_key: u16, system_key: u16) -> Result<Option<f64>> {
+        Ok(match self.key(unit_key).or_else(|| self.key(system_key).and_then(implied_unit)) {
             None => None,
             Some(9001) => Some(1.0),
             Some(9002) => Some(0.3048),
@@ -64,18 +64,19 @@ impl CoordinateSystem {
     }
 
     pub(super) fn linear_unit(&self) -> Result<f64> {
-        Ok(self.unit(LINEAR_UNIT)?.unwrap_or(1.0))
+        Ok(self.unit(LINEAR_UNIT, PROJECTED_SYSTEM)?.unwrap_or(1.0))
     }
 
     pub(super) fn vertical_unit(&self) -> Result<Option<f64>> {
-        const NAVD88_US_FEET: u16 = 6360;
-        const NAVD88_FEET: u16 = 8228;
-        const NGVD29_US_FEET: u16 = 5702;
-        Ok(self.unit(VERTICAL_UNIT)?.or(match self.key(*VERTICAL_KEYS.start()) {
-            Some(NAVD88_US_FEET | NGVD29_US_FEET) => Some(1200.0 / 3937.0),
-            Some(NAVD88_FEET) => Some(0.3048),
-            _ => None,
-        }))
+        self.unit(VERTICAL_UNIT, *VERTICAL_KEYS.start())
+    }
+
+    /// Esri's software gives it a name and no code.
+    fn is_web_mercator(&self) -> bool {
+        self.key(PROJECTED_SYSTEM).is_some_and(|code| WEB_MERCATOR.contains(&code))
+            || ["Web_Mercator", "Mercator_Auxiliary_Sphere", "Pseudo-Mercator"]
+                .iter()
+                .any(|name| self.text.contains(name))
     }
 
     /// For heights that were converted, and so are no longer in the system that the keys name.
@@ -92,6 +93,16 @@ impl CoordinateSystem {
         self.keys.push((keys.len() / 4) as u16);
         self.keys.extend(keys);
     }
+}
+
+/// The code of a system's unit, unless that is the metre.
+fn implied_unit(system: u16) -> Option<u16> {
+    let holds = |range: &str| {
+        let (first, last) = range.split_once('-').unwrap_or((range, range));
+        first.parse().is_ok_and(|first: u16| first <= system) && last.parse().is_ok_and(|last: u16| system <= last)
+    };
+    let mut lines = include_str!("../../assets/epsg-units.txt").lines().filter_map(|line| line.split_once(": "));
+    lines.find(|(_, systems)| systems.split(' ').any(holds))?.0.parse().ok()
 }
 
 impl Place {
@@ -123,8 +134,7 @@ impl Place {
         if self.system.in_degrees() {
             Some(y)
         } else {
-            (self.system.key(PROJECTED_SYSTEM) == Some(WEB_MERCATOR))
-                .then(|| (y / WGS84_RADIUS).sinh().atan().to_degrees())
+            self.system.is_web_mercator().then(|| (y / WGS84_RADIUS).sinh().atan().to_degrees())
         }
     }
 

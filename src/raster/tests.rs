@@ -72,6 +72,26 @@ fn degrees_and_feet_become_metres() {
 }
 
 #[test]
+fn a_system_in_feet_is_known_by_its_code_alone() {
+    let cell = |system| {
+        Raster::decode(&tiff(&placed([0.0; 2], [3937.0; 2], &[[1024, 1], [3072, system]]))).unwrap().cell_size()
+    };
+    assert_eq!([2227, 2263, 32610].map(|system| cell(system).unwrap()[0].round()), [1200.0, 1200.0, 3937.0]);
+}
+
+#[test]
+fn a_strip_left_out_of_a_sparse_geotiff_has_no_data() {
+    let mut raster = Raster { nodata: Some(-9.0), ..plane([5, 4]) };
+    raster.values[0] = f32::NAN;
+    let mut bytes = tiff(&raster);
+    // StripByteCounts, one long, of 80.
+    let entry = [&279u16.to_le_bytes()[..], &4u16.to_le_bytes(), &1u32.to_le_bytes(), &80u32.to_le_bytes()].concat();
+    let start = bytes.windows(12).position(|window| window == entry).unwrap();
+    bytes[start + 8] = 0;
+    assert_eq!(Raster::decode(&bytes).unwrap().nodata_cells(), 20);
+}
+
+#[test]
 fn a_geotiff_stored_from_the_south_is_turned_north_up() {
     let raster = Raster::decode(&tiff(&placed([0.0, 100.0], [10.0, -10.0], &[]))).unwrap();
     assert_eq!((raster.at(0, 0), raster.place.unwrap().corner), (-6.0, [0.0, 140.0]));

@@ -40,7 +40,7 @@ settings! {
         target: Option<[f64; 2]> = None => point();
         /// The height of that point. By default on the ground.
         target_height: Option<f64> = None => unit("m").limits(-1e7, 1e7);
-        /// How far the camera is from it. By default far enough to see the whole map.
+        /// How far the camera is from it. By default the map fills the picture.
         distance: Option<f64> = None => unit("m").limits(1e-3, 1e9).log_slider(2.0, 100_000.0).suggest(&[2000.0]);
         /// The direction of view, clockwise from north.
         heading: f64 = 25.0 => unit("°").limits(-360.0, 360.0).slider(0.0, 360.0);

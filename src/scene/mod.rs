@@ -6,6 +6,7 @@ pub(crate) mod presets;
 #[cfg(test)]
 mod tests;
 
+use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -117,10 +118,13 @@ impl Scene {
         };
 
         // A path that is not beside the scene was completed by the shell, from the working folder.
+        let on_disk = RefCell::new(Vec::new());
         let resolve = |path: &str| match std::path::absolute(path) {
-            Ok(absolute) if !self.assets.folder.join(path).exists() && absolute.exists() => {
-                absolute.to_string_lossy().into_owned()
+            _ if self.assets.folder.join(path).exists() => {
+                on_disk.borrow_mut().push(path.to_owned());
+                path.to_owned()
             }
+            Ok(absolute) if absolute.exists() => absolute.to_string_lossy().into_owned(),
             _ => path.to_owned(),
         };
         let (mut settings, mut origins) = (self.settings.clone(), self.origins.clone());
@@ -129,6 +133,8 @@ impl Scene {
             bail!("--set {assignment}: this changes how the world starts, and {} has already started", self.name);
         }
         (self.settings, self.origins) = (settings, origins);
+        // Naming a file means the one that is there now, not a saved world's copy of it.
+        self.assets.contents.retain(|name, _| !on_disk.borrow().contains(name));
         Ok(())
     }
 

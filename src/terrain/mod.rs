@@ -81,6 +81,12 @@ fn import(gpu: &Gpu, settings: &TerrainSettings, file: &FileName, inputs: &mut I
     );
     let place =
         heights.place.as_ref().map_or_else(|| Place::local(size, cell), |place| place.regridded(heights.size, size));
+    let placed_cell = place.cell_metres(size);
+    if (0..2).any(|axis| (placed_cell[axis] / cell[axis] - 1.0).abs() > 0.01) {
+        warn(&format!(
+            "its cells are simulated as {cell:.2?} m, but points and outputs keep its own of {placed_cell:.2?} m"
+        ));
+    }
     let grid = Grid { size, cell, place };
     grid.check(gpu).map_err(|cause| Error::in_file(&file.0, cause))?;
 
@@ -113,6 +119,9 @@ fn import(gpu: &Gpu, settings: &TerrainSettings, file: &FileName, inputs: &mut I
                 "its lowest height is {} m, which looks like a nodata value that the file does not declare",
                 statistics.min
             ));
+        }
+        Some(statistics) if f64::from(statistics.max - statistics.min) > 100.0 * grid.extent()[0] => {
+            warn("it is over 100 times as high as it is wide; if its cell size is in degrees, set `terrain.cell_size`");
         }
         _ => {}
     }

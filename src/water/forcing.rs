@@ -19,6 +19,7 @@ const LEVEL_EDGE: f32 = 2.0;
 const FEEDS_PER_ROW: u32 = 4096;
 /// Keeps the feeds within a storage binding.
 const MAX_TERMS: usize = 4_000_000;
+const ALL_WALL: &str = "this whole edge is a wall of nodata, so nothing can flow through it";
 
 mirror! {
     struct Weather {
@@ -40,7 +41,7 @@ mirror! {
     struct Term {
         points: [u32; 2],
         weight: f32,
-        lag: f32,
+        span: f32,
     }
 }
 
@@ -55,6 +56,8 @@ pub(super) struct Forcing {
     /// The most that sources and edges ever add to one cell, in m/s.
     peak_inflow: f64,
     peak_rain_pattern: f64,
+    /// The deepest water that a level edge ever holds.
+    pub peak_edge_depth: f64,
 }
 
 /// What the forcing depends on. Uniform rain and friction are left out, so their sliders are free.
@@ -79,6 +82,7 @@ impl Forcing {
             terms: BTreeMap::new(),
             points: Vec::new(),
             varies: false,
+            peak_edge_depth: 0.0,
         };
         let mut pattern = |key, field: &Field| match field.file {
             Some(_) => inputs.field::<WaterSettings>(grid, key, field),
@@ -139,6 +143,7 @@ struct Builder<'a> {
     terms: BTreeMap<[u32; 2], Vec<(Term, f64)>>,
     points: Vec<[f32; 2]>,
     varies: bool,
+    peak_edge_depth: f64,
 }
 
 impl Builder<'_> {
@@ -188,7 +193,11 @@ impl Builder<'_> {
             };
             let heights = self.heights;
             let height = |[x, y]: [u32; 2]| heights.at(x - 1, y - 1);
+            // `min` passes over a wall's NaN.
+            let lowest = line(1).map(height).fold(f32::INFINITY, f32::min);
             match edge {
+                Edge::Open if lowest.is_infinite() => inputs.warn(&key, ALL_WALL),
+                Edge::Level(_) | Edge::Flow(_) if lowest.is_infinite() => return Err(Error::at_key(key, ALL_WALL)),
                 Edge::Wall => {}
                 Edge::Wrap => {
                     let (opposite, other) = sides[side ^ 1];
@@ -203,10 +212,13 @@ impl Builder<'_> {
                     }
                 }
                 Edge::Level(level) => {
-                    let points = self.add_points(&series::points(level, MAX_LEVEL, &format!("{key}.level"), inputs)?);
+                    let levels = series::points(level, MAX_LEVEL, &format!("{key}.level"), inputs)?;
+                    let depths = levels.iter().map(|[_, level]| level - f64::from(lowest));
+                    self.peak_edge_depth = depths.fold(self.peak_edge_depth, f64::max);
+                    let points = self.add_points(&levels);
                     for ring in line(0) {
                         self.texel(ring)[3] = LEVEL_EDGE;
-                        self.terms.entry(ring).or_default().push((Term { points, weight: 1.0, lag: 0.0 }, 0.0));
+                        self.terms.entry(ring).or_default().push((Term { points, weight: 1.0, span: 0.0 }, 0.0));
                     }
                 }
                 Edge::Flow(flow) => {
@@ -214,12 +226,6 @@ impl Builder<'_> {
                         .map(|[x, y]| [x - 1, y - 1])
                         .filter(|&[column, row]| !heights.at(column, row).is_nan())
                         .collect();
-                    if border.is_empty() {
-                        return Err(Error::at_key(
-                            key,
-                            "this whole edge is a wall of nodata, so nothing can flow through it",
-                        ));
-                    }
                     let width = self.grid.cell[1 - axis];
                     self.add_flow(flow, &format!("{key}.flow"), inputs, |peak| {
                         edge_shares(heights, &border, peak / width)
@@ -253,7 +259,7 @@ impl Builder<'_> {
             self.terms
                 .entry([column + 1, row + 1])
                 .or_default()
-                .push((Term { points, weight: weight as f32, lag: 0.5 }, peak * weight));
+                .push((Term { points, weight: weight as f32, span: 1.0 }, peak * weight));
         }
         Ok(())
     }
@@ -284,6 +290,7 @@ impl Builder<'_> {
             varies: self.varies,
             peak_inflow,
             peak_rain_pattern,
+            peak_edge_depth: self.peak_edge_depth,
         })
     }
 }

@@ -196,8 +196,9 @@ impl Water {
     fn tick(&self, commands: &mut Commands, grid: &Grid, bounds: Bounds) {
         let side = grid.cell[0].min(grid.cell[1]);
         let reach = COURANT * side;
-        // The second bound keeps the wave on one step's own inflow within reach.
-        let dry_step = reach / (GRAVITY * DRY_DEPTH_SHARE * side).sqrt();
+        // Steps are short enough for an edge's surge before it comes, or they could pass over it.
+        let dry_step = reach / (GRAVITY * (DRY_DEPTH_SHARE * side).max(self.forcing.peak_edge_depth)).sqrt();
+        // This keeps the wave on one step's own inflow within reach.
         let filling_step = (reach * reach / (GRAVITY * self.forcing.peak_rate(&self.settings))).cbrt();
         self.clock.tick(commands, bounds, reach, dry_step.min(filling_step));
     }

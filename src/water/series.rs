@@ -96,10 +96,18 @@ fn read_header(header: &[&str]) -> Result<bool> {
     }
     let is_time = |cell| mentions(cell, &["time", "seconds", "t"]);
     let time_is_second = header.len() == 2 && is_time(header[1]) && !is_time(header[0]);
-    let heading = header[usize::from(time_is_second)];
-    if mentions(heading, &["ms", "min", "mins", "minute", "minutes", "h", "hr", "hrs", "hour", "hours", "day", "days"])
+    // A header that is split at spaces has no clear columns, so all of it is searched.
+    let whole = header.join(" ");
+    let time = if header.len() == 2 { header[usize::from(time_is_second)] } else { &whole };
+    let names_long_unit = ["minute", "hour", "day"].iter().any(|unit| time.to_lowercase().contains(unit));
+    if names_long_unit
+        || mentions(time, &["ms", "min", "mins", "hr", "hrs"])
+        || (header.len() == 2 && mentions(time, &["h"]))
     {
-        bail!("the time is headed `{heading}`, but it must be in seconds");
+        bail!("the time is headed `{time}`, but it must be in seconds");
+    }
+    if mentions(&whole, &["cfs", "ft", "feet", "cm", "mm"]) {
+        bail!("the header is `{whole}`, but values must be in metres or m³/s");
     }
     Ok(time_is_second)
 }
@@ -155,6 +163,9 @@ mod tests {
             ("0,1\n5,nan", "line 2: `nan` is not a number"),
             ("0,1\n5,1e9", "outside"),
             ("time (min),level\n0,1", "must be in seconds"),
+            ("Time (hours) Flow\n0 1", "must be in seconds"),
+            ("elapsedMinutes,Q\n0,1", "must be in seconds"),
+            ("time,flow (cfs)\n0,1", "must be in metres"),
             ("time,level\nNA,1\n5,1", "line 2: `NA` is not a number"),
             ("0\t1\n1,200\t2", "line 2: the comma"),
             ("0;1,5\n1.200;2", "the comma"),

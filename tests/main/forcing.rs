@@ -108,3 +108,20 @@ fn a_level_edge_fills_or_drains_a_basin_and_nodata_walls_hold() {
         assert_under("the ledger's gap", (start + added - removed) / end - 1.0, 1e-5);
     }
 }
+
+#[test]
+fn a_pulse_on_a_dry_map_is_not_stepped_over() {
+    let (folder, terrain) = (Folder::new(), "terrain = { generator = 'flat', cells = [8, 8], cell_size = 100 }");
+    for flow in ["[[100, 0], [105, 10], [110, 0]]", "[[0, 0], [20, 0], [20, 5], [30, 5], [30, 0]]", "[[9, 5], [11, 0]]"]
+    {
+        let report =
+            folder.run(&format!("{terrain}\nwater.sources = [{{ at = [1, 1], flow = {flow} }}]"), "--time 300");
+        assert_under("a pulse's volume", ledger(&report, "water")[1] / 50.0 - 1.0, 1e-4);
+    }
+    // Each of these lasts less than the step of a dry map with these cells.
+    for start in [10.0, 11.3, 12.6, 13.9] {
+        let surge = [[start, -1.0], [start + 1.0, 2.0], [start + 3.0, 2.0], [start + 4.0, -1.0]];
+        let scene = format!("{}\nwater.edges.west.level = {surge:?}", terrain.replace("100", "10"));
+        assert!(ledger(&folder.run(&scene, "--time 30"), "water")[3] > 100.0, "a surge at {start} s");
+    }
+}

@@ -122,3 +122,14 @@ fn a_world_saved_in_format_1_opens_whole() {
     world.advance(10.0).unwrap();
     assert_under("its rain afterwards", sum(&layer(&world, Layer::Water)) / (108.0 * 0.504) - 1.0, 1e-5);
 }
+
+#[test]
+fn naming_a_file_on_resuming_reads_it_afresh() {
+    let folder = Folder::new();
+    folder.write("q.csv", "0,1").run("terrain.cells = [4, 4]\nwater.edges.west.flow = 'q.csv'", "");
+    folder.write("q.csv", "0,5");
+    for (options, added) in [("", 10.0), ("--set water.edges.west.flow=q.csv", 50.0)] {
+        folder.succeed(&format!("run out/world.landform --out next --time 10 {options}"));
+        assert_under("the inflow", ledger(&folder.report("next"), "water")[1] - added, 1e-3);
+    }
+}

@@ -11,7 +11,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let root = 0.45 * chance.y * outward;
 
     // Far blades widen, so that they never fall between pixels.
-    let half_width = max(0.022, 0.5 * view.pixel_angle * distance(plant.xyz, view.eye) / max(plant.w, 1e-6));
+    let half_width = max(0.03, 0.5 * view.pixel_angle * distance(plant.xyz, view.eye) / max(plant.w, 1e-6));
     let corner = index % 3u;
     let base = root + (2.0 * f32(corner) - 1.0) * min(half_width, 0.2) * normalize(view.right) - vec3f(0.0, 0.15, 0.0);
     let sway = 0.08 * sin(1.7 * view.time + 0.6 * plant.x + 0.4 * plant.z);

@@ -38,8 +38,10 @@ fn shade_ground(position: vec3f, gradient: vec2f, damp: f32, open: vec2f, footpr
     albedo *= 1.0 + (0.14 * mottled + 0.25 * cover.rockiness + 0.3 * cover.trees) * detail.x;
     albedo *= 1.0 + 0.25 * cover.rockiness * cover.rockiness * strata(position + 4.0 * footprint * detail.x, footprint);
     albedo *= (1.0 - 0.25 * damp) * (1.0 - 0.4 * cover.trees);
+    // Where single blades show, the ground between them lies in their shade.
+    albedo *= 1.0 - 0.4 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint));
 
-    let bumpy = gradient + detail.yz * (0.12 * mottled + 0.7 * cover.rockiness + 0.3 * cover.trees) * (1.0 + 0.5 * length(gradient));
+    let bumpy = gradient + detail.yz * (0.12 * mottled + 0.55 * cover.rockiness + 0.3 * cover.trees);
     return albedo * illumination(normalize(vec3f(-bumpy.x, 1.0, -bumpy.y)), open);
 }
 

@@ -60,6 +60,6 @@ fn shade_water(position: vec3f, flow: Flow, bed: vec3f, open: vec2f, footprint: 
 
     // Rapids and breaking fronts foam.
     let breaking = deep * smoothstep(0.04, 0.35, length(flow.gradient));
-    let churn = 0.6 * (smoothstep(0.7, 3.0, froude) + breaking) * smoothstep(0.8, 3.5, speed);
+    let churn = (0.45 * smoothstep(0.7, 3.0, froude) + 0.5 * breaking) * smoothstep(0.8, 3.5, speed);
     return mix(surface, 0.7 * lit, 0.85 * smoothstep(0.1, 1.2, churn * (1.0 + 0.45 * ripple.x)));
 }

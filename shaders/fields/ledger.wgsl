@@ -15,7 +15,7 @@ fn book(account: u32, metres: f32, cell: vec2i, step: u32) {
     if metres > 0.0 {
         let word = (u32(cell.x + cell.y) % SHARDS) * 8u + account * 2u;
         // The bound is the last f32 under 2³².
-        let fraction = u32(min(fract(metres) * 4294967296.0 + dither(cell, step), 4294967040.0));
+        let fraction = u32(min(fract(metres) * 4294967296.0 + dither(hash_cell(cell, 0u) + step), 4294967040.0));
         let before = atomicAdd(&ledger[word], fraction);
         let whole = u32(metres) + u32(before + fraction < before);
         if whole != 0u {

@@ -16,8 +16,8 @@ fn unit_float(bits: u32) -> f32 {
     return f32(bits >> 8u) / 16777216.0;
 }
 
-// A rounding offset from 0 to 1. It steps by irrational amounts in space and time, so
-// its errors cancel far sooner than random ones would.
-fn dither(cell: vec2i, step: u32) -> f32 {
-    return unit_float(u32(cell.x) * 0xd1b54a33u + u32(cell.y) * 0xabc98389u + step * 0x9e3779b9u);
+// A rounding offset from 0 to 1. It steps by the golden ratio, so the errors of a run of them
+// cancel far sooner than random ones would.
+fn dither(index: u32) -> f32 {
+    return unit_float(index * 0x9e3779b9u);
 }

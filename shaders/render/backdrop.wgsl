@@ -19,6 +19,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let direction = normalize(in.direction);
     let disc = 1.0 - smoothstep(0.009, 0.011, distance(direction, daylight.sun));
     // Half a code of noise hides the bands in the gradient.
-    let grain = (dither(vec2i(in.clip.xy), 0u) - 0.5) / 255.0;
+    let grain = (unit_float(hash_cell(vec2i(in.clip.xy), 0u)) - 0.5) / 255.0;
     return display(sky(direction) + 10.0 * disc * daylight.sunlight) + vec4f(vec3f(grain), 0.0);
 }

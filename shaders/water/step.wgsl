@@ -87,11 +87,16 @@ fn moved_depths(cell: vec2i, column: Column, east: Column) -> vec2f {
     return select(max(column.depth.yz + gain, vec2f(0.0)), column.depth.yz, vec2(past_edge(cell), past_edge(cell + SOUTH)));
 }
 
-// Rounds amounts to the spacing of the depth that they change, up or down so that they are right
-// on average. Plain addition would lose a step's rain in a deep lake.
-fn rounded_for(depth: f32, amounts: vec2f, offset: f32) -> vec2f {
-    let grain = spacing(vec4f(depth + amounts.x)).x;
-    return floor(amounts / grain + offset) * grain;
+// What two rates amount to in this step, in whole spacings of the depth that they change. Plain
+// addition would lose a step's rain in a deep lake. The part of a spacing that earlier steps left
+// owing follows from the time, so nothing is stored; each cell starts at its own phase.
+fn amounts_for(depth: f32, rates: vec2f, cell: vec2i) -> vec2f {
+    let grain = spacing(vec4f(depth + rates.x * clock.dt)).x;
+    // Counting afresh now and then keeps the time precise.
+    let start = f32(clock.seconds % 1024u) + f32(clock.nanoseconds) / 1e9 - clock.dt;
+    let per_second = min(rates / grain, vec2f(1e30));
+    let owing = fract(fract(per_second * start) + dither(u32(cell.y * grid.size.x + cell.x)));
+    return floor(per_second * clock.dt + owing) * grain;
 }
 
 // A cell of the ring, from the ground of the map's cell beside it. An open edge is a dry drop.
@@ -155,7 +160,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let speed = select(vec2f(0.0), vec2f(next_speed(east_pipe, clock.dt), next_speed(south_pipe, clock.dt)), touches_map);
 
         let rates = vec2f(max(force.z, 0.0) + force.w * weather.rain, max(-force.z, 0.0) + weather.evaporation);
-        var exchanged = rounded_for(depths.x, rates * clock.dt, dither(cell, clock.step));
+        var exchanged = amounts_for(depths.x, rates, cell);
         exchanged.y = min(exchanged.y, depths.x + exchanged.x);
 
         // From the west, east, north and south.

@@ -11,6 +11,14 @@ fn rain_in_a_closed_box_is_all_in_the_written_raster() {
     for (name, terrain, water, area, rain, seconds) in [
         ("dry hills", hills, "", 900.0, 50.0, 1800.5),
         ("a deep lake", hills, "level = 2900", 900.0, 5.0, 900.0),
+        (
+            "a sea",
+            "terrain = { generator = 'flat', cells = [64, 64], cell_size = 30 }",
+            "depth = 1000",
+            900.0,
+            5.0,
+            600.0,
+        ),
         ("a tank", tank, "depth = 0.01", 4e-4, 2.0, 20.0),
     ] {
         let (folder, scene) = (Folder::new(), format!("{terrain}\n[water]\nrain = {rain}\n{water}"));

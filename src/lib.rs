@@ -17,6 +17,7 @@
 #![warn(missing_docs)]
 
 mod app;
+mod carve;
 mod cli;
 mod error;
 mod fields;

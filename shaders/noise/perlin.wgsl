@@ -13,11 +13,15 @@ fn lattice_gradient(corner: vec2i, seed: u32) -> vec2f {
 // The noise, within about ±0.7, and then its gradient.
 fn perlin(point: vec2f, seed: u32) -> vec3f {
     let corner = vec2i(floor(point));
-    let offset = fract(point);
-    let g00 = lattice_gradient(corner, seed);
-    let g10 = lattice_gradient(corner + vec2i(1, 0), seed);
-    let g01 = lattice_gradient(corner + vec2i(0, 1), seed);
-    let g11 = lattice_gradient(corner + vec2i(1, 1), seed);
+    return perlin_between(corner, corner + 1, fract(point), seed);
+}
+
+// The same within one square of the lattice, whose corners need not be neighbours if it wraps.
+fn perlin_between(low: vec2i, high: vec2i, offset: vec2f, seed: u32) -> vec3f {
+    let g00 = lattice_gradient(low, seed);
+    let g10 = lattice_gradient(vec2i(high.x, low.y), seed);
+    let g01 = lattice_gradient(vec2i(low.x, high.y), seed);
+    let g11 = lattice_gradient(high, seed);
     let n00 = vec3f(dot(g00, offset), g00);
     let n10 = vec3f(dot(g10, offset - vec2f(1.0, 0.0)), g10);
     let n01 = vec3f(dot(g01, offset - vec2f(0.0, 1.0)), g01);

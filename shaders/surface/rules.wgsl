@@ -4,8 +4,8 @@
 #import fields/water
 #import noise/perlin
 
-// Twelve inputs, four to a column.
-alias Inputs = mat3x4f;
+// Up to sixteen inputs, four to a column.
+alias Inputs = mat4x4f;
 
 struct Rule {
     low: Inputs,
@@ -27,6 +27,8 @@ struct Climate {
 @group(0) @binding(auto) var<uniform> rules: array<Rule, 8>;
 @group(0) @binding(auto) var<uniform> climate: Climate;
 @group(0) @binding(auto) var water_mean: texture_2d<f32>;
+// The drainage area, wear, deposit, and the wear as a share of its range.
+@group(0) @binding(auto) var geology: texture_2d<f32>;
 @group(0) @binding(auto) var first_weights: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(auto) var last_weights: texture_storage_2d<rgba8unorm, write>;
 
@@ -38,7 +40,8 @@ fn within(value: vec4f, low: vec4f, high: vec4f, sharpness: vec4f, push: f32) ->
 fn likelihood(rule: Rule, inputs: Inputs, push: f32) -> f32 {
     let held = within(inputs[0], rule.low[0], rule.high[0], rule.sharpness[0], push)
         * within(inputs[1], rule.low[1], rule.high[1], rule.sharpness[1], push)
-        * within(inputs[2], rule.low[2], rule.high[2], rule.sharpness[2], push);
+        * within(inputs[2], rule.low[2], rule.high[2], rule.sharpness[2], push)
+        * within(inputs[3], rule.low[3], rule.high[3], rule.sharpness[3], push);
     return rule.likelihood * held.x * held.y * held.z * held.w;
 }
 
@@ -78,10 +81,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let height = (altitude - climate.height_range.x) / max(climate.height_range.y - climate.height_range.x, 1e-3);
     let flow = length(velocity_at(cell)) * water_at(cell).depth;
     let sun = saturate(dot(normalize(vec3f(-gradient.x, 1.0, -gradient.y)), climate.noon_sun));
+    let carved = textureLoad(geology, min(cell, vec2i(textureDimensions(geology)) - 1), 0);
     let inputs = Inputs(
         vec4f(altitude, height, degrees(atan(length(gradient))), textureLoad(water_mean, cell, 0).x),
         vec4f(flow, here.soil, here.change, curvature),
-        vec4f(sun, saturate(0.5 + 0.6 * broad + 0.35 * middle + 0.15 * fine), 0.0, 0.0),
+        vec4f(sun, saturate(0.5 + 0.6 * broad + 0.35 * middle + 0.15 * fine), 1e-6 * carved.x, carved.w),
+        vec4f(carved.z, 0.0, 0.0, 0.0),
     );
 
     let push = climate.ragged * (0.6 * middle + 0.5 * fine);

@@ -1,6 +1,7 @@
 //! The window. It simulates nothing itself: it drives a `World` and shows a `Renderer`'s picture.
 
 mod brush;
+mod builder;
 mod navigation;
 mod panel;
 mod screen;
@@ -19,13 +20,16 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::error::{Error, Result};
-use crate::scene::Scene;
+use crate::scene::{Scene, presets};
 use screen::Screen;
 use session::Session;
 use viewport::Viewport;
 
 /// How often a development build looks for edited shaders.
 const RELOAD_INTERVAL: Duration = Duration::from_millis(500);
+
+/// The longest side that a preset starts with on the software adapter.
+const SOFTWARE_SIDE: u32 = 512;
 
 /// Shows the scene until the window is closed.
 pub(crate) fn open(scene: Scene, adapter: Option<String>) -> Result<()> {
@@ -41,6 +45,21 @@ pub(crate) fn open(scene: Scene, adapter: Option<String>) -> Result<()> {
     let mut app = App { scene, adapter, running: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Error::new)?;
     app.outcome
+}
+
+/// Halves a preset's grid until the software adapter can keep it moving, and says so. A grid that the user chose stays.
+fn lighten(scene: &mut Scene) -> Option<String> {
+    let usual = Scene::open(presets::find(&scene.name)?.name).ok()?.settings.terrain;
+    let terrain = &mut scene.settings.terrain;
+    let [columns, rows] =
+        usual.cells.filter(|_| !scene.origins.is_overridden("terrain.cells") && terrain.width.is_some())?;
+    let shrink = columns.max(rows).div_ceil(SOFTWARE_SIDE);
+    let [across, down] = *terrain.cells.insert([columns / shrink, rows / shrink]);
+    (shrink > 1).then(|| {
+        format!(
+            "With no GPU, this starts on {across} × {down} cells and not {columns} × {rows}. Terrain has the setting."
+        )
+    })
 }
 
 struct App {
@@ -68,7 +87,10 @@ impl App {
             .create_window(attributes)
             .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
         let screen = Screen::new(Arc::new(window), self.adapter.as_deref())?;
-        let session = Session::new(&screen.gpu, self.scene.clone())?;
+        let mut scene = self.scene.clone();
+        let notice = screen.gpu.is_software().then(|| lighten(&mut scene)).flatten();
+        let mut session = Session::new(&screen.gpu, scene)?;
+        session.notice = notice;
         let reload_at = cfg!(debug_assertions).then(Instant::now);
         Ok(Running {
             viewport: Viewport::new(&screen.gpu),

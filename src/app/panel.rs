@@ -46,6 +46,9 @@ fn shortcuts(ui: &mut Ui, session: &mut Session) {
     if pressed(Key::Period) {
         session.step_once();
     }
+    if session.building.is_some() && pressed(Key::Escape) {
+        session.cancel();
+    }
     if pressed(Key::F) {
         session.mode = if session.mode == Mode::Fly { Mode::Orbit } else { Mode::Fly };
     }
@@ -103,7 +106,11 @@ fn brushes(ui: &mut Ui, session: &mut Session) {
 fn status(ui: &mut Ui, session: &Session) {
     let world = &session.world;
     let (time, [columns, rows]) = (world.time(), world.fields.grid.size);
-    let pace = if session.playing { format!("{:.1}× real time", session.achieved_pace) } else { "paused".into() };
+    let pace = if session.playing && session.is_live() {
+        format!("{:.1}× real time", session.achieved_pace)
+    } else {
+        "paused".into()
+    };
     let controls = match session.brush.tool {
         Tool::Look => "Drag turns, Shift+drag pans, scroll zooms, W A S D Q E move",
         _ => "Left button paints, right button turns, scroll zooms",
@@ -131,12 +138,18 @@ fn notices(ui: &mut Ui, session: &mut Session) {
         if let Some(problem) = &session.problem {
             ui.label(RichText::new(problem).color(ui.visuals().error_fg_color));
         }
+        if let Some(notice) = &session.notice {
+            ui.label(RichText::new(notice).color(ui.visuals().warn_fg_color));
+        }
         let warnings = session.world.warnings();
         if !warnings.is_empty() {
             let title = RichText::new("Notes on the files").color(ui.visuals().warn_fg_color);
             CollapsingHeader::new(title)
                 .default_open(true)
                 .show(ui, |ui| warnings.iter().for_each(|warning| drop(ui.label(warning))));
+        }
+        if let Some(progress) = session.building.as_ref().map(|building| building.progress) {
+            return building(ui, session, progress);
         }
         // Always there, so that a slider does not jump from under the pointer when it is needed.
         let button = Button::new("Reset to apply starting values").selected(session.needs_reset);
@@ -146,6 +159,17 @@ fn notices(ui: &mut Ui, session: &mut Session) {
         }
     });
     ui.separator();
+}
+
+fn building(ui: &mut Ui, session: &mut Session, progress: f32) {
+    ui.horizontal(|ui| {
+        if ui.button("Cancel").on_hover_text("Stop, and keep the last world (Esc)").clicked() {
+            session.cancel();
+        }
+        let is_carving = progress > 0.0 && progress < 1.0;
+        let text = if is_carving { format!("Carving {:.0}%", 100.0 * progress) } else { "Building the world".into() };
+        ui.add(egui::ProgressBar::new(progress).text(text));
+    });
 }
 
 fn settings(ui: &mut Ui, session: &mut Session) {

@@ -124,7 +124,7 @@ impl Screen {
         }
         if !self.is_configured || [width, height] != [self.config.width, self.config.height] {
             (self.config.width, self.config.height, self.is_configured) = (width, height, true);
-            self.surface.configure(&self.gpu.device, &self.config);
+            self.gpu.configure(&self.surface, &self.config);
         }
         match self.surface.get_current_texture() {
             CurrentSurfaceTexture::Success(target) => return Ok(Some(target)),

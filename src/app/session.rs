@@ -1,8 +1,10 @@
 //! What the window is doing with its world. It knows nothing of winit, so tests can drive it.
 
 use std::path::Path;
+use std::thread::JoinHandle;
 
 use super::brush::Brush;
+use super::builder::{Builder, News};
 use super::navigation::Mode;
 use crate::error::Result;
 use crate::gpu::Gpu;
@@ -27,6 +29,15 @@ pub(super) struct Session {
     pub brush: Brush,
     pub mode: Mode,
     pub problem: Option<String>,
+    /// What the window did of its own accord.
+    pub notice: Option<String>,
+    pub building: Option<Building>,
+    /// Whether `world` is a stand-in with nothing to show.
+    pub is_blank: bool,
+    /// Whether `world` is the scene's own, and neither that stand-in nor a preview.
+    is_ready: bool,
+    /// The threads of builds that were called off.
+    cancelled: Vec<JoinHandle<()>>,
     /// Simulated seconds for each real one, lately.
     pub achieved_pace: f64,
     /// The steps that fit in a frame.
@@ -34,10 +45,23 @@ pub(super) struct Session {
     last_time: f64,
 }
 
+/// A world on its way, which the session shows as it forms.
+pub(super) struct Building {
+    builder: Builder,
+    scene: Scene,
+    /// From 0 to 1.
+    pub progress: f32,
+    /// Whether it is another scene, which brings its own settings, and not the same one started again.
+    is_new: bool,
+    /// What to go back to if it fails or is cancelled: the last world, once a preview has taken its place.
+    replaced: Option<World>,
+}
+
 impl Session {
+    /// Shows a blank world until the scene's own is built.
     pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
-        let world = World::new(gpu, &scene)?;
-        Ok(Self {
+        let world = World::new(gpu, &Scene::from_toml("terrain = { generator = 'flat', cells = [2, 2] }")?)?;
+        let mut session = Self {
             draft: scene.settings.clone(),
             offered: scene.settings.clone(),
             needs_reset: false,
@@ -46,12 +70,19 @@ impl Session {
             brush: Brush::new(&world.fields.grid),
             mode: Mode::Orbit,
             problem: None,
+            notice: None,
+            building: None,
+            is_blank: true,
+            is_ready: false,
+            cancelled: Vec::new(),
             achieved_pace: 0.0,
             step_allowance: 1.0,
-            last_time: world.time(),
-            scene,
+            last_time: 0.0,
+            scene: scene.clone(),
             world,
-        })
+        };
+        session.build(scene, true);
+        Ok(session)
     }
 
     pub fn name(&self) -> String {
@@ -60,31 +91,92 @@ impl Session {
 
     /// A file that does not open leaves the present world as it is.
     pub fn open(&mut self, path: &Path) {
-        match Scene::open(path).and_then(|scene| Self::new(&self.world.gpu, scene)) {
-            Ok(session) => *self = session,
+        match Scene::open(path) {
+            Ok(scene) => self.build(scene, true),
             Err(error) => self.problem = Some(error.to_string()),
         }
     }
 
     /// Goes back to the scene's start, or to the saved world, under the present settings.
     pub fn reset(&mut self) {
-        let saved = self.scene.saved.clone().filter(|_| !self.needs_reset);
-        let scene = Scene { settings: self.draft.clone(), saved, ..self.world.scene.clone() };
-        match World::new(&self.world.gpu, &scene) {
-            Ok(world) => {
-                if world.fields.grid != self.world.fields.grid {
-                    self.brush = Brush::new(&world.fields.grid);
-                }
-                (self.last_time, self.needs_reset, self.problem) = (world.time(), false, None);
-                (self.scene, self.world) = (scene, world);
-            }
-            Err(error) => self.problem = Some(error.to_string()),
+        self.cancel();
+        let saved = self.scene.saved.clone().filter(|_| self.draft.start() == self.scene.settings.start());
+        let present = if self.is_ready { &self.world.scene } else { &self.scene };
+        self.build(Scene { settings: self.draft.clone(), saved, ..present.clone() }, false);
+    }
+
+    /// Stops building, and goes back to the last world. If there was none, the preview stays.
+    pub fn cancel(&mut self) {
+        let Some(building) = self.building.take() else { return };
+        self.cancelled.retain(|thread| !thread.is_finished());
+        self.cancelled.push(building.builder.cancel());
+        if let Some(world) = building.replaced {
+            (self.world, self.is_ready) = (world, true);
         }
+        self.needs_reset |= !self.is_ready;
+    }
+
+    fn build(&mut self, scene: Scene, is_new: bool) {
+        self.cancel();
+        let builder = Builder::start(&self.world.gpu, &scene);
+        self.building = Some(Building { builder, scene, progress: 0.0, is_new, replaced: None });
+        self.problem = None;
+    }
+
+    /// Takes in what the builder has sent. It is an error only if the very first world cannot be built.
+    fn follow_building(&mut self) -> Result<()> {
+        while let Some(building) = &mut self.building
+            && let Some(news) = building.builder.news()
+        {
+            match news {
+                News::Progress(progress) => building.progress = progress,
+                News::Preview(preview) => {
+                    let last = std::mem::replace(&mut self.world, *preview);
+                    if std::mem::take(&mut self.is_ready) {
+                        building.replaced = Some(last);
+                    }
+                    self.is_blank = false;
+                }
+                News::Built(built) => match *built {
+                    Ok(world) => self.adopt(world),
+                    Err(error) if building.is_new && !self.is_ready && building.replaced.is_none() => {
+                        return Err(error);
+                    }
+                    Err(error) => {
+                        self.cancel();
+                        self.problem = Some(error.to_string());
+                    }
+                },
+            }
+        }
+        Ok(())
+    }
+
+    fn adopt(&mut self, world: World) {
+        let Some(Building { scene, is_new, replaced, .. }) = self.building.take() else { return };
+        let last = replaced.as_ref().or(self.is_ready.then_some(&self.world));
+        if last.is_none_or(|last| last.fields.grid != world.fields.grid) {
+            self.brush = Brush::new(&world.fields.grid);
+        }
+        // The first world keeps what was changed in the panel while it formed.
+        if is_new && last.is_some() {
+            (self.draft, self.playing, self.notice) = (scene.settings.clone(), true, None);
+        }
+        (self.offered, self.last_time) = (scene.settings.clone(), world.time());
+        (self.needs_reset, self.is_blank, self.is_ready) = (false, false, true);
+        (self.scene, self.world) = (scene, world);
+    }
+
+    /// Whether there is a whole world, which can be played and painted on.
+    pub fn is_live(&self) -> bool {
+        self.is_ready && self.building.is_none()
     }
 
     pub fn step_once(&mut self) {
         self.playing = false;
-        if let Err(error) = self.world.step(1) {
+        if self.is_live()
+            && let Err(error) = self.world.step(1)
+        {
             self.problem = Some(error.to_string());
         }
     }
@@ -94,8 +186,12 @@ impl Session {
     }
 
     /// Hands the world any changed settings, and plays on by one frame of `elapsed` real seconds.
-    /// Only a failed GPU is an error; all else is a problem to show.
+    /// Only a failed GPU or first world is an error; all else is a problem to show.
     pub fn update(&mut self, elapsed: f32) -> Result<()> {
+        self.follow_building()?;
+        if !self.is_live() {
+            return self.world.gpu.check();
+        }
         if self.draft != self.offered {
             self.offered = self.draft.clone();
             self.needs_reset = self.draft.start() != self.scene.settings.start();
@@ -132,5 +228,13 @@ impl Session {
         let gained = self.world.time() - std::mem::replace(&mut self.last_time, self.world.time());
         self.achieved_pace += (gained - self.achieved_pace * elapsed) / (1.0 + elapsed);
         Ok(())
+    }
+}
+
+/// A driver may crash if the process ends while a thread is inside it.
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.cancel();
+        self.cancelled.drain(..).for_each(|thread| drop(thread.join()));
     }
 }

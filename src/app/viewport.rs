@@ -16,6 +16,9 @@ use crate::world::Revision;
 /// On the software adapter, a moving picture has at most this many pixels.
 const DRAFT_PIXELS: f32 = 360_000.0;
 
+/// How often to look for news of a world that is being built.
+const BUILDING_FRAME: std::time::Duration = std::time::Duration::from_millis(50);
+
 pub(super) struct Viewport {
     renderer: Renderer,
     /// The last picture, and all that it depended on.
@@ -37,7 +40,10 @@ impl Viewport {
     /// Fills what the panels have left. A picture that would not change is not drawn again.
     pub fn show(&mut self, ui: &mut Ui, session: &mut Session, show_picture: ShowPicture) -> Result<()> {
         let rect = ui.available_rect_before_wrap();
-        if rect.size().min_elem() < 1.0 {
+        if session.building.is_some() {
+            ui.request_repaint_after(BUILDING_FRAME);
+        }
+        if rect.size().min_elem() < 1.0 || session.is_blank {
             return Ok(());
         }
         let response = ui.allocate_rect(rect, Sense::drag());
@@ -53,13 +59,17 @@ impl Viewport {
         }
         let is_painting = self.paint(&response, session, &camera, elapsed)?;
 
-        let is_moving = session.playing || is_steering || is_painting;
-        if session.playing {
+        let is_playing = session.playing && session.is_live();
+        let is_moving = is_playing || is_steering || is_painting;
+        if is_playing {
             self.ripple_time = (self.ripple_time + elapsed) % 3600.0;
         }
         let ring = self.pointed_at.map(|centre| (centre, session.brush.radius));
         let is_draft = session.world.gpu.is_software()
-            && (is_moving || ring.is_some() || ui.input(|input| input.pointer.any_down()));
+            && (is_moving
+                || session.building.is_some()
+                || ring.is_some()
+                || ui.input(|input| input.pointer.any_down()));
         let pixels = rect.size() * ui.pixels_per_point();
         let scale = if is_draft { (DRAFT_PIXELS / (pixels.x * pixels.y)).sqrt().min(1.0) } else { 1.0 };
         let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
@@ -83,10 +93,9 @@ impl Viewport {
 
     /// Follows the pointer over the ground, a frame late, and applies the brush there. Returns whether its button is down.
     fn paint(&mut self, response: &Response, session: &mut Session, camera: &Camera, elapsed: f32) -> Result<bool> {
+        let has_brush = session.brush.tool != Tool::Look && session.is_live();
         let world = &mut session.world;
-        let Some(pointer) =
-            response.interact_pointer_pos().or(response.hover_pos()).filter(|_| session.brush.tool != Tool::Look)
-        else {
+        let Some(pointer) = response.interact_pointer_pos().or(response.hover_pos()).filter(|_| has_brush) else {
             (self.pointed_at, self.pick, self.picked_for) = (None, None, None);
             return Ok(false);
         };

@@ -156,6 +156,7 @@ fn suggest(slot: Slot, spec: &Spec, place: &Place) {
         match slot {
             Slot::Number(number) => *number = value,
             Slot::Whole(whole) => *whole = value as u32,
+            Slot::Field(field) => field.scale = value,
             _ => {}
         }
     }

@@ -14,7 +14,7 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::{Scene, presets};
-use crate::world::World;
+use crate::world::{Forming, World};
 
 const SCENE_HELP: &str = "A preset's name, a .toml scene, a heightmap, or a saved .landform world";
 
@@ -71,7 +71,11 @@ impl Options {
     fn world(&self, source: &std::path::Path) -> Result<World> {
         let scene = self.scene(source)?;
         let spinner = progress::spinner("Building the world");
-        let world = Gpu::headless(self.adapter.as_deref()).and_then(|gpu| World::new(&gpu, &scene));
+        let mut watch = |forming: &Forming| {
+            spinner.set_message(format!("Carving: {:.0}%", 100.0 * forming.progress()));
+            std::ops::ControlFlow::Continue(())
+        };
+        let world = Gpu::headless(self.adapter.as_deref()).and_then(|gpu| World::watched(&gpu, &scene, &mut watch));
         spinner.finish_and_clear();
         world.inspect(|world| world.warnings().iter().for_each(|warning| warn(warning)))
     }

@@ -45,6 +45,18 @@ impl Grid {
         Ok(())
     }
 
+    /// The same map in `size` cells.
+    pub fn regridded(&self, size: [u32; 2]) -> Self {
+        let cell = [0, 1].map(|axis| self.extent()[axis] / f64::from(size[axis]));
+        Self { size, cell, place: self.place.regridded(self.size, size) }
+    }
+
+    /// The same map in cells as square as may be, with `longest` along its longer side.
+    pub fn coarsened(&self, longest: u32) -> Self {
+        let side = self.extent()[0].max(self.extent()[1]) / f64::from(longest);
+        self.regridded([0, 1].map(|axis| ((self.extent()[axis] / side).round() as u32).clamp(2, self.size[axis])))
+    }
+
     pub fn cell_count(&self) -> usize {
         cell_count(self.size)
     }

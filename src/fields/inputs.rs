@@ -8,7 +8,7 @@ use super::Grid;
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::raster::{Place, Raster};
-use crate::settings::{Field, FileName, Table};
+use crate::settings::{Field, FileName, Slot, Table};
 
 /// The files that a scene refers to. Each is read once and kept, so that a saved world can hold it.
 #[derive(Clone, Default)]
@@ -87,6 +87,15 @@ impl Inputs<'_> {
         read().map_err(|cause: Error| Error::at_key(key, cause))
     }
 
+    /// A heightmap on the grid, with NaN for no data. One that holds no metres spans `low` to `high`.
+    pub fn fitted(&mut self, grid: &Grid, file: &FileName, [low, high]: [f64; 2]) -> Result<Vec<f32>> {
+        let mut raster = self.raster(file)?;
+        if let Some(full_scale) = raster.full_scale {
+            raster.map(|code| (low + (high - low) * f64::from(code / full_scale)) as f32);
+        }
+        self.fit(raster, grid, file)
+    }
+
     /// Lays the raster over the grid by position if both have one, and otherwise edge to edge.
     fn fit(&mut self, raster: Raster, grid: &Grid, file: &FileName) -> Result<Vec<f32>> {
         let Some(place) = raster.place.as_ref().filter(|_| self.georeferenced) else {
@@ -121,8 +130,9 @@ fn declaration<T: Table + Default>(key: &str) -> ([f64; 2], f32) {
     let name = key.rsplit('.').next().unwrap_or(key);
     let mut defaults = T::default();
     let declared = defaults.entries().into_iter().find_map(|entry| match entry.slot {
-        crate::settings::Slot::Field(field) if entry.spec.name == name => Some((entry.spec.limits, field.scale as f32)),
-        _ => None,
+        _ if entry.spec.name != name => None,
+        Slot::Field(field) => Some((entry.spec.limits, field.scale as f32)),
+        _ => entry.spec.suggestion.first().map(|usual| (entry.spec.limits, *usual as f32)),
     });
     declared.expect("the key names a field of its table")
 }

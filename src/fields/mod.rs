@@ -1,15 +1,18 @@
 //! The state that systems share. They meet here and nowhere else.
 
+mod geology;
 mod grid;
 mod inputs;
 mod ledger;
 
 use wgpu::TextureFormat::{R32Float, Rgba32Float};
 
+pub(crate) use geology::Geology;
 pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use inputs::{Assets, Inputs, Values};
 pub(crate) use ledger::{Account, Ledger, Totals};
 
+use crate::error::Result;
 use crate::gpu::{Bindings, Gpu, PingPong, Texture, mirror};
 
 /// The ground height that stands for a wall in the water texture. No surface ever clears it.
@@ -32,12 +35,14 @@ macro_rules! fields {
             /// Whether the map joins itself west to east, and north to south.
             pub wraps: [bool; 2],
             pub ledger: Ledger,
+            /// One texel of zeros, unless the ground was carved.
+            pub geology: Texture,
             $(pub $name: $type,)*
         }
 
         impl Fields {
             pub fn new(gpu: &Gpu, grid: Grid) -> Self {
-                Self { $($name: $type::new(gpu, stringify!($name), $size(&grid), $format),)* wraps: [false; 2], ledger: Ledger::new(gpu), grid }
+                Self { $($name: $type::new(gpu, stringify!($name), $size(&grid), $format),)* wraps: [false; 2], ledger: Ledger::new(gpu), geology: Texture::new(gpu, "geology", [1, 1], Rgba32Float), grid }
             }
 
             /// Every texture of the state, under the name that shaders and saved worlds know it by.
@@ -70,6 +75,19 @@ fn ringed(grid: &Grid) -> [u32; 2] {
 }
 
 impl Fields {
+    pub fn is_carved(&self) -> bool {
+        self.geology.size() == self.grid.size
+    }
+
+    /// `cells` is empty for ground that was not carved.
+    pub fn set_geology(&mut self, gpu: &Gpu, cells: &[Geology]) -> Result<()> {
+        if cells.is_empty() {
+            return Ok(());
+        }
+        self.geology = Texture::new(gpu, "geology", self.grid.size, Rgba32Float);
+        self.geology.write(gpu, cells)
+    }
+
     /// Offers a shader the grid, the ledger and the current state.
     pub fn bindings(&self) -> Bindings {
         let grid = GridConstants {
@@ -77,7 +95,10 @@ impl Fields {
             cell: self.grid.cell.map(|side| side as f32),
             wraps: self.wraps.map(u32::from),
         };
-        let shared = Bindings::new().constants("grid", &grid).buffer("ledger", &self.ledger.shards);
+        let shared = Bindings::new()
+            .constants("grid", &grid)
+            .buffer("ledger", &self.ledger.shards)
+            .texture("geology", &self.geology);
         self.state().into_iter().fold(shared, |bindings, (name, texture)| bindings.texture(name, texture))
     }
 }

@@ -131,7 +131,7 @@ impl Commands {
         dispatches.iter().for_each(|dispatch| dispatch.encode(&mut pass));
         drop(pass);
         then(&mut encoder)?;
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(Some(encoder));
         gpu.check()
     }
 

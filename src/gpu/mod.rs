@@ -42,6 +42,8 @@ struct Shared {
     programs: Mutex<program::Programs>,
     bindings: Mutex<bindings::Cache>,
     sampler: wgpu::Sampler,
+    /// Held to submit, so that a thread can have the queue to itself.
+    submitting: Mutex<()>,
     /// The first thing that the driver complained of.
     fault: Arc<Mutex<Option<String>>>,
 }
@@ -52,7 +54,7 @@ enum Demands {
     /// What every adapter has, so that tests prove the kernels portable.
     #[cfg(test)]
     Baseline,
-    /// The baseline, with the adapter's own largest texture and its timestamps.
+    /// The baseline, with the adapter's own largest texture and buffer, and its timestamps.
     Extended,
 }
 
@@ -104,7 +106,12 @@ impl Gpu {
         let adapter = choose_adapter(instance, name, surface)?;
         let mut descriptor = wgpu::DeviceDescriptor::default();
         if demands == Demands::Extended {
-            descriptor.required_limits = wgpu::Limits::default().using_resolution(adapter.limits());
+            let offered = adapter.limits();
+            descriptor.required_limits = wgpu::Limits {
+                max_buffer_size: offered.max_buffer_size,
+                max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
+                ..wgpu::Limits::default().using_resolution(offered)
+            };
             descriptor.required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
         }
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
@@ -128,7 +135,13 @@ impl Gpu {
             min_filter: wgpu::FilterMode::Linear,
             ..Default::default()
         });
-        let shared = Shared { programs: Mutex::default(), bindings: Mutex::default(), sampler, fault };
+        let shared = Shared {
+            programs: Mutex::default(),
+            bindings: Mutex::default(),
+            sampler,
+            submitting: Mutex::default(),
+            fault,
+        };
         Ok(Self { device, queue, adapter, shared: Arc::new(shared) })
     }
 
@@ -144,12 +157,30 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
+    /// The largest buffer that a kernel can bind.
+    pub(crate) fn max_buffer_bytes(&self) -> usize {
+        let limits = self.device.limits();
+        limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) as usize
+    }
+
     /// Fails once the driver has reported any fault.
     pub(crate) fn check(&self) -> Result<()> {
         match &*lock(&self.shared.fault) {
             Some(fault) => bail!("{} failed: {fault}", self.name()),
             None => Ok(()),
         }
+    }
+
+    fn submit(&self, commands: Option<wgpu::CommandEncoder>) {
+        let commands = commands.map(wgpu::CommandEncoder::finish);
+        let _turn = lock(&self.shared.submitting);
+        self.queue.submit(commands);
+    }
+
+    /// wgpu fails this if another thread submits meanwhile.
+    pub(crate) fn configure(&self, surface: &wgpu::Surface, config: &wgpu::SurfaceConfiguration) {
+        let _turn = lock(&self.shared.submitting);
+        surface.configure(&self.device, config);
     }
 
     /// Blocks until all submitted work is done.

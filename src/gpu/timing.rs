@@ -115,7 +115,7 @@ fn by_waiting(gpu: &Gpu, dispatches: &[Dispatch]) -> Result<Vec<f64>> {
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         dispatch.encode(&mut encoder.begin_compute_pass(&Default::default()));
         let start = Instant::now();
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(Some(encoder));
         gpu.wait()?;
         Ok(start.elapsed().as_secs_f64() * 1e3)
     };

@@ -26,7 +26,7 @@ impl Download {
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &staging);
-        gpu.queue.submit([encoder.finish()]);
+        gpu.submit(Some(encoder));
         let (sender, mapped) = mpsc::channel();
         staging.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
         Self { staging, mapped }
@@ -79,7 +79,7 @@ impl Texture {
             let strip = &bytemuck::cast_slice(texels)[start..][..(extent.height * row_bytes) as usize];
             gpu.queue.write_texture(place, strip, layout, extent);
             // Frees this strip's staging memory before the next takes more.
-            gpu.queue.submit([]);
+            gpu.submit(None);
             gpu.wait()?;
         }
         Ok(())

@@ -1,6 +1,7 @@
 //! Grids of numbers on the CPU, and their file formats.
 
 mod fill;
+mod flood;
 mod geotiff;
 pub(crate) mod npy;
 mod place;
@@ -12,6 +13,7 @@ mod tests;
 use std::path::Path;
 
 pub(crate) use self::png::write_picture;
+pub(crate) use flood::Lattice;
 pub(crate) use place::Place;
 
 use crate::error::{Error, Result, bail};
@@ -127,6 +129,13 @@ impl Raster {
 
     pub(crate) fn nodata_cells(&self) -> usize {
         self.values.iter().filter(|value| value.is_nan()).count()
+    }
+
+    /// Makes the values run exactly from `low` to `high`. Equal ones all become `low`.
+    pub(crate) fn stretch(&mut self, [low, high]: [f64; 2]) {
+        let [min, max] = self.statistics().map_or([0.0; 2], |found| [found.min, found.max].map(f64::from));
+        let stretch = if max > min { (high - low) / (max - min) } else { 0.0 };
+        self.map(|value| (low + (f64::from(value) - min) * stretch) as f32);
     }
 
     pub(crate) fn map(&mut self, change: impl Fn(f32) -> f32) {

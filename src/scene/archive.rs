@@ -26,12 +26,22 @@ const FORMAT: u32 = 1;
 pub(crate) struct Summary {
     pub grid: Grid,
     pub georeferenced: bool,
+    #[serde(default)]
+    pub carved: bool,
     /// The terrain file's marker for no data, as text because JSON has no NaN.
     pub nodata: Option<String>,
     pub clock: ClockState,
     pub ledger: Totals,
     /// The volumes of water and ground at time 0, in m³.
     pub first_volumes: [f64; 2],
+}
+
+impl Summary {
+    /// The name and shape of each array that is saved: the state, and then the geology if there is any.
+    fn shapes(&self) -> impl Iterator<Item = (&'static str, [usize; 3])> {
+        let [columns, rows] = self.grid.size.map(|side| side as usize);
+        Fields::shapes(&self.grid).into_iter().chain(self.carved.then_some(("geology", [rows, columns, 4])))
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,12 +56,12 @@ struct Manifest {
 pub(crate) struct Saved {
     pub summary: Summary,
     pub settings: Settings,
-    /// The texels of each of `Fields::state`.
+    /// The texels of each of `Summary::shapes`.
     pub arrays: BTreeMap<&'static str, Vec<f32>>,
     pub gauge_record: Vec<f64>,
 }
 
-/// `arrays` yields each of `Fields::state` in turn, so that saving needs little memory.
+/// `arrays` yields each of `Summary::shapes` in turn, so that saving needs little memory.
 pub(crate) fn write(
     path: &Path,
     scene: &Scene,
@@ -78,7 +88,7 @@ pub(crate) fn write(
         serde_json::to_writer_pretty(&mut zip, &manifest)?;
         zip.start_file("scene.toml", options)?;
         zip.write_all(to_toml(&mut settings).as_bytes())?;
-        for ((name, shape), values) in Fields::shapes(&manifest.summary.grid).into_iter().zip(arrays) {
+        for ((name, shape), values) in manifest.summary.shapes().zip(arrays) {
             zip.start_file(format!("{name}.npy"), options)?;
             npy::write(&mut zip, &shape, &values?)?;
         }
@@ -119,7 +129,7 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         scene.assets.contents.insert(name, Arc::new(bytes));
     }
     let mut arrays = BTreeMap::new();
-    for (name, shape) in Fields::shapes(&manifest.summary.grid) {
+    for (name, shape) in manifest.summary.shapes() {
         let values: Vec<f32> = zip.entry(&format!("{name}.npy"), |entry| npy::read(entry, &shape))?;
         if !values.iter().all(|value| value.is_finite()) {
             bail!("{name}.npy is damaged: it holds a value that is not finite");

@@ -12,10 +12,11 @@ use std::sync::Arc;
 
 pub(crate) use look::{CameraSettings, SkySettings, VegetationSettings};
 
+use crate::carve::CarveSettings;
 use crate::error::{Error, Result, bail};
 use crate::fields::Assets;
 use crate::files;
-use crate::settings::{FileName, Origins, Reader, Slot, Table, settings};
+use crate::settings::{FileName, OVERRIDE, Origins, Reader, Slot, Table, settings};
 use crate::surface::SurfaceSettings;
 use crate::terrain::TerrainSettings;
 use crate::water::{ErosionSettings, WaterSettings};
@@ -31,6 +32,8 @@ settings! {
         seed: u32 = 1 => limits(0.0, f64::from(u32::MAX)).at_start();
         /// The ground at the start.
         terrain: TerrainSettings = TerrainSettings::default() => at_start();
+        /// Erosion over geological time, which gives the terrain its valleys before live time starts.
+        carve: Option<CarveSettings> = None => at_start();
         /// Rain, rivers, lakes and floods. With only this table, the ground stays fixed.
         water: Option<WaterSettings> = None;
         /// Live erosion by water and by sliding.
@@ -48,6 +51,10 @@ settings! {
 
 /// Each of these is `None` unless its table is present and enabled.
 impl Settings {
+    pub fn carve(&self) -> Option<&CarveSettings> {
+        self.carve.as_ref().filter(|carve| carve.enabled)
+    }
+
     pub fn water(&self) -> Option<&WaterSettings> {
         self.water.as_ref().filter(|water| water.enabled)
     }
@@ -128,7 +135,7 @@ impl Scene {
             _ => path.to_owned(),
         };
         let (mut settings, mut origins) = (self.settings.clone(), self.origins.clone());
-        Reader::new("--set", &text, &mut origins, &resolve).assignment(&mut settings)?;
+        Reader::new(OVERRIDE, &text, &mut origins, &resolve).assignment(&mut settings)?;
         if self.saved.is_some() && settings.start() != self.settings.start() {
             bail!("--set {assignment}: this changes how the world starts, and {} has already started", self.name);
         }
@@ -152,6 +159,7 @@ impl Scene {
         let preset = Self::open(presets::DEFAULT)?.settings;
         let settings = Settings {
             terrain: TerrainSettings { file: Some(FileName(name.clone())), ..Default::default() },
+            carve: None,
             water: preset.water.map(|water| WaterSettings {
                 level: None,
                 pools: Vec::new(),

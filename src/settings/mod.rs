@@ -10,7 +10,7 @@ pub(crate) mod reference;
 mod values;
 mod write;
 
-pub(crate) use origins::Origins;
+pub(crate) use origins::{OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
 pub(crate) use values::{Color, Field, FileName, Series};
 pub(crate) use write::{to_toml, value_text};
@@ -151,6 +151,10 @@ pub(crate) trait Choice {
     fn choose(&mut self, index: usize);
     fn payload(&mut self) -> Option<Entry<'_>> {
         None
+    }
+    /// Whether the first name goes unsaid, and its payload is written as a bare number.
+    fn has_bare_number(&self) -> bool {
+        false
     }
 }
 

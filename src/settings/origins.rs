@@ -8,6 +8,9 @@ use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
 use crate::error::Error;
 
+/// The name of each document that is one `--set`.
+pub(crate) const OVERRIDE: &str = "--set";
+
 /// A scene file or one `--set`.
 pub(super) struct Document {
     pub name: String,
@@ -35,14 +38,24 @@ impl Origins {
         self.places.insert(key.to_owned(), (Arc::clone(document), span));
     }
 
+    /// Whether `--set` gave this key, or a table around it.
+    pub fn is_overridden(&self, key: &str) -> bool {
+        let is_set = |key| self.places.get(key).is_some_and(|(document, _)| document.name == OVERRIDE);
+        enclosing(key).any(is_set)
+    }
+
     /// Adds the line of the key that `error` blames, or of the nearest table around it.
     pub fn locate(&self, error: Error) -> Error {
         let Some(key) = error.key() else { return error };
         let message = format!("`{key}`: {error}");
-        let mut enclosing = std::iter::successors(Some(key), |key| Some(key.rsplit_once('.')?.0));
-        match enclosing.find_map(|key| self.places.get(key)) {
+        match enclosing(key).find_map(|key| self.places.get(key)) {
             Some((document, span)) => document.error(Some(span.clone()), &message),
             None => Error::new(message),
         }
     }
+}
+
+/// A dotted key, and then each table around it.
+fn enclosing(key: &str) -> impl Iterator<Item = &str> {
+    std::iter::successors(Some(key), |key| Some(key.rsplit_once('.')?.0))
 }

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml_edit::{Item, TableLike, Value};
 
 use super::origins::Document;
-use super::{Choice, Color, Field, FileName, List, Origins, Series, Slot, Spec, Table, clear_entry};
+use super::{Choice, Color, Entry, Field, FileName, List, Origins, Series, Slot, Spec, Table, clear_entry};
 use crate::error::{Error, Result};
 
 /// Reads one document into settings, and notes where each key stood.
@@ -205,6 +205,16 @@ impl<'a> Reader<'a> {
 
     fn choice(&mut self, choice: &mut dyn Choice, target: &Target, item: &Item) -> Result<()> {
         let (name, payload) = match (item.as_str(), item.as_table_like()) {
+            (text, _) if choice.has_bare_number() => {
+                let words = &choice.names()[1..];
+                let word = words.iter().position(|word| text.is_some_and(|text| word.eq_ignore_ascii_case(text)));
+                if word.is_none() && !item.is_float() && !item.is_integer() {
+                    return Err(self.expected(target, item, &format!("a number, or \"{}\"", words.join("\", \""))));
+                }
+                choice.choose(word.map_or(0, |index| index + 1));
+                let read = |entry: Entry| self.value(entry.slot, &Target { spec: entry.spec, ..target.clone() }, item);
+                return choice.payload().map_or(Ok(()), read);
+            }
             (Some(name), _) => (name, None),
             (_, Some(table)) if table.len() == 1 => {
                 table.iter().map(|(name, payload)| (name, Some(payload))).next().unwrap_or_default()

@@ -25,7 +25,7 @@ impl Color {
 }
 
 /// A value for every cell: `scale` alone, or `scale` times a raster.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Field {
     pub scale: f64,
     pub file: Option<FileName>,

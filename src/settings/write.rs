@@ -40,8 +40,9 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Series(Series::Points(points)) => points.iter().map(|point| Array::from_iter(*point)).collect(),
         Slot::Pair(slots) => slots.into_iter().filter_map(value).collect(),
         Slot::Choice(choice) => {
-            let name = choice.names()[choice.chosen()];
+            let (name, is_bare) = (choice.names()[choice.chosen()], choice.has_bare_number());
             match choice.payload() {
+                Some(payload) if is_bare => value(payload.slot)?,
                 Some(payload) => InlineTable::from_iter([(name, value(payload.slot)?)]).into(),
                 None => name.into(),
             }

@@ -24,9 +24,9 @@ const UNBOUNDED: f32 = 1e12;
 mirror! {
     /// The inputs are in the order of `TerrainType::ranges`.
     struct Rule {
-        low: [f32; 12],
-        high: [f32; 12],
-        sharpness: [f32; 12],
+        low: [f32; 16],
+        high: [f32; 16],
+        sharpness: [f32; 16],
         likelihood: f32,
         _padding: [f32; 3],
     }
@@ -51,7 +51,7 @@ pub(crate) struct Surroundings {
 }
 
 impl TerrainType {
-    fn ranges(&self) -> [&Option<Range>; 10] {
+    fn ranges(&self) -> [&Option<Range>; 13] {
         [
             &self.altitude,
             &self.height,
@@ -63,14 +63,17 @@ impl TerrainType {
             &self.curvature,
             &self.sun,
             &self.noise,
+            &self.drainage,
+            &self.wear,
+            &self.deposit,
         ]
     }
 
     fn rule(&self) -> Rule {
         let mut rule = Rule {
-            low: [-UNBOUNDED; 12],
-            high: [UNBOUNDED; 12],
-            sharpness: [1.0; 12],
+            low: [-UNBOUNDED; 16],
+            high: [UNBOUNDED; 16],
+            sharpness: [1.0; 16],
             likelihood: self.likelihood as f32,
             ..Rule::zeroed()
         };

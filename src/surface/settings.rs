@@ -53,6 +53,12 @@ settings! {
         sun: Option<Range> = None => slider(0.0, 1.0);
         /// Patchy noise from 0 to 1.
         noise: Option<Range> = None => slider(0.0, 1.0);
+        /// The area that drained through it when it was carved. This and the next two are 0 without `[carve]`.
+        drainage: Option<Range> = None => unit("km²").slider(0.0, 2.0);
+        /// How much of the rock carving wore away, from 0 where it wore least to 1 where it wore most.
+        wear: Option<Range> = None => slider(0.0, 1.0);
+        /// The scree and sediment that carving laid down.
+        deposit: Option<Range> = None => unit("m").slider(0.0, 20.0);
     }
 }
 

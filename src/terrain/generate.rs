@@ -1,12 +1,14 @@
-//! Fractal noise, evaluated on the GPU in world metres.
+//! The generators. All but an island's outline run on the GPU, in world metres.
 
 use wgpu::TextureFormat::R32Float;
 
-use super::{Generator, TerrainSettings};
+use super::island;
+use super::settings::{Generator, Shape, TerrainSettings};
 use crate::error::Result;
 use crate::fields::{Grid, Inputs};
 use crate::gpu::{Bindings, Commands, Gpu, Texture, mirror};
 use crate::raster::Raster;
+use crate::settings::Field;
 
 /// Finer octaves than this are lost to f32 positions.
 const MAX_OCTAVES: f64 = 16.0;
@@ -14,53 +16,80 @@ const MAX_OCTAVES: f64 = 16.0;
 mirror! {
     struct Recipe {
         extent: [f32; 2],
-        tilt: [f32; 2],
+        ahead: [f32; 2],
         feature_size: f32,
         octaves: f32,
         warp: f32,
-        valley: f32,
+        hurst_variation: f32,
+        threshold: f32,
         seed: u32,
-        ridged: u32,
+        kind: u32,
+        tiles: u32,
     }
 }
 
-/// Ground that runs exactly from `low` to `high`.
-pub(super) fn noise(
-    gpu: &Gpu,
-    settings: &TerrainSettings,
-    seed: u32,
-    grid: &Grid,
-    [low, high]: [f64; 2],
-    inputs: &mut Inputs,
-) -> Result<Raster> {
-    let hurst = inputs.field::<TerrainSettings>(grid, "terrain.hurst", &settings.hurst)?;
-    let heights = Texture::new(gpu, "heights", grid.size, R32Float);
-    heights.write(gpu, &(0..grid.cell_count()).map(|index| hurst.at(index)).collect::<Vec<_>>())?;
+/// One generator, ready to run on any grid.
+pub(super) struct Generation {
+    pub shape: Shape,
+    /// The table that it stands in, for messages.
+    pub key: String,
+    pub seed: u32,
+    pub tiles: bool,
+    pub height_range: [f64; 2],
+}
 
-    let feature_size = settings.feature_size.unwrap_or(grid.extent()[0] / 2.0);
-    let recipe = Recipe {
-        extent: grid.extent().map(|side| side as f32),
-        tilt: settings.tilt.map(|rise| rise as f32),
-        feature_size: feature_size as f32,
-        // The last octave's lattice spans two cells.
-        octaves: (feature_size / grid.cell[0]).log2().clamp(1.0, MAX_OCTAVES) as f32,
-        warp: settings.warp as f32,
-        valley: settings.valley as f32,
-        seed,
-        ridged: (settings.generator == Some(Generator::Ridged)).into(),
-    };
-    let mut commands = Commands::new(gpu);
-    commands.run(
-        "terrain/generate",
-        grid.size,
-        &Bindings::new().constants("recipe", &recipe).texture("heights", &heights),
-    );
-    commands.submit()?;
+impl Generation {
+    /// Ground that runs exactly over the height range.
+    pub fn run(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
+        let (kernel, kind) = match self.shape.generator {
+            Generator::Flat => return Ok(grid.raster(vec![self.height_range[0] as f32; grid.cell_count()])),
+            Generator::Perlin | Generator::Island => ("terrain/fractal", 0),
+            Generator::Ridged => ("terrain/fractal", 1),
+            Generator::Heterogeneous => ("terrain/fractal", 2),
+            Generator::Hybrid => ("terrain/fractal", 3),
+            Generator::Midpoint => ("terrain/midpoint", 0),
+            Generator::Sines => ("terrain/sines", 0),
+            Generator::Slope => ("terrain/form", 0),
+            Generator::Valley => ("terrain/form", 1),
+        };
+        let usual_hurst = Field::uniform(if self.shape.generator == Generator::Sines { 0.4 } else { 0.8 });
+        let hurst = self.shape.hurst.as_ref().unwrap_or(&usual_hurst);
+        let hurst = inputs.field::<TerrainSettings>(grid, &format!("{}.hurst", self.key), hurst)?;
+        let heights = Texture::new(gpu, "heights", grid.size, R32Float);
+        heights.write(gpu, &(0..grid.cell_count()).map(|index| hurst.at(index)).collect::<Vec<_>>())?;
 
-    let mut raster = grid.raster(heights.read(gpu)?);
-    let (min, max) =
-        raster.statistics().map_or((0.0, 0.0), |statistics| (f64::from(statistics.min), f64::from(statistics.max)));
-    let stretch = if max > min { (high - low) / (max - min) } else { 0.0 };
-    raster.map(|value| (low + (f64::from(value) - min) * stretch) as f32);
-    Ok(raster)
+        let mut commands = Commands::new(gpu);
+        let bindings = Bindings::new().constants("recipe", &self.recipe(grid, kind)).texture("heights", &heights);
+        commands.run(kernel, grid.size, &bindings);
+        commands.submit()?;
+
+        let mut raster = grid.raster(heights.read(gpu)?);
+        if self.shape.generator == Generator::Island {
+            raster.stretch([0.0, 1.0]);
+            island::raise(&mut raster, grid, &self.shape, self.seed, self.height_range);
+        } else {
+            raster.stretch(self.height_range);
+        }
+        Ok(raster)
+    }
+
+    fn recipe(&self, grid: &Grid, kind: u32) -> Recipe {
+        let shape = &self.shape;
+        let usual_share = if shape.generator == Generator::Island { 0.25 } else { 0.5 };
+        let feature_size = shape.feature_size.unwrap_or(grid.extent()[0] * usual_share);
+        let (east, north) = shape.heading.to_radians().sin_cos();
+        Recipe {
+            extent: grid.extent().map(|side| side as f32),
+            ahead: [east as f32, -north as f32],
+            feature_size: feature_size as f32,
+            // The last octave's lattice spans two cells.
+            octaves: (feature_size / grid.cell[0]).log2().clamp(1.0, MAX_OCTAVES) as f32,
+            warp: shape.warp as f32,
+            hurst_variation: shape.hurst_variation as f32,
+            threshold: shape.threshold as f32,
+            seed: self.seed,
+            kind,
+            tiles: self.tiles.into(),
+        }
+    }
 }

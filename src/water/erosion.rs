@@ -43,7 +43,7 @@ settings! {
         strata_contrast: f64 = 0.7 => range(0.0, 1.0);
         /// The thickness of one bed.
         strata_thickness: f64 = 12.0 => unit("m").limits(1e-3, 1e5).log_slider(0.5, 200.0);
-        /// Loose soil over the bedrock. It thins to nothing on slopes near the talus angle.
+        /// Loose soil over the bedrock, beside what carving laid down. It thins to nothing on slopes near the talus angle.
         soil: Field = Field::uniform(1.5) => unit("m").limits(0.0, 1e4).slider(0.0, 20.0).at_start();
         /// Protects ground from all wear: 1 keeps a road or a dam whole.
         hardness: Field = Field::uniform(0.0) => range(0.0, 1.0).at_start();

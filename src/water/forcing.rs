@@ -45,6 +45,15 @@ mirror! {
     }
 }
 
+/// What acts on one cell at a moment.
+pub(super) struct Supply {
+    /// Rain and sources, less evaporation, in m/s.
+    pub rate: f32,
+    pub manning: f32,
+    /// The surface past an edge that it can drain over.
+    pub beyond: Option<f32>,
+}
+
 pub(super) struct Forcing {
     texture: Texture,
     feeds: Buffer,
@@ -111,6 +120,32 @@ impl Forcing {
             evaporation: (settings.evaporation * MM_PER_HOUR) as f32,
         };
         bindings.texture("forcing", &self.texture).constants("weather", &weather)
+    }
+
+    /// Reads back what was last fed. `heights` has no data at walls.
+    pub fn supplies(&self, gpu: &Gpu, settings: &WaterSettings, heights: &Raster) -> Result<Vec<Supply>> {
+        let (texels, pitch) = (self.texture.read::<[f32; 4]>(gpu)?, self.texture.size()[0] as usize);
+        let [rain, evaporation] = [scale(&settings.rain), settings.evaporation].map(|rate| (rate * MM_PER_HOUR) as f32);
+        let supply = |([column, row], ground): ([u32; 2], &f32)| {
+            let texel = (row as usize + 1) * pitch + column as usize + 1;
+            let [friction, _, inflow, pattern] = texels[texel];
+            let [columns, rows] = heights.size;
+            let rings = [
+                (column == 0, texel - 1),
+                (column + 1 == columns, texel + 1),
+                (row == 0, texel - pitch),
+                (row + 1 == rows, texel + pitch),
+            ];
+            let beyond = rings.into_iter().filter_map(|(is_ring, ring)| match texels[ring] {
+                _ if !is_ring || ground.is_nan() => None,
+                [.., drop, OPEN_EDGE] => Some(ground - drop),
+                [.., level, LEVEL_EDGE] => Some(level.max(*ground)),
+                _ => None,
+            });
+            let manning = friction.sqrt() * scale(&settings.manning) as f32;
+            Supply { rate: inflow + pattern * rain - evaporation, manning, beyond: beyond.reduce(f32::min) }
+        };
+        Ok(cells(heights.size).zip(&heights.values).map(supply).collect())
     }
 
     /// Brings sources and edges up to the clock's time.

@@ -13,6 +13,7 @@ mod inlets;
 mod series;
 mod settings;
 mod start;
+mod steady;
 #[cfg(test)]
 mod twin;
 
@@ -113,6 +114,18 @@ impl Water {
         fields.wraps = self.settings.edges.wraps();
         self.forcing.feed(commands, self.clock.bind(Bindings::new()));
         self.read_gauges(commands, fields);
+    }
+
+    /// Fills rivers and lakes to their steady flow, once `prepare` has run.
+    pub fn start_flowing(&self, gpu: &Gpu, fields: &Fields, heights: &Raster, inputs: &mut Inputs) -> Result<()> {
+        let supplies = self.forcing.supplies(gpu, &self.settings, heights)?;
+        let is_sea = |height: &f32| self.settings.level.is_some_and(|level| f64::from(*height) < level);
+        if supplies.iter().all(|supply| supply.beyond.is_none()) && !heights.values.iter().any(is_sea) {
+            inputs
+                .warn("water.flowing", "no edge is open and there is no sea, so there is no steady flow to start with");
+            return Ok(());
+        }
+        steady::start(gpu, fields, heights, &supplies, self.settings.level)
     }
 
     /// Runs every kernel of a step on a tiny world of its own. Drivers compile a kernel when it

@@ -19,6 +19,8 @@ settings! {
         depth: Field = Field::uniform(0.0) => unit("m").limits(0.0, 2e4).slider(0.0, 20.0).at_start();
         /// Fills all ground below this height.
         level: Option<f64> = None => unit("m").limits(-MAX_LEVEL, MAX_LEVEL).at_start();
+        /// Starts with rivers and lakes as they would be after long, steady rain. It needs an open edge or a sea for them to run to.
+        flowing: bool = false => at_start();
         /// Rectangles in which the ground is filled to a level, such as a reservoir.
         pools: Vec<Pool> = Vec::new() => at_most(256).at_start();
         /// What water does at each side of the map. One value, such as `"open"`, sets all four.

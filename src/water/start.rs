@@ -3,7 +3,7 @@
 use super::erosion::tangent;
 use super::{ErosionSettings, WaterSettings};
 use crate::error::Result;
-use crate::fields::{Fields, Grid, Inputs, WALL};
+use crate::fields::{Fields, Geology, Grid, Inputs, WALL};
 use crate::gpu::Gpu;
 use crate::raster::{Raster, cell_count, cells};
 
@@ -11,10 +11,12 @@ use crate::raster::{Raster, cell_count, cells};
 const THINNING_STARTS: f32 = 0.6;
 
 /// `heights` has no data at walls. The ground gets a smooth surface there, for the picture.
+/// What carving laid down adds to the soil.
 pub(crate) fn lay_ground(
     gpu: &Gpu,
     fields: &Fields,
     heights: &Raster,
+    geology: &[Geology],
     settings: &ErosionSettings,
     inputs: &mut Inputs,
 ) -> Result<()> {
@@ -27,7 +29,8 @@ pub(crate) fn lay_ground(
     let talus = tangent(settings.talus_angle).max(1e-6);
     let texel = |(index, cell)| {
         let cover = ((1.0 - slope(grid, &base, cell) / talus) / (1.0 - THINNING_STARTS)).clamp(0.0, 1.0);
-        [base.values[index], 0.0, soil.at(index) * cover, hardness.at(index)]
+        let deposit = geology.get(index).map_or(0.0, |geology: &Geology| geology.deposit);
+        [base.values[index], 0.0, (soil.at(index) + deposit) * cover, hardness.at(index)]
     };
     fields.ground.write(gpu, &cells(grid.size).enumerate().map(texel).collect::<Vec<[f32; 4]>>())
 }

@@ -1,11 +1,11 @@
 //! Reading the fields back as rasters.
 
 use super::World;
-use crate::error::Result;
+use crate::error::{Result, bail};
 use crate::gpu::Texture;
 use crate::raster::{Raster, cells};
 
-/// A quantity with a value at every cell, in metres.
+/// A quantity with a value at every cell, in metres unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
@@ -17,6 +17,12 @@ pub enum Layer {
     WaterMax,
     /// Suspended sediment, as the thickness of ground that it would make.
     Sediment,
+    /// The area that drained through each cell when it was carved, in m², weighted by `carve.rain`.
+    Drainage,
+    /// The rock that carving wore away.
+    Wear,
+    /// The scree and sediment that carving laid down.
+    Deposit,
 }
 
 impl World {
@@ -50,6 +56,10 @@ impl World {
             Layer::Water => (&fields.water, 1..2),
             Layer::WaterMax => (&fields.water_max, 0..1),
             Layer::Sediment => (&fields.sediment, 0..1),
+            _ if !fields.is_carved() => bail!("this world was not carved, so it has no {layer:?} layer"),
+            Layer::Drainage => (&fields.geology, 0..1),
+            Layer::Wear => (&fields.geology, 1..2),
+            Layer::Deposit => (&fields.geology, 2..3),
         };
         let texels = texture.read::<f32>(&self.gpu)?;
         let (pitch, channels) = (texture.size()[0] as usize, texture.channels());

@@ -4,15 +4,19 @@ mod brush;
 mod layers;
 mod outputs;
 mod saving;
+mod starting;
 mod stepping;
 #[cfg(test)]
 mod tests;
 
+use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use brush::Dab;
 pub use layers::Layer;
 pub(crate) use outputs::Timings;
+pub(crate) use starting::Forming;
+use starting::Watch;
 pub(crate) use stepping::Goal;
 
 use crate::error::Result;
@@ -20,7 +24,7 @@ use crate::fields::{Fields, Inputs};
 use crate::gpu::{Commands, Gpu, Profiler};
 use crate::scene::{Scene, Settings};
 use crate::terrain::Terrain;
-use crate::water::{self, ClockState, Outcome, Water, WaterSettings};
+use crate::water::{Outcome, Water, WaterSettings};
 
 /// A landscape on the GPU, and everything that changes it.
 pub struct World {
@@ -54,9 +58,13 @@ pub(crate) struct Revision {
 impl World {
     /// Builds the scene's starting world, or resumes the one that it was saved with.
     pub fn new(gpu: &Gpu, scene: &Scene) -> Result<Self> {
+        Self::watched(gpu, scene, &mut |_| ControlFlow::Continue(()))
+    }
+
+    pub(crate) fn watched(gpu: &Gpu, scene: &Scene, watch: Watch) -> Result<Self> {
         let built = match &scene.saved {
             Some(saved) => Self::resume(gpu, scene, saved),
-            None => Self::start(gpu, scene),
+            None => Self::start(gpu, scene, watch),
         };
         built.map_err(|error| scene.origins.locate(error))
     }
@@ -103,33 +111,6 @@ impl World {
         }
         self.scene.settings = settings.clone();
         if water_changed { self.prepare(true) } else { Ok(()) }
-    }
-
-    fn start(gpu: &Gpu, scene: &Scene) -> Result<Self> {
-        let (mut scene, mut warnings) = (scene.clone(), Vec::new());
-        let settings = &scene.settings;
-        let mut inputs = Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: false };
-        let terrain = Terrain::new(gpu, &settings.terrain, settings.seed, &mut inputs)?;
-        inputs.georeferenced = terrain.georeferenced;
-
-        let fields = Fields::new(gpu, terrain.grid.clone());
-        gpu.check()?;
-        water::lay_ground(gpu, &fields, &terrain.heights, &settings.erosion.clone().unwrap_or_default(), &mut inputs)?;
-        water::pour(gpu, &fields, &terrain.heights, &water_settings(settings), &mut inputs)?;
-        let water = Water::new(
-            gpu,
-            water_settings(settings),
-            &fields.grid,
-            &terrain.heights,
-            ClockState::default(),
-            Vec::new(),
-            &mut inputs,
-        )?;
-
-        let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings);
-        world.prepare(true)?;
-        world.first_volumes = world.volumes()?;
-        Ok(world)
     }
 
     fn assemble(

@@ -44,6 +44,9 @@ impl World {
             ("water.tif", Layer::Water, has_water),
             ("water_max.tif", Layer::WaterMax, has_water),
             ("sediment.tif", Layer::Sediment, erodes),
+            ("drainage.tif", Layer::Drainage, self.fields.is_carved()),
+            ("wear.tif", Layer::Wear, self.fields.is_carved()),
+            ("deposit.tif", Layer::Deposit, self.fields.is_carved()),
         ] {
             if runs {
                 self.layer(layer)?.save(folder.join(name))?;

@@ -18,12 +18,14 @@ impl World {
         let summary = Summary {
             grid: self.fields.grid.clone(),
             georeferenced: self.terrain.georeferenced,
+            carved: self.fields.is_carved(),
             nodata: self.terrain.heights.nodata.map(|marker| format!("{marker:?}")),
             clock: self.water.clock.state(&self.gpu)?,
             ledger: self.fields.ledger.totals(&self.gpu)?,
             first_volumes: self.first_volumes,
         };
-        let textures = self.fields.state().into_iter().map(|(_, texture)| texture.read(&self.gpu));
+        let textures = self.fields.state().into_iter().map(|(_, texture)| texture).chain([&self.fields.geology]);
+        let textures = textures.map(|texture| texture.read(&self.gpu));
         archive::write(path.as_ref(), &self.scene, summary, &self.water.gauges.record, textures)
     }
 
@@ -35,6 +37,7 @@ impl World {
         for (name, texture) in fields.state() {
             texture.write(gpu, &saved.arrays[name])?;
         }
+        fields.set_geology(gpu, saved.arrays.get("geology").map_or(&[], |cells| bytemuck::cast_slice(cells)))?;
         let terrain = Terrain::of(summary.grid.clone(), first_heights(saved), summary.georeferenced);
 
         let (mut scene, mut warnings) = (Scene { saved: None, ..scene.clone() }, Vec::new());

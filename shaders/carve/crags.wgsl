@@ -1,0 +1,22 @@
+// Roughens steep, worn rock, which the law alone leaves as smooth facets.
+
+#import carve/level
+
+@group(0) @binding(auto) var grain: texture_2d<f32>;
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !is_cell(cell) {
+        return;
+    }
+    let here = given_at(cell);
+    let now = ground_at(cell);
+    // The steeper side on each axis, so that a gully moves with its banks.
+    let east = abs(vec2f(ground_at(cell + vec2i(1, 0)), ground_at(cell - vec2i(1, 0))) - now) / level.cell.x;
+    let south = abs(vec2f(ground_at(cell + vec2i(0, 1)), ground_at(cell - vec2i(0, 1))) - now) / level.cell.y;
+    let steep = smoothstep(0.0, 0.5, length(vec2f(max(east.x, east.y), max(south.x, south.y))));
+    let relief = 2.0 * law.variation * steep * textureLoad(grain, cell, 0).z;
+    let most = min(0.25 * max(unworn(here) - now, 0.0), slope_work(here));
+    store_ground(cell, now + clamp(relief, -most, most));
+}

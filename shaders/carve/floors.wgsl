@@ -1,0 +1,19 @@
+// Each cell's step, for the surface of the sediment. It lies deeper under larger rivers, and rises
+// from them gently up each side stream, as a fan.
+
+#import carve/leaps
+#import carve/sediment
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !is_cell(cell) {
+        return;
+    }
+    let way = flow_at(cell);
+    let size = river_size(cell);
+    let depth = min(sediment_depth(size), 0.1 * slope_work(given_at(cell)));
+    let fan = clamp(0.008 * pow(size, -0.2), 0.002, 0.04);
+    let rise = select(rise_ticks(fan * way.run) + LEAST_FALL, 0u, all(way.step == vec2i(0)));
+    store_stretch(cell, Stretch(packed(wrapped(cell + way.step)), 0.0, rise, ticks(ground_at(cell) + depth)));
+}

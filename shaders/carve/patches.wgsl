@@ -1,0 +1,18 @@
+// Noise that repeats with the map, so that it leaves no seam where the edges wrap.
+
+#import carve/level
+#import noise/perlin
+
+// Two noises with a lattice of about `size` metres.
+fn patches(metres: vec2f, size: f32, stream: u32) -> vec2f {
+    let seed = hash(law.seed) + stream;
+    let period = max(floor(law.extent / size + 0.5), vec2f(1.0));
+    let wraps = law.wraps != vec2u(0u);
+    let turn = f32(stream) + 0.4;
+    let free = mat2x2f(cos(turn), sin(turn), -sin(turn), cos(turn)) * metres / size;
+    let point = select(free, metres / law.extent * period, any(wraps)) + unit_float(hash(seed));
+    let corner = floor(point);
+    let low = vec2i(select(corner, corner % period, wraps));
+    let high = vec2i(select(corner + 1.0, (corner + 1.0) % period, wraps));
+    return vec2f(perlin_between(low, high, point - corner, seed).x, perlin_between(low, high, point - corner, seed + 1u).x);
+}

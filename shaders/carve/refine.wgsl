@@ -1,0 +1,47 @@
+// A first guess at a level's ground, from the coarser one. Young land keeps its own fine detail.
+// Worn land has lost that, and is swayed by noise so that valleys leave the coarse grid's lines.
+
+#import carve/patches
+
+struct Coarser {
+    // From this level's cells to the coarser one's.
+    scale: vec2f,
+    offset: vec2f,
+    sway: f32,
+}
+
+@group(0) @binding(auto) var<storage> coarser: Coarser;
+@group(0) @binding(auto) var coarse_start: texture_2d<f32>;
+@group(0) @binding(auto) var coarse_ground: texture_2d<f32>;
+
+fn coarse_at(heights: texture_2d<f32>, cell: vec2i) -> f32 {
+    let size = vec2i(textureDimensions(heights));
+    return textureLoad(heights, select(clamp(cell, vec2i(0), size - 1), (cell + 2 * size) % size, law.wraps != vec2u(0u)), 0).x;
+}
+
+// The height, and the range of the four cells around.
+fn between(heights: texture_2d<f32>, point: vec2f) -> vec2f {
+    let corner = vec2i(floor(point));
+    let north = vec2f(coarse_at(heights, corner), coarse_at(heights, corner + vec2i(1, 0)));
+    let south = vec2f(coarse_at(heights, corner + vec2i(0, 1)), coarse_at(heights, corner + 1));
+    let sides = mix(north, south, fract(point.y));
+    let spread = max(max(north.x, north.y), max(south.x, south.y)) - min(min(north.x, north.y), min(south.x, south.y));
+    return vec2f(mix(sides.x, sides.y, fract(point.x)), spread);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !is_cell(cell) {
+        return;
+    }
+    let here = given_at(cell);
+    let point = vec2f(cell) * coarser.scale + coarser.offset;
+    let young = between(coarse_ground, point).x + here.start - between(coarse_start, point).x;
+
+    let sway = coarser.sway * 1.6 * patches(position(cell), 7.0 * level.cell.x, 100u + u32(level.size.x));
+    let old = between(coarse_ground, point + sway);
+    let rough = old.x + 0.12 * old.y * (random_at(cell, 1002u) - 0.5);
+    let worn = select(smoothstep(0.0, 4.0 * level.cell.x, unworn(here) - young), 1.0, is_steady());
+    store_ground(cell, select(mix(young, rough, worn), unworn(here), slope_work(here) == 0.0));
+}

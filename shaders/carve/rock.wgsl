@@ -1,0 +1,31 @@
+// How a cell's rock wears, after its variation and its strata.
+
+#import carve/flow
+#import noise/value
+
+struct Rock {
+    // How fast a change travels up the river, and up the creeping soil, in metres a year.
+    river_speed: f32,
+    creep_speed: f32,
+    talus: f32,
+}
+
+@group(0) @binding(auto) var grain: texture_2d<f32>;
+
+fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
+    let noise = textureLoad(grain, cell, 0).xy;
+    // Beds are bent, and fade where a cell spans more than one.
+    let depth = height / law.strata_thickness + 0.7 * noise.x;
+    let shown = saturate(1.5 - slope * level.cell.x / law.strata_thickness);
+    let bed = law.strata * shown * clamp(2.5 * value_noise(vec2f(depth, 0.0), law.seed).x, -1.0, 1.0);
+
+    let softness = exp(-2.2 * law.variation * noise.x - 2.0 * bed);
+    let steepness = exp(law.variation * (0.6 * noise.x + 0.7 * noise.y - 0.3) + 1.1 * bed);
+    // At the cell's centre, half of its own rain has still to join.
+    let area = max(area_at(cell) - 0.5 * here.rain * level.cell.x * level.cell.y, 0.0);
+    let river_speed = here.erodibility * softness * select(0.0, pow(max(area, 1e-12), law.area_exponent), area > 0.0);
+    // Creep carries off all that rises above a cell, through the cell's width.
+    let width = sqrt(level.cell.x * level.cell.y);
+    let above = max(area / max(here.rain, 1e-3) / width, 0.5 * width);
+    return Rock(river_speed, select(0.0, law.creep / above, here.erodibility > 0.0), law.talus * steepness);
+}

@@ -1,0 +1,49 @@
+// Draws each cell's receiver at random among its lower neighbours, since always taking the steepest
+// lines rivers up with the grid. It reads the guide, which is the ground but for having no depressions.
+
+#import carve/facets
+
+@group(0) @binding(auto) var guide: texture_2d<u32>;
+@group(0) @binding(auto) var flow: texture_storage_2d<rgba32float, write>;
+
+// In metres, and 0 toward what is not lower or not there.
+fn drop_to(cell: vec2i, here: u32, east: i32, south: i32) -> f32 {
+    let other = cell + vec2i(east, south);
+    let there = textureLoad(guide, nearest(other), 0).x;
+    return select(0.0, f32(here - there) / TICKS_PER_METRE, there < here && is_cell(wrapped(other)));
+}
+
+fn running_sum(values: vec4f) -> vec4f {
+    let pairs = values + vec4f(0.0, values.xyz);
+    return pairs + vec4f(0.0, 0.0, pairs.xy);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !is_cell(cell) {
+        return;
+    }
+    let here = textureLoad(guide, cell, 0).x;
+    // Clockwise, from the east and from the south-east.
+    let faces = vec4f(drop_to(cell, here, 1, 0), drop_to(cell, here, 0, 1), drop_to(cell, here, -1, 0), drop_to(cell, here, 0, -1));
+    let corners = vec4f(drop_to(cell, here, 1, 1), drop_to(cell, here, -1, 1), drop_to(cell, here, -1, -1), drop_to(cell, here, 1, -1));
+    let face_slopes = faces / level.cell.xyxy;
+    let corner_slopes = corners / length(level.cell);
+    let steepest = greatest(max(face_slopes, corner_slopes));
+    if steepest == 0.0 || is_outlet(given_at(cell)) {
+        textureStore(flow, cell, vec4f(0.0));
+        return;
+    }
+    let slope = steepest_slope(faces, corners);
+
+    let face_odds = running_sum(face_slopes);
+    let corner_odds = face_odds.w + running_sum(corner_slopes);
+    let draw = 0.9999 * corner_odds.w * random_at(cell, round.index);
+    let is_corner = draw >= face_odds.w;
+    let passed = step(select(face_odds, corner_odds, is_corner), vec4f(draw));
+    let chosen = vec4f(1.0, passed.xyz) - passed;
+    let east = dot(chosen, select(vec4f(1.0, 0.0, -1.0, 0.0), vec4f(1.0, -1.0, -1.0, 1.0), is_corner));
+    let south = dot(chosen, select(vec4f(0.0, 1.0, 0.0, -1.0), vec4f(1.0, 1.0, -1.0, -1.0), is_corner));
+    textureStore(flow, cell, vec4f(east, south, dot(chosen, select(faces, corners, is_corner)) / slope, slope));
+}

@@ -1,0 +1,13 @@
+// How deeply a river buries its valley.
+
+#import carve/flow
+
+// A river's drainage area, against the 10 km² that `law.deposits` is given for.
+fn river_size(cell: vec2i) -> f32 {
+    return max(area_at(cell), 1.0) / 1e7;
+}
+
+// Torrents keep their beds bare.
+fn sediment_depth(size: f32) -> f32 {
+    return law.deposits * pow(size, 0.3) * smoothstep(0.003, 0.05, size);
+}

@@ -1,0 +1,48 @@
+// The law's answer along each river. A change needs all the years to come up from some place
+// downstream. A cell stands at the lowest that the ground started on the way there, plus the uplift.
+
+#import carve/leaps
+#import carve/rock
+
+// Goes on downstream for as long as the years allow.
+fn travel(table: texture_2d<u32>, start: Stretch) -> Stretch {
+    var journey = start;
+    loop {
+        let onward = stretch_at(table, journey.end);
+        if onward.end == journey.end || journey.years + onward.years > law.years {
+            break;
+        }
+        journey = join(journey, onward);
+    }
+    return journey;
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !is_cell(cell) {
+        return;
+    }
+    let here = given_at(cell);
+    let now = ground_at(cell);
+    if slope_work(here) == 0.0 {
+        store_ground(cell, select(unworn(here), now, is_outlet(here)));
+        return;
+    }
+    let journey = travel(steps, travel(hops, travel(leaps, Stretch(packed(cell), INSTANT, 0u, MOST_RISE))));
+    let last = stretch_at(steps, journey.end);
+    let is_mature = last.end == journey.end;
+    let years_left = select(law.years - journey.years, 0.0, is_mature);
+    let reached = mix(metres(last.height), metres(stretch_at(steps, last.end).height), years_left / max(last.years, INSTANT));
+    let lowest = min(reached, metres(min(journey.height, last.height)));
+    // No river cuts below its own mouth.
+    let mouth = metres(stretch_at(steps, whole_river(last.end).end).height);
+    let lift = f32(journey.rise) / TICKS_PER_METRE + given_at(unpacked(journey.end)).uplift * years_left;
+    var answer = min(select(max(lowest, mouth), mouth, is_mature) + lift, unworn(here));
+
+    // That answer knows nothing of young cliffs, and would raise again those that have slid.
+    let way = flow_at(cell);
+    let standing = now + max(rock_at(cell, here, now, way.slope).talus - way.slope, 0.0) * way.run;
+    answer = select(min(answer, standing), answer, is_mature);
+    store_ground(cell, mix(now, answer, round.blend));
+}

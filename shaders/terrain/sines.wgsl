@@ -1,0 +1,32 @@
+// The sum of sines B(x, y) = Bx(x) + By(y) + Bxy(x·y). Two features make its width of 2π.
+
+#import terrain/recipe
+
+const TERMS = 7u;
+const RATIO = 0.45;
+const FREQUENCY_STEP = 0.7;
+const TAU = 6.2831853;
+
+fn sines(site: Site) -> f32 {
+    let tiles = recipe.tiles != 0u;
+    let span = recipe.extent / recipe.feature_size * TAU / 2.0;
+    let point = site.metres / recipe.extent * span;
+    // On a tile, the product's factors go out and come back.
+    let factors = select(point, 0.25 * span * (1.0 - cos(TAU * point / span)), tiles);
+    var sum = 0.0;
+    for (var term = 0u; term < TERMS; term++) {
+        let frequency = 1.0 + FREQUENCY_STEP * f32(term);
+        let fitted = select(vec2f(frequency), max(round(frequency * span / TAU), vec2f(1.0)) * TAU / span, tiles);
+        let phases = TAU * vec3f(unit_float(seeded(term)), unit_float(seeded(term + 10u)), unit_float(seeded(term + 20u)));
+        let waves = sin(vec3f(fitted * point, frequency * factors.x * factors.y) + phases);
+        sum += pow(RATIO, f32(term) * site.hurst) * (waves.x + waves.y + waves.z);
+    }
+    return sum;
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if is_cell(id.xy) {
+        textureStore(heights, id.xy, vec4f(sines(site_of(id.xy))));
+    }
+}

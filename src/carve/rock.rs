@@ -1,0 +1,105 @@
+//! What is given at each cell of a level.
+
+use super::outlets::Outlets;
+use super::settings::CarveSettings;
+use crate::error::Result;
+use crate::fields::{Grid, Inputs};
+use crate::raster::{Raster, cells};
+
+/// In place of an outlet's uplift, as in `shaders/carve/level.wgsl`.
+const OUTLET: f32 = -1.0;
+
+#[repr(C)]
+#[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
+pub(super) struct Given {
+    pub start: f32,
+    /// In metres a year.
+    pub uplift: f32,
+    pub erodibility: f32,
+    pub rain: f32,
+}
+
+impl Given {
+    pub fn is_outlet(&self) -> bool {
+        self.uplift == OUTLET
+    }
+}
+
+pub(super) struct Rock {
+    pub size: [u32; 2],
+    /// Metres between cells.
+    pub cell: [f64; 2],
+    /// The first cell's centre, in metres from the north-west corner.
+    pub origin: [f64; 2],
+    pub cells: Vec<Given>,
+}
+
+impl Rock {
+    /// `heights` has no data at walls.
+    pub fn new(
+        settings: &CarveSettings,
+        outlets: &Outlets,
+        grid: &Grid,
+        heights: &Raster,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
+        let uplift = inputs.field::<CarveSettings>(grid, "carve.uplift", &settings.uplift)?;
+        let erodibility = inputs.field::<CarveSettings>(grid, "carve.erodibility", &settings.erodibility)?;
+        let rain = inputs.field::<CarveSettings>(grid, "carve.rain", &settings.rain)?;
+        let mut start = heights.clone();
+        start.fill_ground();
+        start.map(|ground| outlets.surface(ground));
+        let (low, relief) = start.statistics().map_or((0.0, 0.0), |found| (found.min, found.max - found.min));
+
+        let given = |(index, (start, is_outlet)): (usize, (f32, bool))| {
+            let shortfall = if relief > 0.0 { 1.0 - (start - low) / relief } else { 0.0 };
+            let rising = 1e-3 * uplift.at(index) * (1.0 - settings.follow as f32 * shortfall);
+            let uplift = if is_outlet { OUTLET } else { rising };
+            Given { start, uplift, erodibility: erodibility.at(index), rain: rain.at(index) }
+        };
+        let cells = start.values.into_iter().zip(outlets.cells(heights)).enumerate().map(given).collect();
+        Ok(Self { size: grid.size, cell: grid.cell, origin: grid.centre([0, 0]), cells })
+    }
+
+    pub fn longest_side(&self) -> u32 {
+        self.size[0].max(self.size[1])
+    }
+
+    pub fn starts(&self) -> Vec<f32> {
+        self.cells.iter().map(|given| given.start).collect()
+    }
+
+    /// The greatest uplift of any ground that nothing wears.
+    pub fn fastest_protected(&self) -> f32 {
+        self.cells.iter().filter(|given| given.erodibility == 0.0).map(|given| given.uplift).fold(0.0, f32::max)
+    }
+
+    /// Every other cell. One becomes an outlet if any of the four that it stands for is.
+    pub fn halved(&self) -> Self {
+        let size = self.size.map(|side| side.div_ceil(2));
+        let given = |[column, row]: [u32; 2]| {
+            let four = [[0, 0], [1, 0], [0, 1], [1, 1]].map(|[x, y]| {
+                let (column, row) = ((2 * column + x).min(self.size[0] - 1), (2 * row + y).min(self.size[1] - 1));
+                self.cells[row as usize * self.size[0] as usize + column as usize]
+            });
+            let outlet = four.into_iter().filter(Given::is_outlet).min_by(|a, b| a.start.total_cmp(&b.start));
+            outlet.unwrap_or(Given { rain: four.iter().map(|given| given.rain).sum::<f32>() / 4.0, ..four[0] })
+        };
+        Self {
+            size,
+            cell: self.cell.map(|side| 2.0 * side),
+            origin: self.origin,
+            cells: cells(size).map(given).collect(),
+        }
+    }
+
+    /// This and its halvings, from the coarsest up, while they have more than `least` cells on a side.
+    pub fn pyramid(self, least: u32) -> Vec<Self> {
+        let mut levels = vec![self];
+        while let Some(last) = levels.last().filter(|last| last.longest_side().div_ceil(2) > least) {
+            levels.push(last.halved());
+        }
+        levels.reverse();
+        levels
+    }
+}

@@ -1,0 +1,117 @@
+//! Coastlines: closed outlines, refined by midpoint displacement.
+
+use std::f64::consts::TAU;
+
+use glam::DVec2;
+
+use super::settings::Shape;
+use crate::fields::Grid;
+
+const CORNERS: u32 = 6;
+/// Refinements that settle an outline's size and place, whatever the grid.
+const LAYOUT_LEVELS: u32 = 5;
+/// Bounds an outline to 1.6 million points.
+const MAX_LEVELS: u32 = 18;
+/// The share of the map's width and height that the main island spans.
+const MAIN_SPAN: f64 = 0.74;
+/// An offshore island's radius, as a share of the map's shorter side.
+const OFFSHORE_RADII: [f64; 2] = [0.012, 0.06];
+const PLACING_TRIES: u32 = 200;
+
+/// A hash of its arguments, from 0 to 1 (Steele's SplitMix64).
+fn random(parts: [u32; 3]) -> f64 {
+    let mix = |state: u64, part: u32| {
+        let bits = (state ^ u64::from(part)).wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let bits = (bits ^ (bits >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let bits = (bits ^ (bits >> 27)).wrapping_mul(0x94d0_49bb_1331_11eb);
+        bits ^ (bits >> 31)
+    };
+    (parts.into_iter().fold(0, mix) >> 11) as f64 / (1u64 << 53) as f64
+}
+
+/// A loop of points in metres.
+pub(super) struct Outline {
+    pub points: Vec<DVec2>,
+    seed: u32,
+    level: u32,
+}
+
+impl Outline {
+    /// A rough outline that exactly fills the box of half-size `reach` around `centre`.
+    fn new(seed: u32, dimension: f64, centre: DVec2, reach: DVec2) -> Self {
+        let turn = random([seed, u32::MAX, CORNERS]);
+        let corner = |index: u32| {
+            let angle = TAU * (f64::from(index) / f64::from(CORNERS) + turn);
+            reach * DVec2::from_angle(angle) * (0.6 + 0.4 * random([seed, u32::MAX, index]))
+        };
+        let mut outline = Self { points: (0..CORNERS).map(corner).collect(), seed, level: 0 };
+        (0..LAYOUT_LEVELS).for_each(|_| outline.refine(dimension));
+        let low = outline.points.iter().copied().fold(DVec2::MAX, DVec2::min);
+        let high = outline.points.iter().copied().fold(DVec2::MIN, DVec2::max);
+        let scale = (2.0 * reach / (high - low)).min_element();
+        outline.points.iter_mut().for_each(|point| *point = centre + (*point - low.midpoint(high)) * scale);
+        outline
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = (DVec2, DVec2)> {
+        self.points.iter().copied().zip(self.points.iter().copied().cycle().skip(1))
+    }
+
+    /// Splits each side in two of 2^(−1/D) its length on average, which makes a curve of dimension D.
+    fn refine(&mut self, dimension: f64) {
+        let swing = (2f64.powf(-2.0 / dimension) - 0.25).max(0.0).sqrt();
+        let split = |((from, to), index): ((DVec2, DVec2), u32)| {
+            let draw = 2.0 * random([self.seed, self.level, index]) - 1.0;
+            [from, from.midpoint(to) + (to - from).perp() * swing * draw.signum() * (0.6 + 0.8 * draw.abs())]
+        };
+        self.points = self.sides().zip(0..).flat_map(split).collect();
+        self.level += 1;
+    }
+
+    fn mean_side(&self) -> f64 {
+        self.sides().map(|(from, to)| from.distance(to)).sum::<f64>() / self.points.len() as f64
+    }
+
+    fn holds(&self, point: DVec2) -> bool {
+        self.crossings(point.y).filter(|(x, _)| *x < point.x).map(|(_, turn)| turn).sum::<i32>() != 0
+    }
+
+    /// Where the outline crosses a row, and which way.
+    fn crossings(&self, y: f64) -> impl Iterator<Item = (f64, i32)> {
+        self.sides().filter_map(move |side| crossing(side, y))
+    }
+}
+
+pub(super) fn crossing((from, to): (DVec2, DVec2), y: f64) -> Option<(f64, i32)> {
+    ((from.y <= y) != (to.y <= y))
+        .then(|| (from.x + (to.x - from.x) * (y - from.y) / (to.y - from.y), if to.y > from.y { 1 } else { -1 }))
+}
+
+/// The main island and those offshore, with sides of about half a cell.
+pub(super) fn outlines(grid: &Grid, shape: &Shape, seed: u32) -> Vec<Outline> {
+    let (extent, dimension) = (DVec2::from(grid.extent()), shape.coast_dimension);
+    let seed_of = |island: u32| (random([seed, island, u32::MAX]) * f64::from(u32::MAX)) as u32;
+    let mut outlines = vec![Outline::new(seed_of(0), dimension, extent / 2.0, extent * MAIN_SPAN / 2.0)];
+    for island in 1..=shape.islands {
+        let [least, most] = OFFSHORE_RADII.map(|share| share * extent.min_element());
+        let place = |attempt: u32| {
+            let draw = |axis: u32| random([seed, island, 3 * attempt + axis]);
+            let radius = least * (most / least).powf(draw(2));
+            let margin = radius + 0.04 * extent;
+            let centre = margin + DVec2::new(draw(0), draw(1)) * (extent - 2.0 * margin);
+            let points = outlines.iter().flat_map(|outline| &outline.points);
+            let gap = points.map(|point| point.distance(centre)).fold(f64::MAX, f64::min) - 1.4 * radius;
+            let is_offshore = (0.0..most).contains(&gap) && !outlines.iter().any(|outline| outline.holds(centre));
+            is_offshore.then(|| Outline::new(seed_of(island), dimension, centre, DVec2::splat(radius)))
+        };
+        if let Some(outline) = (0..PLACING_TRIES).find_map(place) {
+            outlines.push(outline);
+        }
+    }
+    for outline in &mut outlines {
+        while outline.mean_side() > 0.5 * grid.cell[0].min(grid.cell[1]) && outline.level < MAX_LEVELS {
+            outline.refine(dimension);
+        }
+    }
+    outlines
+}

@@ -1,0 +1,88 @@
+//! Land and sea floor that rise and fall with the distance from a coastline.
+
+use glam::{DVec2, Vec2};
+
+use super::coast::{self, Outline};
+use super::settings::Shape;
+use crate::fields::Grid;
+use crate::raster::{Raster, cells};
+
+/// The land and the sea floor level off at these shares of the map's shorter side from the coast.
+const INLAND: f32 = 0.16;
+const SHELF: f32 = 0.09;
+
+/// Turns `noise`, from 0 to 1, into an island. The coast is at height 0, or as near to it as the range comes.
+pub(super) fn raise(noise: &mut Raster, grid: &Grid, shape: &Shape, seed: u32, [low, high]: [f64; 2]) {
+    let outlines = coast::outlines(grid, shape, seed);
+    let side = grid.extent()[0].min(grid.extent()[1]) as f32;
+    let (land, distances) = (land(grid, &outlines), distances(grid, &outlines));
+    for ((value, is_land), distance) in noise.values.iter_mut().zip(land).zip(distances) {
+        *value = if is_land {
+            (distance / (INLAND * side)).tanh() * (0.12 + *value * *value)
+        } else {
+            // Noise fades with depth, so the floor is level where the map ends.
+            let depth = (distance / (SHELF * side)).min(1.0);
+            let depth = depth * (0.3 + depth * (2.4 - 1.7 * depth));
+            -depth * (1.0 - *value * (1.0 - depth))
+        };
+    }
+    let Some(found) = noise.statistics() else { return };
+    let coast = 0f64.clamp(low, high);
+    noise.map(|value| match value {
+        0.0 => coast,
+        ..0.0 => coast + (low - coast) * f64::from(value / found.min),
+        _ => coast + (high - coast) * f64::from(value / found.max),
+    } as f32);
+}
+
+/// Whether an outline winds around each cell's centre.
+fn land(grid: &Grid, outlines: &[Outline]) -> Vec<bool> {
+    let [columns, rows] = grid.size.map(|side| side as usize);
+    let mut turns = vec![0; grid.cell_count()];
+    for (from, to) in outlines.iter().flat_map(Outline::sides) {
+        let [first, last] = [from.y.min(to.y), from.y.max(to.y)].map(|y| (y / grid.cell[1]) as usize);
+        for row in first..(last + 1).min(rows) {
+            if let Some((x, turn)) = coast::crossing((from, to), (row as f64 + 0.5) * grid.cell[1])
+                && let column = (x / grid.cell[0] + 0.5) as usize
+                && column < columns
+            {
+                turns[row * columns + column] += turn;
+            }
+        }
+    }
+    let wound = |winding: &mut i32, turn: &i32| {
+        *winding += turn;
+        Some(*winding != 0)
+    };
+    turns.chunks(columns).flat_map(|row| row.iter().scan(0, wound)).collect()
+}
+
+/// Metres from each cell to the coast. Cells pass their nearest point of it on, down the map and back.
+fn distances(grid: &Grid, outlines: &[Outline]) -> Vec<f32> {
+    let [columns, rows] = grid.size.map(|side| side as usize);
+    let cell = DVec2::from(grid.cell).as_vec2();
+    let centre = |column: usize, row: usize| (Vec2::new(column as f32, row as f32) + 0.5) * cell;
+    let mut nearest = vec![Vec2::splat(1e18); grid.cell_count()];
+    let offer = |nearest: &mut [Vec2], column: usize, row: usize, point: Vec2| {
+        let (held, here) = (&mut nearest[row * columns + column], centre(column, row));
+        if here.distance_squared(point) < here.distance_squared(*held) {
+            *held = point;
+        }
+    };
+    for point in outlines.iter().flat_map(|outline| &outline.points).map(|point| point.as_vec2()) {
+        let place = point / cell;
+        offer(&mut nearest, (place.x as usize).min(columns - 1), (place.y as usize).min(rows - 1), point);
+    }
+    let (down, up) = ((0..rows).map(|row| (row, row.max(1) - 1)), (0..rows - 1).rev().map(|row| (row, row + 1)));
+    for (row, before) in down.chain(up) {
+        let eastward = (0..columns).map(|column| (column, column.max(1) - 1));
+        for (column, beside) in eastward.chain((0..columns - 1).rev().map(|column| (column, column + 1))) {
+            for from in [row * columns + beside, before * columns + beside, before * columns + column] {
+                let point = nearest[from];
+                offer(&mut nearest, column, row, point);
+            }
+        }
+    }
+    let distance = |([column, row], point): ([u32; 2], Vec2)| centre(column as usize, row as usize).distance(point);
+    cells(grid.size).zip(nearest).map(distance).collect()
+}

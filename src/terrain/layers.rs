@@ -1,0 +1,88 @@
+//! What is done to the first ground: layers, then terraces, then the falloff.
+
+use super::generate::Generation;
+use super::settings::{Blend, Generator, TerrainLayer, TerrainSettings};
+use super::{MAX_HEIGHT, check_order};
+use crate::error::{Error, Result};
+use crate::fields::{Grid, Inputs};
+use crate::gpu::Gpu;
+use crate::raster::{Raster, cells};
+
+pub(super) fn apply(
+    gpu: &Gpu,
+    settings: &TerrainSettings,
+    seed: u32,
+    grid: &Grid,
+    ground: &mut Raster,
+    inputs: &mut Inputs,
+) -> Result<()> {
+    for (layer, index) in settings.layers.iter().zip(0u32..) {
+        let key = format!("terrain.layers.{index}");
+        check_order(&key, layer.height_range)?;
+        let own = match &layer.file {
+            Some(file) => {
+                let fitted = inputs.fitted(grid, file, layer.height_range);
+                fitted.map_err(|cause| Error::at_key(format!("{key}.file"), cause))?
+            }
+            None => generation(layer, &key, seed, index, settings.tile).run(gpu, grid, inputs)?.values,
+        };
+        let mask = inputs.field::<TerrainLayer>(grid, &format!("{key}.mask"), &layer.mask)?;
+        for (cell, (height, own)) in ground.values.iter_mut().zip(own).enumerate().filter(|(_, (_, own))| !own.is_nan())
+        {
+            let blended = match layer.blend {
+                Blend::Add => *height + own,
+                Blend::Multiply => *height * own,
+                Blend::Min => height.min(own),
+                Blend::Max => height.max(own),
+            };
+            *height += mask.at(cell) * (blended - *height);
+        }
+        if ground.values.iter().any(|height| height.abs() > MAX_HEIGHT) {
+            return Err(Error::at_key(key, format!("this layer takes the ground past the limit of ±{MAX_HEIGHT} m")));
+        }
+    }
+    if settings.terrace_height > 0.0 {
+        ground.map(|height| terraced(height.into(), settings.terrace_height, settings.terrace_flatness) as f32);
+    }
+    if settings.falloff > 0.0 {
+        fall_off(grid, ground, settings.falloff);
+    }
+    Ok(())
+}
+
+fn generation(layer: &TerrainLayer, key: &str, seed: u32, index: u32, tiles: bool) -> Generation {
+    let shape = layer.shape();
+    // Valleys share the scene's seed, so that one layer can smooth the floor that another digs.
+    let stream = if shape.generator == Generator::Valley { 0 } else { index + 1 };
+    let seed = seed.wrapping_add(stream.wrapping_mul(0x9e37_79b9));
+    Generation { shape, key: key.to_owned(), seed, tiles, height_range: layer.height_range }
+}
+
+/// Treads lie at whole multiples of `step`, and a smooth riser takes what they give up.
+fn terraced(height: f64, step: f64, flatness: f64) -> f64 {
+    let steps = height / step;
+    if !steps.is_finite() {
+        return height;
+    }
+    let within = steps - steps.floor();
+    let riser = smoothstep((within - 0.5) / (1.0 - 0.8 * flatness) + 0.5);
+    step * (steps.floor() + within + flatness * (riser - within))
+}
+
+fn fall_off(grid: &Grid, ground: &mut Raster, share: f64) {
+    let lowest = ground.statistics().map_or(0.0, |statistics| statistics.min);
+    let reach = share * grid.extent()[0].min(grid.extent()[1]) / 2.0;
+    for (height, cell) in ground.values.iter_mut().zip(cells(grid.size)) {
+        let [across, down] = [0, 1].map(|axis| {
+            let inward = f64::from(cell[axis].min(grid.size[axis] - 1 - cell[axis])) * grid.cell[axis];
+            (1.0 - inward / reach).max(0.0)
+        });
+        // The corners are rounded, as a crease would show there.
+        *height = lowest + (*height - lowest) * smoothstep(1.0 - across.hypot(down)) as f32;
+    }
+}
+
+fn smoothstep(share: f64) -> f64 {
+    let share = share.clamp(0.0, 1.0);
+    share * share * (3.0 - 2.0 * share)
+}

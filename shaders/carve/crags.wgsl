@@ -16,7 +16,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let east = abs(vec2f(ground_at(cell + vec2i(1, 0)), ground_at(cell - vec2i(1, 0))) - now) / level.cell.x;
     let south = abs(vec2f(ground_at(cell + vec2i(0, 1)), ground_at(cell - vec2i(0, 1))) - now) / level.cell.y;
     let steep = smoothstep(0.0, 0.5, length(vec2f(max(east.x, east.y), max(south.x, south.y))));
-    let relief = 2.0 * law.variation * steep * textureLoad(grain, cell, 0).z;
+    let noise = textureLoad(grain, cell, 0);
+    let bare = 1.0 - 0.75 * smoothstep(-0.3, 0.2, noise.w);
+    let relief = 1.5 * sqrt(law.variation) * steep * bare * noise.z;
     let most = min(0.25 * max(unworn(here) - now, 0.0), slope_work(here));
     store_ground(cell, now + clamp(relief, -most, most));
 }

@@ -12,7 +12,8 @@ fn between(cell: vec2i, first: vec2i, second: vec2i) -> f32 {
     let is_river = (all(flow_at(ends[0]).step == second - first) && area_at(ends[0]) > LEAST_AREA)
         || (all(flow_at(ends[1]).step == first - second) && area_at(ends[1]) > LEAST_AREA);
     let is_lower = ground_at(cell) <= ground_at(cell + first + second) && is_cell(wrapped(cell + first + second));
-    return select(CEILING, 0.5 * (ground_at(ends[0]) + ground_at(ends[1])), is_river && is_lower);
+    let heights = vec2f(ground_at(ends[0]), ground_at(ends[1]));
+    return select(CEILING, mix(max(heights.x, heights.y), min(heights.x, heights.y), 0.25), is_river && is_lower);
 }
 
 @compute @workgroup_size(16, 16)

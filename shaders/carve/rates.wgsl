@@ -19,6 +19,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let rock = rock_at(cell, here, ground_at(cell), way.slope);
     // Where rivers and creep would leave a slope past the talus angle, sliding keeps up with uplift.
     let sliding = select(0.0, here.uplift / rock.talus, here.erodibility > 0.0);
-    let years = max(way.run / max(length(vec2f(rock.river_speed + rock.creep_speed, sliding)), 1e-20), INSTANT);
+    // A soft maximum of the two, since a hard one leaves such slopes as flat facets.
+    let speeds = vec2f(rock.river_speed + rock.creep_speed, sliding);
+    let speed = mix(length(speeds), speeds.x + speeds.y, 0.5);
+    let years = max(way.run / max(speed, 1e-20), INSTANT);
     store_stretch(cell, Stretch(packed(wrapped(cell + way.step)), years, rise_ticks(here.uplift * years), ticks(here.start)));
 }

@@ -8,12 +8,13 @@ struct Rock {
     river_speed: f32,
     creep_speed: f32,
     talus: f32,
+    creep: f32,
 }
 
 @group(0) @binding(auto) var grain: texture_2d<f32>;
 
 fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
-    let noise = textureLoad(grain, cell, 0).xy;
+    let noise = textureLoad(grain, cell, 0);
     // Beds are bent, and fade where a cell spans more than one.
     let depth = height / law.strata_thickness + 0.7 * noise.x;
     let shown = saturate(1.5 - slope * level.cell.x / law.strata_thickness);
@@ -27,5 +28,6 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     // Creep carries off all that rises above a cell, through the cell's width.
     let width = sqrt(level.cell.x * level.cell.y);
     let above = max(area / max(here.rain, 1e-3) / width, 0.5 * width);
-    return Rock(river_speed, select(0.0, law.creep / above, here.erodibility > 0.0), law.talus * steepness);
+    let creep = select(0.0, law.creep * exp(3.5 * tanh(2.0 * law.variation * noise.w)), here.erodibility > 0.0);
+    return Rock(river_speed, creep / above, law.talus * steepness, creep);
 }

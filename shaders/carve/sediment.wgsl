@@ -7,7 +7,7 @@ fn river_size(cell: vec2i) -> f32 {
     return max(area_at(cell), 1.0) / 1e7;
 }
 
-// Torrents keep their beds bare.
+// Small streams lay none.
 fn sediment_depth(size: f32) -> f32 {
     return law.deposits * pow(size, 0.3) * smoothstep(0.003, 0.05, size);
 }

@@ -28,7 +28,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // Creep acts for as long as rivers and slides leave a cell be. Each round undoes a share of it.
     let memory = min(law.years, level.cell.x / max(rock.river_speed + here.uplift / rock.talus, 1e-20));
-    let pull = min(0.2 * law.creep * memory / (level.cell * level.cell), vec2f(1e6));
+    let pull = min(0.2 * rock.creep * memory / (level.cell * level.cell), vec2f(1e6));
     let crept = now - dot(pull.xyxy, faces) / (1.0 + 3.0 * (pull.x + pull.y));
 
     let standing = now - (slope - rock.talus) * min(level.cell.x, level.cell.y);

@@ -1,17 +1,9 @@
 // Evens out the sediment, which has a step wherever two rivers' fans meet.
 
-#import carve/disc
+#import carve/cover
 
 // In metres.
 const REACH = 70.0;
-
-@group(0) @binding(auto) var unburied: texture_2d<f32>;
-
-// The height, and how fully it is sediment.
-fn cover_at(cell: vec2i) -> vec2f {
-    let height = ground_at(cell);
-    return vec2f(height, saturate(height - textureLoad(unburied, nearest(cell), 0).x));
-}
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -28,5 +20,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let weight = select(0.0, min(ends[0].y, ends[1].y), holds_pair(cell, offset));
         sum += weight * vec2f(ends[0].x + ends[1].x - 2.0 * here.x, 2.0);
     }
-    store_ground(cell, max(here.x + here.y * sum.x / sum.y, textureLoad(unburied, cell, 0).x));
+    store_covered(cell, here.x + here.y * sum.x / sum.y);
 }

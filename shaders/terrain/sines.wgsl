@@ -1,4 +1,5 @@
-// The sum of sines B(x, y) = Bx(x) + By(y) + Bxy(x·y). Two features make its width of 2π.
+// The sum of sines B(x, y) = Bx(x) + By(y) + Bxy(x·y). Two features make its width of 2π, and
+// x and y count from the middle of the map.
 
 #import terrain/recipe
 
@@ -10,9 +11,9 @@ const TAU = 6.2831853;
 fn sines(site: Site) -> f32 {
     let tiles = recipe.tiles != 0u;
     let span = recipe.extent / recipe.feature_size * TAU / 2.0;
-    let point = site.metres / recipe.extent * span;
+    let point = (site.metres / recipe.extent - 0.5) * span;
     // On a tile, the product's factors go out and come back.
-    let factors = select(point, 0.25 * span * (1.0 - cos(TAU * point / span)), tiles);
+    let factors = select(point, span / TAU * 2.0 * sin(TAU * point / span), tiles);
     var sum = 0.0;
     for (var term = 0u; term < TERMS; term++) {
         let frequency = 1.0 + FREQUENCY_STEP * f32(term);

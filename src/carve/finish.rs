@@ -27,8 +27,8 @@ impl Level {
         if self.law.deposits > 0.0 {
             scratch.write(&self.gpu, &self.ground.read::<f32>(&self.gpu)?)?;
             self.bury("carve/floors", true)?;
-            for _ in 0..2 {
-                self.advance("carve/spread", self.shared.clone().texture("unburied", &scratch))?;
+            for kernel in ["carve/spread", "carve/apron", "carve/spread", "carve/apron", "carve/apron"] {
+                self.advance(kernel, self.shared.clone().texture("unburied", &scratch))?;
             }
             // Spreading leaves shallow hollows.
             self.bury("carve/sills", false)?;

@@ -12,8 +12,10 @@ macro_rules! embed {
 }
 
 pub(super) const EMBEDDED: &[(&str, &str)] = embed![
+    "carve/apron",
     "carve/area",
     "carve/bury",
+    "carve/cover",
     "carve/crags",
     "carve/disc",
     "carve/facets",

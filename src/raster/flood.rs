@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-/// Steps to the neighbours, with those across a face first.
+/// Steps to the neighbours: east, south, west and north, and then the corners.
 const STEPS: [[i32; 2]; 8] = [[1, 0], [0, 1], [-1, 0], [0, -1], [1, 1], [-1, 1], [-1, -1], [1, -1]];
 
 /// How the cells of a grid adjoin.
@@ -15,15 +15,15 @@ pub(crate) struct Lattice {
 }
 
 impl Lattice {
-    /// The neighbours of the cell at `index`, each with the step to it.
-    pub fn around(&self, index: usize) -> impl Iterator<Item = (usize, [i32; 2])> {
+    /// The neighbours of the cell at `index`, each with its place in `STEPS`.
+    pub fn around(&self, index: usize) -> impl Iterator<Item = (usize, usize)> {
         let cell = [index as u32 % self.size[0], index as u32 / self.size[0]];
         let moved = move |axis: usize, step: [i32; 2]| match cell[axis].wrapping_add_signed(step[axis]) {
             place if place < self.size[axis] => Some(place as usize),
             _ => self.wraps[axis].then(|| (self.size[axis] - 1 - cell[axis]) as usize),
         };
-        let steps = STEPS.into_iter().take(if self.joins_corners { 8 } else { 4 });
-        steps.filter_map(move |step| Some((moved(1, step)? * self.size[0] as usize + moved(0, step)?, step)))
+        let steps = STEPS.into_iter().take(if self.joins_corners { 8 } else { 4 }).enumerate();
+        steps.filter_map(move |(side, step)| Some((moved(1, step)? * self.size[0] as usize + moved(0, step)?, side)))
     }
 
     /// Spreads from the outlets, always from the lowest ground reached so far, and never into NaN.

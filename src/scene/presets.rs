@@ -9,8 +9,9 @@ pub(crate) struct Preset {
     pub text: &'static str,
 }
 
-pub(crate) const ALL: [Preset; 3] = [
+pub(crate) const ALL: [Preset; 4] = [
     Preset { name: "alpine", text: include_str!("../../assets/presets/alpine.toml") },
+    Preset { name: "island", text: include_str!("../../assets/presets/island.toml") },
     Preset { name: "dam-break", text: include_str!("../../assets/presets/dam-break.toml") },
     Preset { name: "tsunami", text: include_str!("../../assets/presets/tsunami.toml") },
 ];

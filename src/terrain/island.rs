@@ -9,21 +9,24 @@ use crate::raster::{Raster, cells};
 
 /// The land and the sea floor level off at these shares of the map's shorter side from the coast.
 const INLAND: f32 = 0.16;
-const SHELF: f32 = 0.09;
+const SHELF: f32 = 0.13;
+/// Distances are smoothed over this share of it.
+const SOFTENING: f32 = 0.03;
 
 /// Turns `noise`, from 0 to 1, into an island. The coast is at height 0, or as near to it as the range comes.
 pub(super) fn raise(noise: &mut Raster, grid: &Grid, shape: &Shape, seed: u32, [low, high]: [f64; 2]) {
     let outlines = coast::outlines(grid, shape, seed);
     let side = grid.extent()[0].min(grid.extent()[1]) as f32;
-    let (land, distances) = (land(grid, &outlines), distances(grid, &outlines));
-    for ((value, is_land), distance) in noise.values.iter_mut().zip(land).zip(distances) {
+    let (land, distances) = (land(grid, &outlines), softened(grid, distances(grid, &outlines), side));
+    for (((value, is_land), distance), cell) in noise.values.iter_mut().zip(land).zip(distances).zip(cells(grid.size)) {
         *value = if is_land {
             (distance / (INLAND * side)).tanh() * (0.12 + *value * *value)
         } else {
-            // Noise fades with depth, so the floor is level where the map ends.
-            let depth = (distance / (SHELF * side)).min(1.0);
-            let depth = depth * (0.3 + depth * (2.4 - 1.7 * depth));
-            -depth * (1.0 - *value * (1.0 - depth))
+            // Noise widens and narrows the shelf. It always ends by the map's border, so the map tiles.
+            let [across, down] = [0, 1].map(|axis| f64::from(cell[axis].min(grid.size[axis] - 1 - cell[axis])) * grid.cell[axis]);
+            let shelf = (SHELF * side * (0.35 + 0.65 * *value)).min(distance + across.min(down) as f32);
+            let out = (distance / shelf.max(f32::MIN_POSITIVE)).min(1.0);
+            -out * (0.3 + out * (2.4 - 1.7 * out))
         };
     }
     let Some(found) = noise.statistics() else { return };
@@ -55,6 +58,16 @@ fn land(grid: &Grid, outlines: &[Outline]) -> Vec<bool> {
         Some(*winding != 0)
     };
     turns.chunks(columns).flat_map(|row| row.iter().scan(0, wound)).collect()
+}
+
+/// Distance has a crease midway between any two stretches of coast. This rounds those off, but for near the coast.
+fn softened(grid: &Grid, distances: Vec<f32>, side: f32) -> Vec<f32> {
+    let reach = f64::from(SOFTENING * side);
+    let cells_of = |metres: f64| [0, 1].map(|axis| ((grid.extent()[axis] / metres) as u32).clamp(1, grid.size[axis]));
+    let steps = [cells_of(reach), cells_of(reach / 2.3), cells_of(reach / 5.0), grid.size];
+    let smooth = steps.into_iter().fold(Raster::new(grid.size, distances.clone()), Raster::resampled);
+    let blended = |(near, far): (f32, f32)| near + (far - near) * (near / reach as f32).tanh();
+    distances.into_iter().zip(smooth.values).map(blended).collect()
 }
 
 /// Metres from each cell to the coast. Cells pass their nearest point of it on, down the map and back.

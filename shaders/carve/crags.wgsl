@@ -1,8 +1,9 @@
 // Roughens steep, worn rock, which the law alone leaves as smooth facets.
 
-#import carve/level
+#import carve/rock
 
-@group(0) @binding(auto) var grain: texture_2d<f32>;
+// Soil hides crags where it creeps further than this, in metres.
+const CRAG_SIZE = 15.0;
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -17,7 +18,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let south = abs(vec2f(ground_at(cell + vec2i(0, 1)), ground_at(cell - vec2i(0, 1))) - now) / level.cell.y;
     let steep = smoothstep(0.0, 0.5, length(vec2f(max(east.x, east.y), max(south.x, south.y))));
     let noise = textureLoad(grain, cell, 0);
-    let bare = 1.0 - 0.75 * smoothstep(-0.3, 0.2, noise.w);
+    let bare = (1.0 - 0.5 * smoothstep(-0.3, 0.2, noise.w)) * mix(0.3, 1.0, river_share(rock_at(cell, here, now, 0.0), CRAG_SIZE));
     let relief = 1.5 * sqrt(law.variation) * steep * bare * noise.z;
     let most = min(0.25 * max(unworn(here) - now, 0.0), slope_work(here));
     store_ground(cell, now + clamp(relief, -most, most));

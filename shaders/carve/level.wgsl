@@ -55,8 +55,8 @@ const TICKS_PER_METRE = 8192.0;
 const ZERO_TICKS = 0x40000000;
 // Enough ticks that the middle of a step is still strictly between its ends.
 const LEAST_FALL = 4u;
-// Cliffs retreat this many times the erodibility, in metres a year: 5 mm for the usual rock.
-const RETREAT = 250.0;
+// Cliffs retreat this many times the erodibility, in metres a year: 2 mm for the usual rock.
+const RETREAT = 100.0;
 
 fn ticks(height: f32) -> u32 {
     return u32(i32(clamp(height, -CEILING, CEILING) * TICKS_PER_METRE) + ZERO_TICKS);

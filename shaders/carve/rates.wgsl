@@ -3,6 +3,9 @@
 #import carve/leaps
 #import carve/rock
 
+// Land that does not rise is worn to this slope, which still tells its rivers the shortest way out.
+const LEAST_SLOPE = 5e-5;
+
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
@@ -17,11 +20,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let rock = rock_at(cell, here, ground_at(cell), way.slope);
-    // Where rivers and creep would leave a slope past the talus angle, sliding keeps up with uplift.
-    let sliding = select(0.0, here.uplift / rock.talus, here.erodibility > 0.0);
-    // A soft maximum of the two, since a hard one leaves such slopes as flat facets.
-    let speeds = vec2f(rock.river_speed + rock.creep_speed, sliding);
-    let speed = mix(length(speeds), speeds.x + speeds.y, 0.5);
-    let years = max(way.run / max(speed, 1e-20), INSTANT);
-    store_stretch(cell, Stretch(packed(wrapped(cell + way.step)), years, rise_ticks(here.uplift * years), ticks(here.start)));
+    let years = max(way.run / joint_speed(rock.river_speed, rock.slide_speed), INSTANT);
+    store_stretch(cell, Stretch(packed(wrapped(cell + way.step)), years, rise_ticks(max(here.uplift * years, LEAST_SLOPE * way.run)), ticks(here.start)));
 }

@@ -4,9 +4,9 @@
 #import noise/value
 
 struct Rock {
-    // How fast a change travels up the river, and up the creeping soil, in metres a year.
+    // How fast a change travels up the river, and up a sliding slope, in metres a year.
     river_speed: f32,
-    creep_speed: f32,
+    slide_speed: f32,
     talus: f32,
     creep: f32,
 }
@@ -24,10 +24,20 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     let steepness = exp(law.variation * (0.6 * noise.x + 0.7 * noise.y - 0.3) + 1.1 * bed);
     // At the cell's centre, half of its own rain has still to join.
     let area = max(area_at(cell) - 0.5 * here.rain * level.cell.x * level.cell.y, 0.0);
-    let river_speed = here.erodibility * softness * select(0.0, pow(max(area, 1e-12), law.area_exponent), area > 0.0);
-    // Creep carries off all that rises above a cell, through the cell's width.
-    let width = sqrt(level.cell.x * level.cell.y);
-    let above = max(area / max(here.rain, 1e-3) / width, 0.5 * width);
-    let creep = select(0.0, law.creep * exp(3.5 * tanh(2.0 * law.variation * noise.w)), here.erodibility > 0.0);
-    return Rock(river_speed, creep / above, law.talus * steepness, creep);
+    let river_speed = here.erodibility * softness * select(0.0, pow(max(area, 1e-30), law.area_exponent), area > 0.0);
+    let talus = law.talus * steepness;
+    let creep = law.creep * exp(2.5 * tanh(2.0 * law.variation * noise.w));
+    // Sliding keeps up with uplift at the talus slope.
+    return Rock(river_speed, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, creep);
+}
+
+// A soft maximum, since a hard one leaves slopes at the talus angle as flat facets.
+fn joint_speed(river: f32, slide: f32) -> f32 {
+    return max(mix(length(vec2f(river, slide)), river + slide, 0.5), 1e-20);
+}
+
+// From 0 where creep rules over a distance, to 1 where rivers and slides do.
+fn river_share(rock: Rock, distance: f32) -> f32 {
+    let peclet = min(joint_speed(rock.river_speed, rock.slide_speed) * distance / max(rock.creep, 1e-30), 1e4);
+    return select(peclet * peclet / (1.0 + peclet * peclet), 1.0, rock.creep == 0.0);
 }

@@ -3,6 +3,12 @@
 #import carve/facets
 #import carve/rock
 
+// A cliff that a river undercuts gives way this many times faster than others.
+const UNDERCUTTING = 4.0;
+
+// 1 where the ground has forgotten its start.
+@group(0) @binding(auto) var maturity: texture_2d<f32>;
+
 // A base edge does not rise, but it wears with the land inside it, or it would stand as a wall.
 fn worn_edge(cell: vec2i, here: Given) -> f32 {
     let inner = inner_cell(cell);
@@ -11,6 +17,16 @@ fn worn_edge(cell: vec2i, here: Given) -> f32 {
     let is_worn = smoothstep(0.0, level.cell.x, unworn(inside) - height);
     let lowered = min(here.start, height + (here.start - inside.start) * (1.0 - is_worn));
     return select(lowered, here.start, is_outlet(inside) || here.erodibility == 0.0);
+}
+
+// A damped Jacobi step on the whole law. Land that still remembers its start takes all its years in
+// one implicit step, and mature land is steady.
+fn relaxation(cell: vec2i, here: Given, rock: Rock, now: f32, faces: vec4f, slope: f32) -> f32 {
+    let memory = (1.0 - textureLoad(maturity, cell, 0).x) / max(law.years, 1e-9);
+    let speed = joint_speed(rock.river_speed, rock.slide_speed * saturate(slope / rock.talus));
+    let pull = rock.creep / (level.cell * level.cell);
+    let rising = here.uplift + memory * (here.start - now) - speed * max(slope, 0.0) - dot(pull.xyxy, faces);
+    return 0.8 * rising / (memory + 2.0 * (pull.x + pull.y) + speed / min(level.cell.x, level.cell.y));
 }
 
 @compute @workgroup_size(16, 16)
@@ -26,12 +42,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let slope = steepest_slope(faces, corners);
     let rock = rock_at(cell, here, now, slope);
 
-    // Creep acts for as long as rivers and slides leave a cell be. Each round undoes a share of it.
-    let memory = min(law.years, level.cell.x / max(rock.river_speed + here.uplift / rock.talus, 1e-20));
-    let pull = min(0.2 * rock.creep * memory / (level.cell * level.cell), vec2f(1e6));
-    let crept = now - dot(pull.xyxy, faces) / (1.0 + 3.0 * (pull.x + pull.y));
-
+    let crept = now + (1.0 - river_share(rock, level.cell.x)) * relaxation(cell, here, rock, now, faces, slope);
     let standing = now - (slope - rock.talus) * min(level.cell.x, level.cell.y);
-    let height = select(crept, min(crept, max(standing, unworn(here) - slope_work(here))), slope > rock.talus);
-    store_ground(cell, select(select(height, now, slope_work(here) == 0.0), worn_edge(cell, here), is_outlet(here)));
+    let height = min(crept, max(standing, unworn(here) - UNDERCUTTING * slope_work(here)));
+    store_ground(cell, select(select(min(height, CEILING), now, slope_work(here) == 0.0), worn_edge(cell, here), is_outlet(here)));
 }

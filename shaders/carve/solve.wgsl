@@ -4,6 +4,8 @@
 #import carve/leaps
 #import carve/rock
 
+@group(0) @binding(auto) var maturity: texture_storage_2d<r32float, write>;
+
 // Goes on downstream for as long as the years allow.
 fn travel(table: texture_2d<u32>, start: Stretch) -> Stretch {
     var journey = start;
@@ -35,14 +37,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let years_left = select(law.years - journey.years, 0.0, is_mature);
     let reached = mix(metres(last.height), metres(stretch_at(steps, last.end).height), years_left / max(last.years, INSTANT));
     let lowest = min(reached, metres(min(journey.height, last.height)));
-    // No river cuts below its own mouth.
+    // A basin that is deeper than its river's mouth holds a lake, and nothing cuts below that.
     let mouth = metres(stretch_at(steps, whole_river(last.end).end).height);
     let lift = f32(journey.rise) / TICKS_PER_METRE + given_at(unpacked(journey.end)).uplift * years_left;
     var answer = min(select(max(lowest, mouth), mouth, is_mature) + lift, unworn(here));
 
     // That answer knows nothing of young cliffs, and would raise again those that have slid.
     let way = flow_at(cell);
-    let standing = now + max(rock_at(cell, here, now, way.slope).talus - way.slope, 0.0) * way.run;
+    let rock = rock_at(cell, here, now, way.slope);
+    let standing = now + max(rock.talus - way.slope, 0.0) * way.run;
     answer = select(min(answer, standing), answer, is_mature);
-    store_ground(cell, mix(now, answer, round.blend));
+    // Nor does it know of creep. Where that rules, `settle` has the say.
+    store_ground(cell, now + (answer - now) * round.blend * river_share(rock, level.cell.x));
+    textureStore(maturity, cell, vec4f(f32(is_mature)));
 }

@@ -17,15 +17,26 @@ fn interface(tables: &str) -> Harness<'static, Session> {
     );
     let mut session = Session::new(&gpu, Scene::from_toml(&scene).unwrap()).unwrap();
     session.playing = false;
+    finish_building(&mut session);
     let mut viewport = Viewport::new(&gpu);
     let frame = move |ui: &mut egui::Ui, session: &mut Session| {
         panel::show(ui, session);
         session.update(0.1).unwrap();
+        if session.draft.carve.is_none() {
+            finish_building(session);
+        }
         viewport.show(ui, session, &mut |_| egui::TextureId::User(0)).unwrap();
         // So that what arrives late arrives by the next frame.
         gpu.wait().unwrap();
     };
     Harness::builder().with_size([1200.0, 1200.0]).build_ui_state(frame, session)
+}
+
+fn finish_building(session: &mut Session) {
+    while session.building.is_some() {
+        std::thread::yield_now();
+        session.update(0.1).unwrap();
+    }
 }
 
 fn click(harness: &mut Harness<Session>, label: &str) {
@@ -92,6 +103,7 @@ fn opening_every_section_changes_no_setting_and_shows_a_tooltip() {
         "rock",
         "Erosion (off)",
         "Edges",
+        "Carve * (off)",
         "Terrain *",
     ] {
         click(&mut harness, section);
@@ -99,7 +111,7 @@ fn opening_every_section_changes_no_setting_and_shows_a_tooltip() {
     assert_eq!(harness.state().draft, before);
     harness.get_by_role_and_label(Role::Slider, "Warp").hover();
     harness.run_steps(6);
-    assert!(harness.query_by_label_contains("How far the noise is bent").is_some());
+    assert!(harness.query_by_label_contains("How far the shape is bent").is_some());
 }
 
 #[test]
@@ -160,4 +172,33 @@ fn orbiting_keeps_the_target_and_flying_keeps_the_eye() {
     harness.key_down(Key::W);
     harness.step();
     assert!((camera(&harness).eye() - before.eye()).normalize().dot(before.forward()) > 0.999);
+}
+
+#[test]
+fn carving_shows_its_progress_and_cancelling_keeps_the_last_world() {
+    let mut harness = interface("[water]");
+    let first = harness.state().world.revision.world;
+    let draft = &mut harness.state_mut().draft;
+    (draft.carve, draft.terrain.cells) = (Some(Default::default()), Some([2000, 2000]));
+    click(&mut harness, "Reset");
+    while harness.state().world.revision.world == first {
+        harness.step();
+    }
+    harness.step();
+    assert!(harness.state().world.fields.grid.size[0] < 2000 && harness.query_by_label_contains("Carving").is_some());
+    click(&mut harness, "Cancel");
+    assert!(harness.state().is_live() && harness.state().needs_reset && harness.state().world.revision.world == first);
+
+    harness.state_mut().draft.terrain.cells = Some([40, 40]);
+    click(&mut harness, "Reset");
+    finish_building(harness.state_mut());
+    assert!(!harness.state().needs_reset && total(&harness, Layer::Wear) > 0.0);
+}
+
+#[test]
+fn only_a_presets_own_grid_is_made_smaller_for_the_software_adapter() {
+    let mut scene = Scene::open("alpine").unwrap();
+    assert!(lighten(&mut scene).unwrap().contains("512 × 512") && scene.settings.terrain.cells == Some([512, 512]));
+    scene.set("terrain.cells=[1024,1024]").unwrap();
+    assert!(lighten(&mut scene).is_none() && scene.settings.terrain.cells == Some([1024, 1024]));
 }

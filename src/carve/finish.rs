@@ -44,11 +44,11 @@ impl Level {
     }
 
     /// Lays sediment up to the surface that `kernel` describes.
-    fn bury(&mut self, kernel: &'static str, tapers: bool) -> Result<()> {
+    fn bury(&mut self, kernel: &'static str, lays_floors: bool) -> Result<()> {
         self.renew_guide()?;
         self.drain(&Round::ASIDE)?;
         self.link(kernel)?;
-        self.advance("carve/bury", self.shared.clone().flag("TAPERS", tapers))
+        self.advance("carve/bury", self.shared.clone().flag("LAYS_FLOORS", lays_floors))
     }
 
     /// Each cell's ground is its start, plus its uplift, less its wear, plus its deposit.

@@ -77,7 +77,7 @@ impl Level {
             size: rock.size,
             cell: rock.cell.map(|side| side as f32),
             origin: rock.origin.map(|metres| metres as f32),
-            counts_per_rain: (0.99 * (DRAINAGE_COUNTS - count as f64) / rain.max(1e-9)) as f32,
+            counts_per_rain: (0.99 * (DRAINAGE_COUNTS - count as f64) / rain) as f32,
             radix: (f64::from(rock.longest_side()).cbrt().round() as u32).max(2),
         };
         let (guide, flow) = (texture("guide", R32Uint), texture("flow", Rgba32Float));
@@ -87,6 +87,7 @@ impl Level {
             .constants("level", &spacing)
             .texture("given", &given)
             .texture("grain", &texture("grain", Rgba32Float))
+            .texture("maturity", &texture("maturity", R32Float))
             .texture("guide", &guide)
             .texture("flow", &flow)
             .buffer("drainage", &Buffer::zeroed(gpu, "drainage", 4 * count))
@@ -117,7 +118,9 @@ impl Level {
         self.drain(round)?;
         self.link("carve/rates")?;
         self.advance("carve/solve", self.shared.clone().constants("round", round))?;
-        for _ in 0..if self.law.has_slopes() { 2 } else { 1 } {
+        // Creep and talus reach one cell a sweep, so the small levels must take them across the map.
+        let sweeps = (8192 / self.rock.longest_side().pow(2)).clamp(2, 16);
+        for _ in 0..if self.law.has_slopes() { sweeps } else { 1 } {
             self.advance("carve/settle", self.shared.clone())?;
         }
         self.renew_guide()

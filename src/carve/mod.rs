@@ -27,7 +27,7 @@ use rock::Rock;
 
 /// The longer side of the sketch, on which the valleys are laid out whatever the map's own cells.
 const SKETCH_SIDE: u32 = 129;
-const COARSEST_SIDE: u32 = 16;
+const COARSEST_SIDE: u32 = 8;
 /// A level's first round forgets most of its guess, and its last ones average their random routes.
 const BLENDS: [f32; 2] = [0.55, 0.3];
 

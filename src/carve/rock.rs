@@ -8,6 +8,8 @@ use crate::raster::{Raster, cells};
 
 /// In place of an outlet's uplift, as in `shaders/carve/level.wgsl`.
 const OUTLET: f32 = -1.0;
+/// Too little to wear anything. A map with no rain still needs areas, for its creep.
+const LEAST_RAIN: f32 = 1e-15;
 
 #[repr(C)]
 #[derive(Clone, Copy, bytemuck::Pod, bytemuck::Zeroable)]
@@ -25,6 +27,7 @@ impl Given {
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Rock {
     pub size: [u32; 2],
     /// Metres between cells.
@@ -55,7 +58,7 @@ impl Rock {
             let shortfall = if relief > 0.0 { 1.0 - (start - low) / relief } else { 0.0 };
             let rising = 1e-3 * uplift.at(index) * (1.0 - settings.follow as f32 * shortfall);
             let uplift = if is_outlet { OUTLET } else { rising };
-            Given { start, uplift, erodibility: erodibility.at(index), rain: rain.at(index) }
+            Given { start, uplift, erodibility: erodibility.at(index), rain: rain.at(index).max(LEAST_RAIN) }
         };
         let cells = start.values.into_iter().zip(outlets.cells(heights)).enumerate().map(given).collect();
         Ok(Self { size: grid.size, cell: grid.cell, origin: grid.centre([0, 0]), cells })

@@ -74,6 +74,21 @@ fn each_input_picks_out_its_own_ground() {
 }
 
 #[test]
+fn the_inputs_from_carving_follow_its_layers() {
+    let scene = Scene::from_toml("terrain = { cells = [65, 65], cell_size = 60 }\n[carve]").unwrap();
+    let world = World::new(&Gpu::for_tests(), &scene).unwrap();
+    let geology = world.fields.geology.read::<[f32; 4]>(&world.gpu).unwrap();
+    for (range, channel, least) in
+        [("drainage.from = 0.1", 0, 1e5), ("deposit.from = 1", 2, 1.0), ("wear.from = 0.5", 3, 0.5)]
+    {
+        let at = weights(&world, &format!("{{ name = 'a', priority = 1, {range} }}, {{ name = 'b' }}"));
+        let covered: Vec<bool> = (0..65 * 65).map(|index| at([index % 65, index / 65])[0] == 1.0).collect();
+        assert!(covered.contains(&true) && covered.contains(&false), "{range}");
+        assert!(geology.iter().zip(covered).all(|(cell, is_covered)| (cell[channel] > least) == is_covered), "{range}");
+    }
+}
+
+#[test]
 fn a_range_is_half_met_at_its_end_and_fades_over_its_width() {
     let at = weights(&cone(), "{ name = 'a', priority = 1, altitude = { from = 1100, fade = 40 } }, { name = 'b' }");
     let down_the_side = [40, 41, 42, 43, 44].map(|row| at([32, row])[0]);

@@ -23,7 +23,8 @@ pub(super) fn raise(noise: &mut Raster, grid: &Grid, shape: &Shape, seed: u32, [
             (distance / (INLAND * side)).tanh() * (0.12 + *value * *value)
         } else {
             // Noise widens and narrows the shelf. It always ends by the map's border, so the map tiles.
-            let [across, down] = [0, 1].map(|axis| f64::from(cell[axis].min(grid.size[axis] - 1 - cell[axis])) * grid.cell[axis]);
+            let [across, down] =
+                [0, 1].map(|axis| f64::from(cell[axis].min(grid.size[axis] - 1 - cell[axis])) * grid.cell[axis]);
             let shelf = (SHELF * side * (0.35 + 0.65 * *value)).min(distance + across.min(down) as f32);
             let out = (distance / shelf.max(f32::MIN_POSITIVE)).min(1.0);
             -out * (0.3 + out * (2.4 - 1.7 * out))

@@ -118,8 +118,11 @@ impl<'a> Flow<'a> {
         let area = (self.cell[0] * self.cell[1]) as f32;
         self.discharge.iter_mut().zip(self.supplies).for_each(|(discharge, supply)| *discharge = supply.rate * area);
         let surface = &self.surface;
-        let is_over = |upper: u32, lower: u32| upper != NONE && lower != NONE && surface[upper as usize] > surface[lower as usize];
-        let donors = |(sides, cell): (&[u32; 4], u32)| sides.iter().filter(|other| is_over(**other, cell)).count() as u8;
+        let is_over = |upper: u32, lower: u32| {
+            upper != NONE && lower != NONE && surface[upper as usize] > surface[lower as usize]
+        };
+        let donors =
+            |(sides, cell): (&[u32; 4], u32)| sides.iter().filter(|other| is_over(**other, cell)).count() as u8;
         let mut waiting: Vec<u8> = self.neighbours.iter().zip(0..).map(donors).collect();
         let is_spring = |cell: &u32| waiting[*cell as usize] == 0 && !surface[*cell as usize].is_nan();
         let mut ready: Vec<u32> = (0..waiting.len() as u32).filter(is_spring).collect();
@@ -142,12 +145,20 @@ impl<'a> Flow<'a> {
 
     /// From the outlets up, moves each surface `blend` of the way to the one that carries its discharge.
     fn back_up(&mut self, order: &[u32], blend: f64) {
+        let mut is_done = vec![false; self.surface.len()];
         for index in order.iter().rev().map(|cell| *cell as usize) {
+            is_done[index] = true;
             if self.is_sea[index] {
                 self.is_wet[index] = true;
                 continue;
             }
-            let (ground, now, sides) = (f64::from(self.ground[index]), self.surface[index], self.sides(index));
+            let (ground, now, mut sides) = (f64::from(self.ground[index]), self.surface[index], self.sides(index));
+            // A cell upstream is still to rise, and is no way out.
+            let upstream = sides
+                .iter_mut()
+                .zip(self.neighbours[index])
+                .filter(|(_, other)| *other != NONE && !is_done[*other as usize]);
+            upstream.for_each(|(side, _)| *side = f64::MAX);
             let lowest = sides.into_iter().fold(f64::MAX, f64::min);
             let floor = ground.max(lowest + LEAST_FALL);
             let is_flowing = self.discharge[index] > 0.0;
@@ -155,8 +166,10 @@ impl<'a> Flow<'a> {
             self.surface[index] = (now + blend * (wanted - now)).max(floor);
 
             // Still water stands only where moving water has led to it.
-            let is_dry_way = |(other, side): (u32, f64)| side == lowest && other != NONE && !self.is_wet[other as usize];
-            self.is_wet[index] = is_flowing || (floor > ground && !self.neighbours[index].into_iter().zip(sides).any(is_dry_way));
+            let is_dry_way =
+                |(other, side): (u32, f64)| side == lowest && other != NONE && !self.is_wet[other as usize];
+            self.is_wet[index] =
+                is_flowing || (floor > ground && !self.neighbours[index].into_iter().zip(sides).any(is_dry_way));
         }
     }
 

@@ -18,6 +18,15 @@ const EVERYTHING: &str = "
     [vegetation]
     [sky]";
 
+const CARVED: &str = "
+    carve = { variation = 0.5, strata = 0.2, scree = 0.5, deposits = 10 }
+    water = { rain = 50, edges = 'open', flowing = true }
+    [terrain]
+    generator = 'island'
+    cells = [13, 11]
+    hurst = 0.8
+    layers = [{ generator = 'heterogeneous' }]";
+
 fn world(text: &str) -> World {
     World::new(&Gpu::for_tests(), &Scene::from_toml(text).unwrap()).unwrap()
 }
@@ -82,7 +91,7 @@ fn every_slider_at_either_end_leaves_the_world_sound() {
     by_cell_size.set("water.sources=[]").unwrap();
 
     let mut tried = 0;
-    for (base, only) in [(base, None), (by_cell_size, Some("cell_size"))] {
+    for (base, only) in [(base, None), (by_cell_size, Some("cell_size")), (Scene::from_toml(CARVED).unwrap(), None)] {
         let mut specs = Vec::new();
         each_slider(&mut base.settings.clone(), |spec, _| specs.push(*spec));
         for (chosen, spec) in specs.iter().enumerate().filter(|(_, spec)| only.is_none_or(|name| name == spec.name)) {

@@ -18,12 +18,12 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
     let folder = Folder::new();
     let list = folder.succeed("presets");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["alpine", "dam-break", "tsunami"]);
+    assert_eq!(names, ["alpine", "island", "dam-break", "tsunami"]);
     for name in names {
         folder.run(&folder.succeed(&format!("presets {name}")), &format!("{SMALL} --time 120"));
         folder.succeed(&format!("run {name} --out direct {SMALL} --time 120"));
         assert!(folder.read("out/world.landform") == folder.read("direct/world.landform"), "{name}");
-        if name != "alpine" {
+        if ["dam-break", "tsunami"].contains(&name) {
             let rows = folder.gauges();
             assert!(
                 (1..3).all(|gauge| rows.iter().any(|row| row[gauge] > rows[0][gauge] + 2.0)),
@@ -83,7 +83,7 @@ fn bad_arguments_are_explained() {
     folder.write("file", "");
     for (arguments, expected) in [
         ("run alpin --out out", "did you mean `alpine`?"),
-        ("presets volcano", "alpine, dam-break, tsunami"),
+        ("presets volcano", "alpine, island, dam-break, tsunami"),
         ("run alpine --out out --set water.rian=3", "did you mean `rain`?"),
         ("run alpine --out out --set water.rain", "key=value"),
         ("run alpine --out out --time -1", "0 or more"),

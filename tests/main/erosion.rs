@@ -121,7 +121,7 @@ pub fn assert_clean_erosion(before: &[f64], after: &[f64], sediment: &[f64], wid
 fn a_storm_on_high_ground_moves_it_with_no_loss_spikes_or_stripes() {
     let (folder, scene) = (
         Folder::new(),
-        "terrain = { cells = [90, 70], cell_size = 30, height_range = [3000, 3500] }\nwater.rain = 100\n[erosion]",
+        "terrain = { cells = [90, 70], cell_size = 30, height_range = [3000, 3600] }\nwater.rain = 100\n[erosion]",
     );
     folder.run(scene, "");
     let before = folder.values("out/height.tif");

@@ -1,10 +1,14 @@
 //! Tests through the public library and the `landform` command. One binary keeps the build short.
 
+mod carving;
 mod commands;
 mod erosion;
 mod field_data;
+mod flowing;
 mod forcing;
+mod generators;
 mod inputs;
+mod judge;
 mod saving;
 mod support;
 mod waves;

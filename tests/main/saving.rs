@@ -9,7 +9,9 @@ use crate::support::*;
 /// Every system, with every kind of file. A new system joins this scene.
 const EVERYTHING: &str = "
     terrain = { file = 'bed.tif', nodata = 'wall', cell_size = 7.5 }
+    carve = { years = 2e3, rain = 'rain.tif' }
     [water]
+    flowing = true
     rain = { file = 'rain.tif', scale = 300 }
     evaporation = 20
     level = 1503

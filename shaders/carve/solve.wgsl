@@ -48,6 +48,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let standing = now + max(rock.talus - way.slope, 0.0) * way.run;
     answer = select(min(answer, standing), answer, is_mature);
     // Nor does it know of creep. Where that rules, `settle` has the say.
-    store_ground(cell, now + (answer - now) * round.blend * river_share(rock, level.cell.x));
+    let blended = now + (answer - now) * round.blend * river_share(rock, level.cell.x);
+    // The faintest trough under base level would draw a plain's rivers along it.
+    store_ground(cell, max(blended, min(mouth, unworn(here))));
     textureStore(maturity, cell, vec4f(f32(is_mature)));
 }

@@ -57,7 +57,7 @@ fn lighten(scene: &mut Scene) -> Option<String> {
     let [across, down] = *terrain.cells.insert([columns / shrink, rows / shrink]);
     (shrink > 1).then(|| {
         format!(
-            "With no GPU, this starts on {across} × {down} cells and not {columns} × {rows}. Terrain has the setting."
+            "With no GPU, this started on {across} × {down} cells, not {columns} × {rows}. Change that under Terrain."
         )
     })
 }

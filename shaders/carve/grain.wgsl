@@ -19,7 +19,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var sum = vec4f(0.0);
     var stream = 0u;
-    for (var size = REGIONS; size > 1.5 * level.cell.x && stream < 32u; size *= 0.5) {
+    for (var size = REGIONS; size > 2.2 * level.cell.x && stream < 32u; size *= 0.5) {
         let noise = patches(position(cell), size, stream);
         let crags = select(0.0, 0.05 * CRAGS * pow(size / CRAGS, 0.85), size <= CRAGS);
         let mantle = min(size / MANTLES, 1.0);

@@ -24,9 +24,11 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     let steepness = exp(law.variation * (0.6 * noise.x + 0.7 * noise.y - 0.3) + 1.1 * bed);
     // At the cell's centre, half of its own rain has still to join.
     let area = max(area_at(cell) - 0.5 * here.rain * level.cell.x * level.cell.y, 0.0);
-    let river_speed = here.erodibility * softness * select(0.0, pow(max(area, 1e-30), law.area_exponent), area > 0.0);
+    // Uneven rock puts bends in a river that are too small for a coarse cell, and lengthen it.
+    let winding = pow(max(level.cell.x / 10.0, 1.0), 0.1 * law.variation);
+    let river_speed = here.erodibility * softness / winding * select(0.0, pow(max(area, 1e-30), law.area_exponent), area > 0.0);
     let talus = law.talus * steepness;
-    let creep = law.creep * exp(2.5 * tanh(2.0 * law.variation * noise.w));
+    let creep = law.creep * exp(1.8 * tanh(2.0 * law.variation * noise.w));
     // Sliding keeps up with uplift at the talus slope.
     return Rock(river_speed, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, creep);
 }

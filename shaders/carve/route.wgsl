@@ -38,7 +38,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let slope = steepest_slope(faces, corners);
 
     let face_odds = running_sum(face_slopes);
-    let corner_odds = face_odds.w + running_sum(corner_slopes);
+    // By slope alone, valleys would favour the axes by about 5%.
+    let corner_odds = face_odds.w + running_sum(1.4142 * corner_slopes);
     let draw = 0.9999 * corner_odds.w * random_at(cell, round.index);
     let is_corner = draw >= face_odds.w;
     let passed = step(select(face_odds, corner_odds, is_corner), vec4f(draw));

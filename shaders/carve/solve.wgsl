@@ -42,13 +42,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let lift = f32(journey.rise) / TICKS_PER_METRE + given_at(unpacked(journey.end)).uplift * years_left;
     var answer = min(select(max(lowest, mouth), mouth, is_mature) + lift, unworn(here));
 
-    // That answer knows nothing of young cliffs, and would raise again those that have slid.
+    // That answer has no young cliffs in mind, and would raise again those that have slid.
     let way = flow_at(cell);
     let rock = rock_at(cell, here, now, way.slope);
     let standing = now + max(rock.talus - way.slope, 0.0) * way.run;
     answer = select(min(answer, standing), answer, is_mature);
-    // Nor does it know of creep. Where that rules, `settle` has the say.
-    let blended = now + (answer - now) * round.blend * river_share(rock, level.cell.x);
+    // A large river's answer hardly depends on the draw, and its gentle fall would be lost under the least of the guess.
+    let blend = max(round.blend, 0.8 * smoothstep(0.0, 300.0, area_at(cell) / (level.cell.x * level.cell.y)));
+    // The answer knows nothing of creep. Where that rules, `settle` has the say.
+    let blended = now + (answer - now) * blend * river_share(rock, level.cell.x);
     // The faintest trough under base level would draw a plain's rivers along it.
     store_ground(cell, max(blended, min(mouth, unworn(here))));
     textureStore(maturity, cell, vec4f(f32(is_mature)));

@@ -119,7 +119,7 @@ impl Level {
         self.link("carve/rates")?;
         self.advance("carve/solve", self.shared.clone().constants("round", round))?;
         // Creep and talus reach one cell a sweep, so the small levels must take them across the map.
-        let sweeps = (8192 / self.rock.longest_side().pow(2)).clamp(2, 16);
+        let sweeps = (16_384 / self.rock.longest_side().pow(2)).clamp(2, 16);
         for _ in 0..if self.law.has_slopes() { sweeps } else { 1 } {
             self.advance("carve/settle", self.shared.clone())?;
         }

@@ -26,10 +26,10 @@ use outlets::Outlets;
 use rock::Rock;
 
 /// The longer side of the sketch, on which the valleys are laid out whatever the map's own cells.
-const SKETCH_SIDE: u32 = 129;
-const COARSEST_SIDE: u32 = 8;
+const SKETCH_SIDE: u32 = 256;
+const COARSEST_SIDE: u32 = 7;
 /// A level's first round forgets most of its guess, and its last ones average their random routes.
-const BLENDS: [f32; 2] = [0.55, 0.3];
+const BLENDS: [f32; 2] = [0.55, 0.25];
 
 /// The uncarved ground on any grid of the map, with no data at walls.
 pub(crate) type Uncarved<'a> = &'a mut dyn FnMut(&Grid, &mut Inputs) -> Result<Raster>;
@@ -63,7 +63,7 @@ impl Carving {
             let cause = format!("this adapter can carve at most {most} cells, which is {0} × {0}", most.isqrt());
             return Err(Error::at_key("terrain.cells", cause));
         }
-        let (law, sketch_grid) = (Law::new(settings, seed, grid), grid.coarsened(SKETCH_SIDE));
+        let (law, sketch_grid) = (Law::new(settings, seed, grid), grid.spanned_by(SKETCH_SIDE));
         let (start, sketch) = (uncarved(grid, inputs)?, uncarved(&sketch_grid, inputs)?);
         let outlets = Outlets::new(settings, sea_level, &sketch_grid, &sketch)?;
         let finest = Rock::new(settings, &outlets, grid, &start, inputs)?;
@@ -76,8 +76,8 @@ impl Carving {
         }
 
         let mut waiting = Rock::new(settings, &outlets, &sketch_grid, &sketch, inputs)?.pyramid(COARSEST_SIDE);
-        waiting.pop_if(|sketch| sketch.size == grid.size);
-        waiting.extend(finest.pyramid(SKETCH_SIDE * 5 / 4));
+        waiting.retain(|sketch| sketch.longest_side() < finest.longest_side());
+        waiting.extend(finest.pyramid(SKETCH_SIDE));
         // Finishing costs about two rounds.
         let work = waiting.iter().map(|rock| cell_count(rock.size) * rounds(rock) as usize).sum::<usize>();
         let work = [0, work + 2 * grid.cell_count()];

@@ -42,10 +42,10 @@ fn drainage(level: &Level) -> Vec<f32> {
 #[test]
 fn at_every_level_each_river_reaches_an_outlet_with_its_whole_area() {
     for (cells, keys) in [
-        ("[330, 41]", "years = 1e4"),
-        ("[51, 335]", "edges = 'river'"),
-        ("[340, 38]", "years = 3e4, edges = 'wrap'"),
-        ("[333, 37]", "edges = { east = 'wrap', west = 'wrap' }, sea_level = 100"),
+        ("[530, 21]", "years = 1e4"),
+        ("[23, 535]", "edges = 'river'"),
+        ("[540, 18]", "years = 3e4, edges = 'wrap'"),
+        ("[533, 17]", "edges = { east = 'wrap', west = 'wrap' }, sea_level = 100"),
         ("[700, 2]", "edges = 'closed'"),
         ("[2, 2]", "years = 'steady'"),
     ] {

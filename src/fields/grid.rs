@@ -52,9 +52,9 @@ impl Grid {
     }
 
     /// The same map in cells as square as may be, with `longest` along its longer side.
-    pub fn coarsened(&self, longest: u32) -> Self {
+    pub fn spanned_by(&self, longest: u32) -> Self {
         let side = self.extent()[0].max(self.extent()[1]) / f64::from(longest);
-        self.regridded([0, 1].map(|axis| ((self.extent()[axis] / side).round() as u32).clamp(2, self.size[axis])))
+        self.regridded([0, 1].map(|axis| ((self.extent()[axis] / side).round() as u32).max(2)))
     }
 
     pub fn cell_count(&self) -> usize {

@@ -28,7 +28,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let settles = 1.0 - smoothstep(0.05, 0.16, slope);
     let depth = min(settles * sediment_depth(size), 0.1 * slope_work(given_at(cell)));
     // No fan is steeper than the ground under it, or plains would swell along each stream.
-    let fan = clamp(min(0.008 * pow(size, -0.2), slope), 0.002, 0.04);
+    let fan = clamp(min(0.008 * pow(size, -0.2), slope), 0.002 / max(size, 1.0), 0.04);
     let rise = select(rise_ticks(fan * way.run) + LEAST_FALL, 0u, all(way.step == vec2i(0)));
     store_stretch(cell, Stretch(packed(wrapped(cell + way.step)), 0.0, rise, ticks(ground_at(cell) + depth)));
 }

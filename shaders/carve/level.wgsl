@@ -49,6 +49,8 @@ struct Given {
 
 // The years of a steady state.
 const FOREVER = 1e30;
+// Stands for the tangent of 90°.
+const SHEER = 1e9;
 const CEILING = 1e5;
 // Heights that are compared or summed along rivers are integers, so that a fall never rounds away.
 const TICKS_PER_METRE = 8192.0;
@@ -112,6 +114,11 @@ fn unworn(here: Given) -> f32 {
 fn slope_work(here: Given) -> f32 {
     let rate = RETREAT * here.erodibility + 2.0 * here.uplift;
     return select(min(rate * law.years, CEILING), 0.0, is_outlet(here) || here.erodibility == 0.0);
+}
+
+// The lowest that a slope can be by now, with a river undercutting it all the while.
+fn most_undercut(here: Given) -> f32 {
+    return unworn(here) - 5.0 * slope_work(here);
 }
 
 fn ground_at(cell: vec2i) -> f32 {

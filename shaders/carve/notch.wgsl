@@ -1,16 +1,18 @@
-// The last touches. Live water crosses only the faces of cells, so a river that steps from corner to
+// The last touches. Live water crosses only the faces of cells, so a stream whose only way on is past a
 // corner gets a notch in the lower cell beside that step. A worn base edge carries on its slope.
 
 #import carve/flow
 
-// Rivers smaller than this, in m², are left alone.
-const LEAST_AREA = 5e4;
+fn is_dammed(cell: vec2i) -> bool {
+    let across = min(ground_at(cell + vec2i(1, 0)), ground_at(cell - vec2i(1, 0)));
+    return min(across, min(ground_at(cell + vec2i(0, 1)), ground_at(cell - vec2i(0, 1)))) >= ground_at(cell);
+}
 
 // The height for a cell between two of its neighbours, if a river joins them and it is the lower way.
 fn between(cell: vec2i, first: vec2i, second: vec2i) -> f32 {
     let ends = array(nearest(cell + first), nearest(cell + second));
-    let is_river = (all(flow_at(ends[0]).step == second - first) && area_at(ends[0]) > LEAST_AREA)
-        || (all(flow_at(ends[1]).step == first - second) && area_at(ends[1]) > LEAST_AREA);
+    let is_river = (all(flow_at(ends[0]).step == second - first) && is_dammed(ends[0]))
+        || (all(flow_at(ends[1]).step == first - second) && is_dammed(ends[1]));
     let is_lower = ground_at(cell) <= ground_at(cell + first + second) && is_cell(wrapped(cell + first + second));
     let heights = vec2f(ground_at(ends[0]), ground_at(ends[1]));
     return select(CEILING, mix(max(heights.x, heights.y), min(heights.x, heights.y), 0.25), is_river && is_lower);

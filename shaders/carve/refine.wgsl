@@ -3,6 +3,9 @@
 
 #import carve/patches
 
+// In coarse cells, for noise of 1.
+const SWAY = 2.2;
+
 struct Coarser {
     // From this level's cells to the coarser one's.
     scale: vec2f,
@@ -39,7 +42,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let point = vec2f(cell) * coarser.scale + coarser.offset;
     let young = between(coarse_ground, point).x + here.start - between(coarse_start, point).x;
 
-    let sway = coarser.sway * 1.6 * patches(position(cell), 7.0 * level.cell.x, 100u + u32(level.size.x));
+    let sway = coarser.sway * SWAY * patches(position(cell), 6.0 * level.cell.x, 100u + u32(level.size.x));
     let old = between(coarse_ground, point + sway);
     let rough = old.x + 0.12 * old.y * (random_at(cell, 1002u) - 0.5);
     let worn = select(smoothstep(0.0, 4.0 * level.cell.x, unworn(here) - young), 1.0, is_steady());

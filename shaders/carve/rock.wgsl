@@ -20,7 +20,8 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     let shown = saturate(1.5 - slope * level.cell.x / law.strata_thickness);
     let bed = law.strata * shown * clamp(2.5 * value_noise(vec2f(depth, 0.0), law.seed).x, -1.0, 1.0);
 
-    let softness = exp(-2.2 * law.variation * noise.x - 2.0 * bed);
+    // Benches take more of the map than cliffs, so beds alone would lower the land.
+    let softness = exp(-2.2 * law.variation * noise.x - 1.6 * bed) / cosh(1.6 * law.strata * shown);
     let steepness = exp(law.variation * (0.6 * noise.x + 0.7 * noise.y - 0.3) + 1.1 * bed);
     // At the cell's centre, half of its own rain has still to join.
     let area = max(area_at(cell) - 0.5 * here.rain * level.cell.x * level.cell.y, 0.0);

@@ -7,7 +7,7 @@ fn river_size(cell: vec2i) -> f32 {
     return max(area_at(cell), 1.0) / 1e7;
 }
 
-// Small streams lay none.
+// Small streams lay none, and past 1,000 km² it grows no more.
 fn sediment_depth(size: f32) -> f32 {
-    return law.deposits * pow(size, 0.3) * smoothstep(0.003, 0.05, size);
+    return law.deposits * pow(min(size, 100.0), 0.3) * smoothstep(0.003, 0.05, size);
 }

@@ -3,9 +3,6 @@
 #import carve/facets
 #import carve/rock
 
-// A cliff that a river undercuts gives way this many times faster than others.
-const UNDERCUTTING = 4.0;
-
 // 1 where the ground has forgotten its start.
 @group(0) @binding(auto) var maturity: texture_2d<f32>;
 
@@ -44,6 +41,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let crept = now + (1.0 - river_share(rock, level.cell.x)) * relaxation(cell, here, rock, now, faces, slope);
     let standing = now - (slope - rock.talus) * min(level.cell.x, level.cell.y);
-    let height = min(crept, max(standing, unworn(here) - UNDERCUTTING * slope_work(here)));
+    let height = min(crept, max(standing, most_undercut(here)));
     store_ground(cell, select(select(min(height, CEILING), now, slope_work(here) == 0.0), worn_edge(cell, here), is_outlet(here)));
 }

@@ -15,8 +15,13 @@ impl Level {
         if self.law.variation > 0.0 {
             self.advance("carve/crags", self.shared.clone())?;
         }
-        let bedrock: Vec<f32> = self.ground.read(&self.gpu)?;
-        if bedrock.iter().any(|height| *height > 0.9 * CEILING) {
+        let mut bedrock: Vec<f32> = self.ground.read(&self.gpu)?;
+        if self.has_embankments() {
+            self.shore_up(&mut bedrock);
+            self.ground.write(&self.gpu, &bedrock)?;
+        }
+        if bedrock.iter().zip(&self.rock.cells).any(|(height, given)| *height > (0.9 * CEILING).max(given.start + 1e3))
+        {
             let cause = "the land rises over 90 km; give it fewer years, less uplift, or more erodibility and rain";
             return Err(Error::at_key("carve", cause));
         }
@@ -27,10 +32,14 @@ impl Level {
         if self.law.deposits > 0.0 {
             scratch.write(&self.gpu, &self.ground.read::<f32>(&self.gpu)?)?;
             self.bury("carve/floors", true)?;
-            for kernel in ["carve/spread", "carve/apron", "carve/spread", "carve/apron", "carve/apron"] {
-                self.advance(kernel, self.shared.clone().texture("unburied", &scratch))?;
+            let covered = self.shared.clone().texture("unburied", &scratch);
+            for kernel in ["carve/spread", "carve/apron", "carve/spread", "carve/swells", "carve/apron", "carve/apron"]
+            {
+                self.advance(kernel, covered.clone())?;
             }
-            // Spreading leaves shallow hollows.
+            self.reroute()?;
+            self.advance("carve/channels", covered)?;
+            // All that leaves shallow hollows.
             self.bury("carve/sills", false)?;
         } else {
             self.drain(&Round::ASIDE)?;
@@ -38,22 +47,32 @@ impl Level {
         self.advance("carve/notch", self.shared.clone())?;
         self.run("carve/area", &self.bindings().texture("area", &scratch))?;
 
-        let ground = self.ground.read(&self.gpu)?;
+        let mut ground: Vec<f32> = self.ground.read(&self.gpu)?;
+        if self.has_embankments() {
+            self.cut_back(&mut ground, &bedrock);
+        }
+        // Crags and worn edges may have dipped under the lowest base level.
+        let lowest = self.rock.cells.iter().map(|given| given.start).fold(f32::MAX, f32::min);
+        ground.iter_mut().for_each(|height| *height = height.max(lowest));
         let geology = self.account(&bedrock, &ground, &scratch.read(&self.gpu)?);
         Ok((ground, geology))
     }
 
+    fn reroute(&self) -> Result<()> {
+        self.renew_guide()?;
+        self.drain(&Round::ASIDE)
+    }
+
     /// Lays sediment up to the surface that `kernel` describes.
     fn bury(&mut self, kernel: &'static str, lays_floors: bool) -> Result<()> {
-        self.renew_guide()?;
-        self.drain(&Round::ASIDE)?;
+        self.reroute()?;
         self.link(kernel)?;
         self.advance("carve/bury", self.shared.clone().flag("LAYS_FLOORS", lays_floors))
     }
 
     /// Each cell's ground is its start, plus its uplift, less its wear, plus its deposit.
     fn account(&self, bedrock: &[f32], ground: &[f32], drainage: &[f32]) -> Vec<Geology> {
-        let rises = |given: &Given| given.uplift > 0.0 && !(self.law.is_steady() && given.erodibility == 0.0);
+        let rises = |given: &Given| given.uplift > 0.0 && !(self.law.is_steady() && given.is_protected());
         // Steady land has no age, so it takes the least that could have raised it.
         let age = |(given, height): (&Given, &f32)| rises(given).then(|| (height - given.start) / given.uplift);
         let years = match self.law.is_steady() {

@@ -4,10 +4,9 @@ use super::settings::{CarveSettings, Years};
 use crate::fields::Grid;
 use crate::gpu::mirror;
 
-/// These two are as in `shaders/carve/level.wgsl`.
+/// These three are as in `shaders/carve/level.wgsl`.
 const FOREVER: f32 = 1e30;
 pub(super) const CEILING: f32 = 1e5;
-/// Stands for the tangent of 90°.
 const SHEER: f32 = 1e9;
 
 mirror! {
@@ -53,8 +52,12 @@ impl Law {
         self.years == FOREVER
     }
 
+    pub fn has_talus(&self) -> bool {
+        self.talus < SHEER
+    }
+
     /// Whether anything but rivers wears the ground.
     pub fn has_slopes(&self) -> bool {
-        self.talus < SHEER || self.creep > 0.0
+        self.has_talus() || self.creep > 0.0
     }
 }

@@ -168,8 +168,7 @@ impl Level {
         outlets.iter().for_each(|index| ground[*index] = self.rock.cells[*index].start);
         let ticks = |height: &f32| (f64::from(*height) * TICKS_PER_METRE + ZERO_TICKS) as u32;
         let mut guide: Vec<u32> = ground.iter().map(ticks).collect();
-        let lattice = Lattice { size: self.rock.size, wraps: self.law.wraps.map(|on| on != 0), joins_corners: true };
-        for [cell, receiver] in lattice.flood(&ground, outlets.into_iter()).into_iter().rev() {
+        for [cell, receiver] in self.lattice().flood(&ground, outlets.into_iter()).into_iter().rev() {
             guide[receiver as usize] = guide[receiver as usize].min(guide[cell as usize].saturating_sub(LEAST_FALL));
         }
         self.guide.write(&self.gpu, &guide)
@@ -192,6 +191,10 @@ impl Level {
     pub fn advance(&mut self, kernel: &'static str, bindings: Bindings) -> Result<()> {
         let bindings = bindings.advance("ground", &mut self.ground);
         self.run(kernel, &bindings)
+    }
+
+    pub fn lattice(&self) -> Lattice {
+        Lattice { size: self.rock.size, wraps: self.law.wraps.map(|on| on != 0), joins_corners: true }
     }
 
     pub fn bindings(&self) -> Bindings {

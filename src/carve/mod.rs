@@ -5,6 +5,7 @@
 //! the rivers, sums their areas, solves along them, and blends toward the answer. Rounds run from
 //! coarse levels to fine ones, on the GPU. Units are metres and years. docs/carving.md has the rest.
 
+mod embankment;
 mod finish;
 mod law;
 mod level;
@@ -67,20 +68,14 @@ impl Carving {
         let (start, sketch) = (uncarved(grid, inputs)?, uncarved(&sketch_grid, inputs)?);
         let outlets = Outlets::new(settings, sea_level, &sketch_grid, &sketch)?;
         let finest = Rock::new(settings, &outlets, grid, &start, inputs)?;
-        let rise = finest.fastest_protected() * law.years;
-        if rise > 1.0 && !law.is_steady() {
-            let note = format!(
-                "protected ground still rises, by up to {rise:.0} m; to keep it in place, make `carve.uplift` 0 there"
-            );
-            inputs.warn("carve.erodibility", &note);
-        }
+        finest.check(&law, inputs);
 
         let mut waiting = Rock::new(settings, &outlets, &sketch_grid, &sketch, inputs)?.pyramid(COARSEST_SIDE);
         waiting.retain(|sketch| sketch.longest_side() < finest.longest_side());
         waiting.extend(finest.pyramid(SKETCH_SIDE));
-        // Finishing costs about two rounds.
+        // Finishing costs about three rounds.
         let work = waiting.iter().map(|rock| cell_count(rock.size) * rounds(rock) as usize).sum::<usize>();
-        let work = [0, work + 2 * grid.cell_count()];
+        let work = [0, work + 3 * grid.cell_count()];
         let level = Level::new(gpu, law, waiting.remove(0), None)?;
         waiting.reverse();
         Ok(Self { grid: grid.clone(), start, sketch, level, waiting, rounds_done: 0, work })

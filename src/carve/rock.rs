@@ -1,5 +1,6 @@
 //! What is given at each cell of a level.
 
+use super::law::Law;
 use super::outlets::Outlets;
 use super::settings::CarveSettings;
 use crate::error::Result;
@@ -24,6 +25,10 @@ pub(super) struct Given {
 impl Given {
     pub fn is_outlet(&self) -> bool {
         self.uplift == OUTLET
+    }
+
+    pub fn is_protected(&self) -> bool {
+        self.erodibility == 0.0
     }
 }
 
@@ -72,9 +77,23 @@ impl Rock {
         self.cells.iter().map(|given| given.start).collect()
     }
 
-    /// The greatest uplift of any ground that nothing wears.
-    pub fn fastest_protected(&self) -> f32 {
-        self.cells.iter().filter(|given| given.erodibility == 0.0).map(|given| given.uplift).fold(0.0, f32::max)
+    /// Warns of settings that are allowed, and seldom meant.
+    pub fn check(&self, law: &Law, inputs: &mut Inputs) {
+        let greatest = |measure: fn(&Given) -> f32| self.cells.iter().map(measure).fold(0.0, f32::max);
+        let rise = law.years * greatest(|given| if given.is_protected() { given.uplift } else { 0.0 });
+        if rise > 1.0 && !law.is_steady() {
+            let note = format!(
+                "protected ground still rises, by up to {rise:.0} m; to keep it in place, make `carve.uplift` 0 there"
+            );
+            inputs.warn("carve.erodibility", &note);
+        }
+        if greatest(|given| given.erodibility) > 0.5 {
+            let note = "it is near 1, which wears any land flat at once; give a mask a scale: { file = \"mask.png\", scale = 2e-5 }";
+            inputs.warn("carve.erodibility", note);
+        }
+        if self.cells.iter().all(Given::is_outlet) {
+            inputs.warn("carve", "all the ground is sea or base level, so nothing is carved");
+        }
     }
 
     /// Every other cell. One becomes an outlet if any of the four that it stands for is.

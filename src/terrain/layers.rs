@@ -18,10 +18,10 @@ pub(super) fn apply(
 ) -> Result<()> {
     for (layer, index) in settings.layers.iter().zip(0u32..) {
         let key = format!("terrain.layers.{index}");
-        check_order(&key, layer.height_range)?;
+        check_order(&key, range_of(layer))?;
         let own = match &layer.file {
             Some(file) => {
-                let fitted = inputs.fitted(grid, file, layer.height_range);
+                let fitted = inputs.fitted(grid, file, range_of(layer));
                 fitted.map_err(|cause| Error::at_key(format!("{key}.file"), cause))?
             }
             None => generation(layer, &key, seed, index, settings.tile).run(gpu, grid, inputs)?.values,
@@ -50,12 +50,16 @@ pub(super) fn apply(
     Ok(())
 }
 
+fn range_of(layer: &TerrainLayer) -> [f64; 2] {
+    layer.height_range.unwrap_or([0.0, if layer.blend == Blend::Multiply { 1.0 } else { 100.0 }])
+}
+
 fn generation(layer: &TerrainLayer, key: &str, seed: u32, index: u32, tiles: bool) -> Generation {
     let shape = layer.shape();
     // Valleys share the scene's seed, so that one layer can smooth the floor that another digs.
     let stream = if shape.generator == Generator::Valley { 0 } else { index + 1 };
     let seed = seed.wrapping_add(stream.wrapping_mul(0x9e37_79b9));
-    Generation { shape, key: key.to_owned(), seed, tiles, height_range: layer.height_range }
+    Generation { shape, key: key.to_owned(), seed, tiles, height_range: range_of(layer) }
 }
 
 /// Treads lie at whole multiples of `step`, and a smooth riser takes what they give up.

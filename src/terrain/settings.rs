@@ -120,8 +120,8 @@ shaped_settings! {
         file: Option<FileName> = None => excludes("generator");
         /// How it meets the ground so far.
         blend: Blend = Blend::Add;
-        /// Its lowest and highest value: metres, or a factor for `multiply`. A GeoTIFF keeps its own.
-        height_range: [f64; 2] = [0.0, 100.0] => limits(-1e5, 1e5);
+        /// Its lowest and highest value: metres, or a factor for `multiply`. A GeoTIFF keeps its own. By default 0 to 100 m, or 0 to 1.
+        height_range: Option<[f64; 2]> = None => limits(-1e5, 1e5).suggest(&[0.0, 100.0]);
         /// Where it acts, from 0 for not at all to 1 for fully.
         mask: Field = Field::uniform(1.0) => range(0.0, 1.0);
     } {}

@@ -125,6 +125,9 @@ impl Water {
                 .warn("water.flowing", "no edge is open and there is no sea, so there is no steady flow to start with");
             return Ok(());
         }
+        if supplies.iter().all(|supply| supply.rate <= 0.0) {
+            inputs.warn("water.flowing", "no rain or source outweighs evaporation, so no rivers run");
+        }
         steady::start(gpu, fields, heights, &supplies, self.settings.level)
     }
 

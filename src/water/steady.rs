@@ -166,8 +166,9 @@ impl<'a> Flow<'a> {
             self.surface[index] = (now + blend * (wanted - now)).max(floor);
 
             // Still water stands only where moving water has led to it.
-            let is_dry_way =
-                |(other, side): (u32, f64)| side == lowest && other != NONE && !self.is_wet[other as usize];
+            let is_dry_way = |(other, side): (u32, f64)| {
+                side == lowest && if other == NONE { side <= ground } else { !self.is_wet[other as usize] }
+            };
             self.is_wet[index] =
                 is_flowing || (floor > ground && !self.neighbours[index].into_iter().zip(sides).any(is_dry_way));
         }

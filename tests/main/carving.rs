@@ -181,6 +181,9 @@ fn a_mask_protects_a_road_and_the_sea_floor_and_walls_stay() {
             assert!(is_wall(index) || carved == start || (index % 90 != 41 && *start > 0.0), "{age}: cell {index}");
         }
         assert!(carved.iter().zip(&start).filter(|(a, b)| (*a - *b).abs() > 5.0).count() > 3000, "{age}");
+        let is_banked =
+            |road: usize| start[road] < 0.0 || carved[road + 1] >= (start[road] - 28.1).min(start[road + 1]) - 15.0;
+        assert!((41..6300).step_by(90).all(is_banked), "{age}: the road stands on a wall");
     }
     let world = folder.world(&format!("{HILLS}\ncarve = {{ years = 1e5, erodibility = 'road.tif' }}"));
     assert!(world.warnings()[0].contains("still rises, by up to 100 m"), "{:?}", world.warnings());
@@ -225,6 +228,13 @@ fn the_layers_account_for_the_ground_and_all_drainage_reaches_the_chosen_outlet(
     folder.succeed("run out/world.landform --out again");
     assert_eq!(folder.read("again/wear.tif"), folder.read("out/wear.tif"));
     assert!(Folder::new().world(HILLS).layer(Layer::Wear).unwrap_err().to_string().contains("not carved"));
+}
+
+#[test]
+fn sediment_does_not_bury_a_continent() {
+    let world = Folder::new()
+        .world("terrain = { cells = [64, 64], cell_size = 2e4, height_range = [0, 3000] }\ncarve.years = 'steady'");
+    assert_under("the mean deposit", mean(&layer(&world, Layer::Deposit)), 30.0);
 }
 
 #[test]

@@ -38,6 +38,8 @@ fn a_spring_fills_the_lake_on_its_way_and_leaves_the_other_dry() {
     assert_under("the lake's miss of its spill level", depths[60 + 22] - (3.0 - 0.4 + normal), 0.05);
     assert_eq!(sum(&depths[120..]), 0.0);
 
+    let dry = folder.world("terrain.cells = [60, 60]\nwater = { flowing = true, edges = 'open' }");
+    assert!(dry.warnings()[0].contains("no rivers run") && sum(&layer(&dry, Layer::Water)) == 0.0);
     let walled = folder.world("terrain.cells = [9, 9]\nwater = { rain = 10, flowing = true }");
     assert!(walled.warnings()[0].contains("no edge is open") && sum(&layer(&walled, Layer::Water)) == 0.0);
 }

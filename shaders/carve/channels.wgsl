@@ -9,6 +9,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if is_cell(cell) {
         let now = ground_at(cell);
         let most = 0.5 * (now - textureLoad(unburied, cell, 0).x);
-        store_covered(cell, now - min(0.2 * law.deposits * pow(min(river_size(cell), 100.0), 0.4), most));
+        store_covered(cell, now - min(0.07 * law.deposits * pow(min(river_size(cell), 100.0), 0.4), most));
     }
 }

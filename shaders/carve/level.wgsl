@@ -47,6 +47,9 @@ struct Given {
 @group(0) @binding(auto) var ground: texture_2d<f32>;
 @group(0) @binding(auto) var ground_next: texture_storage_2d<r32float, write>;
 
+// On when only rivers wear the ground, which spares compiling and running the rest.
+override IS_PLAIN: bool = false;
+
 // The years of a steady state.
 const FOREVER = 1e30;
 // Stands for the tangent of 90°.

@@ -28,7 +28,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let now = ground_at(cell);
     let east = vec2i(1, 0);
     let south = vec2i(0, 1);
-    let notch = min(min(between(cell, east, south), between(cell, -east, south)), min(between(cell, east, -south), between(cell, -east, -south)));
+    var notch = now;
+    if !IS_PLAIN {
+        notch = min(min(between(cell, east, south), between(cell, -east, south)), min(between(cell, east, -south), between(cell, -east, -south)));
+    }
     let most = select(0.0, 0.1 * slope_work(here), law.deposits > 0.0);
 
     let inward = inner_cell(cell) - cell;

@@ -14,6 +14,12 @@ struct Rock {
 @group(0) @binding(auto) var grain: texture_2d<f32>;
 
 fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
+    // At the cell's centre, half of its own rain has still to join.
+    let area = area_at(cell) - 0.5 * here.rain * level.cell.x * level.cell.y;
+    let power = here.erodibility * select(0.0, pow(max(area, 1e-30), law.area_exponent), area > 0.0);
+    if IS_PLAIN {
+        return Rock(power, 0.0, SHEER, 0.0);
+    }
     let noise = textureLoad(grain, cell, 0);
     // Beds are bent, and fade where a cell spans more than one.
     let depth = height / law.strata_thickness + 0.7 * noise.x;
@@ -23,15 +29,12 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     // Benches take more of the map than cliffs, so beds alone would lower the land.
     let softness = exp(-2.2 * law.variation * noise.x - 1.6 * bed) / cosh(1.6 * law.strata * shown);
     let steepness = exp(law.variation * (0.6 * noise.x + 0.7 * noise.y - 0.3) + 1.1 * bed);
-    // At the cell's centre, half of its own rain has still to join.
-    let area = max(area_at(cell) - 0.5 * here.rain * level.cell.x * level.cell.y, 0.0);
     // Uneven rock puts bends in a river that are too small for a coarse cell, and lengthen it.
     let winding = pow(max(level.cell.x / 10.0, 1.0), 0.1 * law.variation);
-    let river_speed = here.erodibility * softness / winding * select(0.0, pow(max(area, 1e-30), law.area_exponent), area > 0.0);
     let talus = law.talus * steepness;
     let creep = law.creep * exp(1.8 * tanh(2.0 * law.variation * noise.w));
     // Sliding keeps up with uplift at the talus slope.
-    return Rock(river_speed, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, creep);
+    return Rock(power * softness / winding, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, creep);
 }
 
 // A soft maximum, since a hard one leaves slopes at the talus angle as flat facets.

@@ -9,5 +9,7 @@ fn river_size(cell: vec2i) -> f32 {
 
 // Small streams lay none, and past 1,000 km² it grows no more.
 fn sediment_depth(size: f32) -> f32 {
-    return law.deposits * pow(min(size, 100.0), 0.3) * smoothstep(0.003, 0.05, size);
+    let scale = pow(min(size, 100.0), 0.3);
+    // A cell wider than the valley's floor has only its share.
+    return law.deposits * scale * min(300.0 * scale / level.cell.x, 1.0) * smoothstep(0.003, 0.05, size);
 }

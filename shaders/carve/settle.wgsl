@@ -26,14 +26,10 @@ fn relaxation(cell: vec2i, here: Given, rock: Rock, now: f32, faces: vec4f, slop
     return 0.8 * rising / (memory + 2.0 * (pull.x + pull.y) + speed / min(level.cell.x, level.cell.y));
 }
 
-@compute @workgroup_size(16, 16)
-fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
-    if !is_cell(cell) {
-        return;
+fn settled(cell: vec2i, here: Given, now: f32) -> f32 {
+    if IS_PLAIN {
+        return now;
     }
-    let here = given_at(cell);
-    let now = ground_at(cell);
     let faces = now - vec4f(ground_at(cell + vec2i(1, 0)), ground_at(cell + vec2i(0, 1)), ground_at(cell - vec2i(1, 0)), ground_at(cell - vec2i(0, 1)));
     let corners = now - vec4f(ground_at(cell + 1), ground_at(cell + vec2i(-1, 1)), ground_at(cell - 1), ground_at(cell + vec2i(1, -1)));
     let slope = steepest_slope(faces, corners);
@@ -41,6 +37,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let crept = now + (1.0 - river_share(rock, level.cell.x)) * relaxation(cell, here, rock, now, faces, slope);
     let standing = now - (slope - rock.talus) * min(level.cell.x, level.cell.y);
-    let height = min(crept, max(standing, most_undercut(here)));
-    store_ground(cell, select(select(min(height, CEILING), now, slope_work(here) == 0.0), worn_edge(cell, here), is_outlet(here)));
+    return select(min(min(crept, CEILING), max(standing, most_undercut(here))), now, slope_work(here) == 0.0);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !is_cell(cell) {
+        return;
+    }
+    let here = given_at(cell);
+    store_ground(cell, select(settled(cell, here, ground_at(cell)), worn_edge(cell, here), is_outlet(here)));
 }

@@ -42,7 +42,7 @@ impl Level {
             // All that leaves shallow hollows.
             self.bury("carve/sills", false)?;
         } else {
-            self.drain(&Round::ASIDE)?;
+            self.reroute()?;
         }
         self.advance("carve/notch", self.shared.clone())?;
         self.run("carve/area", &self.bindings().texture("area", &scratch))?;

@@ -56,6 +56,10 @@ impl Law {
         self.talus < SHEER
     }
 
+    pub fn is_plain(&self) -> bool {
+        !self.has_slopes() && [self.variation, self.strata, self.scree, self.deposits] == [0.0; 4]
+    }
+
     /// Whether anything but rivers wears the ground.
     pub fn has_slopes(&self) -> bool {
         self.has_talus() || self.creep > 0.0

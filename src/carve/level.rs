@@ -83,6 +83,7 @@ impl Level {
         let (guide, flow) = (texture("guide", R32Uint), texture("flow", Rgba32Float));
         let stretches = [(); 3].map(|()| texture("stretches", Rgba32Uint));
         let shared = Bindings::new()
+            .flag("IS_PLAIN", law.is_plain())
             .constants("law", &law)
             .constants("level", &spacing)
             .texture("given", &given)
@@ -107,14 +108,14 @@ impl Level {
             Some(coarser) => level.refine(coarser)?,
             None => level.ground.write(gpu, &level.rock.starts())?,
         }
-        if !inherits {
-            level.flood()?;
-        }
         Ok(level)
     }
 
     /// Routes the rivers, solves along them, and moves the ground toward that answer.
     pub fn round(&mut self, round: &Round) -> Result<()> {
+        if round.index > 0 || !self.inherits {
+            self.renew_guide()?;
+        }
         self.drain(round)?;
         self.link("carve/rates")?;
         self.advance("carve/solve", self.shared.clone().constants("round", round))?;
@@ -123,7 +124,7 @@ impl Level {
         for _ in 0..if self.law.has_slopes() { sweeps } else { 1 } {
             self.advance("carve/settle", self.shared.clone())?;
         }
-        self.renew_guide()
+        Ok(())
     }
 
     fn refine(&mut self, coarser: &Self) -> Result<()> {

@@ -80,6 +80,7 @@ fn the_solve_agrees_with_a_walk_down_each_river() {
 
     let mut level = Level::new(&gpu, law, rock, None).unwrap();
     let round = Round { index: 0, blend: 1.0 };
+    level.renew_guide().unwrap();
     level.drain(&round).unwrap();
     level.link("carve/rates").unwrap();
     level.advance("carve/solve", level.shared.clone().constants("round", &round)).unwrap();

@@ -96,7 +96,7 @@ fn sines_have_their_seven_frequencies_and_amplitudes() {
     let place = |x: usize| ((x as f64 + 0.5) / SIDE as f64 - 0.5) * std::f64::consts::TAU;
     let wave = |term: usize, x: usize| match (1.0 + 0.7 * (term / 2) as f64) * place(x) {
         _ if term == 14 => 1.0,
-        angle if term % 2 == 0 => angle.sin(),
+        angle if term.is_multiple_of(2) => angle.sin(),
         angle => angle.cos(),
     };
     // Least squares, by Gauss-Jordan elimination.

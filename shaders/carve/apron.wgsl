@@ -2,6 +2,9 @@
 
 #import carve/cover
 
+// In metres.
+const REACH = 20.0;
+
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
@@ -13,7 +16,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let south = cover_at(cell + vec2i(0, 1)) + cover_at(cell - vec2i(0, 1));
     let is_inner = vec2f(f32(holds_pair(cell, vec2i(1, 0))), f32(holds_pair(cell, vec2i(0, 1))));
     let hollow = dot(is_inner, vec2f(east.x, south.x) - 2.0 * here.x);
-    // On a coarse grid, an apron would fill the valley.
-    let share = 0.2 * saturate(east.y + south.y + here.y) * min(20.0 / level.cell.x, 1.0);
+    let share = 0.2 * saturate(east.y + south.y + here.y) * disc_strength(REACH);
     store_covered(cell, here.x + min(share * hollow, 0.1 * slope_work(given_at(cell))));
 }

@@ -11,6 +11,11 @@ fn disc_offset(pair: i32, radius: f32) -> vec2i {
     return vec2i(floor(reach * vec2f(cos(angle), sin(angle)) + 0.5));
 }
 
+// A disc is never under a cell wide, so on a coarser grid it must do that much less.
+fn disc_strength(radius: f32) -> f32 {
+    return min(radius / level.cell.x, 1.0);
+}
+
 fn holds_pair(cell: vec2i, offset: vec2i) -> bool {
     return is_cell(wrapped(cell + offset)) && is_cell(wrapped(cell - offset));
 }

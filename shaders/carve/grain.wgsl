@@ -4,9 +4,8 @@
 
 #import carve/patches
 
-// Lattices in metres: the largest of all, the smallest that has its full say in the soil, and the crags' largest.
+// The largest lattice in metres of all, unless the map is far wider, and of the crags.
 const REGIONS = 6400.0;
-const MANTLES = 3200.0;
 const CRAGS = 400.0;
 
 @group(0) @binding(auto) var grain: texture_storage_2d<rgba32float, write>;
@@ -19,11 +18,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var sum = vec4f(0.0);
     var stream = 0u;
-    for (var size = REGIONS; size > 2.2 * level.cell.x && stream < 32u; size *= 0.5) {
+    let largest = REGIONS * exp2(max(floor(log2(max(law.extent.x, law.extent.y) / (4.0 * REGIONS))), 0.0));
+    for (var size = largest; size > 2.2 * level.cell.x && stream < 32u; size *= 0.5) {
         let noise = patches(position(cell), size, stream);
         let crags = select(0.0, 0.05 * CRAGS * pow(size / CRAGS, 0.85), size <= CRAGS);
-        let mantle = min(size / MANTLES, 1.0);
-        sum += noise.xyyy * vec4f(pow(size / REGIONS, 0.2), 0.6, crags, -mantle);
+        let mantle = min(2.0 * size / largest, 1.0);
+        sum += noise.xyyy * vec4f(pow(size / largest, 0.2), 0.6, crags, -mantle);
         stream += 2u;
     }
     textureStore(grain, cell, sum);

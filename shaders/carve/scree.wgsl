@@ -25,6 +25,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     // Rivers carry off what falls into them.
     let kept = 1.0 - smoothstep(2e4, 2e5, area_at(cell));
-    let depth = law.scree * max(hollow, 0.0) * smoothstep(0.15, 0.35, steep) * kept;
+    let depth = law.scree * disc_strength(REACH) * max(hollow, 0.0) * smoothstep(0.15, 0.35, steep) * kept;
     store_ground(cell, now + min(depth, 0.1 * slope_work(given_at(cell))));
 }

@@ -20,5 +20,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let weight = select(0.0, min(ends[0].y, ends[1].y), holds_pair(cell, offset));
         sum += weight * vec2f(ends[0].x + ends[1].x - 2.0 * here.x, 2.0);
     }
-    store_covered(cell, here.x + here.y * sum.x / sum.y);
+    store_covered(cell, here.x + disc_strength(REACH) * here.y * sum.x / sum.y);
 }

@@ -42,7 +42,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let point = vec2f(cell) * coarser.scale + coarser.offset;
     let young = between(coarse_ground, point).x + here.start - between(coarse_start, point).x;
 
-    let sway = coarser.sway * SWAY * patches(position(cell), 6.0 * level.cell.x, 100u + u32(level.size.x));
+    // Swaying also lets one river capture another, which fine levels must seldom do.
+    let sway = coarser.sway * SWAY * clamp(sqrt(96.0 / f32(max(level.size.x, level.size.y))), 0.5, 1.0) * patches(position(cell), 6.0 * level.cell.x, 100u + u32(level.size.x));
     let old = between(coarse_ground, point + sway);
     let rough = old.x + 0.12 * old.y * (random_at(cell, 1002u) - 0.5);
     let worn = select(smoothstep(0.0, 4.0 * level.cell.x, unworn(here) - young), 1.0, is_steady());

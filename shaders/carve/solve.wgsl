@@ -51,9 +51,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let blend = max(round.blend, 0.8 * smoothstep(0.0, 300.0, area_at(cell) / (level.cell.x * level.cell.y)));
     // The answer knows nothing of creep. Where that rules, `settle` has the say.
     let blended = now + (answer - now) * blend * river_share(rock, level.cell.x);
-    // A river may sink no faster than its banks can follow, or it would leave a slot.
-    let deepest = select(-CEILING, max(now - 2.0 * rock.talus * level.cell.x, most_undercut(here)), law.talus < SHEER);
+    // A river may sink no faster than its banks can follow, or it would leave a slot. Nor may it rise
+    // faster, or the land would ratchet upward with each change of course.
+    let stride = rock.talus * level.cell.x;
+    let followed = select(blended, max(clamp(blended, now - stride, now + stride), most_undercut(here)), law.talus < SHEER);
     // The faintest trough under base level would draw a plain's rivers along it.
-    store_ground(cell, max(max(blended, deepest), min(mouth, unworn(here))));
+    store_ground(cell, max(followed, min(mouth, unworn(here))));
     textureStore(maturity, cell, vec4f(f32(is_mature)));
 }

@@ -13,6 +13,8 @@ fn profile(side: u32, erodes: bool) -> Value {
     let mut command = Command::new(env!("CARGO_BIN_EXE_landform"));
     command.args(["run", "alpine", "--profile", "--steps", STEPS, "--out"]).arg(folder.path()).stdout(Stdio::null());
     command.arg(format!("--set=terrain.cells=[{side},{side}]")).arg(format!("--set=erosion.enabled={erodes}"));
+    // Neither changes the cost of a step, and both are slow to set up.
+    command.args(["--set=carve.enabled=false", "--set=water.flowing=false"]);
     assert!(command.status().expect("landform starts").success());
     serde_json::from_slice(&std::fs::read(folder.path().join("report.json")).expect("a report")).expect("JSON")
 }

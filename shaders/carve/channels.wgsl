@@ -1,14 +1,22 @@
-// Each river cuts a shallow bed in its own sediment.
+// Each river cuts a bed in its own sediment. Coarse cells cannot show that, and get the wider trench between its terraces.
 
 #import carve/cover
 #import carve/sediment
+
+fn largest_river(cell: vec2i, offset: vec2i) -> f32 {
+    let turned = vec2i(-offset.y, offset.x);
+    let along = max(river_size(nearest(cell + offset)), river_size(nearest(cell - offset)));
+    return max(along, max(river_size(nearest(cell + turned)), river_size(nearest(cell - turned))));
+}
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
     if is_cell(cell) {
+        let sizes = vec3f(river_size(cell), largest_river(cell, vec2i(1, 0)), largest_river(cell, vec2i(1, 1)));
+        let shares = vec3f(1.0, 0.6, 0.35) * pow(min(sizes, vec3f(30.0)), vec3f(0.3));
+        let depth = clamp(0.16 * level.cell.x, 0.07 * law.deposits, law.deposits) * max(shares.x, max(shares.y, shares.z));
         let now = ground_at(cell);
-        let most = 0.5 * (now - textureLoad(unburied, cell, 0).x);
-        store_covered(cell, now - min(0.07 * law.deposits * pow(min(river_size(cell), 100.0), 0.4), most));
+        store_covered(cell, now - min(depth, 0.7 * (now - textureLoad(unburied, cell, 0).x)));
     }
 }

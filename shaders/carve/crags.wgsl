@@ -16,10 +16,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The steeper side on each axis, so that a gully moves with its banks.
     let east = abs(vec2f(ground_at(cell + vec2i(1, 0)), ground_at(cell - vec2i(1, 0))) - now) / level.cell.x;
     let south = abs(vec2f(ground_at(cell + vec2i(0, 1)), ground_at(cell - vec2i(0, 1))) - now) / level.cell.y;
-    let steep = smoothstep(0.0, 0.5, length(vec2f(max(east.x, east.y), max(south.x, south.y))));
+    let steep = 0.15 + smoothstep(0.0, 0.8, length(vec2f(max(east.x, east.y), max(south.x, south.y))));
     let noise = textureLoad(grain, cell, 0);
-    let bare = (1.0 - 0.5 * smoothstep(-0.3, 0.2, noise.w)) * mix(0.3, 1.0, river_share(rock_at(cell, here, now, 0.0), CRAG_SIZE));
-    let relief = 1.5 * sqrt(law.variation) * steep * bare * noise.z;
-    let most = min(0.25 * max(unworn(here) - now, 0.0), slope_work(here));
+    let bare = mix(0.5, 1.0, river_share(rock_at(cell, here, now, 0.0), CRAG_SIZE));
+    let relief = 1.1 * sqrt(law.variation) * steep * bare * noise.z;
+    let most = most_retouched(here, now);
     store_ground(cell, now + clamp(relief, -most, most));
 }

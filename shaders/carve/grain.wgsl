@@ -1,5 +1,5 @@
 // Noises that say how the rock differs from place to place: its hardness, its talus angle, the
-// relief of its crags in metres, and how much soil mantles it. They are in world metres, so a finer
+// relief of its crags in metres, and how weak its province is. They are in world metres, so a finer
 // level only adds octaves.
 
 #import carve/patches
@@ -19,11 +19,13 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f(0.0);
     var stream = 0u;
     let largest = REGIONS * exp2(max(floor(log2(max(law.extent.x, law.extent.y) / (4.0 * REGIONS))), 0.0));
-    for (var size = largest; size > 2.2 * level.cell.x && stream < 32u; size *= 0.5) {
+    for (var size = largest; size > 1.1 * level.cell.x && stream < 32u; size *= 0.5) {
         let noise = patches(position(cell), size, stream);
-        let crags = select(0.0, 0.05 * CRAGS * pow(size / CRAGS, 0.85), size <= CRAGS);
-        let mantle = min(2.0 * size / largest, 1.0);
-        sum += noise.xyyy * vec4f(pow(size / largest, 0.2), 0.6, crags, -mantle);
+        let crags = select(0.0, 0.035 * CRAGS * pow(size / CRAGS, 0.7), size <= CRAGS);
+        let province = min(2.0 * size / largest, 1.0);
+        // Only crags are as small as a cell. Rock that varied so would scatter the rivers.
+        let broad = f32(size > 2.2 * level.cell.x);
+        sum += noise.xyyy * vec4f(broad * pow(size / largest, 0.2), broad * 0.6, crags, -broad * province);
         stream += 2u;
     }
     textureStore(grain, cell, sum);

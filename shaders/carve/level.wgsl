@@ -16,6 +16,7 @@ struct Law {
     strata_thickness: f32,
     seed: u32,
     extent: vec2f,
+    incision: f32,
 }
 
 struct Spacing {
@@ -122,6 +123,11 @@ fn slope_work(here: Given) -> f32 {
 // The lowest that a slope can be by now, with a river undercutting it all the while.
 fn most_undercut(here: Given) -> f32 {
     return unworn(here) - 5.0 * slope_work(here);
+}
+
+// The most that a finishing touch may move the ground, so that young land keeps its shape.
+fn most_retouched(here: Given, now: f32) -> f32 {
+    return min(0.25 * max(unworn(here) - now, 0.0), slope_work(here));
 }
 
 fn ground_at(cell: vec2i) -> f32 {

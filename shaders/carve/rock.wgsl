@@ -28,13 +28,15 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
 
     // Benches take more of the map than cliffs, so beds alone would lower the land.
     let softness = exp(-2.2 * law.variation * noise.x - 1.6 * bed) / cosh(1.6 * law.strata * shown);
-    let steepness = exp(law.variation * (0.6 * noise.x + 0.7 * noise.y - 0.3) + 1.1 * bed);
+    let steepness = exp(law.variation * (0.6 * noise.x + 0.45 * noise.y - 0.3) + 1.1 * bed);
     // Uneven rock puts bends in a river that are too small for a coarse cell, and lengthen it.
     let winding = pow(max(level.cell.x / 10.0, 1.0), 0.1 * law.variation);
-    let talus = law.talus * steepness;
-    let creep = law.creep * exp(1.8 * tanh(2.0 * law.variation * noise.w));
+    // Weak provinces and thick formations give way to rivers and slides alike, so they are gentle and still gullied.
+    let formation = value_noise(vec2f(height / 170.0 + 0.8 * noise.w, 0.0), law.seed + 1u).x;
+    let weakness = exp(law.variation * (2.6 * smoothstep(-0.5, 0.6, 0.8 * noise.w + 0.6 * formation) - 0.9));
+    let talus = law.talus * steepness / weakness;
     // Sliding keeps up with uplift at the talus slope.
-    return Rock(power * softness / winding, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, creep);
+    return Rock(power * softness * weakness / winding, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, law.creep);
 }
 
 // A soft maximum, since a hard one leaves slopes at the talus angle as flat facets.

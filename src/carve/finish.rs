@@ -1,4 +1,4 @@
-//! What follows the last round: crags, scree and valley floors, and the account of each cell.
+//! What follows the last round: gorges, crags, scree and valley floors, and the account of each cell.
 
 use wgpu::TextureFormat::R32Float;
 
@@ -7,12 +7,16 @@ use super::level::{Level, Round};
 use super::rock::Given;
 use crate::error::{Error, Result};
 use crate::fields::Geology;
-use crate::gpu::Texture;
+use crate::gpu::{PingPong, Texture};
 
 impl Level {
     /// Returns the ground and its geology.
     pub fn finish(mut self) -> Result<(Vec<f32>, Vec<Geology>)> {
+        if self.law.incision > 0.0 {
+            self.incise()?;
+        }
         if self.law.variation > 0.0 {
+            self.advance("carve/round_off", self.shared.clone())?;
             self.advance("carve/crags", self.shared.clone())?;
         }
         let mut bedrock: Vec<f32> = self.ground.read(&self.gpu)?;
@@ -56,6 +60,23 @@ impl Level {
         ground.iter_mut().for_each(|height| *height = height.max(lowest));
         let geology = self.account(&bedrock, &ground, &scratch.read(&self.gpu)?);
         Ok((ground, geology))
+    }
+
+    /// Cuts a gorge along each river.
+    fn incise(&mut self) -> Result<()> {
+        self.reroute()?;
+        self.link("carve/sills")?;
+        let mut cuts = PingPong::new(&self.gpu, "cuts", self.rock.size, R32Float);
+        self.run("carve/gorges", &self.bindings().advance("cuts", &mut cuts))?;
+        // The deepest gorge with the gentlest walls is some ten times as wide, on each side.
+        let widest = (10.0 * f64::from(self.law.incision) / self.rock.cell[0]).min(f64::from(self.rock.longest_side()));
+        let strides =
+            std::iter::successors(Some((widest as u32 / 2).max(1)), |stride| (*stride > 1).then(|| stride.div_ceil(2)));
+        for index in strides.chain([1, 0]) {
+            let bindings = self.shared.clone().constants("round", &Round { index, blend: 0.0 });
+            self.advance("carve/walls", bindings.advance("cuts", &mut cuts))?;
+        }
+        Ok(())
     }
 
     fn reroute(&self) -> Result<()> {

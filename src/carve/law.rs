@@ -23,12 +23,14 @@ mirror! {
         strata_thickness: f32,
         seed: u32,
         extent: [f32; 2],
+        incision: f32,
+        _padding: f32,
     }
 }
 
 impl Law {
     pub fn new(settings: &CarveSettings, seed: u32, grid: &Grid) -> Self {
-        let [variation, strata, scree, deposits] = settings.refinements();
+        let [variation, strata, scree, deposits, incision] = settings.refinements();
         Self {
             wraps: settings.edges.wraps().map(u32::from),
             years: match settings.years {
@@ -45,6 +47,8 @@ impl Law {
             strata_thickness: settings.strata_thickness as f32,
             seed,
             extent: grid.extent().map(|side| side as f32),
+            incision,
+            _padding: 0.0,
         }
     }
 
@@ -57,7 +61,7 @@ impl Law {
     }
 
     pub fn is_plain(&self) -> bool {
-        !self.has_slopes() && [self.variation, self.strata, self.scree, self.deposits] == [0.0; 4]
+        !self.has_slopes() && [self.variation, self.strata, self.scree, self.deposits, self.incision] == [0.0; 5]
     }
 
     /// Whether anything but rivers wears the ground.

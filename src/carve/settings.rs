@@ -24,7 +24,7 @@ settings! {
         talus_angle: f64 = 35.0 => unit("°").limits(1.0, 90.0).slider(10.0, 90.0);
         /// How fast soil creeps downhill, which rounds ridges.
         creep: f64 = 0.01 => unit("m²/yr").limits(0.0, 1e4).slider(0.0, 1.0);
-        /// How much the rock's erodibility and talus angle differ from place to place. By default 0.5. This and the next three are 0 by default when talus and creep are both off.
+        /// How much the rock's erodibility and talus angle differ from place to place. By default 0.5. This and the next four are 0 by default when talus and creep are both off.
         variation: Option<f64> = None => range(0.0, 1.0).suggest(&[VARIATION]);
         /// How far hard beds stand out as cliffs, and soft ones wear back as benches. By default 0.15.
         strata: Option<f64> = None => range(0.0, 1.0).suggest(&[STRATA]);
@@ -32,6 +32,8 @@ settings! {
         scree: Option<f64> = None => range(0.0, 1.0).suggest(&[SCREE]);
         /// How deeply sediment buries the floor of a valley that drains 10 km². By default 12 m.
         deposits: Option<f64> = None => unit("m").limits(0.0, 1e3).slider(0.0, 60.0).suggest(&[DEPOSITS]);
+        /// How deep a gorge a river that drains 10 km² has lately cut into its valley. By default 70 m.
+        incision: Option<f64> = None => unit("m").limits(0.0, 2e3).slider(0.0, 200.0).suggest(&[INCISION]);
         /// The thickness of one bed.
         strata_thickness: f64 = 60.0 => unit("m").limits(1e-3, 1e5).log_slider(5.0, 500.0);
         /// Where rivers leave: all along a `base` edge, which does not rise; at the lowest point of a `river` edge; nowhere on a `closed` one; and round to the far side with `wrap`. One value sets all four.
@@ -67,13 +69,20 @@ const VARIATION: f64 = 0.5;
 const STRATA: f64 = 0.15;
 const SCREE: f64 = 0.4;
 const DEPOSITS: f64 = 12.0;
+const INCISION: f64 = 70.0;
 
 impl CarveSettings {
-    /// The variation, strata, scree and deposits. The plain law has only those that are asked for.
-    pub(super) fn refinements(&self) -> [f32; 4] {
+    /// The variation, strata, scree, deposits and incision. The plain law has only those that are asked for.
+    pub(super) fn refinements(&self) -> [f32; 5] {
         let is_plain = self.talus_angle == 90.0 && self.creep == 0.0;
-        [(self.variation, VARIATION), (self.strata, STRATA), (self.scree, SCREE), (self.deposits, DEPOSITS)]
-            .map(|(given, usual)| given.unwrap_or(if is_plain { 0.0 } else { usual }) as f32)
+        [
+            (self.variation, VARIATION),
+            (self.strata, STRATA),
+            (self.scree, SCREE),
+            (self.deposits, DEPOSITS),
+            (self.incision, INCISION),
+        ]
+        .map(|(given, usual)| given.unwrap_or(if is_plain { 0.0 } else { usual }) as f32)
     }
 }
 

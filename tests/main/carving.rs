@@ -99,8 +99,7 @@ fn a_young_basin_is_the_cone_that_the_law_gives() {
 #[test]
 fn creep_alone_raises_a_parabola_and_talus_alone_a_roof() {
     let ridge = |keys: &str| {
-        let edges =
-            "edges = { north = 'closed', south = 'closed' }, variation = 0, strata = 0, scree = 0, deposits = 0";
+        let edges = "edges = { north = 'closed', south = 'closed' }, variation = 0, strata = 0, scree = 0, deposits = 0, incision = 0";
         let carve = format!("carve = {{ years = 'steady', rain = 0, {edges}, {keys} }}");
         values(&heights(&format!("terrain = {{ generator = 'flat', cells = [101, 40] }}\n{carve}")))
     };
@@ -228,6 +227,45 @@ fn the_layers_account_for_the_ground_and_all_drainage_reaches_the_chosen_outlet(
     folder.succeed("run out/world.landform --out again");
     assert_eq!(folder.read("again/wear.tif"), folder.read("out/wear.tif"));
     assert!(Folder::new().world(HILLS).layer(Layer::Wear).unwrap_err().to_string().contains("not carved"));
+}
+
+const UPLAND: &str = "terrain = { cells = [200, 200], cell_size = 60 }";
+
+#[test]
+fn a_gorge_is_as_deep_as_its_river_is_large_and_leaves_the_ridges_alone() {
+    let carve = |incision: u32| {
+        let keys = format!("variation = 0, scree = 0, deposits = 0, incision = {incision}");
+        Folder::new().world(&format!("{UPLAND}\ncarve = {{ {keys} }}"))
+    };
+    let (uncut, cut) = (carve(0), carve(20));
+    let [before, after, drainage] = [(&uncut, Layer::Height), (&cut, Layer::Height), (&cut, Layer::Drainage)]
+        .map(|(world, which)| layer(world, which));
+    let median_cut = |areas: std::ops::Range<f64>| {
+        let cells = (0..before.len()).filter(|index| areas.contains(&drainage[*index]));
+        let mut cuts: Vec<f64> = cells.map(|index| before[index] - after[index]).collect();
+        cuts.sort_by(f64::total_cmp);
+        cuts[cuts.len() / 2]
+    };
+    assert_under("the miss of the depth at 2.5 km²", median_cut(2.2e6..2.8e6) - 10.0, 1.0);
+    assert_under("the cut on ridges", median_cut(0.0..4e3), 1.0);
+}
+
+/// In three real uplands, the steepest tenth of the districts is 2.8 to 4.9 times as steep as the gentlest.
+#[test]
+fn variation_gives_rugged_districts_and_gentle_ones() {
+    let contrast = |variation: f64| {
+        let ground = values(&heights(&format!("{UPLAND}\ncarve.variation = {variation}")));
+        let fall = |at: usize| (ground[at + 1] - ground[at]).hypot(ground[at + 200] - ground[at]);
+        let district = |index: usize| {
+            let corner = 200 * (10 + 12 * (index / 15)) + 10 + 12 * (index % 15);
+            (0..144).map(|cell| fall(corner + 200 * (cell / 12) + cell % 12)).sum::<f64>()
+        };
+        let mut districts: Vec<f64> = (0..225).map(district).collect();
+        districts.sort_by(f64::total_cmp);
+        districts[202] / districts[22]
+    };
+    let [even, varied] = [0.0, 0.5].map(contrast);
+    assert!(even < 1.7 && (2.0..5.0).contains(&varied), "{even} {varied}");
 }
 
 #[test]

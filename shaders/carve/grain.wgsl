@@ -19,13 +19,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var sum = vec4f(0.0);
     var stream = 0u;
     let largest = REGIONS * exp2(max(floor(log2(max(law.extent.x, law.extent.y) / (4.0 * REGIONS))), 0.0));
-    for (var size = largest; size > 1.1 * level.cell.x && stream < 32u; size *= 0.5) {
+    for (var size = largest; size > 2.2 * level.cell.x && stream < 32u; size *= 0.5) {
         let noise = patches(position(cell), size, stream);
-        let crags = select(0.0, 0.035 * CRAGS * pow(size / CRAGS, 0.7), size <= CRAGS);
+        let crags = select(0.0, 0.03 * CRAGS * pow(size / CRAGS, 0.8), size <= CRAGS);
         let province = min(2.0 * size / largest, 1.0);
-        // Only crags are as small as a cell. Rock that varied so would scatter the rivers.
-        let broad = f32(size > 2.2 * level.cell.x);
-        sum += noise.xyyy * vec4f(broad * pow(size / largest, 0.2), broad * 0.6, crags, -broad * province);
+        sum += noise.xyyy * vec4f(pow(size / largest, 0.2), 0.6, crags, -province);
         stream += 2u;
     }
     textureStore(grain, cell, sum);

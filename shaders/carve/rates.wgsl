@@ -14,7 +14,7 @@ fn ease(cell: vec2i, onward: vec2i) -> f32 {
     let noise = textureLoad(grain, cell, 0);
     let strike = 3.0 * noise.w + 1.5 * noise.x + f32(law.seed % 7u);
     let along = dot(normalize(vec2f(onward) * level.cell), vec2f(cos(strike), sin(strike)));
-    return exp(1.1 * law.variation * (2.0 * along * along - 1.0));
+    return exp(1.3 * law.variation * (2.0 * along * along - 1.0));
 }
 
 @compute @workgroup_size(16, 16)

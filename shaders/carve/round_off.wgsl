@@ -6,6 +6,16 @@
 // In cells: the noise's lattice, and how far noise of 1 moves a cell at full variation.
 const BENDS = 6.0;
 const SWAY = 1.5;
+// How far a crest sinks toward the ground two cells around it.
+const CREST = 0.3;
+// In metres. Wider cells would dam their rivers with the hills beside them.
+const WIDEST_CELL = 150.0;
+
+fn ring_mean(cell: vec2i) -> f32 {
+    let first = ground_at(cell + vec2i(2, 1)) + ground_at(cell - vec2i(2, 1)) + ground_at(cell + vec2i(1, 2)) + ground_at(cell - vec2i(1, 2));
+    let second = ground_at(cell + vec2i(2, -1)) + ground_at(cell - vec2i(2, -1)) + ground_at(cell + vec2i(1, -2)) + ground_at(cell - vec2i(1, -2));
+    return (first + second) / 8.0;
+}
 
 fn row_mean(middle: vec2i, weights: vec3f) -> f32 {
     return dot(weights, vec3f(ground_at(middle - vec2i(1, 0)), ground_at(middle), ground_at(middle + vec2i(1, 0))));
@@ -32,6 +42,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let middle = cell + vec2i(whole);
     let across = spline(sway.x - whole.x);
     let rows = vec3f(row_mean(middle - vec2i(0, 1), across), row_mean(middle, across), row_mean(middle + vec2i(0, 1), across));
-    let change = dot(spline(sway.y - whole.y), rows) - now;
+    let mean = dot(spline(sway.y - whole.y), rows);
+    let change = (mean - now + CREST * inland * min(ring_mean(middle) - ground_at(middle), 0.0)) * min(WIDEST_CELL / level.cell.x, 1.0);
     store_ground(cell, now + select(0.0, clamp(change, -most, most), inland > 0.0));
 }

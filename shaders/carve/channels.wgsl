@@ -18,7 +18,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let sides = min(vec2f(cover_at(cell + vec2i(2, 0)).y, cover_at(cell + vec2i(0, 2)).y), vec2f(cover_at(cell - vec2i(2, 0)).y, cover_at(cell - vec2i(0, 2)).y));
         let is_plain = 0.5 * (sides.x + sides.y);
         let depth = clamp(0.13 * level.cell.x * is_plain * is_plain, 0.07 * law.deposits, law.deposits) * max(shares.x, max(shares.y, shares.z));
+        // A cell wider than the trench has only its share.
+        let share = min(80.0 / level.cell.x, 1.0);
         let now = ground_at(cell);
-        store_covered(cell, now - min(depth, 0.7 * (now - textureLoad(unburied, cell, 0).x)));
+        store_covered(cell, now - min(depth * share * share, 0.7 * (now - textureLoad(unburied, cell, 0).x)));
     }
 }

@@ -13,7 +13,7 @@ fn disc_offset(pair: i32, radius: f32) -> vec2i {
 
 // A disc is never under a cell wide, so on a coarser grid it must do that much less.
 fn disc_strength(radius: f32) -> f32 {
-    return min(radius / level.cell.x, 1.0);
+    return min(radius * radius / (level.cell.x * level.cell.x), 1.0);
 }
 
 fn holds_pair(cell: vec2i, offset: vec2i) -> bool {

@@ -15,7 +15,7 @@ fn between(cell: vec2i, first: vec2i, second: vec2i) -> f32 {
         || (all(flow_at(ends[1]).step == first - second) && is_dammed(ends[1]));
     let is_lower = ground_at(cell) <= ground_at(cell + first + second) && is_cell(wrapped(cell + first + second));
     let heights = vec2f(ground_at(ends[0]), ground_at(ends[1]));
-    return select(CEILING, mix(max(heights.x, heights.y), min(heights.x, heights.y), 0.25), is_river && is_lower);
+    return select(CEILING, mix(max(heights.x, heights.y), min(heights.x, heights.y), 0.4), is_river && is_lower);
 }
 
 @compute @workgroup_size(16, 16)

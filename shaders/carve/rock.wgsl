@@ -3,6 +3,9 @@
 #import carve/flow
 #import noise/value
 
+// The thickness of a group of beds that are weak or strong together, in metres.
+const FORMATION = 170.0;
+
 struct Rock {
     // How fast a change travels up the river, and up a sliding slope, in metres a year.
     river_speed: f32,
@@ -32,7 +35,7 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     // Uneven rock puts bends in a river that are too small for a coarse cell, and lengthen it.
     let winding = pow(max(level.cell.x / 10.0, 1.0), 0.1 * law.variation);
     // Weak provinces and thick formations give way to rivers and slides alike, so they are gentle and still gullied.
-    let formation = value_noise(vec2f(height / 170.0 + 0.8 * noise.w, 0.0), law.seed + 1u).x;
+    let formation = value_noise(vec2f(height / FORMATION + 0.8 * noise.w, 0.0), law.seed + 1u).x * min(FORMATION / level.cell.x, 1.0);
     let weakness = exp(law.variation * (2.6 * smoothstep(-0.5, 0.6, 0.8 * noise.w + 0.6 * formation) - 0.9));
     let talus = law.talus * steepness / weakness;
     // Sliding keeps up with uplift at the talus slope.

@@ -1,6 +1,7 @@
 // The law leaves floors and crests as straight creases with no width. Real ones wind, and a cell stands
 // for all of its area. So worn ground takes the mean over a cell that noise has moved a little aside.
 
+#import carve/disc
 #import carve/patches
 
 // In cells: the noise's lattice, and how far noise of 1 moves a cell at full variation.
@@ -9,7 +10,7 @@ const SWAY = 1.5;
 // How far a crest sinks toward the ground two cells around it.
 const CREST = 0.3;
 // In metres. Wider cells would dam their rivers with the hills beside them.
-const WIDEST_CELL = 150.0;
+const WIDEST_CELL = 100.0;
 
 fn ring_mean(cell: vec2i) -> f32 {
     let first = ground_at(cell + vec2i(2, 1)) + ground_at(cell - vec2i(2, 1)) + ground_at(cell + vec2i(1, 2)) + ground_at(cell - vec2i(1, 2));
@@ -43,6 +44,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let across = spline(sway.x - whole.x);
     let rows = vec3f(row_mean(middle - vec2i(0, 1), across), row_mean(middle, across), row_mean(middle + vec2i(0, 1), across));
     let mean = dot(spline(sway.y - whole.y), rows);
-    let change = (mean - now + CREST * inland * min(ring_mean(middle) - ground_at(middle), 0.0)) * min(WIDEST_CELL / level.cell.x, 1.0);
+    let change = (mean - now + CREST * inland * min(ring_mean(middle) - ground_at(middle), 0.0)) * disc_strength(WIDEST_CELL);
     store_ground(cell, now + select(0.0, clamp(change, -most, most), inland > 0.0));
 }

@@ -11,5 +11,5 @@ fn river_size(cell: vec2i) -> f32 {
 fn sediment_depth(size: f32) -> f32 {
     let scale = pow(min(size, 100.0), 0.3);
     // A cell wider than the valley's floor has only its share.
-    return law.deposits * scale * min(300.0 * scale / level.cell.x, 1.0) * smoothstep(0.003, 0.05, size);
+    return law.deposits * scale * min(120.0 * sqrt(scale) / level.cell.x, 1.0) * smoothstep(0.003, 0.05, size);
 }

@@ -20,6 +20,7 @@ mod app;
 mod carve;
 mod cli;
 mod error;
+mod expr;
 mod fields;
 mod files;
 mod gpu;

@@ -1,7 +1,8 @@
-// The sky, on one triangle behind everything else.
+// All that is behind the land, on one triangle: the sky, and below it a sea, a haze or a plain ground for the block.
 
-#import noise/hash
-#import render/daylight
+#import render/veil
+#import render/water
+#import sky/bodies
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -11,14 +12,43 @@ struct Varyings {
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
     let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
-    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + corner.x * view.right + corner.y * view.up);
+    let place = view.tile.xy + corner * view.tile.zw;
+    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + place.x * view.right + place.y * view.up);
+}
+
+// It goes on from the water at the map's nearest edge, and deepens.
+fn open_sea(toward: vec3f, width: f32) -> vec3f {
+    let range = min(max(view.eye.y - view.floor, 1e-6 * width) / max(-toward.y, 1e-5), 1e3 * width);
+    let position = view.eye + range * toward;
+    let footprint = footprint_of(position);
+    let spot = spot_at(position.xz);
+    let depth = max(sample_map(wetness, position.xz, footprint).x, 0.0) + 2e3 * spot.outside;
+    let flow = Flow(depth, 0.0, vec2f(0.0), vec2f(0.0));
+    let ripples = ripples_at(position.xz, flow, footprint);
+
+    let beam = beam_at(view.floor);
+    // Shadows stop at the map's edge, so those that reach it fade out.
+    let lit = mix(saturate(shadows_at(position.xz, 0.0).x), 1.0, smoothstep(0.0, 0.15, spot.outside));
+    let lighting = Lighting(beam * smoothstep(0.0, 1.0, lit), 1.0, vec3f(0.0));
+    let root = textureSampleLevel(overview, linear, position.xz / map_extent(), 0.0).rgb;
+    let bed = 0.6 * root * root * illumination(vec3f(0.0, 1.0, 0.0), lighting);
+    let veil = veil_at(position, beam);
+    let sea = shade_water(toward, flow, ripples, bed, sky(mirrored(toward, ripples)), lighting) * veil.through + veil.glow;
+    return mix(sea, sky(toward), 0.7 * exp(60.0 * min(toward.y, 0.0)) * saturate(0.02 * range * view.air_scale));
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let direction = normalize(in.direction);
-    let disc = 1.0 - smoothstep(0.009, 0.011, distance(direction, daylight.sun));
-    // Half a code of noise hides the bands in the gradient.
-    let grain = (unit_float(hash_cell(vec2i(in.clip.xy), 0u)) - 0.5) / 255.0;
-    return display(sky(direction) + 10.0 * disc * daylight.sunlight) + vec4f(vec3f(grain), 0.0);
+    let toward = normalize(in.direction);
+    let width = max(map_extent().x, map_extent().y);
+    var radiance = sky(toward) + heavenly_bodies(toward, view.pixel_angle);
+    if !HAS_HORIZON && !HAS_SEA {
+        radiance = mix(vec3f(0.1) * skylight.above + 0.012 * beam_at(view.floor), radiance, exp(7.0 * min(toward.y, 0.0)));
+    }
+    let foggy = view.eye + width * vec3f(toward.x, max(toward.y, 0.0), toward.z);
+    radiance = mix(fog_color(toward, 0.6 * beam_at(view.eye.y)), radiance, through_fog(foggy));
+    if HAS_SEA {
+        radiance = mix(radiance, open_sea(toward, width), saturate(0.5 - toward.y / view.pixel_angle));
+    }
+    return dithered(display(radiance), in.clip.xy);
 }

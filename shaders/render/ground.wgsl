@@ -1,70 +1,90 @@
 // The ground and its water, as one surface: with nothing to overlap, shorelines cannot flicker.
 
-#import render/maps
+#import render/annotate
+#import render/materials
 #import render/patch
-#import render/strata
+#import render/veil
 #import render/water
 
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
+    // The air changes slowly, so it is worked out at the vertices.
+    @location(1) @interpolate(perspective, centroid) beam: vec3f,
+    @location(2) @interpolate(perspective, centroid) glow: vec3f,
+    @location(3) @interpolate(perspective, centroid) through: vec3f,
 }
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
     let position = patch_vertex(patches[instance], vec2u(index % (QUADS + 1u), index / (QUADS + 1u)));
-    return Varyings(project(position), position);
+    let beam = beam_at(position.y);
+    let veil = veil_at(position, beam);
+    return Varyings(project(position), position, beam, veil.glow, veil.through);
 }
 
-// Four taps round off the corners that the grid would put in a river.
-fn smooth_wetness(metres: vec2f) -> vec4f {
-    let reach = 0.3 * grid.cell;
+// Four taps round off the corners that the grid would put in a river. They keep to finer levels than
+// the other maps do, so that a thin one still shows from afar.
+fn smooth_wetness(metres: vec2f, footprint: f32) -> vec4f {
+    let reach = 0.3 * max(grid.cell, vec2f(footprint));
     let across = vec2f(reach.x, -reach.y);
-    let diagonal = sample_map(wetness, metres + reach) + sample_map(wetness, metres - reach);
-    return 0.25 * (diagonal + sample_map(wetness, metres + across) + sample_map(wetness, metres - across));
+    let fine = 0.6 * footprint;
+    let diagonal = sample_map(wetness, metres + reach, fine) + sample_map(wetness, metres - reach, fine);
+    return 0.25 * (diagonal + sample_map(wetness, metres + across, fine) + sample_map(wetness, metres - across, fine));
 }
 
-fn shade_ground(position: vec3f, gradient: vec2f, damp: f32, open: vec2f, footprint: f32) -> vec3f {
-    // Height shifts the noise, so that it does not smear down cliffs.
-    let detail = detail_noise(position.xz + 0.25 * position.y, footprint);
-    let size = log2(grid.cell.x);
-    let patchy = octave(position.xz, size + 2.0).x + octave(position.xz, size + 3.7).x;
-    let fray = octave(position.xz, size - 1.0) * saturate(grid.cell.x / footprint - 1.0);
-    let cover = cover_at(position.xz + 0.25 * grid.cell * fray.yz, 0.9 * vec2f(detail.x, detail.y));
+// How much of the pixel is water.
+fn water_share(wet: vec4f, footprint: f32) -> f32 {
+    let far = saturate(footprint / grid.cell.x);
+    let body = smoothstep(0.0, min(0.008 * grid.cell.x, 0.25) * (1.0 + 2.0 * far), wet.x);
+    // From afar a stream fades in softly, and from near it has banks.
+    let softness = mix(0.015, 0.13, saturate(6.0 * far));
+    return max(body, smoothstep(0.27 - softness, 0.27 + softness, wet.z));
+}
 
-    var albedo = mix(cover.color, cover.tint, smoothstep(-0.7, 1.0, 0.6 * patchy + 0.5 * detail.x));
-    // A type with one colour stays plain, so that bare clay shows only the ground's own shape.
-    let mottled = saturate(60.0 * distance(cover.color, cover.tint));
-    albedo *= 1.0 + (0.14 * mottled + 0.25 * cover.rockiness + 0.3 * cover.trees) * detail.x;
-    albedo *= 1.0 + 0.25 * cover.rockiness * cover.rockiness * strata(position + 4.0 * footprint * detail.x, footprint);
-    albedo *= (1.0 - 0.25 * damp) * (1.0 - 0.4 * cover.trees);
-    // Where single blades show, the ground between them lies in their shade.
-    albedo *= 1.0 - 0.4 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint));
-
-    let bumpy = gradient + detail.yz * (0.12 * mottled + 0.55 * cover.rockiness + 0.3 * cover.trees);
-    return albedo * illumination(normalize(vec3f(-bumpy.x, 1.0, -bumpy.y)), open);
+// Damp ground is darker, and shines.
+fn shade_skin(skin: Skin, damp: f32, shine: f32, toward: vec3f, lighting: Lighting) -> vec3f {
+    let diffuse = skin.albedo * (1.0 - 0.4 * damp) * illumination(skin.normal, Lighting(lighting.direct, lighting.open * skin.open, lighting.bounced));
+    let sheen = glint(skin.normal, toward, mix(0.45, 0.25, shine)) * fresnel(0.5 * length(daylight.light - toward));
+    return diffuse + max(skin.sheen, 0.6 * shine) * sheen * lighting.direct;
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let metres = in.position.xz;
-    let footprint = max(sqrt(length(dpdx(in.position)) * length(dpdy(in.position))), 1e-6);
-    let slope = sample_map(slopes, metres);
-    let wet = smooth_wetness(metres);
-    let open = sample_map(light, metres).xy;
-    var radiance = shade_ground(in.position, slope.xy, wet.w, open, footprint);
+    let footprint = footprint_of(in.position);
+    let spot = spot_at(in.position.xz);
+    let toward = normalize(in.position - view.eye);
+    let slope = sample_map(slopes, spot.metres, footprint) * spot.flip.xyxy;
+    let lighting = lighting_at(spot, in.beam, shadows_at(in.position.xz, spot.outside).x);
 
-    let body = smoothstep(0.0, min(0.008 * grid.cell.x, 0.25), wet.x);
-    // From afar a stream fades in softly, and from near it has banks.
-    let softness = mix(0.015, 0.13, saturate(6.0 * footprint / grid.cell.x));
-    let stream = smoothstep(0.27 - softness, 0.27 + softness, wet.z);
-    if max(body, stream) > 0.0 {
-        // A stream is drawn as deep as its own narrow channel would be.
-        let flow = Flow(max(wet.x, 0.0) + smoothstep(0.1, 0.5, wet.z) * min(0.05 * grid.cell.x, 0.8), wet.y, slope.zw, slope.xy);
-        radiance = mix(radiance, shade_water(in.position, flow, radiance, open, footprint), max(body, stream));
+    var wet = vec4f(0.0);
+    if HAS_WATER {
+        // Noise makes a shore wander within its cell.
+        let wander = pattern(grain, in.position.xz, 11.0 * grid.cell.x, footprint).xw;
+        wet = smooth_wetness(spot.metres + 0.3 * grid.cell * wander, footprint);
+    }
+    let share = water_share(wet, footprint);
+    // A stream is drawn as deep as its own narrow channel would be.
+    let flow = Flow(max(wet.x, 0.0) + smoothstep(0.2, 0.6, wet.z) * min(0.05 * grid.cell.x, 0.8), wet.y, slope.zw, slope.xy);
+    var ripples = Ripples();
+    var seen = vec3f(0.0);
+    if HAS_WATER && share > 0.0 {
+        ripples = ripples_at(in.position.xz, flow, footprint);
+        seen = share * to_bed(toward, ripples.normal, min(flow.depth, 12.0));
     }
 
-    let off_ring = abs(distance(metres, view.ring.xy) - view.ring.z) / footprint;
-    let ring = select(0.0, 1.0 - smoothstep(0.8, 2.0, off_ring), view.ring.z > 0.0);
-    return mix(display_at(in.position, radiance), vec4f(1.0, 0.8, 0.25, 1.0), ring);
+    let skin = skin_at(in.position + seen, spot.metres + seen.xz * spot.flip, slope.xy, footprint);
+    var radiance = shade_skin(skin, max(wet.w, share), wet.w * wet.w * (1.0 - share), toward, lighting);
+    if HAS_WATER && share > 0.0 {
+        let scenery = reflected(in.position, mirrored(toward, ripples), in.beam, footprint);
+        radiance = mix(radiance, shade_water(toward, flow, ripples, radiance, scenery, lighting), share);
+    }
+
+    var color = display_through(Veil(in.glow, in.through), radiance);
+    if IS_ANNOTATED {
+        let height = in.position.y - max(wet.x, 0.0);
+        let climb = length(vec2f(dpdx(height), dpdy(height)));
+        color = select(color, annotated(color, spot.metres, upward(slope.xy), height, climb), spot.outside < 1e-3);
+    }
+    return dithered(with_brush(color, in.position.xz, footprint), in.clip.xy);
 }

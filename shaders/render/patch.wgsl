@@ -1,7 +1,7 @@
 // The vertices of the ground's patches. `render/patches.rs` chooses the patches.
 
+#import render/beyond
 #import render/relief
-#import render/view
 
 const QUADS = 16u;
 
@@ -13,8 +13,9 @@ struct Patch {
 
 @group(0) @binding(auto) var<storage> patches: array<Patch>;
 
+// Where the mesh stops, in cells.
 fn last_cell() -> vec2f {
-    return vec2f(grid.size - 1);
+    return select(vec2f(grid.size - 1), vec2f(1e30), HAS_HORIZON);
 }
 
 fn patch_vertex(tile: Patch, lattice: vec2u) -> vec3f {
@@ -23,7 +24,6 @@ fn patch_vertex(tile: Patch, lattice: vec2u) -> vec3f {
     // Odd vertices slide onto even ones. Those past the map stay on its border.
     let morph = saturate(4.0 * away / tile.range - 3.0);
     let slid = fine - vec2f(lattice & vec2u(1u)) * tile.stride * morph;
-    let point = select(slid, last_cell(), fine >= last_cell());
-    let metres = (point + 0.5) * grid.cell;
-    return vec3f(metres.x, mesh_height(point), metres.y);
+    let metres = (select(slid, last_cell(), fine >= last_cell()) + 0.5) * grid.cell;
+    return vec3f(metres.x, surface_height(spot_at(metres).metres), metres.y);
 }

@@ -2,7 +2,7 @@
 // and can be seen. The lattice is fixed to the map, so plants stay put as the eye moves.
 
 #import noise/value
-#import render/maps
+#import render/cover
 #import render/relief
 #import render/view
 
@@ -34,6 +34,12 @@ struct Draw {
 @group(0) @binding(auto) var<storage, read_write> plants: array<vec4f>;
 @group(0) @binding(auto) var<storage, read_write> draws: array<Draw, 2>;
 
+// The picture gives a point mostly to its strongest type, and so must the plants.
+fn sharpened(weights: mat2x4f) -> mat2x4f {
+    let cubes = mat2x4f(weights[0] * weights[0] * weights[0], weights[1] * weights[1] * weights[1]);
+    return cubes * (1.0 / max(dot(cubes[0] + cubes[1], vec4f(1.0)), 1e-9));
+}
+
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= planting.count) {
@@ -43,8 +49,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let bits = hash_cell(site, planting.seed + u32(TREES));
     let chance = unpack4x8unorm(bits);
     let metres = (vec2f(site) + chance.xy) * planting.spacing;
-    let cover = cover_at(metres, vec2f(0.0));
-    let wet = sample_map(wetness, metres);
+    let cover = cover_of(sharpened(weights_at(metres, 0.0)));
+    let wet = sample_map(wetness, metres, 0.0);
     let density = select(cover.grass, cover.trees, TREES);
     let is_on_mesh = all(metres > 0.5 * grid.cell) && all(metres < map_extent() - 0.5 * grid.cell);
     if unit_float(hash(bits)) >= density || !is_on_mesh || wet.x > 0.03 * planting.height || wet.z > 0.25 {
@@ -58,7 +64,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     height *= smoothstep(0.7, 1.6, pixels) * (1.0 - smoothstep(0.7, 1.0, distance(metres, planting.centre) / planting.reach));
 
     let clip = project(foot);
-    let margin = 2.0 * height / vec2f(length(view.right), length(view.up)) + height;
+    let margin = 2.0 * height / (view.tile.zw * vec2f(length(view.right), length(view.up))) + height;
     if height <= 0.0 || any(abs(clip.xy) > clip.w + margin) {
         return;
     }

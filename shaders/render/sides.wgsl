@@ -2,10 +2,10 @@
 
 #import fields/ground
 #import render/patch
-#import render/strata
+#import render/veil
 #import render/water
 
-const BEDROCK_COLORS = mat2x3f(vec3f(0.10, 0.085, 0.075), vec3f(0.22, 0.185, 0.15));
+const BEDROCK_COLORS = mat2x3f(vec3f(0.1, 0.08, 0.07), vec3f(0.27, 0.21, 0.15));
 const SOIL_COLOR = vec3f(0.07, 0.045, 0.028);
 
 struct Varyings {
@@ -37,7 +37,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 // The depth of the water that is drawn, and of the soil.
 fn layers_at(cell: vec2i) -> vec2f {
-    return vec2f(relief_at(cell) - height_at(nearest_on_map(cell)), ground_at(nearest_on_map(cell)).soil);
+    return vec2f(max(relief_at(cell).y - relief_at(cell).x, 0.0), ground_at(nearest_on_map(cell)).soil);
 }
 
 @fragment
@@ -49,9 +49,16 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let layers = mix(layers_at(cell), layers_at(cell + vec2i(tangent)), dot(fract(point), tangent));
     let below = in.surface - in.position.y;
 
-    let grain = detail_noise(vec2f(0.3 * dot(in.position.xz, tangent), in.position.y), footprint).x;
-    let rock = mix(BEDROCK_COLORS[0], BEDROCK_COLORS[1], 0.5 + 0.5 * strata(in.position, footprint) + 0.12 * grain);
+    let face = vec2f(dot(in.position.xz, tangent), in.position.y);
+    let folds = pattern(grain, face * vec2f(1.0, 0.2), 400.0 * view.strata_thickness, footprint).x;
+    let tone = pattern(crags, face, 19.0 * view.strata_thickness, footprint).w;
+    let beds = strata(in.position.y + 3.0 * view.strata_thickness * folds, footprint);
+    let rock = mix(BEDROCK_COLORS[0], BEDROCK_COLORS[1], smoothstep(-0.7, 0.7, beds)) * (1.0 + 0.3 * tone);
     let earth = mix(SOIL_COLOR, rock, smoothstep(0.0, footprint, below - layers.x - layers.y));
-    let albedo = mix(1.6 * water_color(below, 0.0), earth, smoothstep(-footprint, 0.0, below - layers.x));
-    return display_at(in.position, albedo * illumination(vec3f(in.outward.x, 0.0, in.outward.y), vec2f(0.6, 1.0)));
+    let albedo = mix(2.5 * water_color(below, 0.0), earth, smoothstep(-footprint, 0.0, below - layers.x));
+
+    // A face that is turned from the light gets some anyway, or its strata would not show.
+    let beam = beam_at(in.position.y);
+    let lit = illumination(vec3f(in.outward.x, 0.0, in.outward.y), Lighting(0.7 * beam, 1.0, 0.5 * beam + 0.4 * skylight.above));
+    return dithered(display_through(veil_at(in.position, beam), albedo * lit), in.clip.xy);
 }

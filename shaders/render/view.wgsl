@@ -1,22 +1,46 @@
-// The camera. Positions are metres: x east of the map's west edge, y up, z south of its north edge.
+// The camera, and what to draw. Positions are metres: x east of the map's west edge, y up, z south of its north edge.
+
+// Off leaves out the finest textures, and the land's reflection.
+override IS_DETAILED: bool = true;
+override HAS_WATER: bool = true;
+// What lies around the map. With neither, it is a cut block.
+override HAS_HORIZON: bool = false;
+override HAS_SEA: bool = false;
+// An overlay or contours.
+override IS_ANNOTATED: bool = false;
 
 struct View {
     // For positions measured from the eye.
     to_clip: mat4x4f,
+    // The centre and half the size of what is drawn, in a whole picture that runs from -1 to 1.
+    tile: vec4f,
     eye: vec3f,
     pixel_angle: f32,
     forward: vec3f,
-    // The eye's height over the highest ground.
+    // Stands for the vertical part of every distance that chooses a level of detail.
     lift: f32,
     right: vec3f,
-    // The height of the underside of the block of land.
+    // The height of the underside of the block of land, or of the sea around it.
     floor: f32,
     up: vec3f,
     time: f32,
     // The brush: x, z and radius.
     ring: vec3f,
-    shows_water: f32,
     strata_thickness: f32,
+    // The way that the wind blows, and its speed.
+    wind: vec3f,
+    // Kilometres of air for each metre.
+    air_scale: f32,
+    // The lowest and highest ground.
+    heights: vec2f,
+    // Its extinction for each metre on a valley floor, and the height over which that falls by e.
+    fog: vec2f,
+    // The values at the ends of the overlay's ramp, which are equal if there is none.
+    overlay_range: vec2f,
+    // 0 for none.
+    contour_interval: f32,
+    tree_spacing: f32,
+    ramp: array<vec4f, 5>,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

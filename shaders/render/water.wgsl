@@ -1,32 +1,16 @@
-// The look of water: what its depth absorbs, what its sediment scatters, and what it reflects.
+// The look of water: its ripples, what its depth absorbs, what its sediment scatters, and what it reflects.
 
-#import noise/value
-#import render/daylight
+#import render/lighting
+#import render/patterns
+#import render/relief
 
-// For each metre of depth, down and back.
-const ABSORPTION = vec3f(1.1, 0.38, 0.26);
-const DEEP_COLOR = vec3f(0.006, 0.05, 0.085);
-const SHALLOW_COLOR = vec3f(0.025, 0.13, 0.17);
-const SILT_COLOR = vec3f(0.13, 0.17, 0.145);
-
-// What water of this depth and load of sediment sends back when nothing shows through.
-fn water_color(depth: f32, load: f32) -> vec3f {
-    return mix(mix(DEEP_COLOR, SHALLOW_COLOR, exp(-0.16 * depth)), SILT_COLOR, 0.8 * load / (load + 0.25));
-}
-
-// Noise that drifts with the flow. Two copies fade in turn, so that neither is stretched far.
-fn ripples(metres: vec2f, velocity: vec2f, footprint: f32) -> vec3f {
-    let finest = log2(max(footprint * 1.5, 0.15));
-    let level = floor(finest);
-    let drift = (velocity / (1.0 + 0.3 * length(velocity)) + 0.1) * exp2(level);
-    let phase = fract(0.5 * view.time + vec2f(0.0, 0.5));
-    let blend = abs(2.0 * phase.x - 1.0);
-    let first = metres - drift * phase.x;
-    let second = metres - drift * phase.y + 17.0;
-    let fine = mix(octave(first, level), octave(second, level), blend);
-    let broad = mix(octave(first, level + 1.0), octave(second, level + 1.0), blend);
-    return mix(fine, broad, finest - level);
-}
+// For each metre that light travels.
+const ABSORPTION = vec3f(0.5, 0.13, 0.1);
+const DEEP_COLOR = vec3f(0.003, 0.018, 0.045);
+const SHALLOW_COLOR = vec3f(0.012, 0.075, 0.085);
+const SILT_COLOR = vec3f(0.2, 0.135, 0.07);
+const REFRACTION = 1.0 / 1.333;
+const REFLECTION_STEPS = 28;
 
 struct Flow {
     depth: f32,
@@ -35,31 +19,114 @@ struct Flow {
     gradient: vec2f,
 }
 
-// `bed` is the light from the ground below, and `open` the share of sun and sky.
-fn shade_water(position: vec3f, flow: Flow, bed: vec3f, open: vec2f, footprint: f32) -> vec3f {
+struct Ripples {
+    normal: vec3f,
+    // The spread of the slopes that are too small for a pixel.
+    roughness: f32,
+    foam: f32,
+}
+
+// What water of this depth and load of sediment sends back when nothing shows through.
+fn water_color(depth: f32, load: f32) -> vec3f {
+    return mix(mix(DEEP_COLOR, SHALLOW_COLOR, exp(-0.09 * depth)), SILT_COLOR, load / (load + 0.2));
+}
+
+// A pattern that travels with the flow. Two copies fade in turn, so that neither is stretched far.
+fn carried(metres: vec2f, velocity: vec2f, size: f32, footprint: f32) -> vec4f {
+    let seconds = 0.45 * sqrt(size);
+    let phase = fract(view.time / seconds + vec2f(0.0, 0.5)) - 0.5;
+    let shares = 1.0 - 2.0 * abs(phase);
+    let first = pattern(waves, metres - velocity * seconds * phase.x, size, footprint);
+    let second = pattern(waves, metres.yx - velocity.yx * seconds * phase.y, size, footprint).xzyw;
+    return (shares.x * first + shares.y * second) / length(shares);
+}
+
+// Waves that run with the wind, each at the speed of its length on deep water.
+fn blown(metres: vec2f, veer: f32, size: f32, footprint: f32) -> vec2f {
+    let way = normalize(view.wind.xy + veer * vec2f(-view.wind.y, view.wind.x));
+    return pattern_along(waves, metres - way * 0.4 * sqrt(size) * view.time, way, size, footprint).yz;
+}
+
+fn ripples_at(metres: vec2f, flow: Flow, footprint: f32) -> Ripples {
     let speed = length(flow.velocity);
-    let ripple = ripples(position.xz, flow.velocity, footprint);
-    let froude = speed * inverseSqrt(9.81 * max(flow.depth, 0.05));
+    var current = carried(metres, flow.velocity, 47.0, footprint);
+    // Only deep water is wide enough for the wind to raise long waves, and gusts come in patches.
+    let gusts = pattern(grain, metres - view.wind.xy * view.wind.z * view.time, 2300.0, footprint).x;
+    let breeze = 0.035 * sqrt(view.wind.z) * saturate(0.75 + 1.1 * gusts);
+    let open = smoothstep(1.0, 25.0, flow.depth);
+    var swell = (0.3 + open) * blown(metres, 0.3, 53.0, footprint) + open * blown(metres, -0.2, 370.0, footprint);
+    if IS_DETAILED {
+        current = 0.75 * (current + carried(metres, flow.velocity, 6.0, footprint));
+        swell += 0.8 * blown(metres, -0.4, 7.0, footprint);
+    }
+
     // Shallow water follows its bed when it is fast, and lies level when it is slow.
     // Long waves are gentle, so their slopes are drawn steeper.
+    let froude = speed * inverseSqrt(9.81 * max(flow.depth, 0.05));
     let deep = hides_bed(flow.depth - 0.8);
-    let slope = flow.gradient * mix(0.5 * smoothstep(0.3, 1.5, froude), 2.0, deep);
-    let tilt = slope + ripple.yz * (0.012 + 0.05 * saturate(speed / 3.0));
-    let normal = normalize(vec3f(-tilt.x, 1.0, -tilt.y));
-    let lit = illumination(normal, open);
+    let slope = flow.gradient * mix(0.6 * smoothstep(0.3, 1.5, froude), 1.6, deep);
+    let stirred = 0.28 * speed / (speed + 2.0);
+    let tilt = slope + stirred * current.yz + 1.6 * breeze * swell;
+    let unseen = (0.5 * stirred + breeze * (0.4 + open)) * saturate(0.45 + 0.1 * log2(footprint));
 
-    let through = exp(-flow.depth * (ABSORPTION + 6.0 * flow.load));
-    let body = mix(water_color(flow.depth, flow.load) * lit, bed, through);
+    // Rapids, breaking fronts and the edge of a swell foam.
+    let steep = length(flow.gradient);
+    let churn = (0.4 * smoothstep(0.7, 2.6, froude) + 0.3 * smoothstep(0.05, 0.5, steep) + 0.45 * deep * smoothstep(0.04, 0.3, steep)) * smoothstep(0.8, 3.5, speed);
+    let lace = 0.5 + 0.75 * current.w + 0.2 * current.x;
+    let softness = mix(0.25, 0.8, saturate(0.5 * footprint));
+    return Ripples(upward(tilt), 0.025 + unseen, saturate(4.0 * churn) * smoothstep(-softness, softness, lace + 1.1 * churn - 1.15));
+}
 
-    let toward = normalize(position - view.eye);
-    var mirrored = reflect(toward, normal);
-    mirrored.y = abs(mirrored.y) + 1e-3;
-    let fresnel = 0.07 + 0.8 * pow(max(1.0 - abs(dot(toward, normal)), 1e-4), 5.0);
-    let glint = 1.5 * exp(400.0 * (dot(mirrored, daylight.sun) - 1.0)) * open.x * daylight.sunlight;
-    let surface = mix(body, sky(mirrored) * (0.5 + 0.5 * open.y), fresnel) + glint;
+// From the surface to the point of the bed that is seen through it.
+fn to_bed(toward: vec3f, normal: vec3f, depth: f32) -> vec3f {
+    let bent = refract(toward, normal, REFRACTION);
+    return bent * depth / max(-bent.y, 0.3);
+}
 
-    // Rapids and breaking fronts foam.
-    let breaking = deep * smoothstep(0.04, 0.35, length(flow.gradient));
-    let churn = (0.45 * smoothstep(0.7, 3.0, froude) + 0.5 * breaking) * smoothstep(0.8, 3.5, speed);
-    return mix(surface, 0.7 * lit, 0.85 * smoothstep(0.1, 1.2, churn * (1.0 + 0.45 * ripple.x)));
+// The land that a ray meets, or else the sky. Its steps lengthen as it goes.
+fn reflected(position: vec3f, ray: vec3f, beam: vec3f, footprint: f32) -> vec3f {
+    let above = sky(ray);
+    if !IS_DETAILED {
+        return above;
+    }
+    var run = vec2f(0.0, max(0.4 * grid.cell.x, footprint));
+    var clearance = vec2f(0.1 * run.y);
+    let growth = pow(max(length(map_extent()) / run.y, 2.0), 1.0 / f32(REFLECTION_STEPS));
+    var is_hit = false;
+    for (var step = 0; step < REFLECTION_STEPS; step++) {
+        let point = position + run.y * ray;
+        let spot = spot_at(point.xz);
+        clearance = vec2f(clearance.y, point.y + 0.02 * grid.cell.x - rough_height(spot.metres));
+        is_hit = clearance.y < 0.0 && (HAS_HORIZON || spot.outside == 0.0);
+        if is_hit || point.y > view.heights.y {
+            break;
+        }
+        run = vec2f(run.y, run.y * growth);
+    }
+    let range = mix(run.x, run.y, saturate(clearance.x / max(clearance.x - clearance.y, 1e-6)));
+    let met = position.xz + range * ray.xz;
+    let spot = spot_at(met);
+    let root = textureSampleLevel(overview, linear, spot.metres / map_extent(), 0.0).rgb;
+    let normal = upward(sample_map(slopes, spot.metres, 0.01 * range).xy * spot.flip);
+    let land = root * root * illumination(normal, lighting_at(spot, beam, shadows_at(met, spot.outside).x));
+    let air = aerial_at(ray, range * view.air_scale);
+    return select(above, land * exp(-air.a) + air.rgb, is_hit);
+}
+
+fn mirrored(toward: vec3f, ripples: Ripples) -> vec3f {
+    let ray = reflect(toward, ripples.normal);
+    // Rough water shows the faces that lean toward the eye, and they mirror higher things.
+    return normalize(vec3f(ray.x, abs(ray.y) + max(ripples.roughness - 0.03, 0.0) + 1e-3, ray.z));
+}
+
+// `bed` is the light that leaves the bed, and `scenery` is what lies along the mirrored ray.
+fn shade_water(toward: vec3f, flow: Flow, ripples: Ripples, bed: vec3f, scenery: vec3f, lighting: Lighting) -> vec3f {
+    let lit = illumination(normalize(ripples.normal + vec3f(0.0, 1.0, 0.0)), lighting);
+    let path = 1.2 * flow.depth + length(to_bed(toward, ripples.normal, flow.depth));
+    let body = mix(water_color(flow.depth, flow.load) * lit, bed, exp(-path * (ABSORPTION + 8.0 * flow.load)));
+
+    let share = fresnel(abs(dot(toward, ripples.normal)) + ripples.roughness);
+    let sparkle = glint(ripples.normal, toward, ripples.roughness) * fresnel(0.5 * length(daylight.light - toward));
+    let surface = mix(body, scenery, share + 0.03) + min(sparkle, 6.0) * lighting.direct;
+    return mix(surface, 0.72 * lit, 0.9 * ripples.foam);
 }

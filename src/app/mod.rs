@@ -2,8 +2,10 @@
 
 mod brush;
 mod builder;
+mod formula;
 mod navigation;
 mod panel;
+mod rules;
 mod screen;
 mod session;
 #[cfg(test)]

@@ -33,8 +33,8 @@ pub(super) struct Steering {
 }
 
 impl Steering {
-    /// The primary button steers only while no brush needs it.
-    pub fn read(response: &Response, primary_steers: bool) -> Self {
+    /// The primary button steers only while no brush needs it. A map cannot turn, so every drag pans it.
+    pub fn read(response: &Response, primary_steers: bool, is_map: bool) -> Self {
         let is_typing = response.ctx.egui_wants_keyboard_input();
         let is_turning = response.dragged_by(PointerButton::Secondary)
             || (primary_steers && response.dragged_by(PointerButton::Primary));
@@ -46,8 +46,8 @@ impl Steering {
             let keys = Vec3::new(axis(Key::D, Key::A), axis(Key::E, Key::Q), axis(Key::W, Key::S));
             let seconds = if is_typing || input.modifiers.command { 0.0 } else { input.stable_dt.min(0.25) };
             Self {
-                turn: drag * f32::from(is_turning && !shift),
-                pan: drag / response.rect.height() * f32::from(is_panning || (is_turning && shift)),
+                turn: drag * f32::from(is_turning && !shift && !is_map),
+                pan: drag / response.rect.height() * f32::from(is_panning || (is_turning && (shift || is_map))),
                 zoom: input.smooth_scroll_delta.y * f32::from(is_hovered),
                 travel: keys * seconds * if shift { 4.0 } else { 1.0 },
             }
@@ -76,7 +76,7 @@ impl Steering {
                 (speed, camera.forward())
             }
         };
-        let pan = 2.0 * camera.half_view().y * speed * self.pan;
+        let pan = 2.0 * camera.half_view().y * camera.setback() * speed * self.pan;
         let travel = 0.5 * speed * self.travel;
         let ground_before = terrain.height_near(camera.target.x, camera.target.z);
         camera.target +=

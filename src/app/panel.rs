@@ -5,7 +5,7 @@ use egui::{Button, CollapsingHeader, Key, KeyboardShortcut, Modifiers, Panel, Ri
 use super::brush::{Brush, Tool};
 use super::navigation::Mode;
 use super::session::Session;
-use super::widgets;
+use super::{rules, widgets};
 use crate::settings::{Entry, Slot, Table};
 
 const TOOLS: [(Tool, &str, Key, &str); 4] = [
@@ -14,6 +14,15 @@ const TOOLS: [(Tool, &str, Key, &str); 4] = [
     (Tool::Lower, "Lower", Key::Num3, "Hold to lower the ground (3)"),
     (Tool::Pour, "Pour", Key::Num4, "Hold to pour water (4)"),
 ];
+
+/// The tables that change only the picture.
+const LOOKS: [&str; 5] = ["surface", "vegetation", "sky", "picture", "camera"];
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Tab {
+    World,
+    Looks,
+}
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     shortcuts(ui, session);
@@ -31,7 +40,11 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     Panel::bottom("status").show(ui, |ui| status(ui, session));
     Panel::left("settings").default_size(392.0).min_size(300.0).show(ui, |ui| {
         notices(ui, session);
-        ScrollArea::both().auto_shrink(false).show(ui, |ui| settings(ui, session));
+        ui.horizontal(|ui| {
+            ui.selectable_value(&mut session.tab, Tab::World, RichText::new("Land and water").heading());
+            ui.selectable_value(&mut session.tab, Tab::Looks, RichText::new("Sky and surface").heading());
+        });
+        ScrollArea::both().id_salt(session.tab == Tab::World).auto_shrink(false).show(ui, |ui| settings(ui, session));
     });
 }
 
@@ -52,6 +65,10 @@ fn shortcuts(ui: &mut Ui, session: &mut Session) {
     if pressed(Key::F) {
         session.mode = if session.mode == Mode::Fly { Mode::Orbit } else { Mode::Fly };
     }
+    if pressed(Key::M) {
+        session.toggle_map();
+    }
+    session.draft.picture.contours ^= pressed(Key::C);
     if pressed(Key::Home) {
         session.reset_camera();
     }
@@ -83,6 +100,10 @@ fn cameras(ui: &mut Ui, session: &mut Session) {
     ui.selectable_value(&mut session.mode, Mode::Orbit, "Orbit").on_hover_text("Drag to circle the view's centre (F)");
     ui.selectable_value(&mut session.mode, Mode::Fly, "Fly")
         .on_hover_text("Drag to look around, and fly with W A S D Q E (F)");
+    if ui.selectable_label(session.draft.camera.map, "Map").on_hover_text("Look straight down (M)").clicked() {
+        session.toggle_map();
+    }
+    ui.toggle_value(&mut session.draft.picture.contours, "Contours").on_hover_text("Draw lines of equal height (C)");
     if ui.button("Home").on_hover_text("Go back to the scene's view (Home)").clicked() {
         session.reset_camera();
     }
@@ -172,18 +193,39 @@ fn building(ui: &mut Ui, session: &mut Session, progress: f32) {
     });
 }
 
+/// What is changed most, above the full tables.
+fn looks(ui: &mut Ui, session: &mut Session) {
+    let before = session.draft.sky().cloned().unwrap_or_default();
+    let mut sky = before.clone();
+    for entry in sky.entries().into_iter().filter(|entry| ["hour", "fog"].contains(&entry.spec.name)) {
+        ui.push_id("quick", |ui| widgets::entry(ui, entry, &widgets::Place::default()));
+    }
+    if sky != before {
+        session.draft.sky = Some(sky);
+    }
+    let section = |name: &str| CollapsingHeader::new(RichText::new(name).strong()).default_open(true);
+    rules::climate(ui, session);
+    section("Terrain types").show(ui, |ui| rules::types(ui, session));
+    section("Overlay").show(ui, |ui| rules::overlays(ui, &mut session.draft.picture));
+    ui.separator();
+}
+
 fn settings(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().slider_width = 108.0;
+    let is_looks = session.tab == Tab::Looks;
+    if is_looks {
+        looks(ui, session);
+    }
     let grid = &session.world.fields.grid;
     let place = widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
     for Entry { spec, slot } in session.draft.entries() {
         match (spec.name, slot) {
-            ("version", _) => {}
+            (name, _) if name == "version" || LOOKS.contains(&name) != is_looks => {}
             (_, Slot::Optional(system)) => widgets::system(ui, &spec, system, &place),
             (_, slot) => widgets::entry(ui, Entry { spec, slot }, &place),
         }
     }
-    for (name, level) in session.world.water.gauges.levels() {
+    for (name, level) in session.world.water.gauges.levels().filter(|_| !is_looks) {
         ui.label(format!("Level at {name}: {level:.2} m"));
     }
 }

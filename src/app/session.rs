@@ -6,9 +6,11 @@ use std::thread::JoinHandle;
 use super::brush::Brush;
 use super::builder::{Builder, News};
 use super::navigation::Mode;
+use super::panel::Tab;
+use super::rules::Editor;
 use crate::error::Result;
 use crate::gpu::Gpu;
-use crate::scene::{Scene, Settings};
+use crate::scene::{CameraSettings, Scene, Settings};
 use crate::world::World;
 
 /// A frame that took longer counts as this long, so that a stall does not become a leap.
@@ -28,6 +30,10 @@ pub(super) struct Session {
     pub quitting: bool,
     pub brush: Brush,
     pub mode: Mode,
+    pub tab: Tab,
+    pub editor: Editor,
+    /// The view to go back to from the map.
+    view_before_map: Option<CameraSettings>,
     pub problem: Option<String>,
     /// What the window did of its own accord.
     pub notice: Option<String>,
@@ -69,6 +75,9 @@ impl Session {
             quitting: false,
             brush: Brush::new(&world.fields.grid),
             mode: Mode::Orbit,
+            tab: Tab::World,
+            editor: Editor::default(),
+            view_before_map: None,
             problem: None,
             notice: None,
             building: None,
@@ -161,6 +170,7 @@ impl Session {
         // The first world keeps what was changed in the panel while it formed.
         if is_new && last.is_some() {
             (self.draft, self.playing, self.notice) = (scene.settings.clone(), true, None);
+            (self.editor, self.view_before_map) = Default::default();
         }
         (self.offered, self.last_time) = (scene.settings.clone(), world.time());
         (self.needs_reset, self.is_blank, self.is_ready) = (false, false, true);
@@ -183,6 +193,18 @@ impl Session {
 
     pub fn reset_camera(&mut self) {
         self.draft.camera = self.scene.settings.camera.clone();
+    }
+
+    /// Goes to a map of the whole land, or back.
+    pub fn toggle_map(&mut self) {
+        let view = self.draft.camera.clone();
+        self.draft.camera = match view.map {
+            true => self.view_before_map.take().unwrap_or(CameraSettings { map: false, ..view }),
+            false => {
+                self.view_before_map = Some(view.clone());
+                CameraSettings { map: true, target: None, target_height: None, distance: None, ..view }
+            }
+        };
     }
 
     /// Hands the world any changed settings, and plays on by one frame of `elapsed` real seconds.

@@ -4,16 +4,16 @@ use egui::{Color32, PointerButton, Rect, Response, Sense, TextureId, Ui, pos2};
 use glam::Vec2;
 
 use super::brush::Tool;
-use super::navigation::Steering;
+use super::navigation::{Mode, Steering};
 use super::screen::ShowPicture;
 use super::session::Session;
 use crate::error::Result;
 use crate::gpu::{Download, Gpu};
-use crate::render::{Camera, MAX_PICTURE_SIDE, Quality, Renderer, Shot};
+use crate::render::{Camera, Effort, Legend, MAX_PICTURE_SIDE, Renderer, Shot};
 use crate::scene::Settings;
 use crate::world::Revision;
 
-/// On the software adapter, a moving picture has at most this many pixels.
+/// At draft quality, a moving picture has at most this many pixels.
 const DRAFT_PIXELS: f32 = 360_000.0;
 
 /// How often to look for news of a world that is being built.
@@ -33,7 +33,7 @@ pub(super) struct Viewport {
 
 impl Viewport {
     pub fn new(gpu: &Gpu) -> Self {
-        let renderer = Renderer::with_quality(gpu, if gpu.is_software() { Quality::DRAFT } else { Quality::LIVE });
+        let renderer = Renderer::new(gpu);
         Self { renderer, drawn: None, pointed_at: None, pick: None, picked_for: None, ripple_time: 0.0 }
     }
 
@@ -46,26 +46,37 @@ impl Viewport {
         if rect.size().min_elem() < 1.0 || session.is_blank {
             return Ok(());
         }
+        let legend = match Legend::of(&session.world) {
+            Ok(legend) => legend,
+            // The rule editor can take away the type that is overlaid.
+            Err(error) => {
+                (session.draft.picture.overlay_type, session.notice) = (None, Some(error.to_string()));
+                session.world.scene.settings.picture.overlay_type = None;
+                None
+            }
+        };
         let response = ui.allocate_rect(rect, Sense::drag());
         let elapsed = ui.input(|input| input.stable_dt).min(0.25);
 
-        let mut camera = Camera::new(&session.draft.camera, &session.world.terrain, rect.aspect_ratio());
-        let steering = Steering::read(&response, session.brush.tool == Tool::Look);
+        let mut camera = Camera::of(&session.world, &session.draft.camera, rect.aspect_ratio());
+        let steering = Steering::read(&response, session.brush.tool == Tool::Look, camera.is_map);
         let is_steering = steering != Steering::default();
         if is_steering {
-            steering.apply(&mut camera, session.mode, &session.world.terrain);
-            session.draft.camera = camera.settings(&session.world.terrain);
-            camera = Camera::new(&session.draft.camera, &session.world.terrain, rect.aspect_ratio());
+            let mode = if camera.is_map { Mode::Orbit } else { session.mode };
+            steering.apply(&mut camera, mode, &session.world.terrain);
+            camera.store(&session.world.terrain, &mut session.draft.camera);
+            camera = Camera::of(&session.world, &session.draft.camera, rect.aspect_ratio());
         }
         let is_painting = self.paint(&response, session, &camera, elapsed)?;
 
         let is_playing = session.playing && session.is_live();
-        let is_moving = is_playing || is_steering || is_painting;
+        let is_moving = is_playing || is_steering || is_painting || session.editor.is_fading();
         if is_playing {
             self.ripple_time = (self.ripple_time + elapsed) % 3600.0;
         }
         let ring = self.pointed_at.map(|centre| (centre, session.brush.radius));
-        let is_draft = session.world.gpu.is_software()
+        let effort = Effort::live(session.draft.picture.quality, session.world.gpu.is_software());
+        let is_draft = !effort.is_detailed
             && (is_moving
                 || session.building.is_some()
                 || ring.is_some()
@@ -75,16 +86,19 @@ impl Viewport {
         let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
 
         let wanted = (
-            Shot { size, camera, time: self.ripple_time, ring },
+            Shot { ring, is_moving, ..Shot::whole(size, camera, self.ripple_time) },
             session.world.revision,
             session.world.settings().clone(),
         );
         let picture = match self.drawn.take() {
             Some((picture, drawn)) if drawn == wanted => picture,
-            _ => show_picture(self.renderer.draw(&session.world, &wanted.0)?),
+            _ => show_picture(self.renderer.draw(&session.world, &wanted.0, effort)?),
         };
         self.drawn = Some((picture, wanted));
         ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        if let Some(legend) = legend {
+            legend.paint(ui.painter(), rect);
+        }
         if is_moving || self.pick.is_some() {
             ui.request_repaint();
         }
@@ -113,7 +127,7 @@ impl Viewport {
             && self.picked_for.is_some_and(|(old_point, old_camera, _)| (old_point, old_camera) == (point, *camera));
         let target = Some((point, *camera, world.revision));
         if self.pick.is_none() && !is_held && self.picked_for != target {
-            self.pick = self.renderer.pick(world, camera.eye(), camera.ray(point))?;
+            self.pick = self.renderer.pick(world, camera.ray(point))?;
             self.picked_for = target.filter(|_| self.pick.is_some());
         }
         if let Some(dab) = self.pointed_at.filter(|_| is_down).and_then(|centre| session.brush.dab(centre, elapsed)) {

@@ -27,7 +27,8 @@ pub(super) fn system(ui: &mut Ui, spec: &Spec, system: &mut dyn Optional, place:
     let title = RichText::new(if is_on { title(spec) } else { format!("{} (off)", title(spec)) }).strong();
     let header = CollapsingHeader::new(title).id_salt(spec.name).default_open(spec.name == "water");
     let shown = header.show(ui, |ui| {
-        for entry in table.entries() {
+        // The rule editor has the terrain types.
+        for entry in table.entries().into_iter().filter(|entry| entry.spec.name != "types") {
             ui.add_enabled_ui(is_on || entry.spec.name == "enabled", |ui| self::entry(ui, entry, place));
         }
     });
@@ -64,7 +65,7 @@ pub(super) fn inline(ui: &mut Ui, Entry { spec, slot }: Entry) {
     value(ui, slot, &spec, &label, &Place::default());
 }
 
-fn title(spec: &Spec) -> String {
+pub(super) fn title(spec: &Spec) -> String {
     let words = spec.name.replace('_', " ");
     format!("{}{}{}", words[..1].to_uppercase(), &words[1..], if spec.at_start { " *" } else { "" })
 }
@@ -152,7 +153,9 @@ fn suggest(slot: Slot, spec: &Spec, place: &Place) {
         Slot::Pair(slots) => Vec::from(*slots),
         slot => vec![slot],
     };
-    for (slot, &value) in slots.into_iter().zip(values) {
+    // With nothing suggested, the high end of a range starts out of the way.
+    let top = spec.slider.filter(|_| spec.name == "to").map(|[_, high]| high);
+    for (slot, value) in slots.into_iter().zip(values.iter().copied().chain(top)) {
         match slot {
             Slot::Number(number) => *number = value,
             Slot::Whole(whole) => *whole = value as u32,
@@ -163,6 +166,10 @@ fn suggest(slot: Slot, spec: &Spec, place: &Place) {
 }
 
 fn optional(ui: &mut Ui, optional: &mut dyn Optional, spec: &Spec, place: &Place) {
+    if let Some(check) = spec.check {
+        let label = ui.label(title(spec)).on_hover_text(spec.help());
+        return super::formula::show(ui, optional, check, &label);
+    }
     let mut is_set = optional.present().is_some();
     row(ui, spec, |ui, label| {
         if ui.checkbox(&mut is_set, "").labelled_by(label.id).on_hover_text(spec.help()).changed() {
@@ -173,8 +180,10 @@ fn optional(ui: &mut Ui, optional: &mut dyn Optional, spec: &Spec, place: &Place
             Some(slot) => value(ui, slot, spec, label, place),
         }
     });
-    if let Some(Slot::Table(inner)) = optional.present() {
-        ui.indent("inner", |ui| table(ui, inner, spec, place));
+    match optional.present() {
+        Some(Slot::Table(inner)) => drop(ui.indent("inner", |ui| table(ui, inner, spec, place))),
+        Some(Slot::Choice(choice)) => choice.payload().into_iter().for_each(|payload| entry(ui, payload, place)),
+        _ => {}
     }
 }
 

@@ -31,10 +31,17 @@ impl Progress {
         Self { bar: ProgressBar::new(TICKS).with_style(style), goal, start: remaining(world, goal) }
     }
 
+    /// `frame` counts from 0.
+    pub fn show_drawing(&self, frame: u32, frames: u32) {
+        self.bar.set_position(self.bar.position().max(TICKS * u64::from(frame) / u64::from(frames)));
+        self.bar.set_message(format!("drawing picture {} of {frames}", frame + 1));
+    }
+
     /// Runs to `stage`, a goal on the way, unless `stop` is raised first.
     pub fn run(&self, world: &mut World, stage: Goal, stop: &AtomicBool) -> Result<()> {
         world.run_to(stage, |world| {
-            self.bar.set_position((TICKS as f64 * (1.0 - remaining(world, self.goal) / self.start)) as u64);
+            let done = (TICKS as f64 * (1.0 - remaining(world, self.goal) / self.start)) as u64;
+            self.bar.set_position(self.bar.position().max(done));
             self.bar.set_message(format!("{:.1} s in {} steps", world.time(), world.steps()));
             if stop.load(Ordering::Relaxed) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })

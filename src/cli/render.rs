@@ -7,7 +7,8 @@ use super::progress::Progress;
 use super::{Options, SCENE_HELP, print, seconds};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::render::{MAX_PICTURE_SIDE, Renderer};
+use crate::raster::{write_animation, write_picture};
+use crate::render::{MAX_PICTURE_SIDE, Renderer, along_path};
 use crate::world::Goal;
 
 #[derive(clap::Args)]
@@ -23,33 +24,52 @@ pub(super) struct Arguments {
     /// Simulate this long first
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, default_value = "0")]
     time: f64,
-    /// Write this many numbered pictures, evenly spaced from the start to --time
+    /// Write this many numbered pictures, evenly spaced from the start to --time and along the camera's path
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
+    /// Put the frames in one animated PNG; a name that ends in .apng does the same
+    #[arg(long, requires = "frames")]
+    animated: bool,
+    /// The frames shown each second, which also paces the ripples
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=240), default_value = "24")]
+    fps: u16,
     #[command(flatten)]
     pub options: Options,
 }
 
 pub(super) fn render(arguments: &Arguments, options: &Options) -> Result<()> {
-    if files::extension(&arguments.out) != "png" {
-        return Err(Error::in_file(&arguments.out, "pictures are PNG, so the name must end in .png"));
+    let Arguments { out, size, fps, .. } = arguments;
+    let extension = files::extension(out);
+    if !["png", "apng"].contains(&extension.as_str()) {
+        return Err(Error::in_file(out, "pictures are PNG, so the name must end in .png or .apng"));
     }
     let mut world = options.world(&arguments.scene)?;
-    let mut renderer = Renderer::new(&world.gpu);
+    let (mut renderer, start, first_time) = (Renderer::new(&world.gpu), world.settings().clone(), world.time());
     let frames = arguments.frames.unwrap_or(1);
-    let time_of = |frame: u32| {
-        if frames == 1 { arguments.time } else { arguments.time * (f64::from(frame) / f64::from(frames - 1)) }
-    };
-    let stages =
-        (0..frames).map(|frame| world.water.clock.after(time_of(frame)).map(Goal::Time)).collect::<Result<Vec<_>>>()?;
+    let share_of = |frame: u32| if frames == 1 { 1.0 } else { f64::from(frame) / f64::from(frames - 1) };
+    let goal_of = |frame| world.water.clock.after(arguments.time * share_of(frame)).map(Goal::Time);
+    let stages = (0..frames).map(goal_of).collect::<Result<Vec<_>>>()?;
 
     let progress = Progress::new(&world, stages[stages.len() - 1]);
-    let mut written = Vec::new();
-    for (frame, stage) in stages.into_iter().enumerate() {
+    let pictures = (0..frames).zip(stages).map(|(frame, stage)| {
         progress.run(&mut world, stage, &AtomicBool::new(false))?;
-        let path = if arguments.frames.is_some() { numbered(&arguments.out, frame) } else { arguments.out.clone() };
-        renderer.save_png(&world, arguments.size[0], arguments.size[1], &path)?;
-        written.push(path.display().to_string());
+        progress.show_drawing(frame, frames);
+        if frames == 1 {
+            return renderer.render(&world, size[0], size[1]);
+        }
+        world.retune(&along_path(&world, &start, size[0] as f32 / size[1] as f32, share_of(frame)))?;
+        renderer.render_at(&world, *size, first_time + f64::from(frame) / f64::from(*fps))
+    });
+    let mut written = Vec::new();
+    if arguments.animated || extension == "apng" {
+        write_animation(out, *size, *fps, pictures)?;
+        written.push(out.display().to_string());
+    } else {
+        for (frame, pixels) in pictures.enumerate() {
+            let path = if arguments.frames.is_some() { numbered(out, frame) } else { out.clone() };
+            write_picture(&path, *size, &pixels?)?;
+            written.push(path.display().to_string());
+        }
     }
     drop(progress);
     print(&written.join("\n"))

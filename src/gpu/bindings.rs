@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use super::program::{Program, Slot, SlotKind};
+use super::program::{Generated, Program, Slot, SlotKind};
 use super::resources::Identity;
 use super::{Buffer, Gpu, Layout, Mirror, PingPong, Texture};
 use crate::error::{Result, bail};
@@ -23,6 +23,7 @@ enum Resource {
 pub(crate) struct Bindings {
     named: Vec<(String, Resource)>,
     pub(super) flags: Vec<(&'static str, bool)>,
+    pub(super) generated: Option<Generated>,
 }
 
 impl Bindings {
@@ -64,6 +65,11 @@ impl Bindings {
     pub fn flag(mut self, name: &'static str, on: bool) -> Self {
         self.flags.push((name, on));
         self
+    }
+
+    /// Has `text` stand for the file that the shader imports as `name`. Each new text compiles a pipeline.
+    pub fn generated(self, name: &'static str, text: String) -> Self {
+        Self { generated: Some(Generated { name, text }), ..self }
     }
 
     /// The latest resource under the slot's name, if its layout agrees.
@@ -115,7 +121,10 @@ impl Cache {
         let mut entries = Vec::new();
         for (slot, resource) in program.slots.iter().zip(resources) {
             let (resource, identity) = match resource {
-                None => (wgpu::BindingResource::Sampler(&gpu.shared.sampler), &program.identity),
+                None => {
+                    let sampler = &gpu.shared.samplers[usize::from(slot.name == "tiling")];
+                    (wgpu::BindingResource::Sampler(sampler), &program.identity)
+                }
                 Some(Resource::Texture(view, identity)) => (wgpu::BindingResource::TextureView(view), identity),
                 Some(Resource::Buffer(buffer, identity, _)) => (buffer.as_entire_binding(), identity),
                 Some(Resource::Constants(bytes, _)) => {

@@ -147,7 +147,7 @@ fn prepare(
     samples: Option<u32>,
     bindings: &Bindings,
 ) -> Result<(Arc<Program>, wgpu::BindGroup)> {
-    let variant = Variant { shader, flags: bindings.flags.clone(), samples };
+    let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), samples };
     let program = lock(&gpu.shared.programs).get(&gpu.device, variant, &shaders::source)?;
     let group = lock(&gpu.shared.bindings).group(gpu, &program, bindings)?;
     Ok((program, group))

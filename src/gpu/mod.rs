@@ -4,6 +4,7 @@ mod bindings;
 mod commands;
 mod mirror;
 mod program;
+mod pyramid;
 mod resources;
 mod shaders;
 #[cfg(test)]
@@ -17,6 +18,7 @@ pub(crate) use bindings::Bindings;
 pub(crate) use commands::{Commands, Frame, Geometry};
 pub(crate) use mirror::{Layout, Mirror, mirror};
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
+pub(crate) use pyramid::Pyramid;
 pub(crate) use resources::{Buffer, PingPong, Texture};
 pub(crate) use timing::Profiler;
 pub(crate) use transfer::Download;
@@ -41,7 +43,8 @@ pub struct Gpu {
 struct Shared {
     programs: Mutex<program::Programs>,
     bindings: Mutex<bindings::Cache>,
-    sampler: wgpu::Sampler,
+    /// One that stops at the edges, and one that repeats, for a variable called `tiling`.
+    samplers: [wgpu::Sampler; 2],
     /// Held to submit, so that a thread can have the queue to itself.
     submitting: Mutex<()>,
     /// The first thing that the driver complained of.
@@ -130,15 +133,20 @@ impl Gpu {
             lock(&on_loss).get_or_insert(format!("the device was lost: {message}"));
         });
 
-        let sampler = device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            ..Default::default()
+        let samplers = [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat].map(|mode| {
+            device.create_sampler(&wgpu::SamplerDescriptor {
+                address_mode_u: mode,
+                address_mode_v: mode,
+                mag_filter: wgpu::FilterMode::Linear,
+                min_filter: wgpu::FilterMode::Linear,
+                mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                ..Default::default()
+            })
         });
         let shared = Shared {
             programs: Mutex::default(),
             bindings: Mutex::default(),
-            sampler,
+            samplers,
             submitting: Mutex::default(),
             fault,
         };

@@ -11,14 +11,34 @@ use crate::error::{Error, Result, bail};
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
+/// Typing a rule compiles a pipeline at every letter, so only this many are kept.
+const MOST_GENERATED: usize = 64;
+
+/// WGSL that takes the place of a file.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub(super) struct Generated {
+    pub name: &'static str,
+    pub text: String,
+}
+
 /// Everything that selects one pipeline.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub shader: &'static str,
     /// The shader's `override` flags.
     pub flags: Vec<(&'static str, bool)>,
+    pub generated: Option<Generated>,
     /// Samples a pixel for a shader that draws; `None` for a kernel.
     pub samples: Option<u32>,
+}
+
+impl Variant {
+    fn resolve(&self, library: Library) -> Result<Resolved> {
+        Resolved::new(self.shader, &|name| match &self.generated {
+            Some(generated) if generated.name == name => Some(generated.text.clone().into()),
+            _ => library(name),
+        })
+    }
 }
 
 pub(super) enum Pipeline {
@@ -59,7 +79,10 @@ impl Programs {
         if let Some((program, _)) = self.compiled.get(&variant) {
             return Ok(Arc::clone(program));
         }
-        let source = Resolved::new(variant.shader, library)?;
+        if self.compiled.keys().filter(|known| known.generated.is_some()).count() >= MOST_GENERATED {
+            self.compiled.retain(|known, _| known.generated.is_none());
+        }
+        let source = variant.resolve(library)?;
         let program = Arc::new(compile(device, &variant, &source)?);
         self.compiled.insert(variant, (Arc::clone(&program), source.text));
         Ok(program)
@@ -68,7 +91,7 @@ impl Programs {
     pub fn reload(&mut self, device: &wgpu::Device, library: Library) -> Option<Result<()>> {
         let mut outcome = None;
         for (variant, (program, tried)) in &mut self.compiled {
-            let source = Resolved::new(variant.shader, library);
+            let source = variant.resolve(library);
             let text = source.as_ref().map_or("", |source| &source.text);
             if text == tried {
                 continue;
@@ -90,7 +113,8 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
     let (reflection, info) = source.validate()?;
     let label = Some(variant.shader);
     let Some(entry) = reflection.entry_points.first() else { bail!("shader `{}` has no entry point", variant.shader) };
-    let constants: Vec<_> = variant.flags.iter().map(|&(name, on)| (name, f64::from(on))).collect();
+    let is_declared = |name: &str| reflection.overrides.iter().any(|(_, flag)| flag.name.as_deref() == Some(name));
+    let constants: Vec<_> = variant.flags.iter().filter(|(name, _)| is_declared(name)).map(|&(name, on)| (name, f64::from(on))).collect();
     let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);

@@ -19,11 +19,15 @@ pub(crate) struct Texture {
 impl Texture {
     /// A zeroed texture that kernels read and write.
     pub fn new(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
+        Self::with_levels(gpu, label, size, format, 1)
+    }
+
+    pub(super) fn with_levels(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat, levels: u32) -> Self {
         let usage = TextureUsages::TEXTURE_BINDING
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        Self::create(gpu, label, size, format, 1, usage)
+        Self::create(gpu, label, size, format, [levels, 1], usage)
     }
 
     /// A texture to draw into.
@@ -32,7 +36,7 @@ impl Texture {
         if samples == 1 && format.has_color_aspect() {
             usage |= TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         }
-        Self::create(gpu, label, size, format, samples, usage)
+        Self::create(gpu, label, size, format, [1, samples], usage)
     }
 
     fn create(
@@ -40,13 +44,13 @@ impl Texture {
         label: &str,
         size: [u32; 2],
         format: TextureFormat,
-        samples: u32,
+        [levels, samples]: [u32; 2],
         usage: TextureUsages,
     ) -> Self {
         let raw = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-            mip_level_count: 1,
+            mip_level_count: levels,
             sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
             format,
@@ -54,6 +58,12 @@ impl Texture {
             view_formats: &[],
         });
         Self { view: raw.create_view(&Default::default()), raw, identity: Identity::default() }
+    }
+
+    /// One level alone, to bind.
+    pub(super) fn level(&self, level: u32) -> Self {
+        let only = wgpu::TextureViewDescriptor { base_mip_level: level, mip_level_count: Some(1), ..Default::default() };
+        Self { view: self.raw.create_view(&only), raw: self.raw.clone(), identity: Identity::default() }
     }
 
     pub fn size(&self) -> [u32; 2] {

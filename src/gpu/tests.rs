@@ -89,7 +89,7 @@ fn a_reload_takes_a_good_edit_and_keeps_the_last_good_shader_through_a_bad_one()
     let mut programs = Programs::default();
     let workgroup = |programs: &mut Programs| {
         programs
-            .get(device, Variant { shader: "gpu/copy", flags: Vec::new(), samples: None }, &source)
+            .get(device, Variant { shader: "gpu/copy", flags: Vec::new(), generated: None, samples: None }, &source)
             .unwrap()
             .workgroup
     };

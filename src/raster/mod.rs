@@ -12,7 +12,7 @@ mod tests;
 
 use std::path::Path;
 
-pub(crate) use self::png::write_picture;
+pub(crate) use self::png::{write_animation, write_picture};
 pub(crate) use flood::Lattice;
 pub(crate) use place::Place;
 

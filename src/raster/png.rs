@@ -1,6 +1,6 @@
 //! Grey PNGs in, and pictures out.
 
-use std::io::Cursor;
+use std::io::{Cursor, Write};
 use std::path::Path;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
@@ -33,13 +33,40 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
 /// Writes RGBA pixels as an opaque sRGB picture.
 pub(crate) fn write_picture(path: &Path, size: [u32; 2], pixels: &[[u8; 4]]) -> Result<()> {
     files::write_atomically(path, |out| {
-        let mut encoder = Encoder::new(out, size[0], size[1]);
-        encoder.set_color(ColorType::Rgb);
-        encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
-        let mut writer = encoder.write_header()?;
-        writer.write_image_data(
-            &pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect::<Vec<_>>(),
-        )?;
+        let mut writer = encoder(out, size).write_header()?;
+        writer.write_image_data(&opaque(pixels))?;
         Ok(writer.finish()?)
     })
+}
+
+/// Writes an animated PNG that loops, holding one picture at a time.
+pub(crate) fn write_animation(
+    path: &Path,
+    size: [u32; 2],
+    per_second: u16,
+    pictures: impl ExactSizeIterator<Item = Result<Vec<[u8; 4]>>>,
+) -> Result<()> {
+    let mut failure = None;
+    let written = files::write_atomically(path, |out| {
+        let mut encoder = encoder(out, size);
+        encoder.set_animated(pictures.len() as u32, 0)?;
+        encoder.set_frame_delay(1, per_second)?;
+        let mut writer = encoder.write_header()?;
+        for pixels in pictures {
+            writer.write_image_data(&opaque(&pixels.inspect_err(|error| failure = Some(error.clone()))?))?;
+        }
+        Ok(writer.finish()?)
+    });
+    failure.map_or(written, Err)
+}
+
+fn encoder<W: Write>(out: W, [width, height]: [u32; 2]) -> Encoder<'static, W> {
+    let mut encoder = Encoder::new(out, width, height);
+    encoder.set_color(ColorType::Rgb);
+    encoder.set_source_srgb(png::SrgbRenderingIntent::Perceptual);
+    encoder
+}
+
+fn opaque(pixels: &[[u8; 4]]) -> Vec<u8> {
+    pixels.iter().flat_map(|&[red, green, blue, _]| [red, green, blue]).collect()
 }

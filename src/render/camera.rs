@@ -1,13 +1,16 @@
 //! The camera, in metres: x east of the map's west edge, y up, and z south of its north edge.
 
 use glam::camera::rh::{proj, view};
-use glam::{Mat4, Vec2, Vec3};
+use glam::{Mat4, Vec2, Vec2Swizzles, Vec3};
 
-use crate::scene::CameraSettings;
+use crate::scene::{CameraSettings, Surround};
 use crate::terrain::Terrain;
+use crate::world::World;
 
 /// The eye stays this many metres over the ground, or one cell if that is less.
 const EYE_HEIGHT: f32 = 1.7;
+/// A map has no perspective. All else treats it as a view from this many times as far, through a lens as many times as long.
+const MAP_SETBACK: f32 = 50.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Camera {
@@ -19,47 +22,65 @@ pub(crate) struct Camera {
     pub field_of_view: f32,
     /// Width over height.
     pub aspect: f32,
+    /// Straight down, with north up.
+    pub is_map: bool,
 }
 
 impl Camera {
-    /// Fills in what the settings leave out, and keeps the eye out of the ground.
-    pub fn new(settings: &CameraSettings, terrain: &Terrain, aspect: f32) -> Self {
+    /// Fills in what the settings leave out, and keeps the eye out of the ground and the sea.
+    pub fn of(world: &World, settings: &CameraSettings, aspect: f32) -> Self {
+        let terrain = &world.terrain;
+        let sea = world.settings().water().and_then(|water| water.level).map_or(f32::MIN, |level| level as f32);
+        let surface = |x, z| terrain.height_near(x, z).max(sea);
         let extent = terrain.grid.extent();
         let [x, z] = settings
             .target
             .map_or(extent.map(|side| side / 2.0), |point| terrain.grid.to_metres(point))
             .map(|metres| metres as f32);
         let mut camera = Self {
-            target: Vec3::new(x, settings.target_height.map_or(terrain.height_near(x, z), |height| height as f32), z),
+            target: Vec3::new(x, settings.target_height.map_or(surface(x, z), |height| height as f32), z),
             distance: 0.0,
-            heading: settings.heading.to_radians() as f32,
-            pitch: settings.pitch.to_radians() as f32,
+            heading: if settings.map { 0.0 } else { settings.heading.to_radians() as f32 },
+            pitch: if settings.map { 90.0 } else { settings.pitch }.to_radians() as f32,
             field_of_view: settings.field_of_view.to_radians() as f32,
             aspect,
+            is_map: settings.map,
         };
         match settings.distance {
             Some(distance) => camera.distance = distance as f32,
+            None if settings.map => {
+                let reach = Vec2::new(x, z).max(Vec2::from(extent.map(|side| side as f32)) - Vec2::new(x, z));
+                camera.distance = (reach / camera.half_view()).max_element() / MAP_SETBACK;
+            }
             None => camera.frame(terrain, settings.target.is_none() && settings.target_height.is_none()),
         }
 
         let eye = camera.eye();
-        if (0.0..extent[0] as f32).contains(&eye.x) && (0.0..extent[1] as f32).contains(&eye.z) {
-            let clearance = EYE_HEIGHT.min(terrain.grid.cell[0] as f32);
-            camera.target.y += (terrain.height_near(eye.x, eye.z) + clearance - eye.y).max(0.0);
-        }
+        let is_over_map = (0.0..extent[0] as f32).contains(&eye.x) && (0.0..extent[1] as f32).contains(&eye.z);
+        let below = match world.settings().picture.surround {
+            _ if is_over_map => surface(eye.x, eye.z),
+            Surround::Horizon => {
+                let shown = mirrored(terrain, Vec2::new(eye.x, eye.z));
+                surface(shown.x, shown.y)
+            }
+            _ => sea,
+        };
+        camera.target.y += (below + EYE_HEIGHT.min(terrain.grid.cell[0] as f32) - eye.y).max(0.0);
         camera
     }
 
-    /// The settings that give this camera back.
-    pub fn settings(&self, terrain: &Terrain) -> CameraSettings {
-        CameraSettings {
-            target: Some(terrain.grid.to_map([self.target.x.into(), self.target.z.into()])),
-            target_height: Some(self.target.y.into()),
-            distance: Some(self.distance.into()),
-            heading: f64::from(self.heading).to_degrees().rem_euclid(360.0),
-            pitch: f64::from(self.pitch).to_degrees().clamp(-90.0, 90.0),
-            field_of_view: f64::from(self.field_of_view).to_degrees().clamp(1.0, 120.0),
+    /// Changes `settings` so that they give this camera back.
+    pub fn store(&self, terrain: &Terrain, settings: &mut CameraSettings) {
+        settings.target = Some(terrain.grid.to_map([self.target.x.into(), self.target.z.into()]));
+        (settings.target_height, settings.distance) = (Some(self.target.y.into()), Some(self.distance.into()));
+        if !self.is_map {
+            settings.heading = f64::from(self.heading).to_degrees().rem_euclid(360.0);
+            settings.pitch = f64::from(self.pitch).to_degrees().clamp(-90.0, 90.0);
         }
+    }
+
+    pub fn setback(&self) -> f32 {
+        if self.is_map { MAP_SETBACK } else { 1.0 }
     }
 
     pub fn forward(&self) -> Vec3 {
@@ -75,32 +96,42 @@ impl Camera {
     }
 
     pub fn eye(&self) -> Vec3 {
-        self.target - self.distance * self.forward()
+        self.target - self.setback() * self.distance * self.forward()
     }
 
     /// Half the picture's width and height, one metre from the eye.
     pub fn half_view(&self) -> Vec2 {
-        Vec2::new(self.aspect, 1.0) * (self.field_of_view / 2.0).tan()
+        Vec2::new(self.aspect, 1.0) * (self.field_of_view / 2.0).tan() / self.setback()
     }
 
-    /// Through a point of the picture, from -1 to 1 with y up.
-    pub fn ray(&self, point: Vec2) -> Vec3 {
+    /// Stands for the vertical part of every distance that chooses a level of detail.
+    pub fn lift(&self, terrain: &Terrain) -> f32 {
+        let eye = self.eye();
+        let over_land = (eye.y - terrain.height_range[1]).max(0.5 * (eye.y - terrain.height_near(eye.x, eye.z)));
+        if self.is_map { self.distance } else { over_land.max(0.0) }
+    }
+
+    /// The start and the direction of the ray through a point of the picture, from -1 to 1 with y up.
+    pub fn ray(&self, point: Vec2) -> [Vec3; 2] {
         let offset = point * self.half_view();
-        (self.forward() + offset.x * self.right() + offset.y * self.up()).normalize()
+        let aside = offset.x * self.right() + offset.y * self.up();
+        match self.is_map {
+            true => [self.eye() + MAP_SETBACK * self.distance * aside, self.forward()],
+            false => [self.eye(), (self.forward() + aside).normalize()],
+        }
     }
 
     /// For positions measured from the eye, which keeps near ground precise on a large map.
-    pub fn to_clip(self, near: f32) -> Mat4 {
-        proj::directx::perspective_infinite_reverse(self.field_of_view, self.aspect, near)
-            * view::look_to_mat4(Vec3::ZERO, self.forward(), self.up())
-    }
-
-    /// Whether any of a ball can be in the picture.
-    pub fn sees(&self, centre: Vec3, radius: f32) -> bool {
-        let offset = centre - self.eye();
-        let aside = Vec2::new(offset.dot(self.right()), offset.dot(self.up())).abs();
-        let slope = self.half_view();
-        (aside - slope * offset.dot(self.forward())).cmple(radius * (slope * slope + 1.0).map(f32::sqrt)).all()
+    pub fn to_clip(self, terrain: &Terrain) -> Mat4 {
+        let projection = if self.is_map {
+            let half = self.half_view() * MAP_SETBACK * self.distance;
+            let [low, high] = terrain.height_range.map(|height| self.eye().y - height);
+            proj::directx::orthographic(-half.x, half.x, -half.y, half.y, low + terrain.width(), high - terrain.width())
+        } else {
+            let near = (terrain.grid.cell[0] as f32 * 0.1).min(0.1);
+            proj::directx::perspective_infinite_reverse(self.field_of_view, self.aspect, near)
+        };
+        projection * view::look_to_mat4(Vec3::ZERO, self.forward(), self.up())
     }
 
     /// Closes in on the map until it fills the picture, moving the target sideways if `recentre` allows.
@@ -127,4 +158,16 @@ impl Camera {
         }
         self.target += shift.x * self.right() + shift.y * self.up();
     }
+}
+
+/// The place on the map that is shown at a point beyond it. `spot_at` in `shaders/render/beyond.wgsl` is its twin.
+fn mirrored(terrain: &Terrain, point: Vec2) -> Vec2 {
+    let first = Vec2::from(terrain.grid.centre([0, 0]).map(|metres| metres as f32));
+    let span = Vec2::from(terrain.grid.extent().map(|side| side as f32)) - 2.0 * first;
+    let width = span.max_element();
+    let outside = point.distance(point.clamp(first, first + span)) / width;
+    let phase = point.yx() / width;
+    let bend = 0.07 * (5.0 * phase + 2.0 * phase.yx() + 1.0).map(f32::sin) + 0.025 * (13.0 * phase - 4.0 * phase.yx()).map(f32::sin);
+    let turns = (point + width * bend * outside / (outside + 0.1) - first) / span;
+    first + (turns - 2.0 * (0.5 * turns + 0.5).floor()).abs() * span
 }

@@ -1,84 +1,109 @@
 //! Textures that the picture needs at every cell. They are derived from the fields, and kept
-//! until those change.
+//! until those change, so a paused frame costs the same on any grid.
 
-use glam::Vec3;
-use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
+use glam::{Vec2, Vec3};
+use wgpu::TextureFormat::{Rg32Float, Rgba8Unorm, Rgba16Float};
 
-use super::daylight::sun_direction;
-use crate::gpu::{Bindings, Commands, Gpu, Texture};
-use crate::scene::SkySettings;
-use crate::surface::{Surface, SurfaceSettings, Surroundings};
+use super::Effort;
+use super::shadows::Shadows;
+use crate::error::Result;
+use crate::gpu::{Bindings, Commands, Pyramid, Texture};
+use crate::surface::{Rules, Surface, lay_of_land};
 use crate::world::{Revision, World};
 
-/// Shadows are soft, so they need no more texels a side than this.
-const MAX_LIGHT_SIDE: u32 = 1024;
+/// What something was last made from.
+struct Made<T> {
+    from: Option<(T, Revision)>,
+    /// Pictures drawn since the fields moved on.
+    stale: u32,
+}
+
+impl<T: PartialEq> Made<T> {
+    const NEVER: Self = Self { from: None, stale: 0 };
+
+    /// Whether to make it again now: at once for new inputs or a brush, and `lag` pictures late for the simulation.
+    fn is_due(&mut self, inputs: T, revision: Revision, lag: u32) -> bool {
+        let is_due = self.from.as_ref().is_none_or(|(old_inputs, old)| {
+            self.stale += u32::from(*old != revision);
+            *old_inputs != inputs || old.sculpted != revision.sculpted || self.stale > lag
+        });
+        if is_due {
+            *self = Self { from: Some((inputs, revision)), stale: 0 };
+        }
+        is_due
+    }
+}
+
+/// All but the fields that the maps depend on.
+pub(super) struct Sources<'a> {
+    pub rules: &'a Rules,
+    pub has_plants: bool,
+    /// Toward the sun or the moon.
+    pub light: Vec3,
+    pub has_horizon: bool,
+    pub lags: [u32; 2],
+}
 
 pub(super) struct Maps {
-    relief: Texture,
-    slopes: Texture,
-    wetness: Texture,
-    light: Texture,
-    surface: Surface,
     pub world: u64,
-    shaped_for: Option<(Revision, SurfaceSettings, Vec3)>,
-    lit_for: Option<(Revision, Vec3)>,
-    /// Pictures drawn with shadows older than the ground.
-    stale_pictures: u32,
+    relief: Texture,
+    slopes: Pyramid,
+    wetness: Pyramid,
+    overview: Texture,
+    lay: Texture,
+    surface: Surface,
+    shadows: Shadows,
+    shaped: Made<()>,
+    ruled: Made<Rules>,
+    overseen: Made<(Rules, bool)>,
+    shadowed: Made<(Vec3, bool)>,
 }
 
 impl Maps {
-    pub fn new(gpu: &Gpu, world: &World) -> Self {
-        let size = world.fields.grid.size;
-        Self {
-            relief: Texture::new(gpu, "relief", size, R32Float),
-            slopes: Texture::new(gpu, "slopes", size, Rgba16Float),
-            wetness: Texture::new(gpu, "wetness", size, Rgba16Float),
-            light: Texture::new(gpu, "light", size.map(|side| side.min(MAX_LIGHT_SIDE)), Rgba8Unorm),
-            surface: Surface::new(gpu, size),
+    pub fn new(world: &World, effort: &Effort) -> Result<Self> {
+        let (gpu, grid) = (&world.gpu, &world.fields.grid);
+        let shadow_side = effort.shadow_side.min(4 * grid.size[0].max(grid.size[1]));
+        Ok(Self {
             world: world.revision.world,
-            shaped_for: None,
-            lit_for: None,
-            stale_pictures: 0,
-        }
+            relief: Texture::new(gpu, "relief", grid.size, Rg32Float),
+            slopes: Pyramid::new(gpu, "slopes", grid.size, Rgba16Float),
+            wetness: Pyramid::new(gpu, "wetness", grid.size, Rgba16Float),
+            overview: Texture::new(gpu, "overview", grid.size.map(|side| side.min(effort.shadow_side / 2)), Rgba8Unorm),
+            lay: lay_of_land(gpu, grid, &world.terrain.heights, world.terrain.height_range)?,
+            surface: Surface::new(gpu, grid.size),
+            shadows: Shadows::new(gpu, shadow_side, Vec2::from(grid.extent().map(|side| side as f32))),
+            shaped: Made::NEVER,
+            ruled: Made::NEVER,
+            overseen: Made::NEVER,
+            shadowed: Made::NEVER,
+        })
     }
 
-    pub fn bind(&self, bindings: Bindings) -> Bindings {
-        let maps = bindings
-            .texture("relief", &self.relief)
-            .texture("slopes", &self.slopes)
-            .texture("wetness", &self.wetness)
-            .texture("light", &self.light);
-        self.surface.bind(maps)
+    pub fn relief(&self) -> &Texture {
+        &self.relief
     }
 
-    /// Erosion is slow, so shadows may trail it by `shadow_lag` pictures.
-    pub fn refresh(
-        &mut self,
-        commands: &mut Commands,
-        bindings: &Bindings,
-        world: &World,
-        rules: &SurfaceSettings,
-        sky: &SkySettings,
-        shadow_lag: u32,
-    ) {
-        let noon_sun = sun_direction(sky, 12.0);
-        let shape = Some((world.revision, rules.clone(), noon_sun));
-        if self.shaped_for != shape {
-            self.shaped_for = shape;
-            commands.run("render/shape", world.fields.grid.size, bindings);
-            let around =
-                Surroundings { noon_sun, height_range: world.terrain.height_range, seed: world.settings().seed };
-            self.surface.evaluate(&world.gpu, commands, &world.fields, rules, &around);
+    /// Brings every map up to date, and adds them to `scene`, which binds the fields, the view and the palette.
+    pub fn refresh(&mut self, commands: &mut Commands, scene: Bindings, world: &World, from: &Sources) -> Result<Bindings> {
+        let scene = scene.texture("relief", &self.relief).texture("lay", &self.lay).texture("masks", &world.masks);
+        let ([short_lag, long_lag], revision) = (from.lags, world.revision);
+        if self.shaped.is_due((), revision, 0) {
+            let bases = scene.clone().texture("slopes", self.slopes.base()).texture("wetness", self.wetness.base());
+            commands.run("render/shape", self.relief.size(), &bases);
+            self.slopes.shrink(commands);
+            self.wetness.shrink(commands);
         }
-
-        let sun = sun_direction(sky, sky.hour);
-        let is_due = self.lit_for.is_none_or(|(revision, old_sun)| {
-            self.stale_pictures += u32::from(revision != world.revision);
-            old_sun != sun || revision.sculpted != world.revision.sculpted || self.stale_pictures > shadow_lag
-        });
-        if is_due {
-            (self.lit_for, self.stale_pictures) = (Some((world.revision, sun)), 0);
-            commands.run("render/light", self.light.size(), bindings);
+        if self.ruled.is_due(from.rules.clone(), revision, short_lag) {
+            self.surface.evaluate(&world.gpu, commands, &scene, from.rules)?;
         }
+        let scene = self.surface.bind(scene);
+        if self.overseen.is_due((from.rules.clone(), from.has_plants), revision, long_lag) {
+            commands.run("render/overview", self.overview.size(), &scene.clone().texture("glance", &self.overview));
+        }
+        if self.shadowed.is_due((from.light, from.has_horizon), revision, long_lag) {
+            self.shadows.cast(commands, &scene, from.light, from.has_horizon);
+        }
+        let scene = scene.texture("slopes", &self.slopes).texture("wetness", &self.wetness);
+        Ok(self.shadows.bind(scene.texture("overview", &self.overview), from.light))
     }
 }

@@ -1,6 +1,15 @@
 //! The tables that change only the picture.
 
-use crate::settings::settings;
+use crate::settings::{choice, settings};
+use crate::surface::{Climate, check_expression};
+
+choice! {
+    enum Quality { Auto = "auto", Draft = "draft", Medium = "medium", High = "high" }
+}
+
+choice! {
+    enum Surround { Auto = "auto", Block = "block", Sea = "sea", Horizon = "horizon" }
+}
 
 settings! {
     struct SkySettings {
@@ -12,8 +21,18 @@ settings! {
         latitude: f64 = 46.0 => unit("°").range(-90.0, 90.0);
         /// The day of the year.
         day: f64 = 235.0 => range(1.0, 366.0);
-        /// How much the air veils the far side of the map.
+        /// 0 and 1 are a new moon, and 0.5 is a full one. The moon follows the sun by this share of a day.
+        moon_phase: f64 = 0.42 => range(0.0, 1.0);
+        /// Dust and droplets in the air. 0.2 is a clear day, and 1 hides hills 15 km away. Under 0.2 the air itself fades from the land.
         haze: f64 = 0.2 => range(0.0, 1.0);
+        /// How thickly fog lies in the valleys. At 1 the eye sees 200 m along their floors.
+        fog: f64 = 0.0 => range(0.0, 1.0);
+        /// The height over a valley's floor at which fog has thinned to about a third. By default 4% of the land's height.
+        fog_depth: Option<f64> = None => unit("m").limits(1e-3, 1e5).log_slider(2.0, 500.0).suggest(&[50.0]);
+        /// Where the wind comes from, clockwise from north. It moves waves and grass, and lays snow and dunes.
+        wind_from: f64 = 270.0 => unit("°").limits(-360.0, 360.0).slider(0.0, 360.0);
+        /// How hard it blows. 0 leaves lakes as mirrors.
+        wind_speed: f64 = 3.0 => unit("m/s").limits(0.0, 100.0).slider(0.0, 25.0);
         /// Brightens or darkens the picture.
         exposure: f64 = 0.0 => unit("stops").range(-4.0, 4.0);
     }
@@ -48,5 +67,51 @@ settings! {
         pitch: f64 = 30.0 => unit("°").range(-90.0, 90.0);
         /// The angle from the bottom of the picture to the top.
         field_of_view: f64 = 40.0 => unit("°").range(1.0, 120.0);
+        /// Looks straight down with north up and no perspective, as a map does.
+        map: bool = false;
+        /// Views that `render --frames` flies through after this one, at even intervals.
+        path: Vec<Waypoint> = Vec::new() => at_most(256);
+    }
+}
+
+settings! {
+    struct Waypoint {
+        /// The map point to look at. This and all the rest stay as they were unless they are given.
+        target: Option<[f64; 2]> = None => point();
+        /// The height of that point. By default a new target is on the ground.
+        target_height: Option<f64> = None => unit("m").limits(-1e7, 1e7);
+        /// How far the camera is from it.
+        distance: Option<f64> = None => unit("m").limits(1e-3, 1e9).log_slider(2.0, 100_000.0).suggest(&[2000.0]);
+        /// The direction of view. It turns through every degree between, so 360 more is a whole circle.
+        heading: Option<f64> = None => unit("°").limits(-36_000.0, 36_000.0).slider(0.0, 720.0);
+        /// How steeply the camera looks down.
+        pitch: Option<f64> = None => unit("°").range(-90.0, 90.0).suggest(&[30.0]);
+        /// The angle from the bottom of the picture to the top.
+        field_of_view: Option<f64> = None => unit("°").range(1.0, 120.0).suggest(&[40.0]);
+        /// The solar time. Past 24 is the next day.
+        hour: Option<f64> = None => unit("h").limits(0.0, 2400.0).slider(0.0, 48.0).suggest(&[12.0]);
+        /// As `surface.climate`.
+        climate: Option<Climate> = None;
+    }
+}
+
+settings! {
+    struct PictureSettings {
+        /// How much work goes into a picture. `auto` is `high`, but for the window on a software adapter, where it is `draft`.
+        quality: Quality = Quality::Auto;
+        /// A saved picture is drawn this many times as wide, and averaged down. By default 2 at `high` quality, and otherwise 1.
+        supersampling: Option<u32> = None => range(1.0, 4.0).suggest(&[2.0]);
+        /// What lies around the map: nothing, so that it is a cut `block`; an open `sea`; or more land out to a `horizon`. `auto` is a sea around an island, and otherwise a block.
+        surround: Surround = Surround::Auto;
+        /// Colours the land by an input of the surface rules, such as `slope`, or by any expression of them.
+        overlay: Option<String> = None => checked(check_expression).excludes("overlay_type");
+        /// Colours the land by the weight of the terrain type that has this name.
+        overlay_type: Option<String> = None => excludes("overlay");
+        /// The values at the two ends of the overlay's scale. By default the input's usual range, or 0 to 1.
+        overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
+        /// Draws lines of equal height, with every fifth heavier.
+        contours: bool = false;
+        /// The height between them. By default a round number that gives about 30.
+        contour_interval: Option<f64> = None => unit("m").limits(1e-4, 1e5).log_slider(1.0, 500.0).suggest(&[50.0]);
     }
 }

@@ -10,7 +10,7 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::sync::Arc;
 
-pub(crate) use look::{CameraSettings, SkySettings, VegetationSettings};
+pub(crate) use look::{CameraSettings, PictureSettings, Quality, SkySettings, Surround, VegetationSettings};
 
 use crate::carve::CarveSettings;
 use crate::error::{Error, Result, bail};
@@ -44,6 +44,8 @@ settings! {
         vegetation: Option<VegetationSettings> = None;
         /// The sun and the air.
         sky: Option<SkySettings> = None;
+        /// Quality, what lies around the map, and what is drawn over it.
+        picture: PictureSettings = PictureSettings::default();
         /// The view.
         camera: CameraSettings = CameraSettings::default();
     }
@@ -135,6 +137,9 @@ impl Scene {
             _ => path.to_owned(),
         };
         let (mut settings, mut origins) = (self.settings.clone(), self.origins.clone());
+        if key.trim().starts_with("surface.types.") {
+            settings.surface.get_or_insert_default().adopt_types();
+        }
         Reader::new(OVERRIDE, &text, &mut origins, &resolve).assignment(&mut settings)?;
         if self.saved.is_some() && settings.start() != self.settings.start() {
             bail!("--set {assignment}: this changes how the world starts, and {} has already started", self.name);
@@ -167,6 +172,8 @@ impl Scene {
                 gauges: Vec::new(),
                 ..water
             }),
+            surface: Some(SurfaceSettings::default()),
+            picture: PictureSettings::default(),
             camera: CameraSettings::default(),
             ..preset
         };

@@ -15,6 +15,22 @@ pub(crate) use read::{Reader, nearest};
 pub(crate) use values::{Color, Field, FileName, Series};
 pub(crate) use write::{to_toml, value_text};
 
+/// What is wrong with some text, and which of its bytes to underline.
+#[derive(Debug)]
+pub(crate) struct Mistake {
+    pub span: std::ops::Range<usize>,
+    /// It reads on from the setting's name: "is empty".
+    pub problem: String,
+}
+
+impl Mistake {
+    pub fn new(span: std::ops::Range<usize>, problem: impl Into<String>) -> Self {
+        Self { span, problem: problem.into() }
+    }
+}
+
+pub(crate) type Check = fn(&str) -> Result<(), Mistake>;
+
 /// All that is known of a setting but its value.
 #[derive(Clone, Copy)]
 pub(crate) struct Spec {
@@ -38,6 +54,8 @@ pub(crate) struct Spec {
     /// One value may stand for every entry of this table.
     pub shorthand: bool,
     pub max_items: usize,
+    /// Text that fails this is refused.
+    pub check: Option<Check>,
 }
 
 impl Spec {
@@ -56,6 +74,7 @@ impl Spec {
             excludes: None,
             shorthand: false,
             max_items: 0,
+            check: None,
         }
     }
 
@@ -106,6 +125,10 @@ impl Spec {
 
     pub fn shorthand(self) -> Self {
         Self { shorthand: true, ..self }
+    }
+
+    pub fn checked(self, check: Check) -> Self {
+        Self { check: Some(check), ..self }
     }
 
     pub fn at_most(self, max_items: usize) -> Self {

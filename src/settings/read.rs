@@ -130,9 +130,7 @@ impl<'a> Reader<'a> {
                 number if number.fract() == 0.0 => *whole = number as u32,
                 _ => return Err(self.expected(target, item, "a whole number")),
             },
-            Slot::Text(text) => {
-                *text = item.as_str().ok_or_else(|| self.expected(target, item, "text in quotes"))?.to_owned()
-            }
+            Slot::Text(text) => *text = self.text(target, item)?,
             Slot::File(file) => *file = self.file_name(target, item)?,
             Slot::Color(color) => *color = self.color(target, item)?,
             Slot::Field(field) => *field = self.field(target, item)?,
@@ -250,6 +248,17 @@ impl<'a> Reader<'a> {
         } else {
             Err(self.expected(target, item, format!("from {low} to {high} {}", target.spec.unit).trim_end()))
         }
+    }
+
+    fn text(&self, target: &Target, item: &Item) -> Result<String> {
+        let text = item.as_str().ok_or_else(|| self.expected(target, item, "text in quotes"))?;
+        let Some(Err(mistake)) = target.spec.check.map(|check| check(text)) else { return Ok(text.to_owned()) };
+        // Text with escapes is not in the file letter for letter, and is underlined whole.
+        let within = |span: Range<usize>| match self.document.text[span.clone()].find(text) {
+            Some(offset) => span.start + offset + mistake.span.start..span.start + offset + mistake.span.end,
+            None => span,
+        };
+        Err(self.fault(target, item.span().map(within), &mistake.problem))
     }
 
     fn pair(&self, target: &Target, item: &Item) -> Result<[Item; 2]> {

@@ -1,146 +1,175 @@
 //! Surface rules (Vlček 2010): which terrain type covers each cell.
 //!
-//! A type's likelihood is the product of soft ranges over the live fields. Types take their
-//! share in order of priority, so the weights sum to 1. The rules are data in a buffer, and
-//! changing them compiles nothing.
+//! A type's likelihood is the product of soft ranges and an expression over the live fields. Types take their
+//! share in order of priority, so the weights sum to 1. docs/surface.md has the inputs and the climates.
 
-mod defaults;
+mod climate;
+mod lay;
+mod program;
 mod settings;
 #[cfg(test)]
 mod tests;
 
-use bytemuck::Zeroable;
-use glam::Vec3;
+use glam::{Vec2, Vec3};
+use wgpu::TextureFormat::{R32Float, Rgba8Unorm};
 
-use settings::Range;
-pub(crate) use settings::{MAX_TYPES, SurfaceSettings, TerrainType};
+pub(crate) use climate::Climate;
+pub(crate) use lay::lay_of_land;
+pub(crate) use program::Overlay;
+use program::Program;
+pub(crate) use settings::{INPUTS, MAX_TYPES, Material, SurfaceSettings, TerrainType, check_expression};
 
-use crate::fields::Fields;
-use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, mirror};
+use crate::error::Result;
+use crate::fields::{Grid, Inputs};
+use crate::gpu::{Bindings, Commands, Gpu, Pyramid, Texture, mirror};
+use crate::settings::Field;
 
-/// Stands for an end that is not given.
-const UNBOUNDED: f32 = 1e12;
-
-mirror! {
-    /// The inputs are in the order of `TerrainType::ranges`.
-    struct Rule {
-        low: [f32; 16],
-        high: [f32; 16],
-        sharpness: [f32; 16],
-        likelihood: f32,
-        _padding: [f32; 3],
-    }
-}
+/// The level of a sea that is not there.
+const NO_SEA: f32 = -1e6;
+/// Metres from bare lowland to the snow line, on a map that is high enough.
+const COLD_SPAN: f64 = 2000.0;
 
 mirror! {
-    struct Climate {
+    struct Conditions {
         noon_sun: [f32; 3],
         ragged: f32,
         height_range: [f32; 2],
+        upwind: [f32; 2],
         patch_size: f32,
         seed: u32,
+        sea_level: f32,
+        snow_line: f32,
+        cold_span: f32,
+        moisture: f32,
+        _padding: [f32; 2],
     }
 }
 
 /// What the rules need that is not in the fields.
+#[derive(Clone, PartialEq)]
 pub(crate) struct Surroundings {
     /// Toward the sun, with x east, y up and z south.
     pub noon_sun: Vec3,
+    /// Toward where the wind comes from, with x east and y south.
+    pub upwind: Vec2,
+    /// In degrees.
+    pub latitude: f64,
+    pub sea_level: Option<f64>,
     pub height_range: [f32; 2],
     pub seed: u32,
 }
 
-impl TerrainType {
-    fn ranges(&self) -> [&Option<Range>; 13] {
-        [
-            &self.altitude,
-            &self.height,
-            &self.slope,
-            &self.water,
-            &self.flow,
-            &self.soil,
-            &self.change,
-            &self.curvature,
-            &self.sun,
-            &self.noise,
-            &self.drainage,
-            &self.wear,
-            &self.deposit,
-        ]
-    }
-
-    fn rule(&self) -> Rule {
-        let mut rule = Rule {
-            low: [-UNBOUNDED; 16],
-            high: [UNBOUNDED; 16],
-            sharpness: [1.0; 16],
-            likelihood: self.likelihood as f32,
-            ..Rule::zeroed()
-        };
-        for (input, range) in self.ranges().into_iter().enumerate() {
-            if let Some(Range { from, to, fade }) = *range {
-                rule.low[input] = from.map_or(-UNBOUNDED, |from| from as f32);
-                rule.high[input] = to.map_or(UNBOUNDED, |to| to as f32);
-                rule.sharpness[input] = (1.0 / fade.max(1e-9)) as f32;
-            }
-        }
-        rule
-    }
+/// All but the fields that the weights depend on.
+#[derive(Clone, PartialEq)]
+pub(crate) struct Rules {
+    pub settings: SurfaceSettings,
+    pub around: Surroundings,
+    pub overlay: Option<Overlay>,
 }
 
 impl SurfaceSettings {
-    /// The types from the highest priority down, which is the order of the weights.
-    pub fn ranked(&self) -> Vec<&TerrainType> {
-        let mut types: Vec<_> = self.types.iter().collect();
+    /// One plain type.
+    pub fn clay() -> Self {
+        Self { types: vec![TerrainType::default()], ..Self::default() }
+    }
+
+    /// Its types or else its climate's, from the highest priority down, which is the order of the weights.
+    pub fn ranked(&self) -> Vec<TerrainType> {
+        let mut types = if self.types.is_empty() { self.climate.types() } else { self.types.clone() };
         types.sort_by(|a, b| b.priority.total_cmp(&a.priority));
         types
+    }
+
+    /// Makes the climate's types its own, so that they can be changed.
+    pub fn adopt_types(&mut self) {
+        if self.types.is_empty() {
+            self.types = self.climate.types();
+        }
+    }
+
+    pub fn masks(&self) -> [&Field; 4] {
+        [&self.mask1, &self.mask2, &self.mask3, &self.mask4]
+    }
+
+    pub fn unmasked(&self) -> Self {
+        let [mask1, mask2, mask3, mask4] = Default::default();
+        Self { mask1, mask2, mask3, mask4, ..self.clone() }
+    }
+
+    /// One mask in each channel. It is a single texel unless one of them is a raster.
+    pub fn load_masks(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Texture> {
+        let read = |(mask, number)| inputs.field::<Self>(grid, &format!("surface.mask{number}"), mask);
+        let values = self.masks().into_iter().zip(1..).map(read).collect::<Result<Vec<_>>>()?;
+        let size = if self.masks().iter().any(|mask| mask.file.is_some()) { grid.size } else { [1, 1] };
+        let texel = |index| [0, 1, 2, 3].map(|mask| (255.0 * values[mask].at(index)).round() as u8);
+        let texture = Texture::new(gpu, "masks", size, Rgba8Unorm);
+        texture.write(gpu, &(0..crate::raster::cell_count(size)).map(texel).collect::<Vec<_>>())?;
+        Ok(texture)
+    }
+
+    fn conditions(&self, around: &Surroundings) -> Conditions {
+        let [low, high] = around.height_range.map(f64::from);
+        let low = low.max(around.sea_level.unwrap_or(low)).min(high);
+        let cold_span = (high - low).clamp(1e-3, COLD_SPAN);
+        // A fit to the lasting snow of the Earth's ranges: 5,400 m on the equator, and 2,900 m in the Alps.
+        let usual_line = self.snow_line.unwrap_or(5400.0 * around.latitude.to_radians().cos().max(0.0).powf(1.7));
+        Conditions {
+            noon_sun: around.noon_sun.into(),
+            ragged: self.ragged as f32,
+            height_range: around.height_range,
+            upwind: around.upwind.into(),
+            patch_size: self.patch_size as f32,
+            seed: around.seed,
+            sea_level: around.sea_level.map_or(NO_SEA, |level| level as f32),
+            snow_line: self.climate.snow_line(usual_line, [low, high], cold_span) as f32,
+            cold_span: cold_span as f32,
+            moisture: (self.climate.moisture() + 0.5 * self.dampness) as f32,
+            _padding: [0.0; 2],
+        }
     }
 }
 
 /// The weight of each type at each cell, four to a texture.
 pub(crate) struct Surface {
-    weights: [Texture; 2],
-    rules: Buffer,
+    weights: [Pyramid; 2],
+    /// One texel, while nothing is overlaid.
+    overlay: Texture,
 }
 
 impl Surface {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         Self {
-            weights: [(); 2].map(|()| Texture::new(gpu, "weights", size, wgpu::TextureFormat::Rgba8Unorm)),
-            rules: Buffer::structs(gpu, "rules", &[Rule::zeroed(); MAX_TYPES]),
+            weights: [(); 2].map(|()| Pyramid::new(gpu, "weights", size, Rgba8Unorm)),
+            overlay: Texture::new(gpu, "overlay", [1, 1], R32Float),
         }
     }
 
+    /// `land` binds the fields, the masks and the lay of the land.
     pub fn evaluate(
-        &self,
+        &mut self,
         gpu: &Gpu,
         commands: &mut Commands,
-        fields: &Fields,
-        settings: &SurfaceSettings,
-        around: &Surroundings,
-    ) {
-        let mut rules: Vec<_> = settings.ranked().into_iter().map(TerrainType::rule).collect();
-        // The lowest type takes all that is left, whatever its ranges.
-        rules.pop();
-        rules.push(TerrainType::default().rule());
-        rules.resize(MAX_TYPES, Rule::zeroed());
-        self.rules.write(gpu, &rules);
-
-        let climate = Climate {
-            noon_sun: around.noon_sun.into(),
-            ragged: settings.ragged as f32,
-            height_range: around.height_range,
-            patch_size: settings.patch_size as f32,
-            seed: around.seed,
-        };
-        commands.run(
-            "surface/rules",
-            fields.grid.size,
-            &self.bind(fields.bindings()).buffer("rules", &self.rules).constants("climate", &climate),
-        );
+        land: &Bindings,
+        Rules { settings, around, overlay }: &Rules,
+    ) -> Result<()> {
+        let size = self.weights[0].size();
+        let overlay_size = if overlay.is_some() { size } else { [1, 1] };
+        if self.overlay.size() != overlay_size {
+            self.overlay = Texture::new(gpu, "overlay", overlay_size, R32Float);
+        }
+        let program = Program::new(&settings.ranked(), overlay.as_ref())?;
+        let bindings = (self.bind(land.clone()).constants("numbers", &program.numbers()))
+            .constants("conditions", &settings.conditions(around))
+            .texture("first_weights", self.weights[0].base())
+            .texture("last_weights", self.weights[1].base())
+            .generated("surface/likelihoods", program.text);
+        commands.run("surface/rules", size, &bindings);
+        self.weights.iter().for_each(|weights| weights.shrink(commands));
+        Ok(())
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
-        bindings.texture("first_weights", &self.weights[0]).texture("last_weights", &self.weights[1])
+        let weights = bindings.texture("first_weights", &self.weights[0]).texture("last_weights", &self.weights[1]);
+        weights.texture("overlay", &self.overlay)
     }
 }

@@ -1,65 +1,142 @@
-use crate::settings::{Color, settings};
+use super::climate::Climate;
+use crate::expr::Expression;
+use crate::settings::{Color, Field, Mistake, Spec, choice, settings};
 
 pub(crate) const MAX_TYPES: usize = 8;
+
+choice! {
+    enum Material { Plain = "plain", Rock = "rock", Scree = "scree", Soil = "soil", Grass = "grass", Sand = "sand", Snow = "snow" }
+}
 
 settings! {
     struct SurfaceSettings {
         /// Off shows plain clay, and keeps these values.
         enabled: bool = true;
+        /// A name, or a number from -1 for arctic through 0 for meadow to 1 for desert. It sets the snow, the moisture and the default types.
+        climate: Climate = Climate::Meadow;
+        /// The height where snow starts in the meadow climate. By default it follows `sky.latitude`.
+        snow_line: Option<f64> = None => unit("m").limits(-1e5, 1e5).slider(0.0, 6000.0).suggest(&[2000.0]);
+        /// Makes all the ground moister or drier than its climate would.
+        dampness: f64 = 0.0 => range(-1.0, 1.0);
         /// How far noise pushes each range's ends, in widths of its fade.
         ragged: f64 = 1.0 => range(0.0, 3.0);
         /// The size of the largest patches of that noise and of the `noise` input.
         patch_size: f64 = 450.0 => unit("m").limits(1e-3, 1e7).log_slider(5.0, 5000.0);
-        /// The terrain types. A scene's list replaces the default one: mud, rock, forest and meadow.
-        types: Vec<TerrainType> = super::defaults::types() => at_most(MAX_TYPES);
+        /// A painted mask, which the rules read as the input `mask1`.
+        mask1: Field = Field::uniform(0.0) => range(0.0, 1.0);
+        /// A second mask.
+        mask2: Field = Field::uniform(0.0) => range(0.0, 1.0);
+        /// A third mask.
+        mask3: Field = Field::uniform(0.0) => range(0.0, 1.0);
+        /// A fourth mask.
+        mask4: Field = Field::uniform(0.0) => range(0.0, 1.0);
+        /// The terrain types. With none, the climate gives its own.
+        types: Vec<TerrainType> = Vec::new() => at_most(MAX_TYPES);
     }
 }
 
-settings! {
-    struct TerrainType {
-        /// What the panel and `--set` call it.
-        name: String = "new type".into() => required();
-        /// Its colour.
-        color: Color = Color::hex(0x8a8070);
-        /// A second colour, which it is mottled with.
-        tint: Option<Color> = None;
-        /// Higher types take their share first, and the lowest takes what is left.
-        priority: f64 = 0.0 => limits(-1e6, 1e6).slider(0.0, 10.0);
-        /// The share that it takes where all of its ranges hold.
-        likelihood: f64 = 1.0 => range(0.0, 1.0);
-        /// How craggy and layered it looks.
-        rockiness: f64 = 0.0 => range(0.0, 1.0);
-        /// How thickly grass grows on it.
-        grass: f64 = 0.0 => range(0.0, 1.0);
-        /// How thickly trees grow on it.
-        trees: f64 = 0.0 => range(0.0, 1.0);
-        /// A range of the ground's height. Every input below takes a range of this form.
-        altitude: Option<Range> = None => unit("m").slider(-500.0, 5000.0);
-        /// The height as a share of the way from the map's lowest ground to its highest.
-        height: Option<Range> = None => slider(0.0, 1.0);
-        /// Steepness.
-        slope: Option<Range> = None => unit("°").slider(0.0, 90.0);
-        /// The running average of the water's depth.
-        water: Option<Range> = None => unit("m").slider(0.0, 2.0);
-        /// The water's discharge for each metre of width.
-        flow: Option<Range> = None => unit("m²/s").slider(0.0, 5.0);
-        /// The depth of loose soil.
-        soil: Option<Range> = None => unit("m").slider(0.0, 5.0);
-        /// Ground gained since the start; below zero where it was worn away.
-        change: Option<Range> = None => unit("m").slider(-2.0, 2.0);
-        /// The change of slope across a cell: above zero on ridges, below in hollows.
-        curvature: Option<Range> = None => slider(-0.5, 0.5);
-        /// How squarely the ground faces the noon sun, from 0 to 1.
-        sun: Option<Range> = None => slider(0.0, 1.0);
-        /// Patchy noise from 0 to 1.
-        noise: Option<Range> = None => slider(0.0, 1.0);
-        /// The area that drained through it when it was carved. This and the next two are 0 without `[carve]`.
-        drainage: Option<Range> = None => unit("km²").slider(0.0, 2.0);
-        /// How much of the rock carving wore away, from 0 where it wore least to 1 where it wore most.
-        wear: Option<Range> = None => slider(0.0, 1.0);
-        /// The scree and sediment that carving laid down.
-        deposit: Option<Range> = None => unit("m").slider(0.0, 20.0);
-    }
+/// Declares each input once: as a name for expressions, as a range of a type, and as a scale for overlays.
+/// `shaders/surface/inputs.wgsl` works them out.
+macro_rules! inputs {
+    ($(#[doc = $doc:literal] $name:ident: $unit:literal, $low:literal to $high:literal;)*) => {
+        pub(crate) const INPUTS: &[&str] = &[$(stringify!($name)),*];
+
+        settings! {
+            struct TerrainType {
+                /// What the panel and `--set` call it.
+                name: String = "new type".into() => required();
+                /// Its texture. `plain` has none.
+                material: Material = Material::Plain;
+                /// Its colour.
+                color: Color = Color::hex(0x8a8070);
+                /// A second colour, which it is mottled with.
+                tint: Option<Color> = None;
+                /// Higher types take their share first, and the lowest takes what is left.
+                priority: f64 = 0.0 => limits(-1e6, 1e6).slider(0.0, 10.0);
+                /// How thickly grass grows on it.
+                grass: f64 = 0.0 => range(0.0, 1.0);
+                /// How thickly trees grow on it.
+                trees: f64 = 0.0 => range(0.0, 1.0);
+                /// The share that it takes where its expression and all of its ranges hold.
+                likelihood: f64 = 1.0 => range(0.0, 1.0);
+                /// A formula from 0 to 1 over the inputs below, such as `smooth(30, 42, slope) * (1 - snow)`. Each of them also takes a range.
+                expression: Option<String> = None => checked(check_expression);
+                $(#[doc = $doc] $name: Option<Range> = None => unit($unit).slider($low, $high);)*
+            }
+        }
+
+        impl TerrainType {
+            /// Gives it a range over the upper half of the input that `spec` declares.
+            pub fn start_range(&mut self, spec: &Spec) {
+                let [low, high] = spec.slider.unwrap_or_default();
+                let range = Some(Range { from: Some(low.midpoint(high)), to: None, fade: (high - low) / 10.0 });
+                match spec.name {
+                    $(stringify!($name) => self.$name = range,)*
+                    _ => {}
+                }
+            }
+
+            /// The ranges that it has, each with its input.
+            pub(super) fn ranges(&self) -> impl Iterator<Item = (&'static str, &Range)> {
+                [$((stringify!($name), &self.$name)),*].into_iter().filter_map(|(name, range)| Some((name, range.as_ref()?)))
+            }
+        }
+    };
+}
+
+inputs! {
+    /// The ground's height.
+    altitude: "m", -500.0 to 5000.0;
+    /// The height as a share of the way from the map's lowest ground to its highest.
+    height: "", 0.0 to 1.0;
+    /// The height over `water.level`, or 1,000 km if there is none.
+    shore: "m", -20.0 to 20.0;
+    /// Steepness.
+    slope: "°", 0.0 to 70.0;
+    /// The change of slope across a cell: above zero on ridges, below in hollows.
+    curvature: "", -0.3 to 0.3;
+    /// How squarely the ground faces the noon sun, from 0 to 1.
+    sun: "", 0.0 to 1.0;
+    /// How open the ground is to the wind, from 0 in a lee to 1 on a windward crest.
+    wind: "", 0.0 to 1.0;
+    /// 1 at the snow line, and 0 as far below it as the map is high, or 2,000 m if that is less.
+    cold: "", 0.0 to 1.5;
+    /// How fully snow covers the ground, from 0 to 1.
+    snow: "", 0.0 to 1.0;
+    /// How moist the ground is, from 0 to 1.
+    moisture: "", 0.0 to 1.0;
+    /// The running average of the water's depth.
+    water: "m", 0.0 to 2.0;
+    /// The water's depth now.
+    depth: "m", 0.0 to 5.0;
+    /// The water's greatest depth so far.
+    deepest: "m", 0.0 to 5.0;
+    /// The water's speed.
+    speed: "m/s", 0.0 to 8.0;
+    /// The water's discharge for each metre of width.
+    flow: "m²/s", 0.0 to 5.0;
+    /// Suspended sediment, as the thickness of ground that it would make.
+    sediment: "m", 0.0 to 0.5;
+    /// The depth of loose soil.
+    soil: "m", 0.0 to 5.0;
+    /// Ground gained since the start; below zero where it was worn away.
+    change: "m", -2.0 to 2.0;
+    /// The area that drained through it at the start.
+    drainage: "km²", 0.0 to 2.0;
+    /// How much of the rock carving wore away, from 0 where it wore least to 1 where it wore most.
+    wear: "", 0.0 to 1.0;
+    /// The scree and sediment that carving laid down.
+    deposit: "m", 0.0 to 20.0;
+    /// Patchy noise from 0 to 1.
+    noise: "", 0.0 to 1.0;
+    /// `surface.mask1`.
+    mask1: "", 0.0 to 1.0;
+    /// `surface.mask2`.
+    mask2: "", 0.0 to 1.0;
+    /// `surface.mask3`.
+    mask3: "", 0.0 to 1.0;
+    /// `surface.mask4`.
+    mask4: "", 0.0 to 1.0;
 }
 
 settings! {
@@ -71,4 +148,8 @@ settings! {
         /// The width over which each end fades from nothing to full.
         fade: f64 = 0.0 => limits(0.0, 1e9);
     }
+}
+
+pub(crate) fn check_expression(text: &str) -> Result<(), Mistake> {
+    Expression::parse(text, INPUTS).map(drop)
 }

@@ -83,15 +83,29 @@ impl Terrain {
         Self { grid, heights, height_range, georeferenced }
     }
 
-    /// The ground nearest to a point in metres east and south of the north-west corner. A wall counts as the lowest.
-    pub fn height_near(&self, east: f32, south: f32) -> f32 {
-        let [column, row] = [(0, east), (1, south)].map(|(axis, metres)| {
-            (metres / self.grid.cell[axis] as f32 - 0.5).clamp(0.0, (self.grid.size[axis] - 1) as f32)
-        });
-        let at = |column: f32, row: f32| self.heights.at(column as u32, row as u32).max(self.height_range[0]);
-        let along = |row: f32| at(column, row) + column.fract() * (at(column.ceil(), row) - at(column, row));
-        along(row) + row.fract() * (along(row.ceil()) - along(row))
+    /// The map's longer side, in metres.
+    pub fn width(&self) -> f32 {
+        self.grid.extent()[0].max(self.grid.extent()[1]) as f32
     }
+
+    /// The ground nearest to a point in metres east and south of the north-west corner, curved between
+    /// its cells as in `shaders/render/relief.wgsl`. A wall counts as the lowest.
+    pub fn height_near(&self, east: f32, south: f32) -> f32 {
+        let last = self.grid.size.map(|side| (side - 1) as f32);
+        let [column, row] =
+            [(0, east), (1, south)].map(|(axis, metres)| (metres / self.grid.cell[axis] as f32 - 0.5).clamp(0.0, last[axis]));
+        let at = |column: f32, row: f32| {
+            self.heights.at(column.min(last[0]) as u32, row.min(last[1]) as u32).max(self.height_range[0])
+        };
+        curve(row, |row| curve(column, |column| at(column, row)))
+    }
+}
+
+/// A Catmull-Rom curve through the heights at whole places, kept between the two nearest.
+fn curve(place: f32, height: impl Fn(f32) -> f32) -> f32 {
+    let ([a, b, c, d], t) = ([-1.0, 0.0, 1.0, 2.0].map(|offset| height(place.floor() + offset)), place.fract());
+    let rise = 0.5 * t * (c - a + t * (2.0 * (a - b) + 4.0 * (c - b) - (d - b) + t * (3.0 * (b - c) + d - a)));
+    (b + rise).clamp(b.min(c), b.max(c))
 }
 
 /// `natural` is the cell's size when the scene gives none. A width keeps its proportions.

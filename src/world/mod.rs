@@ -21,8 +21,9 @@ pub(crate) use stepping::Goal;
 
 use crate::error::Result;
 use crate::fields::{Fields, Inputs};
-use crate::gpu::{Commands, Gpu, Profiler};
+use crate::gpu::{Commands, Gpu, Profiler, Texture};
 use crate::scene::{Scene, Settings};
+use crate::surface::SurfaceSettings;
 use crate::terrain::Terrain;
 use crate::water::{Outcome, Water, WaterSettings};
 
@@ -34,6 +35,8 @@ pub struct World {
     pub(crate) terrain: Terrain,
     pub(crate) fields: Fields,
     pub(crate) water: Water,
+    /// What the surface rules read as `mask1` to `mask4`.
+    pub(crate) masks: Texture,
     /// Set to time each kernel.
     pub(crate) profiler: Option<Profiler>,
     pub(crate) revision: Revision,
@@ -102,12 +105,20 @@ impl World {
         let water_changed = water != water_settings(self.settings());
         if water_changed {
             self.collect(true)?;
-            let mut inputs = Inputs {
-                assets: &mut self.scene.assets,
-                warnings: &mut self.warnings,
-                georeferenced: self.terrain.georeferenced,
-            };
-            self.water.retune(&self.gpu, water, &self.fields.grid, &self.terrain.heights, &mut inputs)?;
+        }
+        let surface = surface_settings(settings);
+        let masks_changed = surface.masks() != surface_settings(self.settings()).masks();
+        let inputs = &mut Inputs {
+            assets: &mut self.scene.assets,
+            warnings: &mut self.warnings,
+            georeferenced: self.terrain.georeferenced,
+        };
+        let masks = masks_changed.then(|| surface.load_masks(&self.gpu, &self.fields.grid, inputs)).transpose()?;
+        if water_changed {
+            self.water.retune(&self.gpu, water, &self.fields.grid, &self.terrain.heights, inputs)?;
+        }
+        if let Some(masks) = masks {
+            self.masks = masks;
         }
         self.scene.settings = settings.clone();
         if water_changed { self.prepare(true) } else { Ok(()) }
@@ -115,16 +126,19 @@ impl World {
 
     fn assemble(
         gpu: &Gpu,
-        scene: Scene,
+        mut scene: Scene,
         terrain: Terrain,
         fields: Fields,
         water: Water,
-        warnings: Vec<String>,
-    ) -> Self {
+        mut warnings: Vec<String>,
+    ) -> Result<Self> {
+        let inputs = &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
+        let masks = surface_settings(&scene.settings).load_masks(gpu, &fields.grid, inputs)?;
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0 };
-        Self {
+        Ok(Self {
             gpu: gpu.clone(),
+            masks,
             scene,
             terrain,
             fields,
@@ -134,7 +148,7 @@ impl World {
             first_volumes: [0.0; 2],
             pending: None,
             warnings,
-        }
+        })
     }
 
     /// Readies the water for its next step. A change from outside needs a survey too.
@@ -154,4 +168,9 @@ impl World {
 /// The clock belongs to the water, so a world without any still has a dry, idle water system.
 fn water_settings(settings: &Settings) -> WaterSettings {
     settings.water().cloned().unwrap_or(WaterSettings { enabled: false, ..Default::default() })
+}
+
+/// Its masks are read even while it is off, so that a saved world holds them.
+fn surface_settings(settings: &Settings) -> SurfaceSettings {
+    settings.surface.clone().unwrap_or_default()
 }

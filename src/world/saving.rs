@@ -54,7 +54,7 @@ impl World {
 
         let mut world = Self {
             first_volumes: summary.first_volumes,
-            ..Self::assemble(gpu, scene, terrain, fields, water, warnings)
+            ..Self::assemble(gpu, scene, terrain, fields, water, warnings)?
         };
         world.prepare(changed)?;
         Ok(world)

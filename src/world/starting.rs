@@ -8,6 +8,7 @@ use crate::error::{Result, bail};
 use crate::fields::{Fields, Geology, Grid, Inputs};
 use crate::gpu::{Commands, Gpu};
 use crate::scene::{Scene, Settings};
+use crate::surface::SurfaceSettings;
 use crate::terrain::{Blueprint, Terrain};
 use crate::water::{self, ClockState, Water, WaterSettings};
 
@@ -40,6 +41,7 @@ impl Forming<'_> {
             water: self.settings.water().map(sea),
             erosion: None,
             vegetation: None,
+            surface: self.settings.surface.as_ref().map(SurfaceSettings::unmasked),
             ..self.settings.clone()
         };
         let (grid, heights) = self.carving.so_far()?;
@@ -104,7 +106,7 @@ impl World {
             water.start_flowing(gpu, &fields, heights, inputs)?;
         }
 
-        let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings);
+        let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings)?;
         world.prepare(true)?;
         world.first_volumes = world.volumes()?;
         Ok(world)

@@ -1,0 +1,39 @@
+// The terrain types at a point, and their looks.
+
+#import render/maps
+
+// Each has the first four types and then the last four.
+struct Palette {
+    // With the share of trees as a fourth channel.
+    colors: array<mat4x4f, 2>,
+    // With the share of grass.
+    tints: array<mat4x4f, 2>,
+    // 1 for each type's own material, among rock, scree, soil and grass; and among sand and snow.
+    earths: array<mat4x4f, 2>,
+    drifts: array<mat4x4f, 2>,
+}
+
+@group(0) @binding(auto) var<uniform> palette: Palette;
+@group(0) @binding(auto) var first_weights: texture_2d<f32>;
+@group(0) @binding(auto) var last_weights: texture_2d<f32>;
+
+struct Cover {
+    color: vec3f,
+    trees: f32,
+    tint: vec3f,
+    grass: f32,
+}
+
+fn weights_at(metres: vec2f, footprint: f32) -> mat2x4f {
+    return mat2x4f(sample_map(first_weights, metres, footprint), sample_map(last_weights, metres, footprint));
+}
+
+fn blended(table: array<mat4x4f, 2>, weights: mat2x4f) -> vec4f {
+    return table[0] * weights[0] + table[1] * weights[1];
+}
+
+fn cover_of(weights: mat2x4f) -> Cover {
+    let color = blended(palette.colors, weights);
+    let tint = blended(palette.tints, weights);
+    return Cover(color.rgb, color.a, tint.rgb, tint.a);
+}

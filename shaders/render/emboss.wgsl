@@ -1,0 +1,29 @@
+// Packs each pattern of `render/motifs` into a texture of its own, with its slopes.
+
+// From heights for each tile to slopes that fill a byte.
+const GAINS = vec4f(0.016, 0.012, 0.036, 0.022);
+
+@group(0) @binding(auto) var heights: texture_2d<f32>;
+@group(0) @binding(auto) var tones: texture_2d<f32>;
+@group(0) @binding(auto) var grain: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(auto) var stones: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(auto) var crags: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(auto) var waves: texture_storage_2d<rgba8unorm, write>;
+
+fn heights_at(texel: vec2u) -> vec4f {
+    return textureLoad(heights, texel % textureDimensions(heights), 0);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(heights);
+    let here = id.xy + size;
+    let gains = 0.5 * f32(size.x) * GAINS;
+    let across = gains * (heights_at(here + vec2u(1u, 0u)) - heights_at(here - vec2u(1u, 0u)));
+    let down = gains * (heights_at(here + vec2u(0u, 1u)) - heights_at(here - vec2u(0u, 1u)));
+    let patterns = transpose(mat4x4f(heights_at(here), across, down, textureLoad(tones, id.xy, 0)));
+    textureStore(grain, id.xy, 0.5 + 0.5 * patterns[0]);
+    textureStore(stones, id.xy, 0.5 + 0.5 * patterns[1]);
+    textureStore(crags, id.xy, 0.5 + 0.5 * patterns[2]);
+    textureStore(waves, id.xy, 0.5 + 0.5 * patterns[3]);
+}

@@ -1,0 +1,113 @@
+// The ground's look at a point. Every material is made from the same few samples, at sizes from pebbles to hillsides.
+// Where types meet, the one that stands higher there shows, so stones poke through grass and snow fills the cracks.
+
+#import render/cover
+#import render/patterns
+
+struct Skin {
+    albedo: vec3f,
+    normal: vec3f,
+    // The share of the sky that its own hollows leave.
+    open: f32,
+    // How much it shines when it is dry.
+    sheen: f32,
+}
+
+// A pattern laid on rock from three sides, so that it does not smear down cliffs.
+struct Carved {
+    height: f32,
+    tone: f32,
+    slope: vec3f,
+}
+
+fn carve(sum: Carved, position: vec3f, shares: vec3f, size: f32, footprint: f32) -> Carved {
+    let top = shares.y * pattern(crags, position.xz, size, footprint);
+    let east = shares.x * pattern_along(crags, position.zy, vec2f(0.98, 0.2), size, footprint);
+    let south = shares.z * pattern_along(crags, position.xy, vec2f(0.98, -0.2), size, footprint);
+    let all = top + east + south;
+    return Carved(sum.height + all.x, sum.tone + all.w, sum.slope + vec3f(top.y + south.y, east.z + south.z, top.z + east.y));
+}
+
+fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> Carved {
+    let squared = normal * normal * normal * normal;
+    let shares = squared / length(squared);
+    var rock = carve(Carved(), position, shares, 229.0, footprint);
+    if IS_DETAILED {
+        rock = carve(carve(rock, position, shares, 23.0, footprint), position, shares, 1103.0, footprint);
+    }
+    return rock;
+}
+
+// The slope of ridges that lie across the wind, gentle on its side and steep in their lee.
+fn drift_slope(metres: vec2f, spacing: f32, bend: f32, footprint: f32) -> vec2f {
+    let phase = 6.2831853 * (dot(metres, view.wind.xy) / spacing + bend);
+    return view.wind.xy * (cos(phase) - 0.4 * cos(2.0 * phase)) * saturate(0.25 * spacing / footprint - 0.5);
+}
+
+// Each type's share once the heights of their materials have had a say. `blur` widens their borders.
+fn contested(weights: mat2x4f, heights: mat2x4f, blur: f32) -> mat2x4f {
+    let first = weights[0] + heights[0] * min(4.0 * weights[0], vec4f(1.0));
+    let last = weights[1] + heights[1] * min(4.0 * weights[1], vec4f(1.0));
+    let both = max(first, last);
+    let least = max(max(both.x, both.y), max(both.z, both.w)) - blur;
+    let shares = mat2x4f(max(first - least, vec4f(0.0)) * weights[0], max(last - least, vec4f(0.0)) * weights[1]) + 1e-4 * weights;
+    return shares * (1.0 / max(dot(shares[0] + shares[1], vec4f(1.0)), 1e-9));
+}
+
+fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> Skin {
+    let metres = position.xz;
+    let normal = upward(gradient);
+    let vast = pattern(grain, metres, 1511.0, footprint);
+    let broad = pattern(grain, metres + 40.0 * vast.xw, 167.0, footprint);
+    let near = pattern(grain, metres + 3.0 * broad.xw, 19.0, footprint);
+    let boulders = pattern(stones, metres + 5.0 * broad.wx, 26.0, footprint);
+    let crowns = pattern(stones, metres + 30.0 * vast.wx, 20.0 * view.tree_spacing, footprint);
+    var fine = vec4f(0.0);
+    var pebbles = vec4f(0.0);
+    if IS_DETAILED {
+        fine = pattern(grain, metres + 0.4 * near.xw, 2.1, footprint);
+        pebbles = pattern(stones, metres + 0.5 * near.wx, 2.9, footprint);
+    }
+    let rock = rock_at(position, normal, footprint);
+    let beds = strata(position.y + 0.08 * position.x + view.strata_thickness * (4.0 * vast.x + 0.4 * rock.height), footprint) * saturate(0.6 + vast.w);
+
+    // Rock shows first where it is steepest, and snow lies on its ledges.
+    let ledge = dot(rock.slope, vec3f(0.0, 1.0, 0.0) - normal * normal.y);
+    let earth_heights = vec4f(0.22 * rock.height + 0.5 * ledge + 0.15 * beds, 0.3 * boulders.x + 0.2 * pebbles.x, 0.1 * near.w - 0.05, 0.2 * near.x + 0.2 * fine.x);
+    let drift_heights = vec4f(0.1 * near.w, 0.12 * near.x, 0.0, 0.0);
+    let fray = 0.3 * broad.xw + 0.12 * near.wx;
+    let first = earth_heights * palette.earths[0] + drift_heights * palette.drifts[0] + vec4f(fray, -fray);
+    let last = earth_heights * palette.earths[1] + drift_heights * palette.drifts[1] + vec4f(-fray.y, fray.x, fray.y, -fray.x);
+    let blur = mix(0.18, 0.7, saturate(0.5 * footprint / grid.cell.x));
+    let weights = contested(weights_at(on_map + 0.9 * min(grid.cell, vec2f(12.0)) * broad.yz, footprint), mat2x4f(first, last), blur);
+    let cover = cover_of(weights);
+    let earth = blended(palette.earths, weights);
+    let drift = blended(palette.drifts, weights).xy;
+
+    let mottle = 0.9 * vast.w + 0.6 * broad.w + 0.4 * near.w;
+    let rubble = boulders + 0.8 * pebbles + 0.4 * crowns;
+    let tinted = dot(earth, vec4f(beds + 0.3 * vast.w, mottle + 0.3 * rubble.w, mottle, mottle + 0.3 * fine.w)) + (1.0 - dot(earth, vec4f(1.0))) * mottle;
+    let tones = vec4f(
+        0.6 * rock.tone + 0.3 * rock.height + 0.3 * fine.w,
+        0.2 * rubble.w + 0.3 * rubble.x + 0.2 * broad.x,
+        0.25 * (near.x + fine.w + broad.x) + 0.15 * pebbles.x,
+        0.25 * broad.x + 0.3 * near.x + 0.5 * fine.x + 0.2 * vast.x,
+    );
+    // Where single blades or trees show, the ground between them lies in their shade. Further off, a wood is its crowns.
+    let canopy = cover.trees * smoothstep(0.02, 0.12, footprint / view.tree_spacing);
+    let shaded = (1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint))) * (1.0 - 0.45 * cover.trees);
+    let tone = exp(dot(earth, tones) + drift.x * 0.08 * (fine.w + near.w + broad.x) + canopy * (0.8 * crowns.x + 0.25 * crowns.w));
+
+    let ripples = drift_slope(metres, 0.22, 3.5 * near.x + 0.5 * fine.x, footprint);
+    let dunes = drift_slope(metres, 31.0, 2.2 * vast.x + 0.45 * broad.x, footprint) * saturate(0.7 + 1.5 * vast.w);
+    let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.2 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth
+        + mat2x2f(0.16 * ripples + 0.12 * dunes + 0.05 * near.yz, 0.16 * (broad.yz + near.yz) + 0.08 * fine.yz) * drift
+        + canopy * 0.9 * crowns.yz;
+    let bump = vec3f(slope.x, 0.0, slope.y) + (1.2 * earth.x + 0.15 * drift.y * (1.0 - normal.y)) * rock.slope;
+    return Skin(
+        min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.92)),
+        normalize(normal - bump + normal * dot(bump, normal)),
+        saturate(1.0 + 0.3 * earth.x * rock.height + 0.35 * earth.y * rubble.x),
+        0.5 * drift.y + 0.12 * drift.x + 0.1 * earth.x,
+    );
+}

@@ -1,0 +1,21 @@
+// Sums the sky into the light that it casts.
+
+#import sky/march
+#import sky/tables
+
+const DIRECTIONS = 512;
+
+@group(0) @binding(auto) var<storage, read_write> skylight: Skylight;
+
+@compute @workgroup_size(1)
+fn main() {
+    var sum = Skylight();
+    for (var index = 0; index < DIRECTIONS; index++) {
+        let direction = direction_at(0.381966 * f32(index), (f32(index) + 0.5) / f32(DIRECTIONS));
+        let light = sky(direction) / f32(DIRECTIONS);
+        sum.above += 2.0 * light * direction.y;
+        sum.east += light * direction.x;
+        sum.south += light * direction.z;
+    }
+    skylight = sum;
+}

@@ -1,0 +1,96 @@
+// All that a rule can read at a cell. `surface/settings.rs` says what each input means.
+
+#import fields/ground
+#import fields/water
+#import noise/perlin
+#import surface/lay
+
+struct Inputs {
+    altitude: f32, height: f32, shore: f32, slope: f32, curvature: f32, sun: f32,
+    wind: f32, cold: f32, snow: f32, moisture: f32,
+    water: f32, depth: f32, deepest: f32, speed: f32, flow: f32, sediment: f32,
+    soil: f32, change: f32, drainage: f32, wear: f32, deposit: f32,
+    noise: f32, mask1: f32, mask2: f32, mask3: f32, mask4: f32,
+}
+
+struct Conditions {
+    noon_sun: vec3f,
+    ragged: f32,
+    height_range: vec2f,
+    upwind: vec2f,
+    patch_size: f32,
+    seed: u32,
+    sea_level: f32,
+    snow_line: f32,
+    cold_span: f32,
+    moisture: f32,
+}
+
+struct Numbers {
+    values: array<vec4f, 768>,
+}
+
+@group(0) @binding(auto) var<uniform> conditions: Conditions;
+@group(0) @binding(auto) var<uniform> numbers: Numbers;
+@group(0) @binding(auto) var water_mean: texture_2d<f32>;
+@group(0) @binding(auto) var water_max: texture_2d<f32>;
+// These two are one texel if they are the same everywhere. The first has the drainage area, wear, deposit, and wear as a share.
+@group(0) @binding(auto) var geology: texture_2d<f32>;
+@group(0) @binding(auto) var masks: texture_2d<f32>;
+
+fn texel_or_only(map: texture_2d<f32>, cell: vec2i) -> vec4f {
+    return textureLoad(map, min(cell, vec2i(textureDimensions(map)) - 1), 0);
+}
+
+// Broad, middling and fine.
+fn patch_noises(cell: vec2i) -> vec3f {
+    let point = (vec2f(cell) + 0.5) * grid.cell / conditions.patch_size;
+    let broad = perlin(0.4 * point + 0.3, conditions.seed).x;
+    return vec3f(broad, perlin(NEXT_OCTAVE * point * 0.6, conditions.seed + 1u).x, perlin(3.7 * point + 0.7, conditions.seed + 2u).x);
+}
+
+// One cell in from the border, so that the border's own slope does not read as a ridge.
+fn curvature_at(cell: vec2i) -> f32 {
+    let inner = clamp(cell, min(vec2i(1), grid.size - 2), max(grid.size - 2, vec2i(0)));
+    let around = vec2f(height_at(inner - EAST) + height_at(inner + EAST), height_at(inner - SOUTH) + height_at(inner + SOUTH));
+    return dot(2.0 * height_at(inner) - around, 0.5 / grid.cell);
+}
+
+// All but those that `surface/still` estimates from these.
+fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
+    var inputs: Inputs;
+    let here = ground_at(cell);
+    let gradient = gradient_at(cell);
+    inputs.altitude = here.base + here.change;
+    inputs.height = (inputs.altitude - conditions.height_range.x) / max(conditions.height_range.y - conditions.height_range.x, 1e-3);
+    inputs.shore = inputs.altitude - conditions.sea_level;
+    inputs.slope = degrees(atan(length(gradient)));
+    inputs.curvature = curvature_at(cell);
+    inputs.sun = saturate(dot(normalize(vec3f(-gradient.x, 1.0, -gradient.y)), conditions.noon_sun));
+    inputs.soil = here.soil;
+    inputs.change = here.change;
+
+    inputs.water = textureLoad(water_mean, cell, 0).x;
+    inputs.depth = water_at(cell).depth;
+    inputs.deepest = max(textureLoad(water_max, cell, 0).x, inputs.depth);
+    inputs.speed = length(velocity_at(cell));
+    inputs.flow = inputs.speed * inputs.depth;
+    inputs.sediment = sediment_at(cell);
+
+    let carved = texel_or_only(geology, cell);
+    inputs.drainage = 1e-6 * select(lay_at((vec2f(cell) + 0.5) * grid.cell).drainage, carved.x, textureDimensions(geology).x > 1u);
+    inputs.wear = carved.w;
+    inputs.deposit = carved.z;
+    inputs.noise = saturate(0.5 + dot(noises, vec3f(0.6, 0.35, 0.15)));
+    let painted = texel_or_only(masks, cell);
+    inputs.mask1 = painted.x;
+    inputs.mask2 = painted.y;
+    inputs.mask3 = painted.z;
+    inputs.mask4 = painted.w;
+    return inputs;
+}
+
+// A soft range. `push` moves both ends, in widths of the fade.
+fn within(value: f32, low: f32, high: f32, sharpness: f32, push: f32) -> f32 {
+    return smoothstep(-0.5, 0.5, min((value - low) * sharpness + push, (high - value) * sharpness - push));
+}

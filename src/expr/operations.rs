@@ -1,0 +1,83 @@
+//! What each operator and function does on the CPU. `shaders/expr/operations.wgsl` has its twin, `op_` and its name.
+
+use super::LARGEST;
+
+/// Any nearer to 0 counts as 0 in a divisor, a logarithm or the base of a power.
+const LEAST: f32 = 1e-18;
+
+pub(super) struct Operation {
+    pub name: &'static str,
+    pub arguments: usize,
+    #[cfg_attr(not(test), expect(dead_code, reason = "so far only tests evaluate on the CPU"))]
+    pub apply: fn(&[f32]) -> f32,
+}
+
+macro_rules! operations {
+    ($($name:ident($($argument:ident),+) = $answer:expr;)*) => {
+        &[$(Operation {
+            name: stringify!($name),
+            arguments: [$(stringify!($argument)),+].len(),
+            apply: |arguments| match *arguments {
+                [$($argument),+] => f32::from($answer).clamp(-LARGEST, LARGEST),
+                _ => unreachable!("the parser counts the arguments"),
+            },
+        }),*]
+    };
+}
+
+pub(super) const FUNCTIONS: &[Operation] = operations! {
+    smooth(from, to, x) = smooth(from, to, x);
+    step(edge, x) = x >= edge;
+    clamp(x, low, high) = x.max(low).min(high);
+    mix(a, b, share) = a + (b - a) * share;
+    min(a, b) = a.min(b);
+    max(a, b) = a.max(b);
+    pow(base, exponent) = power(base, exponent);
+    abs(x) = x.abs();
+    floor(x) = x.floor();
+    sqrt(x) = x.max(0.0).sqrt();
+    exp(x) = x.min(42.0).exp();
+    log(x) = x.max(LEAST).ln();
+    sin(degrees) = radians(degrees).sin();
+    cos(degrees) = radians(degrees).cos();
+};
+
+const OPERATORS: &[Operation] = operations! {
+    add(a, b) = a + b;
+    subtract(a, b) = a - b;
+    multiply(a, b) = a * b;
+    divide(a, b) = if b.abs() < LEAST { 0.0 } else { a / b };
+    negate(x) = -x;
+    not(x) = x == 0.0;
+    and(a, b) = a != 0.0 && b != 0.0;
+    or(a, b) = a != 0.0 || b != 0.0;
+    equal(a, b) = a == b;
+    unequal(a, b) = a != b;
+    less(a, b) = a < b;
+    greater(a, b) = a > b;
+    at_most(a, b) = a <= b;
+    at_least(a, b) = a >= b;
+};
+
+pub(super) fn named(name: &str) -> &'static Operation {
+    OPERATORS.iter().chain(FUNCTIONS).find(|operation| operation.name == name).expect("the parser knows its operations")
+}
+
+/// The ends may be in either order, and equal ends make a step.
+fn smooth(from: f32, to: f32, x: f32) -> f32 {
+    let share = if (to - from).abs() < LEAST { f32::from(x >= from) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
+    share * share * (3.0 - 2.0 * share)
+}
+
+/// A negative base keeps its sign under an odd exponent, and loses it under any other.
+fn power(base: f32, exponent: f32) -> f32 {
+    if base.abs() < LEAST {
+        return f32::from(exponent == 0.0);
+    }
+    let is_odd = exponent - 2.0 * (exponent / 2.0).floor() == 1.0;
+    base.abs().powf(exponent) * if is_odd { base.signum() } else { 1.0 }
+}
+
+fn radians(degrees: f32) -> f32 {
+    (degrees - 360.0 * (degrees / 360.0 + 0.5).floor()).clamp(-180.0, 180.0).to_radians()
+}

@@ -1,0 +1,131 @@
+//! Where the sun, the moon and the stars are, and how far the eye opens for their light.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Mat4, Vec3};
+
+use crate::gpu::mirror;
+use crate::scene::SkySettings;
+
+const AXIAL_TILT_DEGREES: f64 = 23.44;
+/// Of the sun's light. The real full moon gives a tenth as much, which would leave a picture black.
+const FULL_MOON: f32 = 2.2e-5;
+const MOON_TINT: Vec3 = Vec3::new(0.62, 0.8, 1.25);
+/// Under this many degrees the sun reaches no peak, and the moon casts the shadows.
+const SUN_GONE: f32 = -3.0;
+/// The exposure in stops at each elevation of the sun. It makes up most of the light's fall, and not all.
+const EXPOSURES: [[f32; 2]; 11] = [
+    [-14.0, 13.3],
+    [-9.0, 11.3],
+    [-6.0, 8.7],
+    [-4.0, 6.7],
+    [-2.0, 5.0],
+    [0.0, 3.9],
+    [3.0, 3.0],
+    [8.0, 2.4],
+    [18.0, 1.85],
+    [35.0, 1.4],
+    [70.0, 1.05],
+];
+
+mirror! {
+    pub(super) struct Daylight {
+        to_stars: [f32; 16],
+        sun: [f32; 3],
+        sun_power: f32,
+        moon: [f32; 3],
+        moon_power: f32,
+        light: [f32; 3],
+        turbidity: f32,
+        light_power: [f32; 3],
+        altitude: f32,
+        night: f32,
+        gain: f32,
+        _padding: [f32; 2],
+    }
+}
+
+/// Toward the sun at a solar hour, with x east, y up and z south.
+pub(super) fn sun_direction(sky: &SkySettings, hour: f64) -> Vec3 {
+    direction(sky, hour / 24.0, year_share(sky))
+}
+
+/// The moon runs along the sun's own track, ahead of it by its phase.
+fn moon_direction(sky: &SkySettings) -> Vec3 {
+    direction(sky, sky.hour / 24.0 - sky.moon_phase, year_share(sky) + sky.moon_phase)
+}
+
+/// From the December solstice, which is ten days before the year starts.
+fn year_share(sky: &SkySettings) -> f64 {
+    (sky.day + 10.0) / 365.25
+}
+
+/// Toward where the sun would be at these shares of the day and of the year.
+fn direction(sky: &SkySettings, day: f64, year: f64) -> Vec3 {
+    let (sine, cosine) = (-AXIAL_TILT_DEGREES.to_radians() * (TAU * year).cos()).sin_cos();
+    let (hour_sine, hour_cosine) = (TAU * (day - 0.5)).sin_cos();
+    let (latitude_sine, latitude_cosine) = sky.latitude.to_radians().sin_cos();
+    let up = latitude_sine * sine + latitude_cosine * cosine * hour_cosine;
+    let south = latitude_sine * cosine * hour_cosine - latitude_cosine * sine;
+    DVec3::new(-cosine * hour_sine, up, south).as_vec3()
+}
+
+fn exposure(elevation: f32) -> f32 {
+    let after = EXPOSURES.partition_point(|[known, _]| *known < elevation).clamp(1, EXPOSURES.len() - 1);
+    let ([from, low], [to, high]) = (EXPOSURES[after - 1], EXPOSURES[after]);
+    (low + (high - low) * ((elevation - from) / (to - from)).clamp(0.0, 1.0)).exp2()
+}
+
+impl Daylight {
+    /// `altitude` is the land's, in metres. `whiteness` is the share of it under snow, which the eye narrows for.
+    pub fn new(sky: &SkySettings, altitude: f32, whiteness: f32) -> Self {
+        let (sun, moon) = (sun_direction(sky, sky.hour), moon_direction(sky));
+        let elevation = sun.y.clamp(-1.0, 1.0).asin().to_degrees();
+        let sunk = |from: f32, to: f32| ((elevation - from) / (to - from)).clamp(0.0, 1.0);
+        let sun_power = exposure(elevation);
+        let moon_power = sun_power * FULL_MOON * (0.5 - 0.5 * sun.dot(moon));
+        let (light, light_power) = match elevation > SUN_GONE {
+            true => (sun, Vec3::splat(sun_power)),
+            false => (moon, moon_power * MOON_TINT * sunk(SUN_GONE, -8.0)),
+        };
+        let turned = (TAU * (sky.hour / 24.0 + year_share(sky))) as f32;
+        let to_stars = Mat4::from_rotation_z(-turned) * Mat4::from_rotation_x(-sky.latitude.to_radians() as f32);
+        Self {
+            to_stars: to_stars.to_cols_array(),
+            sun: sun.into(),
+            sun_power,
+            moon: moon.into(),
+            moon_power,
+            light: light.into(),
+            turbidity: (1.0 + 60.0 * sky.haze * sky.haze) as f32,
+            light_power: light_power.into(),
+            altitude: (1e-3 * altitude).clamp(0.05, 4.0),
+            night: sunk(-4.0, -12.0),
+            gain: (sky.exposure as f32 - 0.9 * whiteness).exp2(),
+            _padding: [0.0; 2],
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_sun_rises_in_the_east_and_stands_where_latitude_and_season_put_it() {
+        let midsummer = SkySettings { latitude: 50.0, day: 172.0, ..Default::default() };
+        let noon = sun_direction(&midsummer, 12.0);
+        assert!((noon.y.asin().to_degrees() - (90.0 - 50.0 + 23.44)).abs() < 0.1);
+        assert!(noon.z > 0.0 && noon.x.abs() < 1e-6);
+        let dawn = sun_direction(&SkySettings { day: 81.0, ..midsummer }, 6.0);
+        assert!(dawn.distance(Vec3::X) < 0.01);
+    }
+
+    #[test]
+    fn a_full_moon_faces_the_sun_and_the_sun_keeps_its_place_among_the_stars_all_day() {
+        let at = |hour| Daylight::new(&SkySettings { hour, moon_phase: 0.5, ..Default::default() }, 0.0, 0.0);
+        let among_stars = |day: Daylight| Mat4::from_cols_array(&day.to_stars).transform_vector3(day.sun.into());
+        assert!((Vec3::from(at(21.0).moon) + Vec3::from(at(21.0).sun)).length() < 1e-5);
+        assert!(among_stars(at(3.0)).distance(among_stars(at(14.0))) < 1e-5);
+    }
+}

@@ -1,0 +1,126 @@
+//! What an overlay shows, and its scale of colours.
+
+use egui::epaint::{Color32, FontId, Mesh, Rect, Shape, pos2, vec2};
+use egui::{Align2, Painter};
+
+use crate::error::{Error, Result};
+use crate::expr::Expression;
+use crate::settings::{Color, Table};
+use crate::surface::{INPUTS, Overlay, SurfaceSettings, TerrainType};
+use crate::world::World;
+
+/// Both get lighter evenly from their dark ends, so they read without colour vision too.
+const RISING: [u32; 5] = [0x2b1d52, 0x2f5d94, 0x27998c, 0x86cb5c, 0xfbe96a];
+const TWO_SIDED: [u32; 5] = [0x1f4f9c, 0x82add4, 0xf0eee6, 0xe69a68, 0xa82a24];
+
+pub(crate) struct Legend {
+    pub overlay: Overlay,
+    title: String,
+    pub range: [f32; 2],
+    pub ramp: [Color; 5],
+}
+
+impl Legend {
+    /// `None` while nothing is overlaid.
+    pub fn of(world: &World) -> Result<Option<Self>> {
+        let (settings, picture) = (world.settings(), &world.settings().picture);
+        let (overlay, title, usual) = if let Some(name) = picture.overlay_type.as_ref().filter(|name| !name.is_empty()) {
+            let types = settings.surface().map(SurfaceSettings::ranked).unwrap_or_default();
+            let Some(rank) = types.iter().position(|kind| kind.name.eq_ignore_ascii_case(name)) else {
+                let names: Vec<_> = types.iter().map(|kind| kind.name.as_str()).collect();
+                let known = if names.is_empty() { "none".into() } else { names.join(", ") };
+                let error = Error::at_key("picture.overlay_type", format!("no type is called `{name}`; there are: {known}"));
+                return Err(world.scene.origins.locate(error));
+            };
+            (Overlay::Weight(rank), format!("Weight of {name}"), [0.0, 1.0])
+        } else if let Some(text) = &picture.overlay {
+            let input = Expression::parse(text, INPUTS).ok().and_then(|expression| expression.lone_input());
+            let spec = TerrainType::default().entries().iter().map(|entry| entry.spec).find(|spec| Some(spec.name) == input);
+            let unit = spec.filter(|spec| !spec.unit.is_empty()).map_or(String::new(), |spec| format!(" ({})", spec.unit));
+            let usual = match input {
+                Some("altitude") => world.terrain.height_range.map(f64::from),
+                _ => spec.and_then(|spec| spec.slider).unwrap_or([0.0, 1.0]),
+            };
+            (Overlay::Expression(text.clone()), format!("{}{unit}", text.trim()), usual)
+        } else {
+            return Ok(None);
+        };
+        let [low, high] = picture.overlay_range.unwrap_or(usual).map(|end| end as f32);
+        let range = [low, if low == high { low + low.abs().max(1.0) } else { high }];
+        let ramp = if low == -high { TWO_SIDED } else { RISING }.map(Color::hex);
+        Ok(Some(Self { overlay, title, range, ramp }))
+    }
+
+    /// In the lower left corner of `picture`.
+    pub fn paint(&self, painter: &Painter, picture: Rect) {
+        let card = Rect::from_min_size(picture.left_bottom() + vec2(12.0, -76.0), vec2(260.0, 64.0));
+        let bar = Rect::from_min_size(card.min + vec2(12.0, 27.0), vec2(236.0, 12.0));
+        let painter = painter.with_clip_rect(card);
+        painter.rect_filled(card, 5.0, Color32::from_black_alpha(205));
+        let write = |place, anchor, text: &str, size| painter.text(place, anchor, text, FontId::proportional(size), Color32::WHITE);
+        write(bar.left_top() - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, &self.title, 14.0);
+
+        let mut mesh = Mesh::default();
+        for (Color([red, green, blue]), stop) in self.ramp.into_iter().zip(0..) {
+            let x = bar.left() + bar.width() * stop as f32 / 4.0;
+            [bar.top(), bar.bottom()].into_iter().for_each(|y| mesh.colored_vertex(pos2(x, y), Color32::from_rgb(red, green, blue)));
+            mesh.indices.extend([0, 1, 2, 1, 2, 3].into_iter().filter(|_| stop < 4).map(|corner| 2 * stop + corner));
+        }
+        painter.add(Shape::mesh(mesh));
+
+        let [low, high] = self.range;
+        let decimals = (2.0 - (high - low).abs().log10()).clamp(0.0, 6.0) as usize;
+        for (share, anchor) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
+            let place = bar.left_bottom() + vec2(share * bar.width(), 3.0);
+            write(place, anchor, &format!("{:.decimals$}", low + share * (high - low)), 12.0);
+        }
+    }
+
+    /// Paints it over a picture's pixels, at a size that suits them.
+    pub fn stamp(&self, size: [u32; 2], pixels: &mut [[u8; 4]]) {
+        let scale = (size[1] as f32 / 800.0).max(1.0);
+        let picture = Rect::from_min_size(pos2(0.0, 0.0), vec2(size[0] as f32, size[1] as f32) / scale);
+        let mut input = egui::RawInput { screen_rect: Some(picture), ..Default::default() };
+        input.viewports.entry(egui::ViewportId::ROOT).or_default().native_pixels_per_point = Some(scale);
+        let context = egui::Context::default();
+        let mut output = context.run_ui(input, |ui| self.paint(ui.painter(), picture));
+        output.textures_delta.clear();
+        let glyphs = context.fonts(|fonts| fonts.image());
+        for clipped in context.tessellate(output.shapes, scale) {
+            let egui::epaint::Primitive::Mesh(mesh) = clipped.primitive else { continue };
+            let clip = clipped.clip_rect.intersect(picture) * scale;
+            for triangle in mesh.triangles() {
+                let corners = triangle.map(|index| mesh.vertices[index as usize]);
+                fill(corners, scale, clip, &glyphs, &mut |[x, y], color| {
+                    let pixel = &mut pixels[y * size[0] as usize + x];
+                    *pixel = Color32::from_rgb(pixel[0], pixel[1], pixel[2]).blend(color).to_array();
+                });
+            }
+        }
+    }
+}
+
+/// Gives `put` the colour of each pixel whose centre is in the triangle.
+fn fill(
+    corners: [egui::epaint::Vertex; 3],
+    scale: f32,
+    clip: Rect,
+    glyphs: &egui::ColorImage,
+    put: &mut dyn FnMut([usize; 2], Color32),
+) {
+    let [a, b, c] = corners.map(|corner| glam::Vec2::new(corner.pos.x, corner.pos.y) * scale);
+    let (low, high) = (a.min(b).min(c), a.max(b).max(c));
+    for y in low.y.max(clip.top()) as usize..high.y.min(clip.bottom()).round() as usize {
+        for x in low.x.max(clip.left()) as usize..high.x.min(clip.right()).round() as usize {
+            // A little off the centre, so that no pixel lies on the edge between two triangles.
+            let point = glam::Vec2::new(x as f32 + 0.503, y as f32 + 0.511);
+            let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).perp_dot(to - point) / (b - a).perp_dot(c - a));
+            if shares.iter().all(|share| (0.0..=1.0).contains(share)) {
+                let mixed = |value: &dyn Fn(&egui::epaint::Vertex) -> f32| corners.iter().zip(shares).map(|(corner, share)| share * value(corner)).sum::<f32>();
+                let texel = [0, 1].map(|axis| ((mixed(&|corner| corner.uv[axis]) * glyphs.resolution()[axis] as f32) as usize).min(glyphs.resolution()[axis] - 1));
+                let [red, green, blue, alpha] = [0, 1, 2, 3].map(|channel| mixed(&|corner| corner.color[channel].into()).round() as u8);
+                put([x, y], Color32::from_rgba_premultiplied(red, green, blue, alpha) * glyphs[(texel[0], texel[1])]);
+            }
+        }
+    }
+}

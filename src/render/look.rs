@@ -1,0 +1,84 @@
+//! What a scene's settings come to for one world, once every default is filled in.
+
+use glam::Vec2;
+
+use super::heavens::{Daylight, sun_direction};
+use super::legend::Legend;
+use crate::error::Result;
+use crate::raster::cells;
+use crate::scene::{SkySettings, Surround};
+use crate::surface::{Rules, SurfaceSettings, Surroundings};
+use crate::terrain::Terrain;
+use crate::world::World;
+
+pub(super) struct Look {
+    pub sky: SkySettings,
+    pub daylight: Daylight,
+    pub rules: Rules,
+    pub legend: Option<Legend>,
+    /// Never `Auto`.
+    pub surround: Surround,
+    /// The height of the sea around the map, or of the block's underside.
+    pub floor: f32,
+    /// In metres, and 0 for none.
+    pub contour_interval: f32,
+}
+
+impl Look {
+    pub fn new(world: &World) -> Result<Self> {
+        let (settings, terrain) = (world.settings(), &world.terrain);
+        let ([low, high], picture) = (terrain.height_range, &settings.picture);
+        let sky = settings.sky().cloned().unwrap_or_default();
+        let sea_level = settings.water().and_then(|water| water.level);
+        let legend = Legend::of(world)?;
+        let rules = Rules {
+            settings: settings.surface().cloned().unwrap_or_else(SurfaceSettings::clay),
+            around: Surroundings {
+                noon_sun: sun_direction(&sky, 12.0),
+                upwind: upwind(&sky),
+                latitude: sky.latitude,
+                sea_level,
+                height_range: terrain.height_range,
+                seed: settings.seed,
+            },
+            overlay: legend.as_ref().map(|legend| legend.overlay.clone()),
+        };
+        let surround = match picture.surround {
+            Surround::Auto if sea_level.is_some_and(|level| is_island(terrain, level as f32)) => Surround::Sea,
+            Surround::Auto => Surround::Block,
+            Surround::Horizon if settings.camera.map => Surround::Block,
+            chosen => chosen,
+        };
+        let sea = sea_level.map_or(low, |level| level as f32);
+        let interval = picture.contour_interval.map_or(round_number((high - low) / 30.0), |interval| interval as f32);
+        Ok(Self {
+            daylight: Daylight::new(&sky, low, -rules.settings.climate.number().min(0.0) as f32),
+            sky,
+            rules,
+            legend,
+            surround,
+            floor: if surround == Surround::Sea { sea } else { low - 0.025 * terrain.width() },
+            contour_interval: if picture.contours { interval } else { 0.0 },
+        })
+    }
+}
+
+/// With x east and y south.
+pub(super) fn upwind(sky: &SkySettings) -> Vec2 {
+    let (east, north) = (sky.wind_from.to_radians() as f32).sin_cos();
+    Vec2::new(east, -north)
+}
+
+fn is_island(terrain: &Terrain, sea_level: f32) -> bool {
+    const PROBES: u32 = 33;
+    let [columns, rows] = terrain.grid.size.map(|side| side - 1);
+    let mut border = cells([PROBES; 2]).filter(|probe| probe.iter().any(|place| place % (PROBES - 1) == 0));
+    border.all(|[x, y]| terrain.heights.at(x * columns / (PROBES - 1), y * rows / (PROBES - 1)) < sea_level)
+}
+
+/// The nearest 1, 2 or 5 times a power of ten.
+fn round_number(number: f32) -> f32 {
+    let number = number.max(1e-4);
+    let power = 10f32.powf(number.log10().floor());
+    power * [(1.4, 1.0), (3.2, 2.0), (7.0, 5.0)].into_iter().find(|(below, _)| number < below * power).map_or(10.0, |(_, digit)| digit)
+}

@@ -1,0 +1,58 @@
+//! How much work goes into a picture.
+
+use crate::scene::Quality;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Effort {
+    pub samples: u32,
+    /// The finest textures, and the land's reflection in water.
+    pub is_detailed: bool,
+    /// The least width of a quad of the mesh.
+    pub quad_pixels: f32,
+    /// These four are texels or points on a side.
+    pub pattern_side: u32,
+    pub shadow_side: u32,
+    pub tree_lattice: u32,
+    pub grass_lattice: u32,
+    /// The pictures by which the terrain types, and the shadows, may trail the moving water.
+    pub lags: [u32; 2],
+}
+
+impl Effort {
+    const HIGH: Self = Self {
+        samples: 4,
+        is_detailed: true,
+        quad_pixels: 3.0,
+        pattern_side: 512,
+        shadow_side: 2048,
+        tree_lattice: 1536,
+        grass_lattice: 512,
+        lags: [0, 15],
+    };
+
+    /// For the window.
+    pub fn live(quality: Quality, is_software: bool) -> Self {
+        let medium =
+            Self { quad_pixels: 5.0, shadow_side: 1024, tree_lattice: 768, grass_lattice: 256, lags: [1, 30], ..Self::HIGH };
+        match quality {
+            Quality::Auto if is_software => Self::live(Quality::Draft, true),
+            Quality::Auto | Quality::High => Self::HIGH,
+            Quality::Medium => medium,
+            Quality::Draft => Self {
+                samples: 1,
+                is_detailed: false,
+                quad_pixels: 9.0,
+                pattern_side: 256,
+                shadow_side: 512,
+                tree_lattice: 256,
+                grass_lattice: 128,
+                lags: [2, 30],
+            },
+        }
+    }
+
+    /// For a picture that is saved, which can wait, and in which nothing may trail.
+    pub fn still(quality: Quality) -> Self {
+        Self { lags: [0; 2], ..Self::live(quality, false) }
+    }
+}

@@ -1,0 +1,69 @@
+//! Pictures to keep. They are drawn larger, a tile at a time, and averaged down.
+
+use std::path::Path;
+
+use super::{Camera, Effort, Legend, MAX_PICTURE_SIDE, Renderer, Shot};
+use crate::error::{Result, bail};
+use crate::raster::{cell_count, cells, write_picture};
+use crate::scene::Quality;
+use crate::settings::Color;
+use crate::world::World;
+
+/// Drawn pixels on a side. It bounds the memory, and keeps each submission short. Small in tests, so that they cross seams.
+const TILE_SIDE: u32 = if cfg!(test) { 240 } else { 1920 };
+
+impl Renderer {
+    /// Draws the world from its scene's camera. Pixels are sRGB and alpha, row by row from the top.
+    pub fn render(&mut self, world: &World, width: u32, height: u32) -> Result<Vec<[u8; 4]>> {
+        self.render_at(world, [width, height], world.time())
+    }
+
+    /// Draws the world as [`render`](Self::render) does, and writes it as a PNG, atomically.
+    pub fn save_png(&mut self, world: &World, width: u32, height: u32, path: impl AsRef<Path>) -> Result<()> {
+        write_picture(path.as_ref(), [width, height], &self.render(world, width, height)?)
+    }
+
+    /// `seconds` move the ripples.
+    pub(crate) fn render_at(&mut self, world: &World, size: [u32; 2], seconds: f64) -> Result<Vec<[u8; 4]>> {
+        let [width, height] = size;
+        if !size.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side)) {
+            bail!("a picture's sides are from 1 to {MAX_PICTURE_SIDE} pixels, not {width} × {height}");
+        }
+        let picture = &world.settings().picture;
+        let usual = if matches!(picture.quality, Quality::Auto | Quality::High) { 2 } else { 1 };
+        let factor = picture.supersampling.unwrap_or(usual);
+        let camera = Camera::of(world, &world.settings().camera, width as f32 / height as f32);
+        let whole = Shot::whole(size.map(|side| side * factor), camera, (seconds % 3600.0) as f32);
+
+        // Tiles share one size, so they share one frame. The last of a row or a column may overhang.
+        let tiles = size.map(|side| side.div_ceil(TILE_SIDE / factor));
+        let part = [0, 1].map(|axis| size[axis].div_ceil(tiles[axis]).next_multiple_of(2));
+        let mut pixels = vec![[0; 4]; cell_count(size)];
+        for tile in cells(tiles) {
+            let corner = [0, 1].map(|axis| tile[axis] * part[axis]);
+            let shot = Shot { tile: [corner, part].map(|pair| pair.map(|side| side * factor)), supersampling: factor, ..whole };
+            let drawn = self.draw(world, &shot, Effort::still(picture.quality))?.read(&world.gpu)?;
+            for ([x, y], pixel) in cells(part).zip(averaged(&drawn, part, factor)) {
+                if corner[0] + x < width && corner[1] + y < height {
+                    pixels[((corner[1] + y) * width + corner[0] + x) as usize] = pixel;
+                }
+            }
+        }
+        if let Some(legend) = Legend::of(world)? {
+            legend.stamp(size, &mut pixels);
+        }
+        Ok(pixels)
+    }
+}
+
+/// The mean light of each square of `factor` pixels, for a result of `size`.
+fn averaged(drawn: &[[u8; 4]], size: [u32; 2], factor: u32) -> impl Iterator<Item = [u8; 4]> {
+    let light: [f32; 256] = std::array::from_fn(|code| Color([code as u8; 3]).linear()[0]);
+    let borders: [f32; 255] = std::array::from_fn(|code| light[code].midpoint(light[code + 1]));
+    cells(size).map(move |[x, y]| {
+        let square = cells([factor; 2]).map(|[right, down]| drawn[((y * factor + down) * size[0] * factor + x * factor + right) as usize]);
+        let sum = square.fold([0.0; 3], |sum, pixel| [0, 1, 2].map(|channel| sum[channel] + light[usize::from(pixel[channel])]));
+        let [red, green, blue] = sum.map(|sum| borders.partition_point(|border| *border < sum / (factor * factor) as f32) as u8);
+        [red, green, blue, 255]
+    })
+}

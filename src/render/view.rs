@@ -1,0 +1,104 @@
+//! One picture to draw, and its constants.
+
+use glam::{Mat4, Vec2, Vec3};
+
+use super::Camera;
+use super::look::{Look, upwind};
+use crate::gpu::mirror;
+use crate::world::World;
+
+/// A wider map is seen through only this many metres of air, or it would vanish in haze.
+const WIDEST_AIR: f32 = 30_000.0;
+/// Fog's extinction for each metre at its thickest, which is a visibility of 200 m.
+const THICKEST_FOG: f64 = 0.02;
+
+mirror! {
+    /// `shaders/render/view.wgsl` explains these.
+    pub(super) struct View {
+        to_clip: [f32; 16],
+        tile: [f32; 4],
+        eye: [f32; 3],
+        pixel_angle: f32,
+        forward: [f32; 3],
+        lift: f32,
+        /// To the picture's right and top edges, one metre from the eye.
+        right: [f32; 3],
+        floor: f32,
+        up: [f32; 3],
+        time: f32,
+        ring: [f32; 3],
+        strata_thickness: f32,
+        wind: [f32; 3],
+        air_scale: f32,
+        heights: [f32; 2],
+        fog: [f32; 2],
+        overlay_range: [f32; 2],
+        contour_interval: f32,
+        tree_spacing: f32,
+        ramp: [[f32; 4]; 5],
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Shot {
+    /// The whole picture, in pixels.
+    pub size: [u32; 2],
+    /// The corner and the size of the part to draw.
+    pub tile: [[u32; 2]; 2],
+    /// Pixels drawn on a side for each that will be shown.
+    pub supersampling: u32,
+    pub camera: Camera,
+    /// Seconds, which move the ripples.
+    pub time: f32,
+    /// A brush's centre and radius, drawn on the ground.
+    pub ring: Option<(Vec2, f32)>,
+    /// Whether more pictures will follow at once, so that slow maps may trail.
+    pub is_moving: bool,
+}
+
+impl Shot {
+    pub fn whole(size: [u32; 2], camera: Camera, time: f32) -> Self {
+        Self { size, tile: [[0; 2], size], supersampling: 1, camera, time, ring: None, is_moving: false }
+    }
+}
+
+impl View {
+    pub fn new(world: &World, look: &Look, shot: &Shot) -> Self {
+        let (camera, terrain, settings, sky) = (&shot.camera, &world.terrain, world.settings(), &look.sky);
+        let [corner, part, size] = [shot.tile[0], shot.tile[1], shot.size].map(|pair| Vec2::from(pair.map(|side| side as f32)));
+        let (centre, half) = (((2.0 * corner + part) / size - 1.0) * Vec2::new(1.0, -1.0), part / size);
+        let to_tile = Mat4::from_scale(half.recip().extend(1.0)) * Mat4::from_translation(-centre.extend(0.0));
+
+        let has_air = f32::from(!camera.is_map);
+        let air_share = (WIDEST_AIR / terrain.width()).min(1.0) * has_air;
+        let [low, high] = terrain.height_range;
+        let lowest_air = low.max(settings.water().and_then(|water| water.level).map_or(low, |level| level as f32)).min(high);
+        let half_view = camera.half_view();
+        Self {
+            to_clip: (to_tile * camera.to_clip(terrain)).to_cols_array(),
+            tile: [centre.x, centre.y, half.x, half.y],
+            eye: camera.eye().into(),
+            pixel_angle: 2.0 * half_view.y / size.y,
+            forward: camera.forward().into(),
+            lift: camera.lift(terrain),
+            right: (half_view.x * camera.right()).into(),
+            floor: look.floor,
+            up: (half_view.y * camera.up()).into(),
+            time: shot.time,
+            ring: shot.ring.map_or(Vec3::ZERO, |(centre, radius)| centre.extend(radius)).into(),
+            strata_thickness: settings.erosion.clone().unwrap_or_default().strata_thickness as f32,
+            wind: (-upwind(sky)).extend(sky.wind_speed as f32).into(),
+            air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
+            heights: [low, high],
+            fog: [
+                (THICKEST_FOG * sky.fog * sky.fog) as f32 * air_share,
+                sky.fog_depth.map_or(0.04 * (high - lowest_air), |depth| depth as f32).max(1e-3),
+            ],
+            overlay_range: look.legend.as_ref().map_or([0.0; 2], |legend| legend.range),
+            contour_interval: look.contour_interval,
+            tree_spacing: settings.vegetation.clone().unwrap_or_default().tree_spacing as f32,
+            ramp: (look.legend.as_ref().map_or_else(Default::default, |legend| legend.ramp))
+                .map(|color| Vec3::from(color.0.map(|code| f32::from(code) / 255.0)).extend(1.0).into()),
+        }
+    }
+}

@@ -43,7 +43,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let width = max(map_extent().x, map_extent().y);
     var radiance = sky(toward) + heavenly_bodies(toward, view.pixel_angle);
     if !HAS_HORIZON && !HAS_SEA {
-        radiance = mix(vec3f(0.1) * skylight.above + 0.012 * beam_at(view.floor), radiance, exp(7.0 * min(toward.y, 0.0)));
+        radiance = mix(0.25 * skylight.above + 0.004 * beam_at(view.floor), radiance, exp(7.0 * min(toward.y, 0.0)));
     }
     let foggy = view.eye + width * vec3f(toward.x, max(toward.y, 0.0), toward.z);
     radiance = mix(fog_color(toward, 0.6 * beam_at(view.eye.y)), radiance, through_fog(foggy));

@@ -21,5 +21,5 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let gradient = sample_map(slopes, plant.xz, 0.0).xy;
     let albedo = mix(cover.color, cover.tint, chance.z * chance.w) * (1.0 - 0.4 * cover.trees);
     let normal = vec3f(-gradient.x, 1.0, -gradient.y) + 0.4 * outward;
-    return plant_vertex(plant, select(base, tip, corner == 2u), normal, albedo, select(0.6, 1.3, corner == 2u));
+    return plant_vertex(plant, select(base, tip, corner == 2u), normal, albedo, select(0.7, 1.5, corner == 2u));
 }

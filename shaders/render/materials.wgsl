@@ -33,7 +33,8 @@ fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> Carved {
     let shares = squared / length(squared);
     var rock = carve(Carved(), position, shares, 229.0, footprint);
     if IS_DETAILED {
-        rock = carve(carve(rock, position, shares, 23.0, footprint), position, shares, 1103.0, footprint);
+        rock = carve(carve(rock, position, shares, 31.0, footprint), position, shares, 1103.0, footprint);
+        rock = carve(rock, position, shares, 4.3, footprint);
     }
     return rock;
 }
@@ -45,53 +46,60 @@ fn drift_slope(metres: vec2f, spacing: f32, bend: f32, footprint: f32) -> vec2f 
 }
 
 // Each type's share once the heights of their materials have had a say. `blur` widens their borders.
-fn contested(weights: mat2x4f, heights: mat2x4f, blur: f32) -> mat2x4f {
+fn contested(weights: mat3x4f, heights: mat3x4f, blur: f32) -> mat3x4f {
     let first = weights[0] + heights[0] * min(4.0 * weights[0], vec4f(1.0));
-    let last = weights[1] + heights[1] * min(4.0 * weights[1], vec4f(1.0));
-    let both = max(first, last);
-    let least = max(max(both.x, both.y), max(both.z, both.w)) - blur;
-    let shares = mat2x4f(max(first - least, vec4f(0.0)) * weights[0], max(last - least, vec4f(0.0)) * weights[1]) + 1e-4 * weights;
-    return shares * (1.0 / max(dot(shares[0] + shares[1], vec4f(1.0)), 1e-9));
+    let middle = weights[1] + heights[1] * min(4.0 * weights[1], vec4f(1.0));
+    let last = weights[2] + heights[2] * min(4.0 * weights[2], vec4f(1.0));
+    let most = max(max(first, middle), last);
+    let least = vec4f(max(max(most.x, most.y), max(most.z, most.w)) - blur);
+    let shares = mat3x4f((max(first, least) - least) * weights[0], (max(middle, least) - least) * weights[1], (max(last, least) - least) * weights[2]);
+    return normalized(shares + 1e-4 * weights);
 }
 
 fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> Skin {
     let metres = position.xz;
     let normal = upward(gradient);
     let vast = pattern(grain, metres, 1511.0, footprint);
-    let broad = pattern(grain, metres + 40.0 * vast.xw, 167.0, footprint);
-    let near = pattern(grain, metres + 3.0 * broad.xw, 19.0, footprint);
-    let boulders = pattern(stones, metres + 5.0 * broad.wx, 26.0, footprint);
-    let crowns = pattern(stones, metres + 30.0 * vast.wx, 20.0 * view.tree_spacing, footprint);
+    let broad = pattern(grain, metres + 14.0 * vast.xx, 167.0, footprint);
+    let near = pattern(grain, metres + 1.5 * broad.xx, 19.0, footprint);
+    let boulders = pattern(stones, metres + 1.5 * broad.xx, 26.0, footprint);
+    let crowns = pattern(stones, metres, 20.0 * view.tree_spacing, footprint);
     var fine = vec4f(0.0);
     var pebbles = vec4f(0.0);
     if IS_DETAILED {
-        fine = pattern(grain, metres + 0.4 * near.xw, 2.1, footprint);
-        pebbles = pattern(stones, metres + 0.5 * near.wx, 2.9, footprint);
+        fine = pattern(grain, metres, 2.1, footprint);
+        pebbles = pattern(stones, metres, 2.9, footprint);
     }
     let rock = rock_at(position, normal, footprint);
-    let beds = strata(position.y + 0.08 * position.x + view.strata_thickness * (4.0 * vast.x + 0.4 * rock.height), footprint) * saturate(0.6 + vast.w);
+    let beds = strata(position.y + 0.03 * position.x + view.strata_thickness * (1.5 * vast.x + 0.15 * rock.height), footprint) * saturate(0.9 + vast.w);
 
     // Rock shows first where it is steepest, and snow lies on its ledges.
     let ledge = dot(rock.slope, vec3f(0.0, 1.0, 0.0) - normal * normal.y);
-    let earth_heights = vec4f(0.22 * rock.height + 0.5 * ledge + 0.15 * beds, 0.3 * boulders.x + 0.2 * pebbles.x, 0.1 * near.w - 0.05, 0.2 * near.x + 0.2 * fine.x);
+    let earth_heights = vec4f(0.22 * rock.height + 0.5 * ledge + 0.15 * beds.x, 0.3 * boulders.x + 0.2 * pebbles.x, 0.1 * near.w - 0.05, 0.2 * near.x + 0.2 * fine.x);
     let drift_heights = vec4f(0.1 * near.w, 0.12 * near.x, 0.0, 0.0);
     let fray = 0.3 * broad.xw + 0.12 * near.wx;
-    let first = earth_heights * palette.earths[0] + drift_heights * palette.drifts[0] + vec4f(fray, -fray);
-    let last = earth_heights * palette.earths[1] + drift_heights * palette.drifts[1] + vec4f(-fray.y, fray.x, fray.y, -fray.x);
+    let heights = mat3x4f(
+        earth_heights * palette.earths[0] + drift_heights * palette.drifts[0] + vec4f(fray, -fray),
+        earth_heights * palette.earths[1] + drift_heights * palette.drifts[1] + vec4f(-fray.y, fray.x, fray.y, -fray.x),
+        earth_heights * palette.earths[2] + drift_heights * palette.drifts[2] + vec4f(fray.yx, -fray.yx),
+    );
     let blur = mix(0.18, 0.7, saturate(0.5 * footprint / grid.cell.x));
-    let weights = contested(weights_at(on_map + 0.9 * min(grid.cell, vec2f(12.0)) * broad.yz, footprint), mat2x4f(first, last), blur);
+    let weights = contested(weights_at(on_map + 0.9 * min(grid.cell, vec2f(12.0)) * broad.yz, footprint), heights, blur);
     let cover = cover_of(weights);
-    let earth = blended(palette.earths, weights);
+    var earth = blended(palette.earths, weights);
+    // Turf that is not green is thin, and shows its stones.
+    let stony = 0.5 * earth.w * saturate(4.0 * (cover.color.r / max(cover.color.g, 1e-3) - 1.0)) * saturate(0.7 + 2.0 * near.x);
+    earth += vec4f(0.0, stony, 0.0, -stony);
     let drift = blended(palette.drifts, weights).xy;
 
     let mottle = 0.9 * vast.w + 0.6 * broad.w + 0.4 * near.w;
-    let rubble = boulders + 0.8 * pebbles + 0.4 * crowns;
-    let tinted = dot(earth, vec4f(beds + 0.3 * vast.w, mottle + 0.3 * rubble.w, mottle, mottle + 0.3 * fine.w)) + (1.0 - dot(earth, vec4f(1.0))) * mottle;
+    let rubble = boulders * saturate(0.6 + 1.5 * broad.w) + pebbles + 0.3 * crowns;
+    let tinted = dot(earth, vec4f(1.3 * beds.x + 0.3 * vast.w, mottle + 0.3 * rubble.w, mottle, mottle + 0.3 * fine.w)) + (1.0 - dot(earth, vec4f(1.0))) * mottle;
     let tones = vec4f(
-        0.6 * rock.tone + 0.3 * rock.height + 0.3 * fine.w,
-        0.2 * rubble.w + 0.3 * rubble.x + 0.2 * broad.x,
+        0.5 * rock.tone + 0.3 * rock.height + 0.2 * fine.w - 0.15,
+        0.25 * rubble.w + 0.45 * rubble.x + 0.2 * broad.x,
         0.25 * (near.x + fine.w + broad.x) + 0.15 * pebbles.x,
-        0.25 * broad.x + 0.3 * near.x + 0.5 * fine.x + 0.2 * vast.x,
+        0.35 * broad.x + 0.3 * broad.w + 0.45 * near.x + 0.5 * fine.x + 0.25 * vast.x - 0.1,
     );
     // Where single blades or trees show, the ground between them lies in their shade. Further off, a wood is its crowns.
     let canopy = cover.trees * smoothstep(0.02, 0.12, footprint / view.tree_spacing);
@@ -100,12 +108,12 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> S
 
     let ripples = drift_slope(metres, 0.22, 3.5 * near.x + 0.5 * fine.x, footprint);
     let dunes = drift_slope(metres, 31.0, 2.2 * vast.x + 0.45 * broad.x, footprint) * saturate(0.7 + 1.5 * vast.w);
-    let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.2 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth
+    let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.3 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth
         + mat2x2f(0.16 * ripples + 0.12 * dunes + 0.05 * near.yz, 0.16 * (broad.yz + near.yz) + 0.08 * fine.yz) * drift
         + canopy * 0.9 * crowns.yz;
-    let bump = vec3f(slope.x, 0.0, slope.y) + (1.2 * earth.x + 0.15 * drift.y * (1.0 - normal.y)) * rock.slope;
+    let bump = vec3f(slope.x, 0.0, slope.y) + (earth.x + 0.4 * drift.y * (1.0 - normal.y)) * (0.9 * rock.slope + vec3f(0.0, 0.8 * beds.y, 0.0));
     return Skin(
-        min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.92)),
+        min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.8)),
         normalize(normal - bump + normal * dot(bump, normal)),
         saturate(1.0 + 0.3 * earth.x * rock.height + 0.35 * earth.y * rubble.x),
         0.5 * drift.y + 0.12 * drift.x + 0.1 * earth.x,

@@ -75,14 +75,14 @@ fn waves(place: vec2f, grain: f32) -> vec2f {
         let count = floor(4.0 * pow(1.066, f32(index)) * vec2f(cos(angle), sin(angle)) + 0.5);
         sum += sin(6.2831853 * (dot(count, place) + chance.y)) / pow(length(count), 1.2);
     }
-    return vec2f(sum, 0.9 * grain + 0.35 - 1.3 * shard_at(place, 17, 60u).inset);
+    return vec2f(sum, 0.55 * grain + 0.22 - abs(fractal(place, 0.7, 60u)) + 0.25 * (0.3 - shard_at(place, 41, 61u).inset));
 }
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let place = (vec2f(id.xy) + 0.5) / vec2f(textureDimensions(heights));
     let grain = vec2f(fractal(place, 0.66, 1u), 0.9 * fractal(place, 0.8, 10u));
-    let bent = place + 0.011 * vec2f(fractal(place, 0.55, 70u), fractal(place, 0.55, 80u));
+    let bent = place + 0.006 * vec2f(fractal(place, 0.55, 70u), fractal(place, 0.55, 80u));
     let motifs = transpose(mat4x2f(grain, stones(bent, grain.x), crags(bent, grain.x), waves(bent, grain.y)));
     textureStore(heights, id.xy, motifs[0]);
     textureStore(tones, id.xy, motifs[1]);

@@ -22,9 +22,10 @@ fn pattern(map: texture_2d<f32>, metres: vec2f, size: f32, footprint: f32) -> ve
     return pattern_along(map, metres, vec2f(cos(size), sin(size)), size, footprint);
 }
 
-// The banding of bedrock, from -1 to 1. Beds too thin for a pixel give way to groups of them.
-fn strata(height: f32, footprint: f32) -> f32 {
+// The banding of bedrock from -1 to 1, and the slope of its ledges. Beds too thin for a pixel give way to groups of them.
+fn strata(height: f32, footprint: f32) -> vec2f {
     let line = vec2f(height, 0.0);
-    let thin = pattern_along(grain, line, vec2f(0.8, 0.6), 14.0 * view.strata_thickness, footprint);
-    return 0.9 * thin.w + 0.9 * pattern_along(grain, line, vec2f(0.6, 0.8), 90.0 * view.strata_thickness, footprint).w;
+    let thin = pattern_along(grain, line, vec2f(0.8, 0.6), 6.0 * view.strata_thickness, 0.6 * footprint);
+    let thick = pattern_along(grain, line, vec2f(0.6, 0.8), 50.0 * view.strata_thickness, 0.6 * footprint);
+    return vec2f(0.7 * thin.w + 0.9 * thick.w, thin.y + thick.y);
 }

@@ -11,7 +11,7 @@ struct Ray {
 
 @group(0) @binding(auto) var<uniform> ray: Ray;
 // The point, then 1 if there is one.
-@group(0) @binding(auto) var<storage, read_write> hit: vec4f;
+@group(0) @binding(auto) var<storage, read_write> answer: vec4f;
 
 fn is_underground(distance: f32) -> bool {
     let point = ray.origin + distance * ray.direction;
@@ -20,7 +20,7 @@ fn is_underground(distance: f32) -> bool {
 
 @compute @workgroup_size(1)
 fn main() {
-    hit = vec4f(0.0);
+    answer = vec4f(0.0);
     // The stretch of the ray that lies over the map. A ray straight down gets a slight lean.
     let heading = select(ray.direction.xz, vec2f(1e-4), abs(ray.direction.xz) < vec2f(1e-4));
     let first = -ray.origin.xz / heading;
@@ -42,7 +42,7 @@ fn main() {
                     near = middle;
                 }
             }
-            hit = vec4f(ray.origin + far * ray.direction, 1.0);
+            answer = vec4f(ray.origin + far * ray.direction, 1.0);
             return;
         }
         near += stride;

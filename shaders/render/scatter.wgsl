@@ -35,9 +35,8 @@ struct Draw {
 @group(0) @binding(auto) var<storage, read_write> draws: array<Draw, 2>;
 
 // The picture gives a point mostly to its strongest type, and so must the plants.
-fn sharpened(weights: mat2x4f) -> mat2x4f {
-    let cubes = mat2x4f(weights[0] * weights[0] * weights[0], weights[1] * weights[1] * weights[1]);
-    return cubes * (1.0 / max(dot(cubes[0] + cubes[1], vec4f(1.0)), 1e-9));
+fn sharpened(weights: mat3x4f) -> mat3x4f {
+    return normalized(mat3x4f(weights[0] * weights[0] * weights[0], weights[1] * weights[1] * weights[1], weights[2] * weights[2] * weights[2]));
 }
 
 @compute @workgroup_size(16, 16)

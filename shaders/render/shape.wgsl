@@ -9,7 +9,7 @@
 // xy: the gradient of the ground, or of the water that hides it. zw: the water's velocity.
 @group(0) @binding(auto) var slopes: texture_storage_2d<rgba16float, write>;
 // x: the depth, which goes below zero on a shore so that filtering finds the waterline.
-// y: sediment for each metre of water. z: how much of the cell a stream covers. w: how damp the ground is.
+// y: sediment, as a share of the most that it could hold. z: how much of the cell a stream covers. w: how damp the ground is.
 @group(0) @binding(auto) var wetness: texture_storage_2d<rgba16float, write>;
 
 // Water shallower than this is a film on the ground, and not a body of water.
@@ -71,7 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let channel = smoothstep(0.1, 0.3, here.depth / film_depth()) * mix(0.6, 1.25, smoothstep(1.0, 1.6, gathered));
     let stream = 4.0 * sqrt(discharge) / grid.cell.x * channel;
     let damp = max(smoothstep(0.0, 1.0, max(here.depth, textureLoad(water_mean, cell, 0).x) / film_depth()), 0.4 * f32(beside > -0.5));
-    let load = sediment_at(cell) / max(here.depth, film_depth());
+    let load = sediment_at(cell) / (view.full_load * max(here.depth, film_depth()));
 
     textureStore(relief, cell, vec4f(height, level, 0.0, 0.0));
     textureStore(slopes, cell, vec4f(clamp(gradient, vec2f(-100.0), vec2f(100.0)), velocity));

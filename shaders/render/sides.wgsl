@@ -49,11 +49,13 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let layers = mix(layers_at(cell), layers_at(cell + vec2i(tangent)), dot(fract(point), tangent));
     let below = in.surface - in.position.y;
 
-    let face = vec2f(dot(in.position.xz, tangent), in.position.y);
-    let folds = pattern(grain, face * vec2f(1.0, 0.2), 400.0 * view.strata_thickness, footprint).x;
-    let tone = pattern(crags, face, 19.0 * view.strata_thickness, footprint).w;
-    let beds = strata(in.position.y + 3.0 * view.strata_thickness * folds, footprint);
-    let rock = mix(BEDROCK_COLORS[0], BEDROCK_COLORS[1], smoothstep(-0.7, 0.7, beds)) * (1.0 + 0.3 * tone);
+    // On a wide map the real beds are too thin to see, so groups of them are drawn.
+    let zoom = max(max(map_extent().x, map_extent().y) / (250.0 * view.strata_thickness), 1.0);
+    let face = vec2f(dot(in.position.xz, tangent), in.position.y) / zoom;
+    let folds = pattern(grain, face * vec2f(1.0, 0.2), 400.0 * view.strata_thickness, footprint / zoom).x;
+    let tone = pattern(crags, face, 19.0 * view.strata_thickness, footprint / zoom).w;
+    let beds = strata(face.y + 2.0 * view.strata_thickness * folds, footprint / zoom).x;
+    let rock = mix(BEDROCK_COLORS[0], BEDROCK_COLORS[1], smoothstep(-0.35, 0.35, beds)) * (1.0 + 0.3 * tone);
     let earth = mix(SOIL_COLOR, rock, smoothstep(0.0, footprint, below - layers.x - layers.y));
     let albedo = mix(2.5 * water_color(below, 0.0), earth, smoothstep(-footprint, 0.0, below - layers.x));
 

@@ -27,7 +27,7 @@ fn through_fog(position: vec3f) -> f32 {
 }
 
 fn fog_color(toward: vec3f, direct: vec3f) -> vec3f {
-    return skylight.above + direct * (0.12 + 0.4 * max(daylight.light.y, 0.0) + 0.5 * exp(5.0 * (dot(toward, daylight.light) - 1.0)));
+    return 0.8 * skylight.above + direct * (0.12 + 0.4 * max(daylight.light.y, 0.0) + 0.5 * exp(5.0 * (dot(toward, daylight.light) - 1.0)));
 }
 
 // Fog lies low, so it is taken to be behind all of the air.
@@ -39,7 +39,7 @@ fn veil_at(position: vec3f, beam: vec3f) -> Veil {
     var veil = Veil(air.rgb, exp(-air.a * extinction / extinction.g));
 
     let outside = spot_at(position.xz).outside;
-    let lit = mix(0.25, 1.0, lit_above(shadows_at(position.xz, outside), 2.0 * view.fog.y));
+    let lit = mix(0.1, 1.0, lit_above(shadows_at(position.xz, outside), 2.0 * view.fog.y));
     veil = behind(veil, fog_color(toward, beam * lit), through_fog(position));
     if HAS_HORIZON {
         let kept = 1.0 - smoothstep(0.2 * HORIZON, HORIZON, outside);
@@ -54,8 +54,8 @@ fn display(radiance: vec3f) -> vec3f {
     let luminance = dot(exposed, vec3f(0.21, 0.72, 0.07));
     // Colour fades by night, as it does for the eye.
     let seen = mix(exposed, luminance * MOON_TINT, 0.45 * daylight.night);
-    let contrasted = pow(mix(seen, vec3f(luminance), 0.1 * luminance / (1.0 + luminance)), vec3f(1.22));
-    let mapped = contrasted / sqrt(contrasted * contrasted + 0.25 * contrasted + 0.42);
+    let contrasted = pow(mix(seen, vec3f(luminance), 0.1 * luminance / (1.0 + luminance)), vec3f(1.3));
+    let mapped = contrasted / sqrt(contrasted * contrasted + 0.9 * contrasted + 0.34);
     return select(1.055 * pow(mapped, vec3f(1.0 / 2.4)) - 0.055, 12.92 * mapped, mapped < vec3f(0.0031308));
 }
 

@@ -41,6 +41,8 @@ struct View {
     contour_interval: f32,
     tree_spacing: f32,
     ramp: array<vec4f, 5>,
+    // The most sediment for each metre of water.
+    full_load: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -7,10 +7,10 @@
 // For each metre that light travels.
 const ABSORPTION = vec3f(0.5, 0.13, 0.1);
 const DEEP_COLOR = vec3f(0.003, 0.018, 0.045);
-const SHALLOW_COLOR = vec3f(0.012, 0.075, 0.085);
-const SILT_COLOR = vec3f(0.2, 0.135, 0.07);
+const SHALLOW_COLOR = vec3f(0.012, 0.058, 0.062);
+const SILT_COLOR = vec3f(0.125, 0.092, 0.045);
 const REFRACTION = 1.0 / 1.333;
-const REFLECTION_STEPS = 28;
+const REFLECTION_STEPS = 32;
 
 struct Flow {
     depth: f32,
@@ -28,7 +28,7 @@ struct Ripples {
 
 // What water of this depth and load of sediment sends back when nothing shows through.
 fn water_color(depth: f32, load: f32) -> vec3f {
-    return mix(mix(DEEP_COLOR, SHALLOW_COLOR, exp(-0.09 * depth)), SILT_COLOR, load / (load + 0.2));
+    return mix(mix(DEEP_COLOR, SHALLOW_COLOR, exp(-0.12 * depth)), SILT_COLOR, 1.2 * load / (load + 0.3) * smoothstep(0.0, 0.25, load));
 }
 
 // A pattern that travels with the flow. Two copies fade in turn, so that neither is stretched far.
@@ -49,14 +49,14 @@ fn blown(metres: vec2f, veer: f32, size: f32, footprint: f32) -> vec2f {
 
 fn ripples_at(metres: vec2f, flow: Flow, footprint: f32) -> Ripples {
     let speed = length(flow.velocity);
-    var current = carried(metres, flow.velocity, 47.0, footprint);
+    var current = 0.8 * carried(metres, flow.velocity, 47.0, footprint) + saturate(footprint) * carried(metres, flow.velocity, 310.0, footprint);
     // Only deep water is wide enough for the wind to raise long waves, and gusts come in patches.
-    let gusts = pattern(grain, metres - view.wind.xy * view.wind.z * view.time, 2300.0, footprint).x;
-    let breeze = 0.035 * sqrt(view.wind.z) * saturate(0.75 + 1.1 * gusts);
+    let gusts = pattern(grain, metres - view.wind.xy * view.wind.z * view.time, 2300.0, max(footprint, 25.0));
+    let breeze = 0.035 * sqrt(view.wind.z) * saturate(0.75 + 1.1 * gusts.x);
     let open = smoothstep(1.0, 25.0, flow.depth);
-    var swell = (0.3 + open) * blown(metres, 0.3, 53.0, footprint) + open * blown(metres, -0.2, 370.0, footprint);
+    var swell = (0.3 + open) * blown(metres + 20.0 * gusts.xw, 0.3, 53.0, footprint) + 0.8 * open * blown(metres + 70.0 * gusts.wx, -0.2, 370.0, footprint);
     if IS_DETAILED {
-        current = 0.75 * (current + carried(metres, flow.velocity, 6.0, footprint));
+        current = current + 0.7 * carried(metres, flow.velocity, 6.0, footprint);
         swell += 0.8 * blown(metres, -0.4, 7.0, footprint);
     }
 
@@ -72,9 +72,9 @@ fn ripples_at(metres: vec2f, flow: Flow, footprint: f32) -> Ripples {
     // Rapids, breaking fronts and the edge of a swell foam.
     let steep = length(flow.gradient);
     let churn = (0.4 * smoothstep(0.7, 2.6, froude) + 0.3 * smoothstep(0.05, 0.5, steep) + 0.45 * deep * smoothstep(0.04, 0.3, steep)) * smoothstep(0.8, 3.5, speed);
-    let lace = 0.5 + 0.75 * current.w + 0.2 * current.x;
-    let softness = mix(0.25, 0.8, saturate(0.5 * footprint));
-    return Ripples(upward(tilt), 0.025 + unseen, saturate(4.0 * churn) * smoothstep(-softness, softness, lace + 1.1 * churn - 1.15));
+    let lace = 0.5 + 0.8 * current.w + 0.35 * current.x;
+    let softness = mix(0.3, 0.6, saturate(0.5 * footprint));
+    return Ripples(upward(tilt), 0.025 + unseen, saturate(3.0 * churn) * smoothstep(-softness, softness, lace + 0.75 * churn - 1.1));
 }
 
 // From the surface to the point of the bed that is seen through it.
@@ -83,25 +83,23 @@ fn to_bed(toward: vec3f, normal: vec3f, depth: f32) -> vec3f {
     return bent * depth / max(-bent.y, 0.3);
 }
 
-// The land that a ray meets, or else the sky. Its steps lengthen as it goes.
+// The land that a ray meets, or else the sky. Its steps lengthen, until it is over the highest ground.
 fn reflected(position: vec3f, ray: vec3f, beam: vec3f, footprint: f32) -> vec3f {
     let above = sky(ray);
     if !IS_DETAILED {
         return above;
     }
-    var run = vec2f(0.0, max(0.4 * grid.cell.x, footprint));
-    var clearance = vec2f(0.1 * run.y);
-    let growth = pow(max(length(map_extent()) / run.y, 2.0), 1.0 / f32(REFLECTION_STEPS));
+    let reach = clamp((view.heights.y - position.y) / ray.y, footprint, length(map_extent()));
+    var run = vec2f(0.0);
+    var clearance = vec2f(0.02 * grid.cell.x);
     var is_hit = false;
-    for (var step = 0; step < REFLECTION_STEPS; step++) {
+    for (var step = 1; step <= REFLECTION_STEPS && !is_hit; step++) {
+        let share = f32(step) / f32(REFLECTION_STEPS);
+        run = vec2f(run.y, reach * share * share * (0.2 + 0.8 * share) + 0.2 * f32(step) * footprint);
         let point = position + run.y * ray;
         let spot = spot_at(point.xz);
         clearance = vec2f(clearance.y, point.y + 0.02 * grid.cell.x - rough_height(spot.metres));
         is_hit = clearance.y < 0.0 && (HAS_HORIZON || spot.outside == 0.0);
-        if is_hit || point.y > view.heights.y {
-            break;
-        }
-        run = vec2f(run.y, run.y * growth);
     }
     let range = mix(run.x, run.y, saturate(clearance.x / max(clearance.x - clearance.y, 1e-6)));
     let met = position.xz + range * ray.xz;
@@ -127,6 +125,6 @@ fn shade_water(toward: vec3f, flow: Flow, ripples: Ripples, bed: vec3f, scenery:
 
     let share = fresnel(abs(dot(toward, ripples.normal)) + ripples.roughness);
     let sparkle = glint(ripples.normal, toward, ripples.roughness) * fresnel(0.5 * length(daylight.light - toward));
-    let surface = mix(body, scenery, share + 0.03) + min(sparkle, 6.0) * lighting.direct;
-    return mix(surface, 0.72 * lit, 0.9 * ripples.foam);
+    let surface = mix(body, scenery, share + 0.03) + sparkle / (1.0 + 0.4 * sparkle) * lighting.direct;
+    return mix(surface, mix(vec3f(0.7), vec3f(0.5, 0.45, 0.36), flow.load) * lit, 0.9 * ripples.foam);
 }

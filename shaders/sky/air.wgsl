@@ -1,4 +1,4 @@
-// The Earth's atmosphere, with the coefficients of Hillaire 2020. Lengths are kilometres, from the planet's centre.
+// The Earth's atmosphere, after Hillaire 2020. Lengths are kilometres, from the planet's centre.
 
 #import gpu/samplers
 #import sky/daylight
@@ -6,11 +6,13 @@
 const PI = 3.14159265;
 const PLANET = 6360.0;
 const AIR_DEPTH = 100.0;
-const RAYLEIGH = vec3f(5.802e-3, 13.558e-3, 33.1e-3);
+// These two are for about 615, 545 and 460 nm, which stand for sRGB. The paper's red of 680 nm misses ozone's
+// absorption, and turns twilight magenta.
+const RAYLEIGH = vec3f(7.6e-3, 13.2e-3, 28.5e-3);
+const OZONE = vec3f(2.3e-3, 1.7e-3, 0.17e-3);
 const MIE = 3.996e-3;
 const MIE_ALBEDO = 0.9;
 const MIE_FORWARD = 0.8;
-const OZONE = vec3f(0.650e-3, 1.881e-3, 0.085e-3);
 // Twilight's scattered light is stored this many times over, or 16-bit floats would lose it.
 const SCATTERING_GAIN = 1e4;
 

@@ -11,7 +11,7 @@ const STAR_CELLS = 110.0;
 
 fn sun_disc(direction: vec3f, pixel: f32) -> f32 {
     let off = distance(direction, daylight.sun);
-    let glare = 0.9 * exp(-off / 0.012) + 0.08 * exp(-off / 0.06);
+    let glare = 0.6 * exp(-off / 0.01);
     return daylight.sun_power * (60.0 * saturate((SUN_RADIUS - off) / pixel + 0.5) + glare);
 }
 
@@ -38,10 +38,10 @@ fn stars(direction: vec3f, pixel: f32) -> vec3f {
     let off = distance(fixed, normalize(star)) / width;
     let galaxy = exp(-30.0 * dot(fixed, vec3f(0.87, 0.46, 0.2)) * dot(fixed, vec3f(0.87, 0.46, 0.2)));
     // Faint stars far outnumber bright ones.
-    let brightness = 0.006 * (1.0 + galaxy) / (unit_float(hash(bits)) + 0.003) * 1.2e-7 / (width * width);
+    let brightness = 0.03 * (1.0 + galaxy) / (unit_float(hash(bits)) + 0.003) * 1.2e-7 / (width * width);
     let color = mix(vec3f(1.0, 0.8, 0.6), vec3f(0.7, 0.85, 1.2), chance.w);
     let dust = 1.0 + 0.5 * value_noise(7.0 * fixed.xy + 5.0 * fixed.zz, 3u).x + 0.35 * value_noise(19.0 * fixed.zy + 13.0 * fixed.xx, 4u).x;
-    return daylight.night * daylight.night * (f32(is_whole) * brightness * exp(-off * off) * color + 0.005 * galaxy * dust);
+    return daylight.night * daylight.night * (f32(is_whole) * brightness * exp(-off * off) * color + 0.009 * galaxy * dust);
 }
 
 fn heavenly_bodies(direction: vec3f, pixel: f32) -> vec3f {

@@ -9,10 +9,12 @@ const DIRECTIONS = 512;
 
 @compute @workgroup_size(1)
 fn main() {
+    // Under a low sun the land gets more than its due, or it would be black against the sky. An eye adapts to each apart.
+    let fill = mix(2.8, 1.15, smoothstep(-0.03, 0.3, daylight.sun.y));
     var sum = Skylight();
     for (var index = 0; index < DIRECTIONS; index++) {
         let direction = direction_at(0.381966 * f32(index), (f32(index) + 0.5) / f32(DIRECTIONS));
-        let light = sky(direction) / f32(DIRECTIONS);
+        let light = fill * sky(direction) / f32(DIRECTIONS);
         sum.above += 2.0 * light * direction.y;
         sum.east += light * direction.x;
         sum.south += light * direction.z;

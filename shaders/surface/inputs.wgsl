@@ -27,7 +27,7 @@ struct Conditions {
 }
 
 struct Numbers {
-    values: array<vec4f, 768>,
+    values: array<vec4f, 1008>,
 }
 
 @group(0) @binding(auto) var<uniform> conditions: Conditions;

@@ -2,10 +2,10 @@
 
 #import surface/inputs
 
-fn likelihoods(inputs: Inputs, push: f32) -> mat2x4f {
-    return mat2x4f(vec4f(1.0), vec4f(1.0));
+fn likelihoods(inputs: Inputs, push: f32) -> mat3x4f {
+    return mat3x4f(vec4f(1.0), vec4f(1.0), vec4f(1.0));
 }
 
-fn overlaid(inputs: Inputs, weights: mat2x4f) -> f32 {
+fn overlaid(inputs: Inputs, weights: mat3x4f) -> f32 {
     return 0.0;
 }

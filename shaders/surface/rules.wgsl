@@ -5,6 +5,7 @@
 #import surface/still
 
 @group(0) @binding(auto) var first_weights: texture_storage_2d<rgba8unorm, write>;
+@group(0) @binding(auto) var middle_weights: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(auto) var last_weights: texture_storage_2d<rgba8unorm, write>;
 @group(0) @binding(auto) var overlay: texture_storage_2d<r32float, write>;
 
@@ -27,10 +28,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let wanted = likelihoods(inputs, conditions.ragged * (0.6 * noises.y + 0.5 * noises.z));
     var left = 1.0;
     let first = claim(wanted[0], &left);
-    let last = claim(wanted[1], &left);
+    let middle = claim(wanted[1], &left);
+    let last = claim(wanted[2], &left);
     textureStore(first_weights, cell, first);
+    textureStore(middle_weights, cell, middle);
     textureStore(last_weights, cell, last);
     if all(id.xy < textureDimensions(overlay)) {
-        textureStore(overlay, cell, vec4f(overlaid(inputs, mat2x4f(first, last))));
+        textureStore(overlay, cell, vec4f(overlaid(inputs, mat3x4f(first, middle, last))));
     }
 }

@@ -25,7 +25,8 @@ pub(super) fn climate(ui: &mut Ui, session: &mut Session) {
     let mut number = now.unwrap_or(0.0);
     ui.horizontal(|ui| {
         for climate in Climate::NAMED {
-            let is_shown = now == Some(climate.number()) && draft.surface().is_some_and(|surface| surface.types.is_empty());
+            let is_shown =
+                now == Some(climate.number()) && draft.surface().is_some_and(|surface| surface.types.is_empty());
             let name = widgets::title(&Spec::new(climate.names()[climate.chosen()], ""));
             if ui.selectable_label(is_shown, name).on_hover_text("Fade to this climate and its types").clicked() {
                 let surface = draft.surface.get_or_insert_default();
@@ -36,7 +37,11 @@ pub(super) fn climate(ui: &mut Ui, session: &mut Session) {
             }
         }
         let help = "Anywhere between them. Under your own types it moves only the snow and the moisture";
-        if ui.add(Slider::new(&mut number, -1.0..=1.0).fixed_decimals(2)).on_hover_text(help).changed() {
+        if ui
+            .add(Slider::new(&mut number, -1.0..=1.0).clamping(egui::SliderClamping::Edits).fixed_decimals(2))
+            .on_hover_text(help)
+            .changed()
+        {
             (draft.surface.get_or_insert_default().climate, editor.fading_to) = (Climate::Between(number), None);
         }
     });
@@ -76,21 +81,30 @@ pub(super) fn types(ui: &mut Ui, session: &mut Session) {
         let (kind, is_last) = (&mut types[index], rank + 1 == order.len());
         let old_name = kind.name.clone();
         let mut is_toggled = false;
-        let mut header = CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(index), false).show_header(ui, |ui| {
-            ui.color_edit_button_srgb(&mut kind.color.0);
-            is_toggled = ui.add(Button::new((RichText::new(&kind.name).strong(), egui::Atom::grow())).frame(false).min_size([120.0, 0.0].into())).clicked();
-            weight_toggle(ui, &mut draft.picture, &kind.name);
-            let mut button = |is_enabled, text, help| ui.add_enabled(is_enabled, Button::new(text)).on_hover_text(help).clicked();
-            if button(rank > 0, "Up", "Let it take its share sooner") {
-                wanted.swap(rank, rank - 1);
-            }
-            if button(!is_last, "Down", "Let it take its share later") {
-                wanted.swap(rank, rank + 1);
-            }
-            if button(order.len() > 1, "Remove", "Remove this type") {
-                wanted.remove(rank);
-            }
-        });
+        let mut header = CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(index), false)
+            .show_header(ui, |ui| {
+                ui.color_edit_button_srgb(&mut kind.color.0);
+                is_toggled = ui
+                    .add(
+                        Button::new((RichText::new(&kind.name).strong(), egui::Atom::grow()))
+                            .frame(false)
+                            .min_size([112.0, 0.0].into()),
+                    )
+                    .clicked();
+                weight_toggle(ui, &mut draft.picture, &kind.name);
+                let mut button = |is_enabled, text, help| {
+                    ui.add_enabled(is_enabled, Button::new(text)).on_hover_text(help).clicked()
+                };
+                if button(rank > 0, "Up", "Let it take its share sooner") {
+                    wanted.swap(rank, rank - 1);
+                }
+                if button(!is_last, "Down", "Let it take its share later") {
+                    wanted.swap(rank, rank + 1);
+                }
+                if button(order.len() > 1, "×", "Remove this type") {
+                    wanted.remove(rank);
+                }
+            });
         if is_toggled {
             header.toggle();
         }
@@ -101,15 +115,22 @@ pub(super) fn types(ui: &mut Ui, session: &mut Session) {
     }
     let full = format!("A scene has at most {MAX_TYPES} types");
     if ui.add_enabled(types.len() < MAX_TYPES, Button::new("Add a type")).on_disabled_hover_text(full).clicked() {
-        let name = (1..).map(|number| format!("type {number}")).find(|name| types.iter().all(|kind| kind.name != *name));
+        let name =
+            (1..).map(|number| format!("type {number}")).find(|name| types.iter().all(|kind| kind.name != *name));
         let expression = Some("smooth(0.6, 0.7, noise)".into());
         wanted.insert(0, types.len());
-        types.push(TerrainType { name: name.unwrap_or_default(), material: Material::Soil, expression, ..Default::default() });
+        types.push(TerrainType {
+            name: name.unwrap_or_default(),
+            material: Material::Soil,
+            expression,
+            ..Default::default()
+        });
     }
 
     if wanted != order {
         wanted.iter().rev().zip(0..).for_each(|(index, priority)| types[*index].priority = f64::from(priority));
-        types = types.into_iter().enumerate().filter(|(index, _)| wanted.contains(index)).map(|(_, kind)| kind).collect();
+        types =
+            types.into_iter().enumerate().filter(|(index, _)| wanted.contains(index)).map(|(_, kind)| kind).collect();
     }
     if types != shown {
         surface.types = types;
@@ -162,7 +183,9 @@ fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool) {
 pub(super) fn overlays(ui: &mut Ui, picture: &mut PictureSettings) {
     ui.set_max_width(ui.clip_rect().right() - ui.cursor().left() - 12.0);
     ui.horizontal_wrapped(|ui| {
-        for Entry { spec, .. } in TerrainType::default().entries().into_iter().filter(|entry| INPUTS.contains(&entry.spec.name)) {
+        for Entry { spec, .. } in
+            TerrainType::default().entries().into_iter().filter(|entry| INPUTS.contains(&entry.spec.name))
+        {
             let is_on = picture.overlay.as_deref() == Some(spec.name);
             if ui.add(Button::new(spec.name).selected(is_on)).on_hover_text(spec.help()).clicked() {
                 (picture.overlay_type, picture.overlay_range) = (None, None);

@@ -28,13 +28,25 @@ pub(super) struct Viewport {
     pick: Option<Download>,
     /// The pointer's place in the picture, and the picture, when the last pick started.
     picked_for: Option<(Vec2, Camera, Revision)>,
+    /// How far the surface under the eye has risen since the start, and the next news of that.
+    risen: f32,
+    sounding: Option<Download>,
     ripple_time: f32,
 }
 
 impl Viewport {
     pub fn new(gpu: &Gpu) -> Self {
         let renderer = Renderer::new(gpu);
-        Self { renderer, drawn: None, pointed_at: None, pick: None, picked_for: None, ripple_time: 0.0 }
+        Self {
+            renderer,
+            drawn: None,
+            pointed_at: None,
+            pick: None,
+            picked_for: None,
+            risen: 0.0,
+            sounding: None,
+            ripple_time: 0.0,
+        }
     }
 
     /// Fills what the panels have left. A picture that would not change is not drawn again.
@@ -67,6 +79,10 @@ impl Viewport {
             camera.store(&session.world.terrain, &mut session.draft.camera);
             camera = Camera::of(&session.world, &session.draft.camera, rect.aspect_ratio());
         }
+        if let Some(risen) = self.sounding.as_ref().and_then(|sounding| sounding.poll(&session.world.gpu)) {
+            (self.risen, self.sounding) = (risen?[0], None);
+        }
+        let camera = camera.over(&session.world, self.risen);
         let is_painting = self.paint(&response, session, &camera, elapsed)?;
 
         let is_playing = session.playing && session.is_live();
@@ -92,14 +108,20 @@ impl Viewport {
         );
         let picture = match self.drawn.take() {
             Some((picture, drawn)) if drawn == wanted => picture,
-            _ => show_picture(self.renderer.draw(&session.world, &wanted.0, effort)?),
+            _ => {
+                // While the world moves, one answer must arrive before the next is asked for.
+                if self.sounding.is_none() || !is_moving {
+                    self.sounding = Some(camera.sound(&session.world)?);
+                }
+                show_picture(self.renderer.draw(&session.world, &wanted.0, effort)?)
+            }
         };
         self.drawn = Some((picture, wanted));
         ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         if let Some(legend) = legend {
             legend.paint(ui.painter(), rect);
         }
-        if is_moving || self.pick.is_some() {
+        if is_moving || self.pick.is_some() || self.sounding.is_some() {
             ui.request_repaint();
         }
         Ok(())

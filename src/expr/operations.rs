@@ -65,7 +65,8 @@ pub(super) fn named(name: &str) -> &'static Operation {
 
 /// The ends may be in either order, and equal ends make a step.
 fn smooth(from: f32, to: f32, x: f32) -> f32 {
-    let share = if (to - from).abs() < LEAST { f32::from(x >= from) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
+    let share =
+        if (to - from).abs() < LEAST { f32::from(x >= from) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
     share * share * (3.0 - 2.0 * share)
 }
 

@@ -114,7 +114,8 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
     let label = Some(variant.shader);
     let Some(entry) = reflection.entry_points.first() else { bail!("shader `{}` has no entry point", variant.shader) };
     let is_declared = |name: &str| reflection.overrides.iter().any(|(_, flag)| flag.name.as_deref() == Some(name));
-    let constants: Vec<_> = variant.flags.iter().filter(|(name, _)| is_declared(name)).map(|&(name, on)| (name, f64::from(on))).collect();
+    let constants: Vec<_> =
+        variant.flags.iter().filter(|(name, _)| is_declared(name)).map(|&(name, on)| (name, f64::from(on))).collect();
     let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
 
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);

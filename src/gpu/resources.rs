@@ -62,7 +62,8 @@ impl Texture {
 
     /// One level alone, to bind.
     pub(super) fn level(&self, level: u32) -> Self {
-        let only = wgpu::TextureViewDescriptor { base_mip_level: level, mip_level_count: Some(1), ..Default::default() };
+        let only =
+            wgpu::TextureViewDescriptor { base_mip_level: level, mip_level_count: Some(1), ..Default::default() };
         Self { view: self.raw.create_view(&only), raw: self.raw.clone(), identity: Identity::default() }
     }
 

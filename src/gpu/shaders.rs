@@ -64,6 +64,7 @@ pub(super) const EMBEDDED: &[(&str, &str)] = embed![
     "render/cover",
     "render/emboss",
     "render/far_tree",
+    "render/footing",
     "render/grass",
     "render/ground",
     "render/lighting",

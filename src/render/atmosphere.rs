@@ -56,9 +56,28 @@ impl Atmosphere {
         let [columns, rows] = self.aerial.size();
         commands.run("sky/aerial", [columns, rows / SLICES], &filling(&self.aerial));
     }
+}
 
-    #[cfg(test)]
-    pub fn transmittance(&self) -> &Texture {
-        &self.transmittance
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scene::SkySettings;
+
+    #[test]
+    fn the_air_overhead_lets_through_what_its_columns_of_gas_and_dust_allow() {
+        let (gpu, daylight) =
+            (Gpu::for_tests(), Daylight::new(&SkySettings { haze: 0.0, ..Default::default() }, 0.0, 0.0));
+        let table = Atmosphere::new(&gpu).transmittance;
+        let mut commands = Commands::new(&gpu);
+        let bindings = Bindings::new().constants("daylight", &daylight).texture("table", &table);
+        commands.run("sky/transmittance", table.size(), &bindings);
+        commands.submit().unwrap();
+        let overhead = table.read::<[u16; 4]>(&gpu).unwrap()[255].map(|bits| half::f16::from_bits(bits).to_f32());
+        // Each coefficient times its layer's thickness, in kilometres.
+        for (found, [air, ozone]) in overhead.into_iter().zip([[7.6e-3, 2.3e-3], [13.2e-3, 1.7e-3], [28.5e-3, 0.17e-3]])
+        {
+            let depth: f32 = 8.0 * air + 15.0 * ozone + 1.2 * 4.44e-3;
+            assert!((found.ln() / depth + 1.0).abs() < 0.03, "{found} against {}", (-depth).exp());
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! The camera, in metres: x east of the map's west edge, y up, and z south of its north edge.
 
 use glam::camera::rh::{proj, view};
-use glam::{Mat4, Vec2, Vec2Swizzles, Vec3};
+use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
 
 use crate::scene::{CameraSettings, Surround};
 use crate::terrain::Terrain;
@@ -30,15 +30,17 @@ impl Camera {
     /// Fills in what the settings leave out, and keeps the eye out of the ground and the sea.
     pub fn of(world: &World, settings: &CameraSettings, aspect: f32) -> Self {
         let terrain = &world.terrain;
-        let sea = world.settings().water().and_then(|water| water.level).map_or(f32::MIN, |level| level as f32);
-        let surface = |x, z| terrain.height_near(x, z).max(sea);
         let extent = terrain.grid.extent();
         let [x, z] = settings
             .target
             .map_or(extent.map(|side| side / 2.0), |point| terrain.grid.to_metres(point))
             .map(|metres| metres as f32);
         let mut camera = Self {
-            target: Vec3::new(x, settings.target_height.map_or(surface(x, z), |height| height as f32), z),
+            target: Vec3::new(
+                x,
+                settings.target_height.map_or(terrain.height_near(x, z).max(sea_level(world)), |height| height as f32),
+                z,
+            ),
             distance: 0.0,
             heading: if settings.map { 0.0 } else { settings.heading.to_radians() as f32 },
             pitch: if settings.map { 90.0 } else { settings.pitch }.to_radians() as f32,
@@ -55,18 +57,22 @@ impl Camera {
             None => camera.frame(terrain, settings.target.is_none() && settings.target_height.is_none()),
         }
 
-        let eye = camera.eye();
-        let is_over_map = (0.0..extent[0] as f32).contains(&eye.x) && (0.0..extent[1] as f32).contains(&eye.z);
-        let below = match world.settings().picture.surround {
-            _ if is_over_map => surface(eye.x, eye.z),
-            Surround::Horizon => {
-                let shown = mirrored(terrain, Vec2::new(eye.x, eye.z));
-                surface(shown.x, shown.y)
-            }
-            _ => sea,
-        };
-        camera.target.y += (below + EYE_HEIGHT.min(terrain.grid.cell[0] as f32) - eye.y).max(0.0);
-        camera
+        camera.over(world, 0.0)
+    }
+
+    /// The same, lifted if need be over a surface that has `risen` since the start.
+    pub fn over(mut self, world: &World, risen: f32) -> Self {
+        let ground = self.footing(world).map_or(f32::MIN, |place| world.terrain.height_near(place.x, place.y) + risen);
+        let clearance = EYE_HEIGHT.min(world.terrain.grid.cell[0] as f32);
+        self.target.y += (ground.max(sea_level(world)) + clearance - self.eye().y).max(0.0);
+        self
+    }
+
+    /// The place on the map that is under the eye, or that is shown there.
+    pub(super) fn footing(&self, world: &World) -> Option<Vec2> {
+        let (eye, extent) = (self.eye().xz(), Vec2::from(world.terrain.grid.extent().map(|side| side as f32)));
+        let has_land = eye == eye.clamp(Vec2::ZERO, extent) || world.settings().picture.surround == Surround::Horizon;
+        has_land.then(|| mirrored(&world.terrain, eye))
     }
 
     /// Changes `settings` so that they give this camera back.
@@ -160,6 +166,10 @@ impl Camera {
     }
 }
 
+fn sea_level(world: &World) -> f32 {
+    world.settings().water().and_then(|water| water.level).map_or(f32::MIN, |level| level as f32)
+}
+
 /// The place on the map that is shown at a point beyond it. `spot_at` in `shaders/render/beyond.wgsl` is its twin.
 fn mirrored(terrain: &Terrain, point: Vec2) -> Vec2 {
     let first = Vec2::from(terrain.grid.centre([0, 0]).map(|metres| metres as f32));
@@ -167,7 +177,8 @@ fn mirrored(terrain: &Terrain, point: Vec2) -> Vec2 {
     let width = span.max_element();
     let outside = point.distance(point.clamp(first, first + span)) / width;
     let phase = point.yx() / width;
-    let bend = 0.07 * (5.0 * phase + 2.0 * phase.yx() + 1.0).map(f32::sin) + 0.025 * (13.0 * phase - 4.0 * phase.yx()).map(f32::sin);
+    let bend = 0.07 * (5.0 * phase + 2.0 * phase.yx() + 1.0).map(f32::sin)
+        + 0.025 * (13.0 * phase - 4.0 * phase.yx()).map(f32::sin);
     let turns = (point + width * bend * outside / (outside + 0.1) - first) / span;
     first + (turns - 2.0 * (0.5 * turns + 0.5).floor()).abs() * span
 }

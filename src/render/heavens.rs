@@ -15,13 +15,13 @@ const MOON_TINT: Vec3 = Vec3::new(0.62, 0.8, 1.25);
 const SUN_GONE: f32 = -3.0;
 /// The exposure in stops at each elevation of the sun. It makes up most of the light's fall, and not all.
 const EXPOSURES: [[f32; 2]; 11] = [
-    [-14.0, 13.3],
-    [-9.0, 11.3],
-    [-6.0, 8.7],
-    [-4.0, 6.7],
-    [-2.0, 5.0],
-    [0.0, 3.9],
-    [3.0, 3.0],
+    [-14.0, 14.0],
+    [-9.0, 12.2],
+    [-6.0, 9.7],
+    [-4.0, 7.7],
+    [-2.0, 5.8],
+    [0.0, 4.4],
+    [3.0, 3.3],
     [8.0, 2.4],
     [18.0, 1.85],
     [35.0, 1.4],
@@ -77,7 +77,7 @@ fn exposure(elevation: f32) -> f32 {
 }
 
 impl Daylight {
-    /// `altitude` is the land's, in metres. `whiteness` is the share of it under snow, which the eye narrows for.
+    /// `altitude` is the land's, in metres. `whiteness` is 1 for land under snow, which the eye narrows for.
     pub fn new(sky: &SkySettings, altitude: f32, whiteness: f32) -> Self {
         let (sun, moon) = (sun_direction(sky, sky.hour), moon_direction(sky));
         let elevation = sun.y.clamp(-1.0, 1.0).asin().to_degrees();
@@ -97,11 +97,11 @@ impl Daylight {
             moon: moon.into(),
             moon_power,
             light: light.into(),
-            turbidity: (1.0 + 60.0 * sky.haze * sky.haze) as f32,
+            turbidity: (1.0 + 25.0 * sky.haze.powi(2) + 35.0 * sky.haze.powi(4)) as f32,
             light_power: light_power.into(),
             altitude: (1e-3 * altitude).clamp(0.05, 4.0),
             night: sunk(-4.0, -12.0),
-            gain: (sky.exposure as f32 - 0.9 * whiteness).exp2(),
+            gain: (sky.exposure as f32 - 0.6 * whiteness).exp2(),
             _padding: [0.0; 2],
         }
     }

@@ -24,19 +24,23 @@ impl Legend {
     /// `None` while nothing is overlaid.
     pub fn of(world: &World) -> Result<Option<Self>> {
         let (settings, picture) = (world.settings(), &world.settings().picture);
-        let (overlay, title, usual) = if let Some(name) = picture.overlay_type.as_ref().filter(|name| !name.is_empty()) {
+        let (overlay, title, usual) = if let Some(name) = picture.overlay_type.as_ref().filter(|name| !name.is_empty())
+        {
             let types = settings.surface().map(SurfaceSettings::ranked).unwrap_or_default();
             let Some(rank) = types.iter().position(|kind| kind.name.eq_ignore_ascii_case(name)) else {
                 let names: Vec<_> = types.iter().map(|kind| kind.name.as_str()).collect();
                 let known = if names.is_empty() { "none".into() } else { names.join(", ") };
-                let error = Error::at_key("picture.overlay_type", format!("no type is called `{name}`; there are: {known}"));
+                let error =
+                    Error::at_key("picture.overlay_type", format!("no type is called `{name}`; there are: {known}"));
                 return Err(world.scene.origins.locate(error));
             };
             (Overlay::Weight(rank), format!("Weight of {name}"), [0.0, 1.0])
         } else if let Some(text) = &picture.overlay {
             let input = Expression::parse(text, INPUTS).ok().and_then(|expression| expression.lone_input());
-            let spec = TerrainType::default().entries().iter().map(|entry| entry.spec).find(|spec| Some(spec.name) == input);
-            let unit = spec.filter(|spec| !spec.unit.is_empty()).map_or(String::new(), |spec| format!(" ({})", spec.unit));
+            let spec =
+                TerrainType::default().entries().iter().map(|entry| entry.spec).find(|spec| Some(spec.name) == input);
+            let unit =
+                spec.filter(|spec| !spec.unit.is_empty()).map_or(String::new(), |spec| format!(" ({})", spec.unit));
             let usual = match input {
                 Some("altitude") => world.terrain.height_range.map(f64::from),
                 _ => spec.and_then(|spec| spec.slider).unwrap_or([0.0, 1.0]),
@@ -57,13 +61,17 @@ impl Legend {
         let bar = Rect::from_min_size(card.min + vec2(12.0, 27.0), vec2(236.0, 12.0));
         let painter = painter.with_clip_rect(card);
         painter.rect_filled(card, 5.0, Color32::from_black_alpha(205));
-        let write = |place, anchor, text: &str, size| painter.text(place, anchor, text, FontId::proportional(size), Color32::WHITE);
+        let write = |place, anchor, text: &str, size| {
+            painter.text(place, anchor, text, FontId::proportional(size), Color32::WHITE)
+        };
         write(bar.left_top() - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, &self.title, 14.0);
 
         let mut mesh = Mesh::default();
         for (Color([red, green, blue]), stop) in self.ramp.into_iter().zip(0..) {
             let x = bar.left() + bar.width() * stop as f32 / 4.0;
-            [bar.top(), bar.bottom()].into_iter().for_each(|y| mesh.colored_vertex(pos2(x, y), Color32::from_rgb(red, green, blue)));
+            [bar.top(), bar.bottom()]
+                .into_iter()
+                .for_each(|y| mesh.colored_vertex(pos2(x, y), Color32::from_rgb(red, green, blue)));
             mesh.indices.extend([0, 1, 2, 1, 2, 3].into_iter().filter(|_| stop < 4).map(|corner| 2 * stop + corner));
         }
         painter.add(Shape::mesh(mesh));
@@ -114,11 +122,18 @@ fn fill(
         for x in low.x.max(clip.left()) as usize..high.x.min(clip.right()).round() as usize {
             // A little off the centre, so that no pixel lies on the edge between two triangles.
             let point = glam::Vec2::new(x as f32 + 0.503, y as f32 + 0.511);
-            let shares = [(b, c), (c, a), (a, b)].map(|(from, to)| (from - point).perp_dot(to - point) / (b - a).perp_dot(c - a));
+            let shares = [(b, c), (c, a), (a, b)]
+                .map(|(from, to)| (from - point).perp_dot(to - point) / (b - a).perp_dot(c - a));
             if shares.iter().all(|share| (0.0..=1.0).contains(share)) {
-                let mixed = |value: &dyn Fn(&egui::epaint::Vertex) -> f32| corners.iter().zip(shares).map(|(corner, share)| share * value(corner)).sum::<f32>();
-                let texel = [0, 1].map(|axis| ((mixed(&|corner| corner.uv[axis]) * glyphs.resolution()[axis] as f32) as usize).min(glyphs.resolution()[axis] - 1));
-                let [red, green, blue, alpha] = [0, 1, 2, 3].map(|channel| mixed(&|corner| corner.color[channel].into()).round() as u8);
+                let mixed = |value: &dyn Fn(&egui::epaint::Vertex) -> f32| {
+                    corners.iter().zip(shares).map(|(corner, share)| share * value(corner)).sum::<f32>()
+                };
+                let texel = [0, 1].map(|axis| {
+                    ((mixed(&|corner| corner.uv[axis]) * glyphs.resolution()[axis] as f32) as usize)
+                        .min(glyphs.resolution()[axis] - 1)
+                });
+                let [red, green, blue, alpha] =
+                    [0, 1, 2, 3].map(|channel| mixed(&|corner| corner.color[channel].into()).round() as u8);
                 put([x, y], Color32::from_rgba_premultiplied(red, green, blue, alpha) * glyphs[(texel[0], texel[1])]);
             }
         }

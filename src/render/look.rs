@@ -51,13 +51,14 @@ impl Look {
         };
         let sea = sea_level.map_or(low, |level| level as f32);
         let interval = picture.contour_interval.map_or(round_number((high - low) / 30.0), |interval| interval as f32);
+        let climate = rules.settings.climate.number() as f32;
         Ok(Self {
-            daylight: Daylight::new(&sky, low, -rules.settings.climate.number().min(0.0) as f32),
+            daylight: Daylight::new(&sky, sea.max(low), (-climate).max(0.5 * climate)),
             sky,
             rules,
             legend,
             surround,
-            floor: if surround == Surround::Sea { sea } else { low - 0.025 * terrain.width() },
+            floor: if surround == Surround::Sea { sea } else { low - 0.04 * terrain.width() },
             contour_interval: if picture.contours { interval } else { 0.0 },
         })
     }
@@ -80,5 +81,9 @@ fn is_island(terrain: &Terrain, sea_level: f32) -> bool {
 fn round_number(number: f32) -> f32 {
     let number = number.max(1e-4);
     let power = 10f32.powf(number.log10().floor());
-    power * [(1.4, 1.0), (3.2, 2.0), (7.0, 5.0)].into_iter().find(|(below, _)| number < below * power).map_or(10.0, |(_, digit)| digit)
+    power
+        * [(1.4, 1.0), (3.2, 2.0), (7.0, 5.0)]
+            .into_iter()
+            .find(|(below, _)| number < below * power)
+            .map_or(10.0, |(_, digit)| digit)
 }

@@ -84,7 +84,13 @@ impl Maps {
     }
 
     /// Brings every map up to date, and adds them to `scene`, which binds the fields, the view and the palette.
-    pub fn refresh(&mut self, commands: &mut Commands, scene: Bindings, world: &World, from: &Sources) -> Result<Bindings> {
+    pub fn refresh(
+        &mut self,
+        commands: &mut Commands,
+        scene: Bindings,
+        world: &World,
+        from: &Sources,
+    ) -> Result<Bindings> {
         let scene = scene.texture("relief", &self.relief).texture("lay", &self.lay).texture("masks", &world.masks);
         let ([short_lag, long_lag], revision) = (from.lags, world.revision);
         if self.shaped.is_due((), revision, 0) {

@@ -11,14 +11,13 @@ mod patches;
 mod path;
 mod patterns;
 mod plants;
+mod probes;
 mod quality;
 mod shadows;
 mod still;
 #[cfg(test)]
 mod tests;
 mod view;
-
-use glam::Vec3;
 
 pub(crate) use camera::Camera;
 pub(crate) use legend::Legend;
@@ -27,7 +26,7 @@ pub(crate) use quality::Effort;
 pub(crate) use view::Shot;
 
 use crate::error::{Result, bail};
-use crate::gpu::{Bindings, Buffer, Commands, Download, Frame, Geometry, Gpu, Texture, mirror};
+use crate::gpu::{Bindings, Buffer, Commands, Frame, Geometry, Gpu, Texture};
 use crate::scene::Surround;
 use crate::world::World;
 use atmosphere::Atmosphere;
@@ -42,22 +41,12 @@ use view::View;
 /// What every adapter can draw.
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
 
-mirror! {
-    struct Ray {
-        origin: [f32; 3],
-        _padding: f32,
-        direction: [f32; 3],
-        _more_padding: f32,
-    }
-}
-
 /// Draws worlds, and keeps what it can from one picture to the next.
 pub struct Renderer {
     gpu: Gpu,
     /// A picture that fails leaves none, as it may have been half made.
     kit: Option<Kit>,
     indices: Buffer,
-    hit: Buffer,
 }
 
 /// All that is sized by the effort.
@@ -73,8 +62,7 @@ struct Kit {
 impl Renderer {
     /// A renderer for the worlds of this `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
-        let hit = Buffer::zeroed(gpu, "hit", size_of::<[f32; 4]>());
-        Self { gpu: gpu.clone(), kit: None, indices: Buffer::array(gpu, "patch", &patches::indices()), hit }
+        Self { gpu: gpu.clone(), kit: None, indices: Buffer::array(gpu, "patch", &patches::indices()) }
     }
 
     /// Submits a picture, and does not wait for it.
@@ -106,7 +94,8 @@ impl Renderer {
         let has_horizon = look.surround == Surround::Horizon;
         let quad_angle = effort.quad_pixels * shot.supersampling as f32 * view.pixel_angle * shot.camera.setback();
         let patches = Selection::new(&world.terrain, &view, quad_angle, has_horizon).patches();
-        let border: Vec<_> = patches.iter().copied().filter(|patch| !has_horizon && patch.touches_border(grid)).collect();
+        let border: Vec<_> =
+            patches.iter().copied().filter(|patch| !has_horizon && patch.touches_border(grid)).collect();
         let [ground, sides] =
             [&patches, &border].map(|list| scene.clone().buffer("patches", &Buffer::structs(gpu, "patches", list)));
 
@@ -125,18 +114,6 @@ impl Renderer {
         commands.submit_and_draw(&frame, &draws)?;
         Ok(&self.kit.insert(kit).frame.insert(frame).picture)
     }
-
-    /// Starts to find where a ray meets the surface last drawn. The download holds the point, then 1 if there is one.
-    pub(crate) fn pick(&self, world: &World, [origin, direction]: [Vec3; 2]) -> Result<Option<Download>> {
-        let maps = self.kit.as_ref().and_then(|kit| kit.maps.as_ref());
-        let Some(maps) = maps.filter(|maps| maps.world == world.revision.world) else { return Ok(None) };
-        let ray = Ray { origin: origin.into(), direction: direction.into(), ..bytemuck::Zeroable::zeroed() };
-        let bindings = world.fields.bindings().texture("relief", maps.relief()).constants("ray", &ray);
-        let mut commands = Commands::new(&self.gpu);
-        commands.run("render/pick", [1, 1], &bindings.buffer("hit", &self.hit));
-        commands.submit()?;
-        Ok(Some(self.hit.download(&self.gpu)))
-    }
 }
 
 impl Kit {
@@ -153,7 +130,14 @@ impl Kit {
     }
 
     /// Brings the sky and the maps up to date, and returns all that a draw can bind.
-    fn prepare(&mut self, commands: &mut Commands, world: &World, look: &Look, view: &View, is_moving: bool) -> Result<Bindings> {
+    fn prepare(
+        &mut self,
+        commands: &mut Commands,
+        world: &World,
+        look: &Look,
+        view: &View,
+        is_moving: bool,
+    ) -> Result<Bindings> {
         let has_plants = world.settings().vegetation().is_some();
         let scene = (self.patterns.bind(self.atmosphere.bind(world.fields.bindings())))
             .flag("IS_DETAILED", self.effort.is_detailed)

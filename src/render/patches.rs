@@ -64,7 +64,10 @@ impl<'a> Selection<'a> {
             lift: view.lift,
             planes: [rows.x_axis, -rows.x_axis, rows.y_axis, -rows.y_axis].map(|row| rows.w_axis + row),
             // Brushes and floods can move the surface by any amount, so culling allows for a lot.
-            heights: [view.heights[0] - 0.1 * terrain.width(), view.heights[1].max(view.eye[1]) + 0.1 * terrain.width()],
+            heights: [
+                view.heights[0] - 0.1 * terrain.width(),
+                view.heights[1].max(view.eye[1]) + 0.1 * terrain.width(),
+            ],
             reach: (1.0 / (QUADS as f32 * quad_angle)).clamp(LEAST_REACH, MOST_REACH),
             bounds: [-margin, Vec2::from(grid.size.map(|side| (side - 1) as f32)) + margin],
         }
@@ -84,8 +87,11 @@ impl<'a> Selection<'a> {
     fn visit(&self, corner: Vec2, stride: f32, found: &mut Vec<(f32, Patch)>) {
         let cell = Vec2::from(self.grid.cell.map(|side| side as f32));
         let side = stride * QUADS as f32;
-        let [low, high] = [corner.max(self.bounds[0]), (corner + side).min(self.bounds[1])].map(|place| (place + 0.5) * cell);
-        if low.cmpge(high).any() || !self.sees(Vec3::new(low.x, self.heights[0], low.y), Vec3::new(high.x, self.heights[1], high.y)) {
+        let [low, high] =
+            [corner.max(self.bounds[0]), (corner + side).min(self.bounds[1])].map(|place| (place + 0.5) * cell);
+        if low.cmpge(high).any()
+            || !self.sees(Vec3::new(low.x, self.heights[0], low.y), Vec3::new(high.x, self.heights[1], high.y))
+        {
             return;
         }
         let distance = self.eye.xz().distance(self.eye.xz().clamp(low, high)).hypot(self.lift);

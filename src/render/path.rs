@@ -67,7 +67,8 @@ fn between(poses: &[Pose], share: f64) -> Pose {
         let before = leg.checked_sub(1).map_or(to - from, |earlier| from - poses[earlier][index]);
         let after = poses.get(leg + 2).map_or(to - from, |later| later[index] - to);
         // The harmonic mean of the steps on each side (Fritsch and Butland 1984).
-        let [start, end] = [before, after].map(|step| if step * (to - from) > 0.0 { 2.0 / (1.0 / step + 1.0 / (to - from)) } else { 0.0 });
+        let [start, end] = [before, after]
+            .map(|step| if step * (to - from) > 0.0 { 2.0 / (1.0 / step + 1.0 / (to - from)) } else { 0.0 });
         from + (to - from) * t * t * (3.0 - 2.0 * t) + t * (1.0 - t) * (start * (1.0 - t) - end * t)
     })
 }

@@ -32,8 +32,14 @@ impl Effort {
 
     /// For the window.
     pub fn live(quality: Quality, is_software: bool) -> Self {
-        let medium =
-            Self { quad_pixels: 5.0, shadow_side: 1024, tree_lattice: 768, grass_lattice: 256, lags: [1, 30], ..Self::HIGH };
+        let medium = Self {
+            quad_pixels: 5.0,
+            shadow_side: 1024,
+            tree_lattice: 768,
+            grass_lattice: 256,
+            lags: [1, 30],
+            ..Self::HIGH
+        };
         match quality {
             Quality::Auto if is_software => Self::live(Quality::Draft, true),
             Quality::Auto | Quality::High => Self::HIGH,

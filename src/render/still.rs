@@ -33,6 +33,7 @@ impl Renderer {
         let usual = if matches!(picture.quality, Quality::Auto | Quality::High) { 2 } else { 1 };
         let factor = picture.supersampling.unwrap_or(usual);
         let camera = Camera::of(world, &world.settings().camera, width as f32 / height as f32);
+        let camera = camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0]);
         let whole = Shot::whole(size.map(|side| side * factor), camera, (seconds % 3600.0) as f32);
 
         // Tiles share one size, so they share one frame. The last of a row or a column may overhang.
@@ -41,7 +42,11 @@ impl Renderer {
         let mut pixels = vec![[0; 4]; cell_count(size)];
         for tile in cells(tiles) {
             let corner = [0, 1].map(|axis| tile[axis] * part[axis]);
-            let shot = Shot { tile: [corner, part].map(|pair| pair.map(|side| side * factor)), supersampling: factor, ..whole };
+            let shot = Shot {
+                tile: [corner, part].map(|pair| pair.map(|side| side * factor)),
+                supersampling: factor,
+                ..whole
+            };
             let drawn = self.draw(world, &shot, Effort::still(picture.quality))?.read(&world.gpu)?;
             for ([x, y], pixel) in cells(part).zip(averaged(&drawn, part, factor)) {
                 if corner[0] + x < width && corner[1] + y < height {
@@ -61,9 +66,15 @@ fn averaged(drawn: &[[u8; 4]], size: [u32; 2], factor: u32) -> impl Iterator<Ite
     let light: [f32; 256] = std::array::from_fn(|code| Color([code as u8; 3]).linear()[0]);
     let borders: [f32; 255] = std::array::from_fn(|code| light[code].midpoint(light[code + 1]));
     cells(size).map(move |[x, y]| {
-        let square = cells([factor; 2]).map(|[right, down]| drawn[((y * factor + down) * size[0] * factor + x * factor + right) as usize]);
-        let sum = square.fold([0.0; 3], |sum, pixel| [0, 1, 2].map(|channel| sum[channel] + light[usize::from(pixel[channel])]));
-        let [red, green, blue] = sum.map(|sum| borders.partition_point(|border| *border < sum / (factor * factor) as f32) as u8);
+        if factor == 1 {
+            return drawn[(y * size[0] + x) as usize];
+        }
+        let square = cells([factor; 2])
+            .map(|[right, down]| drawn[((y * factor + down) * size[0] * factor + x * factor + right) as usize]);
+        let sum = square
+            .fold([0.0; 3], |sum, pixel| [0, 1, 2].map(|channel| sum[channel] + light[usize::from(pixel[channel])]));
+        let [red, green, blue] =
+            sum.map(|sum| borders.partition_point(|border| *border < sum / (factor * factor) as f32) as u8);
         [red, green, blue, 255]
     })
 }

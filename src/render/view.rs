@@ -7,8 +7,8 @@ use super::look::{Look, upwind};
 use crate::gpu::mirror;
 use crate::world::World;
 
-/// A wider map is seen through only this many metres of air, or it would vanish in haze.
-const WIDEST_AIR: f32 = 30_000.0;
+/// A wider map, or one seen from afar, is seen through only this many metres of air, or it would vanish in haze.
+const WIDEST_AIR: f32 = 12_000.0;
 /// Fog's extinction for each metre at its thickest, which is a visibility of 200 m.
 const THICKEST_FOG: f64 = 0.02;
 
@@ -36,6 +36,8 @@ mirror! {
         contour_interval: f32,
         tree_spacing: f32,
         ramp: [[f32; 4]; 5],
+        full_load: f32,
+        _padding: [f32; 3],
     }
 }
 
@@ -65,14 +67,17 @@ impl Shot {
 impl View {
     pub fn new(world: &World, look: &Look, shot: &Shot) -> Self {
         let (camera, terrain, settings, sky) = (&shot.camera, &world.terrain, world.settings(), &look.sky);
-        let [corner, part, size] = [shot.tile[0], shot.tile[1], shot.size].map(|pair| Vec2::from(pair.map(|side| side as f32)));
+        let [corner, part, size] =
+            [shot.tile[0], shot.tile[1], shot.size].map(|pair| Vec2::from(pair.map(|side| side as f32)));
         let (centre, half) = (((2.0 * corner + part) / size - 1.0) * Vec2::new(1.0, -1.0), part / size);
         let to_tile = Mat4::from_scale(half.recip().extend(1.0)) * Mat4::from_translation(-centre.extend(0.0));
 
         let has_air = f32::from(!camera.is_map);
-        let air_share = (WIDEST_AIR / terrain.width()).min(1.0) * has_air;
+        let air_share = (WIDEST_AIR / terrain.width().max(2.2 * camera.distance)).min(1.0) * has_air;
+        let erosion = settings.erosion.clone().unwrap_or_default();
         let [low, high] = terrain.height_range;
-        let lowest_air = low.max(settings.water().and_then(|water| water.level).map_or(low, |level| level as f32)).min(high);
+        let lowest_air =
+            low.max(settings.water().and_then(|water| water.level).map_or(low, |level| level as f32)).min(high);
         let half_view = camera.half_view();
         Self {
             to_clip: (to_tile * camera.to_clip(terrain)).to_cols_array(),
@@ -86,7 +91,9 @@ impl View {
             up: (half_view.y * camera.up()).into(),
             time: shot.time,
             ring: shot.ring.map_or(Vec3::ZERO, |(centre, radius)| centre.extend(radius)).into(),
-            strata_thickness: settings.erosion.clone().unwrap_or_default().strata_thickness as f32,
+            strata_thickness: erosion.strata_thickness as f32,
+            full_load: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
+            _padding: [0.0; 3],
             wind: (-upwind(sky)).extend(sky.wind_speed as f32).into(),
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],

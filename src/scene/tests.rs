@@ -33,6 +33,8 @@ fn mistakes_are_shown_at_their_line() {
         ("[terrain]\ncells = [1, 5]", "2:10", "must be from 2"),
         ("[terrain]\ncells = [4.5, 5]", "2:10", "a whole number"),
         ("[terrain]\nwidth = 5\ncell_size = 2", "2:1", "cannot be set together"),
+        ("[[surface.types]]\nname = 'a'\nexpression = '1 - snw'", "3:19", "did you mean `snow`?"),
+        ("[surface]\nclimate = 'tropic'", "2:11", "\"arctic\""),
         ("new = 1\nversion = 2", "2:11", "newer Landform"),
         ("[water\n", "1:7", "unclosed"),
     ] {
@@ -57,7 +59,7 @@ fn set_reaches_every_kind_of_key() {
     ]);
     assert_eq!(settings.water.unwrap().rain, Field::uniform(0.5));
     assert_eq!(settings.terrain.cells, Some([8, 4]));
-    assert_eq!(settings.surface.unwrap().types[2].slope.as_ref().unwrap().from, Some(20.0));
+    assert_eq!(settings.surface.unwrap().types[1].slope.as_ref().unwrap().from, Some(20.0));
 
     assert_eq!(with(&["terrain.cell_size=5"]).terrain.width, None, "a key replaces the one that it excludes");
     let edges = |text: &str| Scene::from_toml(&format!("water.edges = {text}")).unwrap().settings.water.unwrap().edges;
@@ -91,7 +93,7 @@ fn written_settings_read_back_the_same() {
 
 #[test]
 fn a_scene_reads_the_same_however_it_was_saved() {
-    let text = presets::ALL[1].text;
+    let text = presets::find("island").unwrap().text;
     let utf16: Vec<u8> = format!("\u{feff}{text}").encode_utf16().flat_map(u16::to_le_bytes).collect();
     let folder = tempfile::tempdir().unwrap();
     for bytes in [format!("\u{feff}{}", text.replace('\n', "\r\n")).into_bytes(), utf16] {
@@ -121,7 +123,7 @@ proptest! {
 
     #[test]
     fn a_mistyped_scene_gives_a_placed_error_or_sound_settings(place in any::<prop::sample::Index>(), letter in prop::sample::select(&['"', '[', ']', '{', '=', '.', '-', '9', 'é', '\n', '\t', '\0'][..])) {
-        let mut letters: Vec<char> = presets::ALL[2].text.chars().collect();
+        let mut letters: Vec<char> = presets::find("island").unwrap().text.chars().collect();
         *place.get_mut(&mut letters) = letter;
         match Scene::from_toml(&String::from_iter(letters)) {
             Ok(mut scene) => prop_assert!(Scene::from_toml(&to_toml(&mut scene.settings)).is_ok()),

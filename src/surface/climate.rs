@@ -63,7 +63,10 @@ impl Climate {
         };
         let (dunes, rubble) = (rounded([0.0, 0.0, 1.0]), rounded([24.0, 33.0, 13.0]));
         let mut types = vec![
-            TerrainType { expression: Some("snow".into()), ..kind("snow", Material::Snow, [0xeef1f5; 3], [0xe2e8f0; 3]) },
+            TerrainType {
+                expression: Some("snow".into()),
+                ..kind("snow", Material::Snow, [0xeef1f5; 3], [0xe2e8f0; 3])
+            },
             TerrainType {
                 slope: above(rounded([38.0, 43.0, 31.0]), 14.0),
                 ..kind("rock", Material::Rock, [0x5c5c5e, 0x727270, 0x8c5234], [0x3a3b40, 0x4d4c4a, 0xa9805a])

@@ -35,7 +35,8 @@ fn drain(grid: &Grid, ground: &[f32]) -> Vec<(f32, f32)> {
     let border = (0..ground.len()).filter(|index| lattice.around(*index).count() < 8);
     let mut found = vec![(grid.cell_area() as f32, 0.0); ground.len()];
     let mut is_drained = vec![false; ground.len()];
-    for [cell, way_out] in lattice.flood(ground, border).into_iter().rev().map(|link| link.map(|index| index as usize)) {
+    for [cell, way_out] in lattice.flood(ground, border).into_iter().rev().map(|link| link.map(|index| index as usize))
+    {
         is_drained[cell] = true;
         let run = |side: usize| grid.cell[0] as f32 * if side < 4 { 1.0 } else { std::f32::consts::SQRT_2 };
         let lower = lattice.around(cell).filter(|(other, _)| !is_drained[*other] && ground[*other] < ground[cell]);
@@ -59,5 +60,9 @@ fn valley_floors(ground: &Raster, districts: [u32; 2]) -> Vec<f32> {
         *floor = floor.min(*height);
     }
     // Going by way of other grids rounds off the districts' corners.
-    floors.resampled(districts.map(|side| side + 1)).resampled(districts.map(|side| 3 * side)).resampled(ground.size).values
+    floors
+        .resampled(districts.map(|side| side + 1))
+        .resampled(districts.map(|side| 3 * side))
+        .resampled(ground.size)
+        .values
 }

@@ -24,6 +24,7 @@ use crate::fields::{Grid, Inputs};
 use crate::gpu::{Bindings, Commands, Gpu, Pyramid, Texture, mirror};
 use crate::settings::Field;
 
+const WEIGHTS: [&str; 3] = ["first_weights", "middle_weights", "last_weights"];
 /// The level of a sea that is not there.
 const NO_SEA: f32 = -1e6;
 /// Metres from bare lowland to the snow line, on a map that is high enough.
@@ -131,7 +132,7 @@ impl SurfaceSettings {
 
 /// The weight of each type at each cell, four to a texture.
 pub(crate) struct Surface {
-    weights: [Pyramid; 2],
+    weights: [Pyramid; 3],
     /// One texel, while nothing is overlaid.
     overlay: Texture,
 }
@@ -139,7 +140,7 @@ pub(crate) struct Surface {
 impl Surface {
     pub fn new(gpu: &Gpu, size: [u32; 2]) -> Self {
         Self {
-            weights: [(); 2].map(|()| Pyramid::new(gpu, "weights", size, Rgba8Unorm)),
+            weights: WEIGHTS.map(|name| Pyramid::new(gpu, name, size, Rgba8Unorm)),
             overlay: Texture::new(gpu, "overlay", [1, 1], R32Float),
         }
     }
@@ -160,16 +161,16 @@ impl Surface {
         let program = Program::new(&settings.ranked(), overlay.as_ref())?;
         let bindings = (self.bind(land.clone()).constants("numbers", &program.numbers()))
             .constants("conditions", &settings.conditions(around))
-            .texture("first_weights", self.weights[0].base())
-            .texture("last_weights", self.weights[1].base())
             .generated("surface/likelihoods", program.text);
+        let bindings =
+            WEIGHTS.iter().zip(&self.weights).fold(bindings, |all, (name, each)| all.texture(name, each.base()));
         commands.run("surface/rules", size, &bindings);
         self.weights.iter().for_each(|weights| weights.shrink(commands));
         Ok(())
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
-        let weights = bindings.texture("first_weights", &self.weights[0]).texture("last_weights", &self.weights[1]);
+        let weights = WEIGHTS.iter().zip(&self.weights).fold(bindings, |all, (name, each)| all.texture(name, each));
         weights.texture("overlay", &self.overlay)
     }
 }

@@ -8,9 +8,9 @@ use crate::gpu::mirror;
 /// Stands for an end that is not given.
 const UNBOUNDED: f64 = 1e12;
 /// As in `shaders/surface/inputs.wgsl`.
-const MOST_NUMBERS: usize = 3072;
-// Each number in an expression takes at least a digit and a sign.
-const _: () = assert!((MAX_TYPES + 1) * (1 + 3 * INPUTS.len() + MAX_LENGTH.div_ceil(2)) <= MOST_NUMBERS);
+const MOST_NUMBERS: usize = 4032;
+// Each number in an expression takes at least a digit and a sign. The overlay stands in for the lowest type.
+const _: () = assert!(MAX_TYPES * (1 + 3 * INPUTS.len() + MAX_LENGTH.div_ceil(2)) <= MOST_NUMBERS);
 
 mirror! {
     pub(super) struct Numbers {
@@ -36,16 +36,16 @@ impl Program {
     /// `types` are from the highest priority down.
     pub fn new(types: &[TerrainType], overlay: Option<&Overlay>) -> Result<Self> {
         let mut program = Self { text: String::new(), numbers: Vec::new() };
-        program.text += "fn likelihoods(inputs: Inputs, push: f32) -> mat2x4f {\n";
+        program.text += "fn likelihoods(inputs: Inputs, push: f32) -> mat3x4f {\n";
         let mut likelihoods = Vec::new();
         for kind in &types[..types.len() - 1] {
             likelihoods.push(program.likelihood(kind)?);
         }
         // The lowest type takes all that is left, whatever its rule.
         likelihoods.resize(MAX_TYPES, "1.0".into());
-        program.text += &format!("    return mat2x4f({});\n}}\n", likelihoods.join(", "));
+        program.text += &format!("    return mat3x4f({});\n}}\n", likelihoods.join(", "));
 
-        program.text += "fn overlaid(inputs: Inputs, weights: mat2x4f) -> f32 {\n";
+        program.text += "fn overlaid(inputs: Inputs, weights: mat3x4f) -> f32 {\n";
         let overlaid = match overlay {
             Some(Overlay::Expression(text)) => program.expression(text)?,
             Some(Overlay::Weight(rank)) => format!("weights[{}][{}]", rank / 4, rank % 4),
@@ -76,7 +76,8 @@ impl Program {
 
     fn expression(&mut self, text: &str) -> Result<String> {
         let parsed = Expression::parse(text, INPUTS);
-        let expression = parsed.map_err(|mistake| Error::new(format!("the expression `{text}` {}", mistake.problem)))?;
+        let expression =
+            parsed.map_err(|mistake| Error::new(format!("the expression `{text}` {}", mistake.problem)))?;
         Ok(expression.emit(&mut self.text, |number| place(&mut self.numbers, number)))
     }
 }

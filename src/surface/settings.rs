@@ -2,7 +2,7 @@ use super::climate::Climate;
 use crate::expr::Expression;
 use crate::settings::{Color, Field, Mistake, Spec, choice, settings};
 
-pub(crate) const MAX_TYPES: usize = 8;
+pub(crate) const MAX_TYPES: usize = 12;
 
 choice! {
     enum Material { Plain = "plain", Rock = "rock", Scree = "scree", Soil = "soil", Grass = "grass", Sand = "sand", Snow = "snow" }

@@ -1,102 +1,244 @@
 use super::*;
+use crate::expr::Expression;
+use crate::raster::cells;
 use crate::world::Dab;
-use crate::{Scene, World};
-
-/// A cone with 45° sides, whose tip is at cell (32, 32), in a plain flooded 2 m deep.
-fn cone() -> World {
-    let height = |[x, y]: [u32; 2]| 1000.0 + (200.0 - 10.0 * (x as f32 - 32.0).hypot(y as f32 - 32.0)).max(0.0);
-    let folder = tempfile::tempdir().unwrap();
-    crate::Raster::new([65; 2], crate::raster::cells([65; 2]).map(height).collect())
-        .save(folder.path().join("cone.tif"))
-        .unwrap();
-    let mut scene = Scene::from_toml("terrain = { file = 'cone.tif', cell_size = 10 }\nwater.level = 1002").unwrap();
-    scene.assets.folder = folder.path().to_owned();
-    World::new(&Gpu::for_tests(), &scene).unwrap()
-}
-
-/// The eight weights at each cell, under a noon sun 45° up in the south.
-fn weights(world: &World, types: &str) -> impl Fn([usize; 2]) -> Vec<f32> + use<> {
-    let settings = Scene::from_toml(&format!("[surface]\nragged = 0\npatch_size = 50\ntypes = [{types}]"))
-        .unwrap()
-        .settings
-        .surface
-        .unwrap();
-    let surface = Surface::new(&world.gpu, world.fields.grid.size);
-    let around = Surroundings {
-        noon_sun: Vec3::new(0.0, 1.0, 1.0).normalize(),
-        height_range: world.terrain.height_range,
-        seed: 1,
-    };
-    let mut commands = Commands::new(&world.gpu);
-    surface.evaluate(&world.gpu, &mut commands, &world.fields, &settings, &around);
-    commands.submit().unwrap();
-    let textures = surface.weights.map(|texture| texture.read::<[u8; 4]>(&world.gpu).unwrap());
-    move |[x, y]| textures.iter().flat_map(|texels| texels[y * 65 + x]).map(|code| f32::from(code) / 255.0).collect()
-}
+use crate::{Raster, Scene, World};
 
 const PLAIN: [usize; 2] = [3, 3];
 const TIP: [usize; 2] = [32, 32];
 const SOUTH_SIDE: [usize; 2] = [32, 42];
 const NORTH_SIDE: [usize; 2] = [32, 22];
+const WEST_SIDE: [usize; 2] = [22, 32];
+const EAST_SIDE: [usize; 2] = [42, 32];
+
+/// A cone with 45° sides, whose tip is at cell (32, 32), in a plain flooded 2 m deep. Its second mask is its east half.
+fn cone() -> World {
+    let height = |[x, y]: [u32; 2]| 1000.0 + (200.0 - 10.0 * (x as f32 - 32.0).hypot(y as f32 - 32.0)).max(0.0);
+    let folder = tempfile::tempdir().unwrap();
+    Raster::new([65; 2], cells([65; 2]).map(height).collect()).save(folder.path().join("cone.tif")).unwrap();
+    Raster::new([4, 2], [0.0, 0.0, 1.0, 1.0].repeat(2)).save(folder.path().join("east.tif")).unwrap();
+    let masks = "surface = { mask1 = 0.2, mask2 = 'east.tif', mask3 = 0.6, mask4 = 0.8 }";
+    let text = format!("terrain = {{ file = 'cone.tif', cell_size = 10 }}\nwater.level = 1002\n{masks}");
+    let mut scene = Scene::from_toml(&text).unwrap();
+    scene.assets.folder = folder.path().to_owned();
+    World::new(&Gpu::for_tests(), &scene).unwrap()
+}
+
+/// Under a noon sun 45° up in the south, and a west wind. `keys` are of the `[surface]` table.
+fn evaluated(world: &World, keys: &str, overlay: Option<Overlay>) -> Surface {
+    let scene = Scene::from_toml(&format!("[surface]\nragged = 0\npatch_size = 50\n{keys}")).unwrap();
+    let (gpu, terrain) = (&world.gpu, &world.terrain);
+    let around = Surroundings {
+        noon_sun: Vec3::new(0.0, 1.0, 1.0).normalize(),
+        upwind: Vec2::NEG_X,
+        latitude: 46.0,
+        sea_level: world.settings().water().and_then(|water| water.level),
+        height_range: terrain.height_range,
+        seed: 1,
+    };
+    let lay = lay_of_land(gpu, &terrain.grid, &terrain.heights, terrain.height_range).unwrap();
+    let land = world.fields.bindings().texture("lay", &lay).texture("masks", &world.masks);
+    let (mut surface, mut commands) = (Surface::new(gpu, terrain.grid.size), Commands::new(gpu));
+    let rules = Rules { settings: scene.settings.surface.unwrap(), around, overlay };
+    surface.evaluate(gpu, &mut commands, &land, &rules).unwrap();
+    commands.submit().unwrap();
+    surface
+}
+
+/// Every weight at each cell.
+fn weights(world: &World, keys: &str) -> Vec<Vec<f32>> {
+    let textures = evaluated(world, keys, None).weights.map(|texture| texture.read::<[u8; 4]>(&world.gpu).unwrap());
+    let shares =
+        |cell: usize| textures.iter().flat_map(|texels| texels[cell]).map(|code| f32::from(code) / 255.0).collect();
+    (0..textures[0].len()).map(shares).collect()
+}
+
+fn values(world: &World, keys: &str, expression: &str) -> Vec<f32> {
+    evaluated(world, keys, Some(Overlay::Expression(expression.into()))).overlay.read(&world.gpu).unwrap()
+}
+
+fn index([x, y]: [usize; 2]) -> usize {
+    y * 65 + x
+}
 
 #[test]
 fn types_take_their_share_in_order_of_priority_and_the_last_takes_the_rest() {
-    let types: Vec<_> = [2, 0, 5, 1, 4, 3]
-        .map(|priority| format!("{{ name = 'a', priority = {priority}, likelihood = 0.{} }}", priority + 1))
-        .into();
-    let expected = [0.6, 0.4 * 0.5, 0.2 * 0.4, 0.12 * 0.3, 0.084 * 0.2, 0.0672, 0.0, 0.0];
-    let found = weights(&cone(), &types.join(","))(PLAIN);
+    let priorities = [2, 0, 11, 5, 1, 9, 4, 7, 3, 10, 8, 6];
+    let likelihood = |priority: i32| 0.3 - 0.02 * priority as f32;
+    let types = priorities
+        .map(|priority| format!("{{ name = 'a', priority = {priority}, likelihood = {} }}", likelihood(priority)));
+    let share = |left: &mut f32, priority| {
+        let taken = *left * if priority == 0 { 1.0 } else { likelihood(priority) };
+        *left -= taken;
+        Some(taken)
+    };
+    let expected = (0..12).rev().scan(1.0, share);
+    let found = &weights(&cone(), &format!("types = [{}]", types.join(",")))[0];
     assert!(found.iter().zip(expected).all(|(found, expected)| (found - expected).abs() < 0.003), "{found:?}");
 }
 
 #[test]
-fn each_input_picks_out_its_own_ground() {
-    let mut world = cone();
-    world.dab(&Dab { centre: [615.0, 615.0], radius: 30.0, ground: -3.0, water: 0.0, _padding: 0.0 }).unwrap();
-    world.step(6).unwrap();
-    for (range, inside, outside) in [
-        ("altitude = { from = 1099, to = 1101 }", SOUTH_SIDE, TIP),
-        ("height = { from = 0.49, to = 0.51 }", SOUTH_SIDE, PLAIN),
-        ("slope = { from = 44, to = 46 }", NORTH_SIDE, PLAIN),
-        ("water = { from = 1.9, to = 2.1 }", PLAIN, TIP),
-        ("flow = { from = 0.5 }", [59, 61], PLAIN),
-        ("soil = { from = 1.4, to = 1.6 }", PLAIN, NORTH_SIDE),
-        ("change = { from = -3.1, to = -2.9 }", [61, 61], PLAIN),
-        ("curvature = { from = 1.9, to = 2.1 }", TIP, SOUTH_SIDE),
-        ("sun = { from = 0.99 }", SOUTH_SIDE, PLAIN),
-    ] {
-        let at = weights(&world, &format!("{{ name = 'a', priority = 1, {range} }}, {{ name = 'b' }}"));
-        assert_eq!((at(inside)[0], at(outside)[0]), (1.0, 0.0), "{range}");
+fn a_likelihood_is_its_ranges_times_its_expression_and_a_range_is_half_met_at_its_end() {
+    let rule = "altitude = { from = 1100, fade = 40 }, expression = '0.8 + 9 * (altitude > 1115)', likelihood = 0.5";
+    let found = weights(&cone(), &format!("types = [{{ name = 'a', priority = 1, {rule} }}, {{ name = 'b' }}]"));
+    for (row, expected) in (40..).zip([1.0, 0.8 * 0.844, 0.8 * 0.5, 0.8 * 0.156, 0.0]) {
+        assert!((found[index([32, row])][0] - 0.5 * expected).abs() < 0.005, "row {row}");
     }
-    let at = weights(&world, "{ name = 'a', priority = 1, noise = { from = 0.5 } }, { name = 'b' }");
-    let covered = (0..65 * 65).map(|index| at([index % 65, index / 65])[0]).sum::<f32>() / (65.0 * 65.0);
-    assert!((0.35..0.65).contains(&covered), "{covered}");
 }
 
 #[test]
-fn the_inputs_from_carving_follow_its_layers() {
+fn each_input_has_its_known_value() {
+    let mut world = cone();
+    world.dab(&Dab { centre: [615.0, 615.0], radius: 30.0, ground: -3.0, water: 0.0, _padding: 0.0 }).unwrap();
+    let stream = [[0f32, 0.5, 3.0, -4.0]; 67 * 67];
+    world.fields.water.write(&world.gpu, &stream).unwrap();
+    world.fields.sediment.write(&world.gpu, &[0.07f32; 67 * 67]).unwrap();
+    let known = [
+        ("altitude", SOUTH_SIDE, 1100.0),
+        ("height", SOUTH_SIDE, 0.5),
+        ("shore", TIP, 198.0),
+        ("slope", NORTH_SIDE, 45.0),
+        ("curvature", TIP, 2.0),
+        ("sun", SOUTH_SIDE, 1.0),
+        ("cold", SOUTH_SIDE, 1.0 - 50.0 / 198.0),
+        ("water", PLAIN, 2.0),
+        ("depth", PLAIN, 0.5),
+        ("deepest", PLAIN, 2.0),
+        ("speed", PLAIN, 5.0),
+        ("flow", PLAIN, 2.5),
+        ("sediment", PLAIN, 0.07),
+        ("soil", PLAIN, 1.5),
+        ("change", [61, 61], -3.0),
+        ("drainage", TIP, 1e-4),
+        ("mask1", TIP, 0.2),
+        ("mask2", EAST_SIDE, 1.0),
+        ("mask3", TIP, 0.6),
+        ("mask4", TIP, 0.8),
+    ];
+    for (input, cell, expected) in known {
+        let found = values(&world, "snow_line = 1150", input)[index(cell)];
+        assert!((found / expected - 1.0).abs() < 0.005, "{input} is {found}");
+    }
+    assert_eq!(values(&world, "", "mask2")[index(WEST_SIDE)], 0.0);
+    let covered = values(&world, "", "noise > 0.5").iter().sum::<f32>() / (65.0 * 65.0);
+    assert!((0.35..0.65).contains(&covered), "{covered}");
+    // The next two tests have the rest.
+    assert_eq!(known.len() + ["noise", "wind", "snow", "moisture", "wear", "deposit"].len(), INPUTS.len());
+}
+
+#[test]
+fn the_still_fields_follow_the_wind_the_sun_the_height_and_the_water() {
+    let world = cone();
+    for (input, more, less) in [
+        ("wind", WEST_SIDE, EAST_SIDE),
+        ("snow", NORTH_SIDE, SOUTH_SIDE),
+        ("snow", [32, 26], [32, 15]),
+        ("moisture", NORTH_SIDE, SOUTH_SIDE),
+        ("moisture", [32, 49], [32, 34]),
+        ("moisture", PLAIN, NORTH_SIDE),
+    ] {
+        let found = values(&world, "snow_line = 1105", input);
+        assert!(
+            found[index(more)] > found[index(less)] + 0.08,
+            "{input}: {} {}",
+            found[index(more)],
+            found[index(less)]
+        );
+    }
+}
+
+#[test]
+fn the_inputs_from_carving_are_its_layers() {
     let scene = Scene::from_toml("terrain = { cells = [65, 65], cell_size = 60 }\n[carve]").unwrap();
     let world = World::new(&Gpu::for_tests(), &scene).unwrap();
     let geology = world.fields.geology.read::<[f32; 4]>(&world.gpu).unwrap();
-    for (range, channel, least) in
-        [("drainage.from = 0.1", 0, 1e5), ("deposit.from = 1", 2, 1.0), ("wear.from = 0.5", 3, 0.5)]
-    {
-        let at = weights(&world, &format!("{{ name = 'a', priority = 1, {range} }}, {{ name = 'b' }}"));
-        let covered: Vec<bool> = (0..65 * 65).map(|index| at([index % 65, index / 65])[0] == 1.0).collect();
-        assert!(covered.contains(&true) && covered.contains(&false), "{range}");
-        assert!(geology.iter().zip(covered).all(|(cell, is_covered)| (cell[channel] > least) == is_covered), "{range}");
+    for (input, channel) in [("1e6 * drainage", 0), ("deposit", 2), ("wear", 3)] {
+        let found = values(&world, "", input);
+        assert!(
+            found.iter().zip(&geology).all(|(found, cell)| (found - cell[channel]).abs() <= 1e-5 * found),
+            "{input}"
+        );
+        assert!(found.iter().any(|value| *value > 0.5));
     }
 }
 
 #[test]
-fn a_range_is_half_met_at_its_end_and_fades_over_its_width() {
-    let at = weights(&cone(), "{ name = 'a', priority = 1, altitude = { from = 1100, fade = 40 } }, { name = 'b' }");
-    let down_the_side = [40, 41, 42, 43, 44].map(|row| at([32, row])[0]);
-    assert!(
-        down_the_side
-            .iter()
-            .zip([1.0, 0.844, 0.5, 0.156, 0.0])
-            .all(|(found, expected)| (found - expected).abs() < 0.005),
-        "{down_the_side:?}"
-    );
+fn the_cpu_and_the_gpu_agree_on_every_operation() {
+    let world = World::new(&Gpu::for_tests(), &Scene::from_toml("terrain.cells = [40, 40]").unwrap()).unwrap();
+    // Whole numbers and zeros are where operations have their special cases.
+    let arguments = ["floor(12 * noise - 6)", "floor(8 * height - 3)", "(slope - 20)"];
+    let inputs = ["noise", "height", "slope"].map(|name| (name, values(&world, "", name)));
+    for form in [
+        "(X + Y - Z) * X / Y",
+        "-X ^ Y + pow(Z, Y) + abs(Z) ^ 0.3",
+        "(X < Y) + 2 * (X > Y) + 4 * (X <= Y) + 8 * (X >= Y) + 16 * (X == Y) + 32 * (X != Y)",
+        "(X and Y) + 2 * (X or Y) + 4 * (not X)",
+        "smooth(X, Y, Z / 4) + 2 * step(X, Y)",
+        "clamp(Z, X, Y) + mix(X, Y, Z) + min(X, Z) * max(Y, Z)",
+        "sqrt(Z) + log(X) + exp(Y)",
+        "sin(100 * X + Z) + cos(Z * Y)",
+        "exp(1e4 * Z) * 1e18 * Y + (1e18 * X) ^ 9 * (Y = 0)",
+    ] {
+        let text =
+            ["X", "Y", "Z"].iter().zip(arguments).fold(form.to_owned(), |text, (name, with)| text.replace(name, with));
+        let expression = Expression::parse(&text, INPUTS).unwrap();
+        for (cell, found) in values(&world, "", &text).into_iter().enumerate() {
+            let expected = expression.evaluate(|name| inputs.iter().find(|(known, _)| *known == name).unwrap().1[cell]);
+            assert!((found - expected).abs() <= 1e-3 * expected.abs().max(1.0), "{form}: {found} against {expected}");
+        }
+    }
+}
+
+#[test]
+fn one_program_takes_any_land_from_snow_through_grass_to_sand_without_a_jump() {
+    let climates: Vec<f64> = (-20..=20).map(|step| f64::from(step) / 20.0).collect();
+    let text = |climate: &f64| Program::new(&Climate::Between(*climate).types(), None).unwrap().text;
+    assert!(climates.iter().all(|climate| text(climate) == text(&0.0)));
+
+    for terrain in ["cell_size = 5, height_range = [0, 30]", "cell_size = 200, height_range = [300, 2000]"] {
+        let scene = Scene::from_toml(&format!("terrain = {{ cells = [48, 48], {terrain} }}")).unwrap();
+        let world = World::new(&Gpu::for_tests(), &scene).unwrap();
+        let cover = |climate: &f64| {
+            let cells = weights(&world, &format!("climate = {climate}"));
+            std::array::from_fn::<_, 8, _>(|rank| cells.iter().map(|cell| cell[rank]).sum::<f32>() / cells.len() as f32)
+        };
+        let covers: Vec<_> = climates.iter().map(cover).collect();
+        let ([snow, ..], [no_snow, _, no_sand, .., forest, grass], [_, _, sand, .., no_forest, _]) =
+            (covers[0], covers[20], covers[40]);
+        assert!(
+            snow > 0.7 && forest + grass > 0.8 && sand > 0.05 && no_snow + no_sand + no_forest < 0.05,
+            "{:?}",
+            [0, 20, 40].map(|at| covers[at])
+        );
+        let jump = covers
+            .windows(2)
+            .flat_map(|pair| (0..8).map(|rank| (pair[0][rank] - pair[1][rank]).abs()))
+            .fold(0.0, f32::max);
+        assert!(jump < 0.25, "{terrain}: {jump}");
+    }
+}
+
+#[test]
+fn a_flood_washes_grass_to_gravel_and_then_mud_and_it_grows_back() {
+    let ground = "generator = 'flat', cells = [24, 24], layers = [{ generator = 'slope', height_range = [0, 2] }]";
+    let scene =
+        Scene::from_toml(&format!("terrain = {{ {ground} }}\nwater = {{ edges = 'open', memory = 60 }}")).unwrap();
+    let mut world = World::new(&Gpu::for_tests(), &scene).unwrap();
+    let mut seen: Vec<String> = Vec::new();
+    for stage in 0..40 {
+        let middle = &weights(&world, "dampness = -1")[12 * 24 + 12];
+        let strongest = (0..8).max_by(|a, b| middle[*a].total_cmp(&middle[*b])).unwrap();
+        seen.push(Climate::Meadow.types().swap_remove(strongest).name);
+        let mut flood = scene.clone();
+        flood
+            .set(&format!(
+                "water.edges={{ north = {{ flow = {} }}, south = 'open' }}",
+                if stage < 6 { 3000 } else { 0 }
+            ))
+            .unwrap();
+        world.retune(&flood.settings).unwrap();
+        world.advance(30.0).unwrap();
+    }
+    seen.dedup();
+    assert!(seen[0] == "grass" && seen.ends_with(&["gravel", "mud", "grass"].map(String::from)), "{seen:?}");
 }

@@ -92,8 +92,8 @@ impl Terrain {
     /// its cells as in `shaders/render/relief.wgsl`. A wall counts as the lowest.
     pub fn height_near(&self, east: f32, south: f32) -> f32 {
         let last = self.grid.size.map(|side| (side - 1) as f32);
-        let [column, row] =
-            [(0, east), (1, south)].map(|(axis, metres)| (metres / self.grid.cell[axis] as f32 - 0.5).clamp(0.0, last[axis]));
+        let [column, row] = [(0, east), (1, south)]
+            .map(|(axis, metres)| (metres / self.grid.cell[axis] as f32 - 0.5).clamp(0.0, last[axis]));
         let at = |column: f32, row: f32| {
             self.heights.at(column.min(last[0]) as u32, row.min(last[1]) as u32).max(self.height_range[0])
         };

@@ -132,7 +132,8 @@ impl World {
         water: Water,
         mut warnings: Vec<String>,
     ) -> Result<Self> {
-        let inputs = &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
+        let inputs =
+            &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
         let masks = surface_settings(&scene.settings).load_masks(gpu, &fields.grid, inputs)?;
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0 };

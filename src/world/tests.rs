@@ -1,12 +1,12 @@
 use super::*;
 use crate::Renderer;
 use crate::fields::Account;
-use crate::render::Quality;
 use crate::settings::{Series, Slot, Spec, Table};
 
 const EVERYTHING: &str = "
     terrain = { cells = [23, 17], width = 460.0, height_range = [0, 150], feature_size = 200.0 }
     camera.distance = 500.0
+    picture.quality = 'draft'
     [water]
     rain = 200
     level = 40
@@ -19,7 +19,8 @@ const EVERYTHING: &str = "
     [sky]";
 
 const CARVED: &str = "
-    carve = { variation = 0.5, strata = 0.2, scree = 0.5, deposits = 10 }
+    carve = { variation = 0.5, strata = 0.2, scree = 0.5, deposits = 10, incision = 30 }
+    picture.quality = 'draft'
     water = { rain = 50, edges = 'open', flowing = true }
     [terrain]
     generator = 'island'
@@ -84,7 +85,7 @@ fn assert_sound(world: &World, case: &str) {
 #[test]
 fn every_slider_at_either_end_leaves_the_world_sound() {
     let gpu = Gpu::for_tests();
-    let mut renderer = Renderer::with_quality(&gpu, Quality::DRAFT);
+    let mut renderer = Renderer::new(&gpu);
     let base = Scene::from_toml(EVERYTHING).unwrap();
     let mut by_cell_size = base.clone();
     by_cell_size.set("terrain.cell_size=20").unwrap();

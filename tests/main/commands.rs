@@ -2,6 +2,7 @@
 
 use crate::support::*;
 
+const DRAFT: &str = "--set picture.quality=draft";
 const SMALL: &str = "--set terrain.cells=[48,48]";
 
 fn files_in(folder: &Folder, name: &str) -> Vec<String> {
@@ -18,7 +19,7 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
     let folder = Folder::new();
     let list = folder.succeed("presets");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["alpine", "island", "dam-break", "tsunami"]);
+    assert_eq!(names, ["alpine", "meadow", "arctic", "desert", "island", "dam-break", "tsunami"]);
     for name in names {
         folder.run(&folder.succeed(&format!("presets {name}")), &format!("{SMALL} --time 120"));
         folder.succeed(&format!("run {name} --out direct {SMALL} --time 120"));
@@ -31,12 +32,10 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             );
         }
 
-        folder.succeed("render out/world.landform --out a.png --size 120x70");
-        let mut reader = png::Decoder::new(std::io::Cursor::new(folder.read("a.png"))).read_info().unwrap();
-        let mut pixels = vec![0; 120 * 70 * 3];
-        reader.next_frame(&mut pixels).unwrap();
-        let is_green = |pixel: &&[u8]| pixel[1] > pixel[0] && pixel[1] > pixel[2];
-        assert!(reader.info().size() == (120, 70) && pixels.chunks(3).filter(is_green).count() > 800, "{name}");
+        folder.succeed("render out/world.landform --out a.png --size 120x70 --set picture.quality=draft");
+        let (size, pixels) = &folder.pictures("a.png")[0];
+        let shades: std::collections::HashSet<_> = pixels.chunks(3).map(|pixel| pixel[1] / 8).collect();
+        assert!(*size == (120, 70) && shades.len() > 8, "{name}");
     }
 }
 
@@ -72,9 +71,30 @@ fn profiling_lists_the_kernels_and_changes_no_result() {
 #[test]
 fn frames_are_numbered_and_show_time_passing() {
     let folder = Folder::new();
-    folder.succeed(&format!("render dam-break {SMALL} --out film/f.png --size 40x30 --frames 3 --time 30"));
+    folder.succeed(&format!("render dam-break {SMALL} --out film/f.png --size 40x30 --frames 3 --time 30 {DRAFT}"));
     assert_eq!(files_in(&folder, "film"), ["f_0000.png", "f_0001.png", "f_0002.png"]);
     assert!(folder.read("film/f_0000.png") != folder.read("film/f_0002.png"));
+}
+
+#[test]
+fn an_animation_flies_along_the_path_and_ends_on_its_last_view() {
+    let folder = Folder::new();
+    let land = "terrain.cells = [40, 40]\npicture.quality = 'draft'";
+    let path = "path = [{ heading = 200, hour = 9 }, { distance = 300, climate = 'arctic' }]";
+    folder.write("flight.toml", format!("{land}\ncamera = {{ distance = 500, {path} }}\n[surface]"));
+    folder.write(
+        "end.toml",
+        format!("{land}\ncamera = {{ distance = 300, heading = 200 }}\nsky.hour = 9\nsurface.climate = -1"),
+    );
+    folder.succeed("render flight.toml --out film.png --size 48x32 --frames 5 --animated");
+    let frames = folder.pictures("film.png");
+    assert!(frames.len() == 5 && frames.windows(2).all(|pair| pair[0] != pair[1]));
+    for (scene, frame) in [("flight", 0), ("end", 4)] {
+        folder.succeed(&format!("render {scene}.toml --out still.png --size 48x32"));
+        let still = &folder.pictures("still.png")[0].1;
+        let difference = still.iter().zip(&frames[frame].1).map(|(a, b)| f64::from(a.abs_diff(*b))).sum::<f64>();
+        assert_under("the mean difference of codes", difference / still.len() as f64, 0.5);
+    }
 }
 
 #[test]
@@ -83,7 +103,7 @@ fn bad_arguments_are_explained() {
     folder.write("file", "");
     for (arguments, expected) in [
         ("run alpin --out out", "did you mean `alpine`?"),
-        ("presets volcano", "alpine, island, dam-break, tsunami"),
+        ("presets volcano", "alpine, meadow, arctic, desert, island"),
         ("run alpine --out out --set water.rian=3", "did you mean `rain`?"),
         ("run alpine --out out --set water.rain", "key=value"),
         ("run alpine --out out --time -1", "0 or more"),
@@ -94,6 +114,10 @@ fn bad_arguments_are_explained() {
         ("run alpine --out file/out", "cannot write"),
         ("render alpine --out a.png --size 0x9", "1920x1080"),
         ("render alpine --out a.jpg", ".png"),
+        ("render alpine --out a.png --animated", "--frames"),
+        ("render alpine --out a.png --set picture.overlay=slop", "did you mean `slope`?"),
+        ("render tsunami --out a.png --set picture.overlay_type=lava", "there are: snow, rock"),
+        ("run tsunami --out out --set surface.mask2=missing.png", "missing.png"),
         ("info missing.tif", "missing.tif"),
     ] {
         folder.refuse(arguments, &[expected]);

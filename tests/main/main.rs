@@ -10,6 +10,7 @@ mod generators;
 mod inputs;
 mod judge;
 mod saving;
+mod snapshots;
 mod support;
 mod waves;
 #[cfg(target_os = "linux")]

@@ -21,6 +21,8 @@ const EVERYTHING: &str = "
     gauge_interval = 0.7
     [erosion]
     [surface]
+    mask1 = { file = 'wood.tif', scale = 0.5 }
+    types = [{ name = 'a', priority = 1, expression = 'mask1 * (slope < 20)' }, { name = 'b' }]
     [vegetation]
     [sky]";
 
@@ -31,6 +33,7 @@ fn everything() -> Folder {
     });
     folder
         .raster("rain.tif", [4, 3], |x, _| x)
+        .raster("wood.tif", [2, 2], |x, y| x + y)
         .write("wave.csv", "0,1503\n20,1506\n40,1503")
         .write("scene.toml", EVERYTHING);
     folder
@@ -43,7 +46,7 @@ fn steps_then_saving_then_more_steps_give_the_same_bytes_as_one_run() {
     let stops = [0, 37, 64];
     stops.iter().for_each(|first| drop(folder.succeed(&format!("run scene.toml --out first{first} --steps {first}"))));
     // A saved world needs nothing beside it.
-    ["bed.tif", "rain.tif", "wave.csv", "scene.toml"]
+    ["bed.tif", "rain.tif", "wood.tif", "wave.csv", "scene.toml"]
         .iter()
         .for_each(|name| std::fs::remove_file(folder.path(name)).unwrap());
 

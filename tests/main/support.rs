@@ -90,6 +90,18 @@ impl Folder {
         values(&Raster::open(self.path(name)).unwrap())
     }
 
+    /// The size and the RGB codes of each frame of a PNG.
+    pub fn pictures(&self, name: &str) -> Vec<((u32, u32), Vec<u8>)> {
+        let mut reader = png::Decoder::new(std::io::Cursor::new(self.read(name))).read_info().unwrap();
+        let frames = reader.info().animation_control.map_or(1, |animation| animation.num_frames);
+        let next = |_| {
+            let mut codes = vec![0; reader.output_buffer_size().unwrap()];
+            reader.next_frame(&mut codes).unwrap();
+            (reader.info().size(), codes)
+        };
+        (0..frames).map(next).collect()
+    }
+
     pub fn gauges(&self) -> Vec<Vec<f64>> {
         number_rows(&self.path("out/gauges.csv"))
     }

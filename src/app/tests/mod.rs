@@ -3,6 +3,8 @@ use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+mod looks;
+
 use super::*;
 use crate::render::Camera;
 use crate::{Gpu, Layer};
@@ -94,18 +96,8 @@ fn a_starting_value_waits_for_a_reset() {
 fn opening_every_section_changes_no_setting_and_shows_a_tooltip() {
     let mut harness = interface("water.rain = 9000\n[surface]");
     let before = harness.state().draft.clone();
-    for section in [
-        "Camera",
-        "Sky (off)",
-        "Vegetation (off)",
-        "Surface",
-        "Types (4)",
-        "rock",
-        "Erosion (off)",
-        "Edges",
-        "Carve * (off)",
-        "Terrain *",
-    ] {
+    let looks = ["Sky and surface", "Camera", "Picture", "Sky (off)", "Vegetation (off)", "Surface", "rock"];
+    for section in looks.into_iter().chain(["Land and water", "Erosion (off)", "Edges", "Carve * (off)", "Terrain *"]) {
         click(&mut harness, section);
     }
     assert_eq!(harness.state().draft, before);
@@ -149,8 +141,7 @@ fn brushes_raise_lower_and_pour_under_the_pointer() {
 
 #[test]
 fn orbiting_keeps_the_target_and_flying_keeps_the_eye() {
-    let camera =
-        |harness: &Harness<Session>| Camera::new(&harness.state().draft.camera, &harness.state().world.terrain, 1.0);
+    let camera = |harness: &Harness<Session>| Camera::of(&harness.state().world, &harness.state().draft.camera, 1.0);
     let drag = |harness: &mut Harness<Session>| {
         let (before, end) = (camera(harness), MIDDLE + egui::vec2(80.0, 0.0));
         harness.hover_at(MIDDLE);

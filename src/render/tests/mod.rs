@@ -1,0 +1,123 @@
+mod light;
+mod mesh;
+mod water;
+
+use glam::{Vec2, Vec3};
+
+use super::*;
+use crate::world::Dab;
+use crate::{Raster, Scene};
+
+const PLAIN: &str = "terrain = { generator = 'flat', cells = [64, 64], cell_size = 10 }";
+const MAP: &str = "camera.map = true";
+
+/// At draft quality, unless the tables choose another.
+fn world(tables: &str) -> World {
+    let mut scene = Scene::from_toml(tables).unwrap();
+    if !tables.contains("quality") {
+        scene.set("picture.quality=draft").unwrap();
+    }
+    World::new(&Gpu::for_tests(), &scene).unwrap()
+}
+
+/// 128² cells of 5 m. `height` takes metres east and south.
+fn sculpted(height: impl Fn(f32, f32) -> f32, tables: &str) -> World {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("ground.tif");
+    let heights = crate::raster::cells([128; 2]).map(|[x, y]| height(5.0 * x as f32 + 2.5, 5.0 * y as f32 + 2.5));
+    Raster::new([128; 2], heights.collect()).save(&path).unwrap();
+    world(&format!("terrain = {{ file = '{}', cell_size = 5 }}\n{tables}", path.display()))
+}
+
+/// A square picture.
+struct Picture(Vec<[u8; 4]>);
+
+impl Picture {
+    fn of(world: &World, side: u32) -> Self {
+        Self(Renderer::new(&world.gpu).render(world, side, side).unwrap())
+    }
+
+    fn at(&self, x: usize, y: usize) -> [i32; 3] {
+        let [red, green, blue, _] = self.0[y * self.0.len().isqrt() + x];
+        [red, green, blue].map(i32::from)
+    }
+
+    fn brightness(&self, x: usize, y: usize) -> i32 {
+        self.at(x, y).iter().sum()
+    }
+
+    /// The mean difference of their codes.
+    fn distance(&self, other: &Self) -> f32 {
+        let codes = self.0.as_flattened().iter().zip(other.0.as_flattened());
+        codes.map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / (3 * self.0.len()) as f32
+    }
+}
+
+#[test]
+fn plants_grow_where_the_rules_say_and_not_under_water() {
+    let counts = |cover: &str, depth: f64| {
+        let camera = "camera = { pitch = 20, distance = 6 }\nvegetation.grass_height = 1";
+        let world =
+            world(&format!("{PLAIN}\n{camera}\nwater.depth = {depth}\nsurface.types = [{{ name = 'a', {cover} }}]"));
+        let mut renderer = Renderer::new(&world.gpu);
+        renderer.render(&world, 96, 64).unwrap();
+        renderer.kit.unwrap().plants.map(|plants| plants.count(&world.gpu))
+    };
+    let [trees, no_grass] = counts("trees = 1", 0.0);
+    let [no_trees, grass] = counts("grass = 1", 0.0);
+    assert!(trees > 300 && grass > 300 && no_grass + no_trees == 0, "{trees} {grass} {no_grass} {no_trees}");
+    let [thinned, _] = counts("trees = 0.5", 0.0);
+    assert!((0.35..0.6).contains(&(thinned as f32 / trees as f32)));
+    assert_eq!(counts("trees = 1, grass = 1", 2.0), [0, 0]);
+}
+
+#[test]
+fn a_pick_finds_the_point_under_the_pointer_in_a_view_and_on_a_map() {
+    for (camera, point, expected) in [
+        ("{ target = [200, 500], distance = 300, pitch = 35, heading = 140 }", Vec2::ZERO, [200.0, 140.0]),
+        ("{ map = true }", Vec2::new(0.5, -0.25), [480.0, 400.0]),
+    ] {
+        let world = world(&format!("{PLAIN}\ncamera = {camera}"));
+        let mut renderer = Renderer::new(&world.gpu);
+        renderer.render(&world, 16, 16).unwrap();
+        let ray = Camera::of(&world, &world.settings().camera, 1.0).ray(point);
+        let hit = |ray| renderer.pick(&world, ray).unwrap().unwrap().wait::<glam::Vec4>(&world.gpu).unwrap()[0];
+        assert!(hit(ray).abs_diff_eq(glam::Vec4::new(expected[0], 0.0, expected[1], 1.0), 0.05), "{}", hit(ray));
+        assert_eq!(hit([ray[0], Vec3::new(0.6, 0.8, 0.0)]).w, 0.0);
+    }
+}
+
+#[test]
+fn an_overlay_has_its_legends_colours_and_contours_lie_at_their_heights() {
+    let steps = sculpted(|x, _| 100.0 * (x / 214.0).floor(), &format!("{MAP}\npicture.overlay = 'altitude'"));
+    let (picture, legend) = (Picture::of(&steps, 320), Legend::of(&steps).unwrap().unwrap());
+    for (column, stop, on_legend) in [(50, 0, 24), (160, 2, 142), (270, 4, 259)] {
+        for found in [picture.at(column, 40), picture.at(on_legend, 320 - 43)] {
+            assert!(
+                found.iter().zip(legend.ramp[stop].0).all(|(a, b)| (a - i32::from(b)).abs() < 5),
+                "{found:?} at stop {stop}"
+            );
+        }
+    }
+
+    let ramp =
+        sculpted(|x, _| 0.1 * (x - 2.5), &format!("{MAP}\npicture = {{ contours = true, contour_interval = 10 }}"));
+    let picture = Picture::of(&ramp, 128);
+    let inked: Vec<_> = (4..124).filter(|x| picture.brightness(*x, 64) < picture.brightness(10, 64) - 90).collect();
+    assert_eq!(inked, [20, 40, 60, 80, 99, 100, 101, 120], "the fifth is heavier");
+}
+
+#[test]
+fn a_picture_in_tiles_has_no_seams_and_supersampling_only_smooths_it() {
+    let land =
+        "terrain.cells = [64, 64]\ncamera = { pitch = 12, distance = 500 }\nwater.level = 30\n[surface]\n[vegetation]";
+    let plain = world(land);
+    let shot = Shot::whole([300; 2], Camera::of(&plain, &plain.settings().camera, 1.0), 0.0);
+    let mut renderer = Renderer::new(&plain.gpu);
+    let whole = renderer.draw(&plain, &shot, Effort::still(plain.settings().picture.quality)).unwrap();
+    let (whole, tiled) = (Picture(whole.read(&plain.gpu).unwrap()), Picture::of(&plain, 300));
+    assert!(tiled.distance(&whole) < 0.6, "{}", tiled.distance(&whole));
+
+    let finer = Picture::of(&world(&format!("picture.supersampling = 3\n{land}")), 300);
+    assert!((0.3..5.0).contains(&finer.distance(&whole)), "{}", finer.distance(&whole));
+}

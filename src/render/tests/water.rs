@@ -1,0 +1,63 @@
+//! The look of water.
+
+use super::*;
+
+fn blueness([red, _, blue]: [i32; 3]) -> i32 {
+    blue - red
+}
+
+#[test]
+fn north_is_up_and_water_gets_bluer_and_darker_with_depth() {
+    let pools = "water.pools = [{ from = [0, 320], to = [320, 640], level = 20 }, { from = [320, 320], to = [640, 640], level = 0.6 }]";
+    let picture = Picture::of(&world(&format!("{PLAIN}\n{MAP}\n{pools}")), 64);
+    let [deep, shallow, dry] = [(16, 16), (48, 16), (32, 48)].map(|(x, y)| picture.at(x, y));
+    assert!(
+        blueness(deep) > blueness(shallow) && blueness(shallow) > blueness(dry) + 10,
+        "{deep:?} {shallow:?} {dry:?}"
+    );
+    assert!(deep[1] < shallow[1]);
+}
+
+#[test]
+fn a_film_of_rain_is_not_painted_as_water_and_a_stream_one_cell_wide_is() {
+    assert!(blueness(Picture::of(&world(&format!("{PLAIN}\n{MAP}\nwater.depth = 0.01")), 8).at(4, 4)) < 0);
+
+    let water = "water = { sources = [{ at = [322.5, 630], flow = 3 }], edges = 'open' }";
+    let mut valley = sculpted(|x, y| 0.3 * (x - 322.5).abs() - 0.004 * y, &format!("{MAP}\n{water}"));
+    valley.advance(600.0).unwrap();
+    let depths = valley.layer(crate::Layer::Water).unwrap();
+    assert!(depths.at(64, 64) > 0.1 && depths.at(63, 64) + depths.at(65, 64) < 0.01, "{}", depths.at(64, 64));
+    // At half a pixel wide, too.
+    for side in [256, 64] {
+        let picture = Picture::of(&valley, side);
+        let [river, bank] = [0, 4].map(|aside| picture.at(side as usize / 2 + aside, side as usize / 2));
+        assert!(blueness(river) > blueness(bank) + 10 && river[0] + 20 < bank[0], "{river:?} {bank:?}");
+    }
+}
+
+#[test]
+fn a_still_lake_mirrors_a_cliff_where_geometry_puts_it() {
+    let look = "surface.types = [{ name = 'a', color = '#ff2000' }]\nsky = { hour = 12, wind_speed = 0 }\npicture.quality = 'medium'";
+    let camera = "camera = { target = [320, 540], target_height = 0, distance = 400, heading = 0, pitch = 2 }";
+    let world = sculpted(|_, y| if y < 100.0 { 60.0 } else { -30.0 }, &format!("{look}\n{camera}\nwater.level = 0"));
+    let picture = Picture::of(&world, 200);
+    let red: Vec<_> = (0..200).filter(|y| blueness(picture.at(100, *y)) < -20).collect();
+    let (above, below) = (100 - red[0], red[red.len() - 1] - 99);
+    assert!(above > 35 && above.abs_diff(below) <= 3, "{above} {below}");
+}
+
+#[test]
+fn ripples_travel_at_the_speed_of_the_flow() {
+    let water =
+        "water = { depth = 3, manning = 0, edges = 'wrap' }\nsky = { hour = 12, latitude = 25, wind_speed = 0 }";
+    let world = world(&format!("{PLAIN}\ncamera = {{ map = true, distance = 27.475 }}\n{water}"));
+    world.fields.water.write(&world.gpu, &vec![[0f32, 3.0, 2.0, 0.0]; 66 * 66]).unwrap();
+    let mut renderer = Renderer::new(&world.gpu);
+    let [early, late] = [1.0, 1.3].map(|seconds| Picture(renderer.render_at(&world, [200; 2], seconds).unwrap()));
+    let mismatch = |shift: &usize| {
+        let pixels = crate::raster::cells([170, 200]).map(|[x, y]| [x as usize + 10, y as usize]);
+        pixels.map(|[x, y]| (early.brightness(x, y) - late.brightness(x + shift - 10, y)).abs()).sum::<i32>()
+    };
+    // A pixel is 0.1 m, so 2 m/s is 6 of them.
+    assert_eq!((0..30).min_by_key(mismatch), Some(10 + 6));
+}

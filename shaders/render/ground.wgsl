@@ -29,6 +29,9 @@ fn smooth_wetness(metres: vec2f, footprint: f32) -> vec4f {
     let reach = 0.3 * max(grid.cell, vec2f(footprint));
     let across = vec2f(reach.x, -reach.y);
     let fine = 0.6 * footprint;
+    if !IS_DETAILED {
+        return sample_map(wetness, metres, fine);
+    }
     let diagonal = sample_map(wetness, metres + reach, fine) + sample_map(wetness, metres - reach, fine);
     return 0.25 * (diagonal + sample_map(wetness, metres + across, fine) + sample_map(wetness, metres - across, fine));
 }
@@ -61,7 +64,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if HAS_WATER {
         // Noise makes a shore wander within its cell.
         let wander = pattern(grain, in.position.xz, 11.0 * grid.cell.x, footprint).xw;
-        wet = smooth_wetness(spot.metres + 0.3 * grid.cell * wander, footprint);
+        wet = smooth_wetness(spot.metres + select(vec2f(0.0), 0.3 * grid.cell * wander, IS_DETAILED), footprint);
     }
     let share = water_share(wet, footprint);
     // A stream is drawn as deep as its own narrow channel would be.

@@ -2,6 +2,7 @@
 
 #import fields/grid
 #import gpu/samplers
+#import render/view
 
 @group(0) @binding(auto) var slopes: texture_2d<f32>;
 @group(0) @binding(auto) var wetness: texture_2d<f32>;
@@ -9,7 +10,7 @@
 
 // `footprint` is the metres that a pixel covers.
 fn sample_map(map: texture_2d<f32>, metres: vec2f, footprint: f32) -> vec4f {
-    return textureSampleLevel(map, linear, metres / map_extent(), log2(max(0.8 * footprint / grid.cell.x, 1.0)));
+    return textureSampleLevel(map, linear, metres / map_extent(), texture_level(log2(max(0.8 * footprint / grid.cell.x, 1.0))));
 }
 
 fn upward(gradient: vec2f) -> vec3f {

@@ -39,10 +39,12 @@ fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> Carved {
     return rock;
 }
 
-// The slope of ridges that lie across the wind, gentle on its side and steep in their lee.
-fn drift_slope(metres: vec2f, spacing: f32, bend: f32, footprint: f32) -> vec2f {
-    let phase = 6.2831853 * (dot(metres, view.wind.xy) / spacing + bend);
-    return view.wind.xy * (cos(phase) - 0.4 * cos(2.0 * phase)) * saturate(0.25 * spacing / footprint - 0.5);
+// The height and the slopes of ridges that lie across the wind, gentle on its side and steep in their lee.
+fn drifts(metres: vec2f, spacing: f32, footprint: f32) -> vec3f {
+    let bend = pattern(grain, metres, 70.0 * spacing, spacing);
+    let phase = 6.2831853 * (dot(metres, view.wind.xy) / spacing + 2.2 * bend.x);
+    let ridge = vec3f(sin(phase), view.wind.xy * (cos(phase) - 0.4 * cos(2.0 * phase)));
+    return ridge * saturate(0.25 * spacing / footprint - 0.5) * saturate(0.8 + 1.5 * bend.w);
 }
 
 // Each type's share once the heights of their materials have had a say. `blur` widens their borders.
@@ -92,6 +94,7 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> S
     earth += vec4f(0.0, stony, 0.0, -stony);
     let drift = blended(palette.drifts, weights).xy;
 
+    let rippled = 0.7 * drifts(metres, 23.0, footprint) + select(vec3f(0.0), drifts(metres, 0.25, footprint), IS_DETAILED);
     let mottle = 0.9 * vast.w + 0.6 * broad.w + 0.4 * near.w;
     let rubble = boulders * saturate(0.6 + 1.5 * broad.w) + pebbles + 0.3 * crowns;
     let tinted = dot(earth, vec4f(1.3 * beds.x + 0.3 * vast.w, mottle + 0.3 * rubble.w, mottle, mottle + 0.3 * fine.w)) + (1.0 - dot(earth, vec4f(1.0))) * mottle;
@@ -104,12 +107,10 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> S
     // Where single blades or trees show, the ground between them lies in their shade. Further off, a wood is its crowns.
     let canopy = cover.trees * smoothstep(0.02, 0.12, footprint / view.tree_spacing);
     let shaded = (1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint))) * (1.0 - 0.45 * cover.trees);
-    let tone = exp(dot(earth, tones) + drift.x * 0.08 * (fine.w + near.w + broad.x) + canopy * (0.8 * crowns.x + 0.25 * crowns.w));
+    let tone = exp(dot(earth, tones) + dot(drift, vec2f(0.09 * (rippled.x + fine.w + near.w + broad.x), 0.07 * (fine.x + near.x + broad.x) - 0.05)) + canopy * (0.8 * crowns.x + 0.25 * crowns.w));
 
-    let ripples = drift_slope(metres, 0.22, 3.5 * near.x + 0.5 * fine.x, footprint);
-    let dunes = drift_slope(metres, 31.0, 2.2 * vast.x + 0.45 * broad.x, footprint) * saturate(0.7 + 1.5 * vast.w);
     let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.3 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth
-        + mat2x2f(0.16 * ripples + 0.12 * dunes + 0.05 * near.yz, 0.16 * (broad.yz + near.yz) + 0.08 * fine.yz) * drift
+        + mat2x2f(0.15 * rippled.yz + 0.05 * near.yz, 0.22 * (broad.yz + near.yz) + 0.15 * fine.yz + 0.03 * rippled.yz) * drift
         + canopy * 0.9 * crowns.yz;
     let bump = vec3f(slope.x, 0.0, slope.y) + (earth.x + 0.4 * drift.y * (1.0 - normal.y)) * (0.9 * rock.slope + vec3f(0.0, 0.8 * beds.y, 0.0));
     return Skin(

@@ -13,7 +13,7 @@
 fn pattern_along(map: texture_2d<f32>, metres: vec2f, way: vec2f, size: f32, footprint: f32) -> vec4f {
     let turn = mat2x2f(way, vec2f(-way.y, way.x));
     let share = log2(footprint / size);
-    let texel = 2.0 * textureSampleLevel(map, tiling, metres * turn / size, share + log2(f32(textureDimensions(map).x))) - 1.0;
+    let texel = 2.0 * textureSampleLevel(map, tiling, metres * turn / size, texture_level(share + log2(f32(textureDimensions(map).x)))) - 1.0;
     return vec4f(texel.x, turn * texel.yz, texel.w) * saturate(-0.5 * share - 2.0);
 }
 

@@ -27,7 +27,7 @@ fn through_fog(position: vec3f) -> f32 {
 }
 
 fn fog_color(toward: vec3f, direct: vec3f) -> vec3f {
-    return 0.8 * skylight.above + direct * (0.12 + 0.4 * max(daylight.light.y, 0.0) + 0.5 * exp(5.0 * (dot(toward, daylight.light) - 1.0)));
+    return 0.7 * skylight.above + direct * (0.12 + 0.4 * max(daylight.light.y, 0.0) + 0.5 * exp(5.0 * (dot(toward, daylight.light) - 1.0)));
 }
 
 // Fog lies low, so it is taken to be behind all of the air.
@@ -39,7 +39,7 @@ fn veil_at(position: vec3f, beam: vec3f) -> Veil {
     var veil = Veil(air.rgb, exp(-air.a * extinction / extinction.g));
 
     let outside = spot_at(position.xz).outside;
-    let lit = mix(0.1, 1.0, lit_above(shadows_at(position.xz, outside), 2.0 * view.fog.y));
+    let lit = mix(saturate(0.1 + 2.0 * daylight.light.y), 1.0, lit_above(shadows_at(position.xz, outside), 2.0 * view.fog.y));
     veil = behind(veil, fog_color(toward, beam * lit), through_fog(position));
     if HAS_HORIZON {
         let kept = 1.0 - smoothstep(0.2 * HORIZON, HORIZON, outside);

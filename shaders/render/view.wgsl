@@ -51,6 +51,11 @@ fn project(position: vec3f) -> vec4f {
     return view.to_clip * vec4f(position - view.eye, 1.0);
 }
 
+// A whole level halves the cost of a sample.
+fn texture_level(level: f32) -> f32 {
+    return select(floor(level + 0.5), level, IS_DETAILED);
+}
+
 // From 0 to 1, as water gets too deep for the shape of its bed to show.
 fn hides_bed(depth: f32) -> f32 {
     return smoothstep(0.2, 1.5, depth);

@@ -6,10 +6,9 @@
 const PI = 3.14159265;
 const PLANET = 6360.0;
 const AIR_DEPTH = 100.0;
-// These two are for about 615, 545 and 460 nm, which stand for sRGB. The paper's red of 680 nm misses ozone's
-// absorption, and turns twilight magenta.
-const RAYLEIGH = vec3f(7.6e-3, 13.2e-3, 28.5e-3);
-const OZONE = vec3f(2.3e-3, 1.7e-3, 0.17e-3);
+const RAYLEIGH = vec3f(5.802e-3, 13.558e-3, 33.1e-3);
+// More than the paper's, and most of all in red: its 680 nm misses ozone's band, which sRGB's red lies in, and twilight turns magenta.
+const OZONE = vec3f(1.55e-3, 2.5e-3, 0.11e-3);
 const MIE = 3.996e-3;
 const MIE_ALBEDO = 0.9;
 const MIE_FORWARD = 0.8;

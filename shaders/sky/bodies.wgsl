@@ -3,6 +3,9 @@
 #import noise/value
 #import sky/air
 
+// Off while the sky is too bright for them.
+override HAS_STARS: bool = true;
+
 // In radians. Both are drawn larger than life, as they seem.
 const SUN_RADIUS = 0.008;
 const MOON_RADIUS = 0.013;
@@ -46,6 +49,6 @@ fn stars(direction: vec3f, pixel: f32) -> vec3f {
 
 fn heavenly_bodies(direction: vec3f, pixel: f32) -> vec3f {
     let moon = moon_disc(direction, pixel);
-    let light = sun_disc(direction, pixel) + moon.x + stars(direction, pixel) * (1.0 - moon.y);
+    let light = sun_disc(direction, pixel) + moon.x + select(vec3f(0.0), stars(direction, pixel) * (1.0 - moon.y), HAS_STARS);
     return light * let_through(daylight.altitude, max(direction.y, 0.0)) * saturate(direction.y / pixel + 0.5);
 }

@@ -9,8 +9,8 @@ const DIRECTIONS = 512;
 
 @compute @workgroup_size(1)
 fn main() {
-    // Under a low sun the land gets more than its due, or it would be black against the sky. An eye adapts to each apart.
-    let fill = mix(2.8, 1.15, smoothstep(-0.03, 0.3, daylight.sun.y));
+    // The land gets more than its due, most under a low sun, or its shade would be black. An eye adapts to it apart from the sky.
+    let fill = mix(2.8, 1.5, smoothstep(-0.03, 0.3, daylight.sun.y));
     var sum = Skylight();
     for (var index = 0; index < DIRECTIONS; index++) {
         let direction = direction_at(0.381966 * f32(index), (f32(index) + 0.5) / f32(DIRECTIONS));

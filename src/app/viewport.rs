@@ -14,7 +14,7 @@ use crate::scene::Settings;
 use crate::world::Revision;
 
 /// At draft quality, a moving picture has at most this many pixels.
-const DRAFT_PIXELS: f32 = 360_000.0;
+const DRAFT_PIXELS: f32 = 200_000.0;
 
 /// How often to look for news of a world that is being built.
 const BUILDING_FRAME: std::time::Duration = std::time::Duration::from_millis(50);

@@ -53,7 +53,7 @@ impl Look {
         let interval = picture.contour_interval.map_or(round_number((high - low) / 30.0), |interval| interval as f32);
         let climate = rules.settings.climate.number() as f32;
         Ok(Self {
-            daylight: Daylight::new(&sky, sea.max(low), (-climate).max(0.5 * climate)),
+            daylight: Daylight::new(&sky, sea.max(low), (-climate).max(0.8 * climate)),
             sky,
             rules,
             legend,

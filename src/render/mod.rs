@@ -92,13 +92,14 @@ impl Renderer {
         }
 
         let has_horizon = look.surround == Surround::Horizon;
-        let quad_angle = effort.quad_pixels * shot.supersampling as f32 * view.pixel_angle * shot.camera.setback();
+        let quad_angle = effort.quad_pixels * view.pixel_angle * shot.camera.setback();
         let patches = Selection::new(&world.terrain, &view, quad_angle, has_horizon).patches();
         let border: Vec<_> =
             patches.iter().copied().filter(|patch| !has_horizon && patch.touches_border(grid)).collect();
         let [ground, sides] =
             [&patches, &border].map(|list| scene.clone().buffer("patches", &Buffer::structs(gpu, "patches", list)));
 
+        let backdrop = scene.clone().flag("HAS_STARS", look.daylight.night > 0.0);
         let mut draws = Vec::new();
         if !border.is_empty() {
             draws.push(("render/sides", &sides, Geometry::Vertices(4 * QUADS * 6, border.len() as u32)));
@@ -107,7 +108,7 @@ impl Renderer {
             draws.extend(plants.draws().into_iter().map(|(shader, geometry)| (shader, bindings, geometry)));
         }
         draws.push(("render/ground", &ground, Geometry::Indexed(&self.indices, patches.len() as u32)));
-        draws.push(("render/backdrop", &scene, Geometry::Vertices(3, 1)));
+        draws.push(("render/backdrop", &backdrop, Geometry::Vertices(3, 1)));
 
         let kept = kit.frame.take().filter(|frame| frame.picture.size() == shot.tile[1]);
         let frame = kept.unwrap_or_else(|| Frame::new(gpu, shot.tile[1], effort.samples));

@@ -22,7 +22,7 @@ impl Effort {
     const HIGH: Self = Self {
         samples: 4,
         is_detailed: true,
-        quad_pixels: 3.0,
+        quad_pixels: 7.0,
         pattern_side: 512,
         shadow_side: 2048,
         tree_lattice: 1536,
@@ -33,7 +33,7 @@ impl Effort {
     /// For the window.
     pub fn live(quality: Quality, is_software: bool) -> Self {
         let medium = Self {
-            quad_pixels: 5.0,
+            quad_pixels: 9.0,
             shadow_side: 1024,
             tree_lattice: 768,
             grass_lattice: 256,
@@ -47,7 +47,7 @@ impl Effort {
             Quality::Draft => Self {
                 samples: 1,
                 is_detailed: false,
-                quad_pixels: 9.0,
+                quad_pixels: 14.0,
                 pattern_side: 256,
                 shadow_side: 512,
                 tree_lattice: 256,

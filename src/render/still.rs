@@ -32,6 +32,11 @@ impl Renderer {
         let picture = &world.settings().picture;
         let usual = if matches!(picture.quality, Quality::Auto | Quality::High) { 2 } else { 1 };
         let factor = picture.supersampling.unwrap_or(usual);
+        let mut effort = Effort::still(picture.quality);
+        // Multisampling nearly triples a software adapter's time, and adds little to supersampling.
+        if factor > 1 && self.gpu.is_software() {
+            effort.samples = 1;
+        }
         let camera = Camera::of(world, &world.settings().camera, width as f32 / height as f32);
         let camera = camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0]);
         let whole = Shot::whole(size.map(|side| side * factor), camera, (seconds % 3600.0) as f32);
@@ -44,10 +49,10 @@ impl Renderer {
             let corner = [0, 1].map(|axis| tile[axis] * part[axis]);
             let shot = Shot {
                 tile: [corner, part].map(|pair| pair.map(|side| side * factor)),
-                supersampling: factor,
+                
                 ..whole
             };
-            let drawn = self.draw(world, &shot, Effort::still(picture.quality))?.read(&world.gpu)?;
+            let drawn = self.draw(world, &shot, effort)?.read(&world.gpu)?;
             for ([x, y], pixel) in cells(part).zip(averaged(&drawn, part, factor)) {
                 if corner[0] + x < width && corner[1] + y < height {
                     pixels[((corner[1] + y) * width + corner[0] + x) as usize] = pixel;

@@ -47,8 +47,6 @@ pub(crate) struct Shot {
     pub size: [u32; 2],
     /// The corner and the size of the part to draw.
     pub tile: [[u32; 2]; 2],
-    /// Pixels drawn on a side for each that will be shown.
-    pub supersampling: u32,
     pub camera: Camera,
     /// Seconds, which move the ripples.
     pub time: f32,
@@ -60,7 +58,7 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub fn whole(size: [u32; 2], camera: Camera, time: f32) -> Self {
-        Self { size, tile: [[0; 2], size], supersampling: 1, camera, time, ring: None, is_moving: false }
+        Self { size, tile: [[0; 2], size], camera, time, ring: None, is_moving: false }
     }
 }
 

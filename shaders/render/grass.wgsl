@@ -19,7 +19,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
     let cover = cover_of(weights_at(plant.xz, 0.0));
     let gradient = sample_map(slopes, plant.xz, 0.0).xy;
-    let albedo = mix(cover.color, cover.tint, chance.z * chance.w) * (1.0 - 0.4 * cover.trees);
+    let albedo = mix(cover.color, cover.tint, chance.z * chance.w) * (1.0 - 0.15 * cover.trees);
     let normal = vec3f(-gradient.x, 1.0, -gradient.y) + 0.4 * outward;
     return plant_vertex(plant, select(base, tip, corner == 2u), normal, albedo, select(0.7, 1.5, corner == 2u));
 }

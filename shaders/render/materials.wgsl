@@ -106,7 +106,7 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> S
     );
     // Where single blades or trees show, the ground between them lies in their shade. Further off, a wood is its crowns.
     let canopy = cover.trees * smoothstep(0.02, 0.12, footprint / view.tree_spacing);
-    let shaded = (1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint))) * (1.0 - 0.45 * cover.trees);
+    let shaded = (1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint))) * (1.0 - 0.15 * cover.trees - 0.3 * canopy);
     let tone = exp(dot(earth, tones) + dot(drift, vec2f(0.09 * (rippled.x + fine.w + near.w + broad.x), 0.07 * (fine.x + near.x + broad.x) - 0.05)) + canopy * (0.8 * crowns.x + 0.25 * crowns.w));
 
     let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.3 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth

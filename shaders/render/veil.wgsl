@@ -54,7 +54,8 @@ fn display(radiance: vec3f) -> vec3f {
     let luminance = dot(exposed, vec3f(0.21, 0.72, 0.07));
     // Colour fades by night, as it does for the eye.
     let seen = mix(exposed, luminance * MOON_TINT, 0.45 * daylight.night);
-    let contrasted = pow(mix(seen, vec3f(luminance), 0.1 * luminance / (1.0 + luminance)), vec3f(1.3));
+    let spilled = mix(seen, vec3f(luminance), 0.1 * luminance / (1.0 + luminance));
+    let contrasted = spilled * pow(spilled + 0.03, vec3f(0.3));
     let mapped = contrasted / sqrt(contrasted * contrasted + 0.9 * contrasted + 0.34);
     return select(1.055 * pow(mapped, vec3f(1.0 / 2.4)) - 0.055, 12.92 * mapped, mapped < vec3f(0.0031308));
 }

@@ -51,10 +51,10 @@ fn ripples_at(metres: vec2f, flow: Flow, footprint: f32) -> Ripples {
     let speed = length(flow.velocity);
     var current = 0.8 * carried(metres, flow.velocity, 47.0, footprint);
     // Only deep water is wide enough for the wind to raise long waves, and gusts come in patches.
-    let gusts = pattern(grain, metres - view.wind.xy * view.wind.z * view.time, 2300.0, max(footprint, 25.0));
+    let gusts = pattern(grain, metres - view.wind.xy * view.wind.z * view.time, 13000.0, max(footprint, 50.0));
     let breeze = 0.035 * sqrt(view.wind.z) * saturate(0.75 + 1.1 * gusts.x);
     let open = smoothstep(1.0, 25.0, flow.depth);
-    var swell = (0.3 + open) * blown(metres + 20.0 * gusts.xw, 0.3, 53.0, footprint) + 0.8 * open * blown(metres + 70.0 * gusts.wx, -0.2, 370.0, footprint);
+    var swell = (0.3 + open) * blown(metres + 50.0 * gusts.xw, 0.3, 53.0, footprint) + 0.8 * open * blown(metres + 160.0 * gusts.wx, -0.2, 370.0, footprint);
     if IS_DETAILED {
         current += 0.7 * carried(metres, flow.velocity, 6.0, footprint) + saturate(footprint) * carried(metres, flow.velocity, 310.0, footprint);
         swell += 0.8 * blown(metres, -0.4, 7.0, footprint);
@@ -114,7 +114,7 @@ fn reflected(position: vec3f, ray: vec3f, beam: vec3f, footprint: f32) -> vec3f 
 fn mirrored(toward: vec3f, ripples: Ripples) -> vec3f {
     let ray = reflect(toward, ripples.normal);
     // Rough water shows the faces that lean toward the eye, and they mirror higher things.
-    return normalize(vec3f(ray.x, abs(ray.y) + max(ripples.roughness - 0.03, 0.0) + 1e-3, ray.z));
+    return normalize(vec3f(ray.x, length(vec3f(ray.y, 1.2 * ripples.normal.xz)) + max(ripples.roughness - 0.03, 0.0) + 1e-3, ray.z));
 }
 
 // `bed` is the light that leaves the bed, and `scenery` is what lies along the mirrored ray.

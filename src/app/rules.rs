@@ -151,24 +151,19 @@ fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool) {
     for Entry { spec, mut slot } in kind.entries() {
         let is_range = INPUTS.contains(&spec.name);
         let is_rule = is_range || ["likelihood", "expression"].contains(&spec.name);
-        match &mut slot {
-            _ if ["priority", "color"].contains(&spec.name) || (is_rule && is_last) => continue,
-            Slot::Optional(range) if is_range => {
-                if range.present().is_none() {
-                    unused.push(Entry { spec, slot });
-                    continue;
-                }
-            }
-            _ => {}
+        let is_unset = if let Slot::Optional(optional) = &mut slot { optional.present().is_none() } else { false };
+        if is_range && is_unset {
+            unused.push(spec);
+        } else if !(["priority", "color"].contains(&spec.name) || is_rule && is_last) {
+            widgets::entry(ui, Entry { spec, slot }, &Place::default());
         }
-        widgets::entry(ui, Entry { spec, slot }, &Place::default());
     }
     if is_last {
         return drop(ui.weak("The lowest type takes all that is left."));
     }
     let mut chosen = None;
     ComboBox::from_id_salt("range").selected_text("Add a range").height(600.0).show_ui(ui, |ui| {
-        for Entry { spec, .. } in unused {
+        for spec in unused {
             if ui.selectable_label(false, spec.name).on_hover_text(spec.help()).clicked() {
                 chosen = Some(spec);
             }

@@ -74,7 +74,8 @@ mod tests {
         commands.submit().unwrap();
         let overhead = table.read::<[u16; 4]>(&gpu).unwrap()[255].map(|bits| half::f16::from_bits(bits).to_f32());
         // Each coefficient times its layer's thickness, in kilometres.
-        for (found, [air, ozone]) in overhead.into_iter().zip([[5.8e-3, 1.55e-3], [13.56e-3, 2.5e-3], [33.1e-3, 0.11e-3]])
+        for (found, [air, ozone]) in
+            overhead.into_iter().zip([[5.8e-3, 1.55e-3], [13.56e-3, 2.5e-3], [33.1e-3, 0.11e-3]])
         {
             let depth: f32 = 8.0 * air + 15.0 * ozone + 1.2 * 4.44e-3;
             assert!((found.ln() / depth + 1.0).abs() < 0.03, "{found} against {}", (-depth).exp());

@@ -14,6 +14,7 @@ mod plants;
 mod probes;
 mod quality;
 mod shadows;
+mod stamp;
 mod still;
 #[cfg(test)]
 mod tests;

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::stamp::stamp;
 use super::{Camera, Effort, Legend, MAX_PICTURE_SIDE, Renderer, Shot};
 use crate::error::{Result, bail};
 use crate::raster::{cell_count, cells, write_picture};
@@ -47,11 +48,7 @@ impl Renderer {
         let mut pixels = vec![[0; 4]; cell_count(size)];
         for tile in cells(tiles) {
             let corner = [0, 1].map(|axis| tile[axis] * part[axis]);
-            let shot = Shot {
-                tile: [corner, part].map(|pair| pair.map(|side| side * factor)),
-                
-                ..whole
-            };
+            let shot = Shot { tile: [corner, part].map(|pair| pair.map(|side| side * factor)), ..whole };
             let drawn = self.draw(world, &shot, effort)?.read(&world.gpu)?;
             for ([x, y], pixel) in cells(part).zip(averaged(&drawn, part, factor)) {
                 if corner[0] + x < width && corner[1] + y < height {
@@ -60,7 +57,7 @@ impl Renderer {
             }
         }
         if let Some(legend) = Legend::of(world)? {
-            legend.stamp(size, &mut pixels);
+            stamp(size, &mut pixels, |painter, picture| legend.paint(painter, picture));
         }
         Ok(pixels)
     }

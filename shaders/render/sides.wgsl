@@ -62,5 +62,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // A face that is turned from the light gets some anyway, or its strata would not show.
     let beam = beam_at(in.position.y);
     let lit = illumination(vec3f(in.outward.x, 0.0, in.outward.y), Lighting(0.7 * beam, 1.0, 0.5 * beam + 0.4 * skylight.above));
-    return dithered(display_through(veil_at(in.position, beam), albedo * lit), in.clip.xy);
+    return dithered(display_through(veil_at(vec3f(in.position.x, in.surface, in.position.z), beam), albedo * lit), in.clip.xy);
 }

@@ -34,12 +34,16 @@ fn fog_color(toward: vec3f, direct: vec3f) -> vec3f {
 fn veil_at(position: vec3f, beam: vec3f) -> Veil {
     let range = max(distance(position, view.eye), 1e-9);
     let toward = (position - view.eye) / range;
-    let air = aerial_at(toward, range * view.air_scale);
+    let outside = spot_at(position.xz).outside;
+    let shadows = shadows_at(position.xz, outside);
+    // The tables know of no shadows. The air before land that is deep in one has no glare, like the air to its side.
+    var air = aerial_at(toward, range * view.air_scale);
+    let aside = aerial_at(vec3f(-toward.z, toward.y, toward.x), range * view.air_scale).rgb;
+    air = vec4f(mix(air.rgb, min(air.rgb, aside), 0.9 * saturate(shadows.y * grid.cell.x / (0.04 * range))), air.a);
     let extinction = medium_at(daylight.altitude + 0.5).extinction;
     var veil = Veil(air.rgb, exp(-air.a * extinction / extinction.g));
 
-    let outside = spot_at(position.xz).outside;
-    let lit = mix(saturate(0.1 + 2.0 * daylight.light.y), 1.0, lit_above(shadows_at(position.xz, outside), 2.0 * view.fog.y));
+    let lit = mix(saturate(0.1 + 2.0 * daylight.light.y), 1.0, lit_above(shadows, 2.0 * view.fog.y));
     veil = behind(veil, fog_color(toward, beam * lit), through_fog(position));
     if HAS_HORIZON {
         let kept = 1.0 - smoothstep(0.2 * HORIZON, HORIZON, outside);

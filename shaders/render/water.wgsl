@@ -9,6 +9,8 @@ const ABSORPTION = vec3f(0.5, 0.13, 0.1);
 const DEEP_COLOR = vec3f(0.003, 0.018, 0.045);
 const SHALLOW_COLOR = vec3f(0.012, 0.058, 0.062);
 const SILT_COLOR = vec3f(0.125, 0.092, 0.045);
+// In metres. On a smaller map water is dyed, as in a laboratory tank, or it could not be seen.
+const SMALLEST_CLEAR_MAP = 120.0;
 const REFRACTION = 1.0 / 1.333;
 const REFLECTION_STEPS = 32;
 
@@ -120,8 +122,9 @@ fn mirrored(toward: vec3f, ripples: Ripples) -> vec3f {
 // `bed` is the light that leaves the bed, and `scenery` is what lies along the mirrored ray.
 fn shade_water(toward: vec3f, flow: Flow, ripples: Ripples, bed: vec3f, scenery: vec3f, lighting: Lighting) -> vec3f {
     let lit = illumination(normalize(ripples.normal + vec3f(0.0, 1.0, 0.0)), lighting);
-    let path = 1.2 * flow.depth + length(to_bed(toward, ripples.normal, flow.depth));
-    let body = mix(water_color(flow.depth, flow.load) * lit, bed, exp(-path * (ABSORPTION + 8.0 * flow.load)));
+    let depth = flow.depth * max(SMALLEST_CLEAR_MAP / max(map_extent().x, map_extent().y), 1.0);
+    let path = 1.2 * depth + length(to_bed(toward, ripples.normal, depth));
+    let body = mix(water_color(depth, flow.load) * lit, bed, exp(-path * (ABSORPTION + 8.0 * flow.load)));
 
     let share = fresnel(abs(dot(toward, ripples.normal)) + ripples.roughness);
     let sparkle = glint(ripples.normal, toward, ripples.roughness) * fresnel(0.5 * length(daylight.light - toward));

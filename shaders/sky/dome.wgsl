@@ -4,7 +4,7 @@
 
 const STEPS = 24;
 // The night sky's own faint light.
-const AIRGLOW = vec3f(0.003, 0.005, 0.011);
+const AIRGLOW = vec3f(0.008, 0.012, 0.024);
 
 @group(0) @binding(auto) var table: texture_storage_2d<rgba16float, write>;
 

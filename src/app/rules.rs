@@ -15,8 +15,8 @@ const FADE_PER_SECOND: f64 = 0.45;
 #[derive(Default)]
 pub(super) struct Editor {
     fading_to: Option<Climate>,
-    /// The user's own types, while a climate's stand in for them.
-    set_aside: Vec<TerrainType>,
+    /// Each set of the user's own types that another has taken the place of, with the latest last.
+    set_aside: Vec<Vec<TerrainType>>,
 }
 
 pub(super) fn climate(ui: &mut Ui, session: &mut Session) {
@@ -32,7 +32,7 @@ pub(super) fn climate(ui: &mut Ui, session: &mut Session) {
                 let surface = draft.surface.get_or_insert_default();
                 (surface.enabled, editor.fading_to) = (true, Some(climate));
                 if !surface.types.is_empty() {
-                    editor.set_aside = std::mem::take(&mut surface.types);
+                    editor.set_aside.push(std::mem::take(&mut surface.types));
                 }
             }
         }
@@ -54,8 +54,12 @@ pub(super) fn climate(ui: &mut Ui, session: &mut Session) {
         editor.fading_to.take_if(|goal| *goal == surface.climate);
         ui.request_repaint();
     }
-    if surface.types.is_empty() && !editor.set_aside.is_empty() && ui.button("Back to my types").clicked() {
-        surface.types = std::mem::take(&mut editor.set_aside);
+    let help = "Each click brings back an earlier set of your own types, and keeps the present one";
+    if !editor.set_aside.is_empty() && ui.button("Back to my types").on_hover_text(help).clicked() {
+        let present = std::mem::replace(&mut surface.types, editor.set_aside.pop().unwrap_or_default());
+        if !present.is_empty() {
+            editor.set_aside.insert(0, present);
+        }
     }
 }
 
@@ -88,7 +92,7 @@ pub(super) fn types(ui: &mut Ui, session: &mut Session) {
                     .add(
                         Button::new((RichText::new(&kind.name).strong(), egui::Atom::grow()))
                             .frame(false)
-                            .min_size([112.0, 0.0].into()),
+                            .min_size([92.0, 0.0].into()),
                     )
                     .clicked();
                 weight_toggle(ui, &mut draft.picture, &kind.name);
@@ -118,6 +122,9 @@ pub(super) fn types(ui: &mut Ui, session: &mut Session) {
         let name =
             (1..).map(|number| format!("type {number}")).find(|name| types.iter().all(|kind| kind.name != *name));
         let expression = Some("smooth(0.6, 0.7, noise)".into());
+        let mut fold = CollapsingState::load_with_default_open(ui.ctx(), ui.scope_id().with(types.len()), true);
+        fold.set_open(true);
+        fold.store(ui.ctx());
         wanted.insert(0, types.len());
         types.push(TerrainType {
             name: name.unwrap_or_default(),
@@ -147,6 +154,10 @@ fn weight_toggle(ui: &mut Ui, picture: &mut PictureSettings, name: &str) {
 
 /// Its looks, its expression, and only those ranges that it has.
 fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool) {
+    // Unlike other text, a name changes at once, or a climate chosen meanwhile would get it.
+    widgets::row(ui, &Spec::new("name", "What the panel and `--set` call it."), |ui, label| {
+        ui.add(egui::TextEdit::singleline(&mut kind.name).desired_width(130.0)).labelled_by(label.id);
+    });
     let mut unused = Vec::new();
     for Entry { spec, mut slot } in kind.entries() {
         let is_range = INPUTS.contains(&spec.name);
@@ -154,7 +165,7 @@ fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool) {
         let is_unset = if let Slot::Optional(optional) = &mut slot { optional.present().is_none() } else { false };
         if is_range && is_unset {
             unused.push(spec);
-        } else if !(["priority", "color"].contains(&spec.name) || is_rule && is_last) {
+        } else if !(["name", "priority", "color"].contains(&spec.name) || is_rule && is_last) {
             widgets::entry(ui, Entry { spec, slot }, &Place::default());
         }
     }

@@ -58,15 +58,11 @@ impl Viewport {
         if rect.size().min_elem() < 1.0 || session.is_blank {
             return Ok(());
         }
-        let legend = match Legend::of(&session.world) {
-            Ok(legend) => legend,
-            // The rule editor can take away the type that is overlaid.
-            Err(error) => {
-                (session.draft.picture.overlay_type, session.notice) = (None, Some(error.to_string()));
-                session.world.scene.settings.picture.overlay_type = None;
-                None
-            }
-        };
+        // A change of climate can take away the type that is overlaid.
+        let legend = Legend::of(&session.world).unwrap_or_else(|_| {
+            (session.draft.picture.overlay_type, session.world.scene.settings.picture.overlay_type) = (None, None);
+            None
+        });
         let response = ui.allocate_rect(rect, Sense::drag());
         let elapsed = ui.input(|input| input.stable_dt).min(0.25);
 

@@ -78,7 +78,7 @@ fn fold(ui: &mut Ui, spec: &Spec, heading: String, body: impl FnOnce(&mut Ui)) {
         .on_hover_text(spec.help());
 }
 
-fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response)) {
+pub(super) fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response)) {
     ui.horizontal(|ui| {
         let size = egui::vec2(
             VALUE_COLUMN - (ui.cursor().left() - ui.clip_rect().left()).max(0.0),

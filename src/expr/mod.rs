@@ -41,7 +41,6 @@ impl Expression {
         if let [Step::Input(name)] = self.0[..] { Some(name) } else { None }
     }
 
-    #[cfg(test)]
     pub fn evaluate(&self, input: impl Fn(&str) -> f32) -> f32 {
         self.fold(|step, arguments| match step {
             Step::Number(number) => number,

@@ -8,7 +8,6 @@ const LEAST: f32 = 1e-18;
 pub(super) struct Operation {
     pub name: &'static str,
     pub arguments: usize,
-    #[cfg_attr(not(test), expect(dead_code, reason = "so far only tests evaluate on the CPU"))]
     pub apply: fn(&[f32]) -> f32,
 }
 

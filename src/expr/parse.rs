@@ -128,6 +128,9 @@ impl<'a> Parser<'a> {
             self.expression(0, depth + 1)?;
             count += 1;
         }
+        if !matches!(self.peek(), Token::End | Token::Sign(")")) {
+            return Err(self.mistake("needs a comma or an operator before this"));
+        }
         self.close(first + 1)?;
         if count != function.arguments {
             let problem = format!("gives `{}` {count} arguments, and it takes {}", function.name, function.arguments);

@@ -40,6 +40,7 @@ fn a_mistake_is_named_and_underlined() {
         ("2 * (1 + snow", "(", "never closes"),
         ("snow)", ")", "closes nothing"),
         ("2 snow", "snow", "needs an operator"),
+        ("min(2 snow)", "snow", "needs a comma"),
         ("2snow", "2snow", "not a number"),
         ("snow *", "*", "needs a value after"),
         ("30 < slope < 40", "<", "cannot chain"),

@@ -24,10 +24,16 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
     let pixels = pixels[..frame.buffer_size()].chunks_exact(code_bytes * frame.color_type.samples());
     let is_grey = |pixel: &[u8]| pixel.chunks(code_bytes).take(3).all(|code| code == &pixel[..code_bytes]);
     if matches!(frame.color_type, ColorType::Rgb | ColorType::Rgba) && !pixels.clone().all(is_grey) {
-        bail!("this PNG is in colour, and only grey ones are read; convert Terrarium or Terrain-RGB tiles to GeoTIFF");
+        bail!(
+            "this PNG is in colour, and only grey ones are read; save a mask as grey, and convert Terrarium or Terrain-RGB tiles to GeoTIFF"
+        );
     }
     let code = |pixel: &[u8]| pixel[..code_bytes].iter().fold(0.0, |code, byte| code * 256.0 + f32::from(*byte));
-    Ok(Raster { full_scale: Some(code(&[255; 2])), ..Raster::new(size, pixels.map(code).collect()) })
+    let has_alpha = matches!(frame.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
+    let is_clear = has_alpha && pixels.clone().any(|pixel| pixel[pixel.len() - code_bytes] != 255);
+    let notes =
+        Vec::from_iter(is_clear.then(|| "its transparency is ignored; for a mask, flatten it onto black".into()));
+    Ok(Raster { full_scale: Some(code(&[255; 2])), notes, ..Raster::new(size, pixels.map(code).collect()) })
 }
 
 /// Writes RGBA pixels as an opaque sRGB picture.

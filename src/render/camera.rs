@@ -143,8 +143,8 @@ impl Camera {
     /// Closes in on the map until it fills the picture, moving the target sideways if `recentre` allows.
     fn frame(&mut self, terrain: &Terrain, recentre: bool) {
         const LATTICE: u32 = 17;
-        /// A little of the corners at the sides is worth losing, but the peaks need room.
-        const FILL: Vec2 = Vec2::new(1.08, 0.92);
+        /// The peaks and the block's base need room.
+        const FILL: Vec2 = Vec2::new(0.98, 0.84);
         let extent = Vec2::from(terrain.grid.extent().map(|side| side as f32));
         let slope = FILL * self.half_view();
         // Where the picture's four edges must cross the plane through the target.

@@ -1,6 +1,7 @@
 //! What an overlay shows, and its scale of colours.
 
 use egui::epaint::{Color32, FontId, Mesh, Rect, Shape, pos2, vec2};
+use egui::text::{LayoutJob, TextWrapping};
 use egui::{Align2, Painter};
 
 use crate::error::{Error, Result};
@@ -36,22 +37,22 @@ impl Legend {
             };
             (Overlay::Weight(rank), format!("Weight of {name}"), [0.0, 1.0])
         } else if let Some(text) = &picture.overlay {
-            let input = Expression::parse(text, INPUTS).ok().and_then(|expression| expression.lone_input());
-            let spec =
-                TerrainType::default().entries().iter().map(|entry| entry.spec).find(|spec| Some(spec.name) == input);
-            let unit =
-                spec.filter(|spec| !spec.unit.is_empty()).map_or(String::new(), |spec| format!(" ({})", spec.unit));
-            let usual = match input {
-                Some("altitude") => world.terrain.height_range.map(f64::from),
-                _ => spec.and_then(|spec| spec.slider).unwrap_or([0.0, 1.0]),
-            };
+            let expression = Expression::parse(text, INPUTS).map_err(|mistake| Error::new(mistake.problem))?;
+            let specs: Vec<_> = TerrainType::default().entries().iter().map(|entry| entry.spec).collect();
+            let spec_of = |input: &str| specs.iter().find(|spec| spec.name == input);
+            let unit = expression.lone_input().and_then(spec_of).map(|spec| spec.unit).filter(|unit| !unit.is_empty());
+            let unit = unit.map_or(String::new(), |unit| format!(" ({unit})"));
+            let usual = span(&expression, |input| match input {
+                "altitude" => world.terrain.height_range,
+                _ => spec_of(input).and_then(|spec| spec.slider).unwrap_or_default().map(|end| end as f32),
+            });
             (Overlay::Expression(text.clone()), format!("{}{unit}", text.trim()), usual)
         } else {
             return Ok(None);
         };
         let [low, high] = picture.overlay_range.unwrap_or(usual).map(|end| end as f32);
         let range = [low, if low == high { low + low.abs().max(1.0) } else { high }];
-        let ramp = if low == -high { TWO_SIDED } else { RISING }.map(Color::hex);
+        let ramp = if range[0] == -range[1] { TWO_SIDED } else { RISING }.map(Color::hex);
         Ok(Some(Self { overlay, title, range, ramp }))
     }
 
@@ -64,7 +65,9 @@ impl Legend {
         let write = |place, anchor, text: &str, size| {
             painter.text(place, anchor, text, FontId::proportional(size), Color32::WHITE)
         };
-        write(bar.left_top() - vec2(0.0, 4.0), Align2::LEFT_BOTTOM, &self.title, 14.0);
+        let mut title = LayoutJob::simple_singleline(self.title.clone(), FontId::proportional(14.0), Color32::WHITE);
+        title.wrap = TextWrapping::truncate_at_width(bar.width());
+        painter.galley(card.min + vec2(12.0, 6.0), painter.layout_job(title), Color32::WHITE);
 
         let mut mesh = Mesh::default();
         for (Color([red, green, blue]), stop) in self.ramp.into_iter().zip(0..) {
@@ -83,4 +86,21 @@ impl Legend {
             write(place, anchor, &format!("{:.decimals$}", low + share * (high - low)), 12.0);
         }
     }
+}
+
+/// The least and greatest values that an expression takes, as each input tries nine places in its usual range.
+fn span(expression: &Expression, usual: impl Fn(&str) -> [f32; 2]) -> [f64; 2] {
+    let value = |trial: u32| {
+        expression.evaluate(|input| {
+            let bits = input
+                .bytes()
+                .fold(trial, |bits, byte| (bits ^ u32::from(byte)).wrapping_mul(0x9e37_79b1).rotate_left(15));
+            let [low, high] = usual(input);
+            low + (high - low) * (bits % 9) as f32 / 8.0
+        })
+    };
+    (0..400)
+        .map(value)
+        .map(f64::from)
+        .fold([f64::MAX, f64::MIN], |[low, high], value| [low.min(value), high.max(value)])
 }

@@ -96,7 +96,7 @@ impl View {
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],
             fog: [
-                (THICKEST_FOG * sky.fog * sky.fog) as f32 * air_share,
+                (THICKEST_FOG * sky.fog * sky.fog) as f32 * has_air,
                 sky.fog_depth.map_or(0.04 * (high - lowest_air), |depth| depth as f32).max(1e-3),
             ],
             overlay_range: look.legend.as_ref().map_or([0.0; 2], |legend| legend.range),

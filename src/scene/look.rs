@@ -67,7 +67,7 @@ settings! {
         pitch: f64 = 30.0 => unit("°").range(-90.0, 90.0);
         /// The angle from the bottom of the picture to the top.
         field_of_view: f64 = 40.0 => unit("°").range(1.0, 120.0);
-        /// Looks straight down with north up and no perspective, as a map does.
+        /// Looks straight down with north up, and no perspective, haze or fog. `target` and `distance` still choose the part shown.
         map: bool = false;
         /// Views that `render --frames` flies through after this one, at even intervals.
         path: Vec<Waypoint> = Vec::new() => at_most(256);
@@ -107,11 +107,11 @@ settings! {
         overlay: Option<String> = None => checked(check_expression).excludes("overlay_type");
         /// Colours the land by the weight of the terrain type that has this name.
         overlay_type: Option<String> = None => excludes("overlay");
-        /// The values at the two ends of the overlay's scale. By default the input's usual range, or 0 to 1.
+        /// The values at the two ends of the overlay's scale. By default what it comes to over its inputs' usual ranges.
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
         /// Draws lines of equal height, with every fifth heavier.
         contours: bool = false;
-        /// The height between them. By default a round number that gives about 30.
+        /// The height between them, once `contours` is on. By default a round number that gives about 30.
         contour_interval: Option<f64> = None => unit("m").limits(1e-4, 1e5).log_slider(1.0, 500.0).suggest(&[50.0]);
     }
 }

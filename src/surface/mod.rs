@@ -92,6 +92,21 @@ impl SurfaceSettings {
         [&self.mask1, &self.mask2, &self.mask3, &self.mask4]
     }
 
+    /// Warns of types that are allowed, and seldom meant.
+    pub fn check(&self, inputs: &mut Inputs) {
+        for (index, kind) in self.types.iter().enumerate() {
+            let key = format!("surface.types.{}", kind.name);
+            for (input, _) in
+                kind.ranges().filter(|(_, range)| range.from.zip(range.to).is_some_and(|(from, to)| from > to))
+            {
+                inputs.warn(&format!("{key}.{input}"), "`from` is over `to`, so the range holds nowhere");
+            }
+            if self.types[..index].iter().any(|other| other.name == kind.name) {
+                inputs.warn(&key, "two types have this name, so `--set` and overlays reach only one");
+            }
+        }
+    }
+
     pub fn unmasked(&self) -> Self {
         let [mask1, mask2, mask3, mask4] = Default::default();
         Self { mask1, mask2, mask3, mask4, ..self.clone() }

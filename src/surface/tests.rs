@@ -87,6 +87,14 @@ fn a_likelihood_is_its_ranges_times_its_expression_and_a_range_is_half_met_at_it
 }
 
 #[test]
+fn a_backward_range_and_a_shared_name_are_warned_of() {
+    let types = "surface.types = [{ name = 'a', slope = { from = 50, to = 20 } }, { name = 'a' }]";
+    let world =
+        World::new(&Gpu::for_tests(), &Scene::from_toml(&format!("terrain.cells = [4, 4]\n{types}")).unwrap()).unwrap();
+    assert!(world.warnings()[0].contains("a.slope: `from` is over `to`") && world.warnings()[1].contains("two types"));
+}
+
+#[test]
 fn each_input_has_its_known_value() {
     let mut world = cone();
     world.dab(&Dab { centre: [615.0, 615.0], radius: 30.0, ground: -3.0, water: 0.0, _padding: 0.0 }).unwrap();

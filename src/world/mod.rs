@@ -134,7 +134,9 @@ impl World {
     ) -> Result<Self> {
         let inputs =
             &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
-        let masks = surface_settings(&scene.settings).load_masks(gpu, &fields.grid, inputs)?;
+        let surface = surface_settings(&scene.settings);
+        surface.check(inputs);
+        let masks = surface.load_masks(gpu, &fields.grid, inputs)?;
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0 };
         Ok(Self {

@@ -48,7 +48,6 @@ fn types_are_added_reordered_given_ranges_and_removed() {
     click_nth(&mut harness, "Down", 0);
     assert_eq!(ranking(&harness), ["moss", "type 1", "clay"]);
 
-    click(&mut harness, "type 1");
     harness.get_by_value("Add a range").click();
     harness.run_steps(3);
     harness.get_all_by_label("slope").next().unwrap().click();
@@ -69,6 +68,11 @@ fn a_climate_fades_in_and_the_users_own_types_come_back() {
     assert!((0.01..0.99).contains(&running(&harness).climate.number()) && ranking(&harness).len() == 8);
     harness.run_steps(12);
     assert_eq!(running(&harness).climate, Climate::Desert);
+
+    click_nth(&mut harness, "Down", 0);
+    click(&mut harness, "Arctic");
+    click(&mut harness, "Back to my types");
+    assert_eq!(ranking(&harness)[..2], ["rock", "snow"]);
     click(&mut harness, "Back to my types");
     assert_eq!(ranking(&harness), ["moss", "clay"]);
 }

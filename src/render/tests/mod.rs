@@ -100,6 +100,9 @@ fn an_overlay_has_its_legends_colours_and_contours_lie_at_their_heights() {
         }
     }
 
+    let lowered = sculpted(|x, _| 100.0 * (x / 214.0).floor(), "picture.overlay = 'altitude - 100 * mask1'");
+    assert_eq!(Legend::of(&lowered).unwrap().unwrap().range, [-100.0, 200.0]);
+
     let ramp =
         sculpted(|x, _| 0.1 * (x - 2.5), &format!("{MAP}\npicture = {{ contours = true, contour_interval = 10 }}"));
     let picture = Picture::of(&ramp, 128);

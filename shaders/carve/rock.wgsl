@@ -36,7 +36,8 @@ fn rock_at(cell: vec2i, here: Given, height: f32, slope: f32) -> Rock {
     let winding = pow(max(level.cell.x / 10.0, 1.0), 0.1 * law.variation);
     // Weak provinces and thick formations give way to rivers and slides alike, so they are gentle and still gullied.
     let formation = value_noise(vec2f(height / FORMATION + 0.8 * noise.w, 0.0), law.seed + 1u).x * min(FORMATION / level.cell.x, 1.0);
-    let weakness = exp(law.variation * (2.6 * smoothstep(-0.5, 0.6, 0.8 * noise.w + 0.6 * formation) - 0.9));
+    // Young land has not had time to show them, and would only slump.
+    let weakness = exp(law.variation * smoothstep(0.0, 450.0, slope_work(here)) * (2.6 * smoothstep(-0.5, 0.6, 0.8 * noise.w + 0.6 * formation) - 0.9));
     let talus = law.talus * steepness / weakness;
     // Sliding keeps up with uplift at the talus slope.
     return Rock(power * softness * weakness / winding, select(0.0, here.uplift / talus, here.erodibility > 0.0), talus, law.creep);

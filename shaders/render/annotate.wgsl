@@ -32,7 +32,7 @@ fn annotated(color: vec3f, metres: vec2f, normal: vec3f, height: f32, climb: f32
         marked = overlay_color(metres) * (1.0 + 0.4 * (dot(normal, vec3f(-0.5, 0.7, -0.5)) - 0.7));
     }
     if view.contour_interval > 0.0 {
-        let levels = vec2f(height, max(climb, 1e-12)) / view.contour_interval;
+        let levels = vec2f(height, max(climb * view.line_width, 1e-12)) / view.contour_interval;
         let ink = max(0.55 * contour(levels.x, levels.y, 1.0), 0.8 * contour(0.2 * levels.x, 0.2 * levels.y, 1.4));
         marked = mix(marked, select(vec3f(0.16, 0.09, 0.04), vec3f(0.85, 0.8, 0.7), dot(marked, vec3f(0.3, 0.6, 0.1)) < 0.22), ink);
     }

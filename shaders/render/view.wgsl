@@ -43,6 +43,8 @@ struct View {
     ramp: array<vec4f, 5>,
     // The most sediment for each metre of water.
     full_load: f32,
+    // In pixels.
+    line_width: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -102,6 +102,7 @@ fn a_png_gives_its_raw_codes_and_colour_is_refused() {
     use ::png::{BitDepth::*, ColorType::*};
     let values = |bytes: Vec<u8>| Raster::decode(&bytes).map(|raster| (raster.values, raster.full_scale.unwrap()));
     assert_eq!(values(png(Grayscale, Sixteen, &[1, 2, 255, 255])).unwrap(), (vec![258.0, 65535.0], 65535.0));
+    assert!(Raster::decode(&png(GrayscaleAlpha, Eight, &[1, 255, 2, 0])).unwrap().notes[0].contains("transparency"));
     assert_eq!(values(png(GrayscaleAlpha, Sixteen, &[1, 2, 0, 0, 0, 7, 9, 9])).unwrap().0, [258.0, 7.0]);
     assert_eq!(values(png(Rgb, Eight, &[9, 9, 9, 200, 200, 200])).unwrap(), (vec![9.0, 200.0], 255.0));
     assert!(values(png(Rgb, Eight, &[9, 9, 9, 130, 2, 77])).unwrap_err().to_string().contains("colour"));

@@ -37,7 +37,8 @@ mirror! {
         tree_spacing: f32,
         ramp: [[f32; 4]; 5],
         full_load: f32,
-        _padding: [f32; 3],
+        line_width: f32,
+        _padding: [f32; 2],
     }
 }
 
@@ -48,6 +49,8 @@ pub(crate) struct Shot {
     /// The corner and the size of the part to draw.
     pub tile: [[u32; 2]; 2],
     pub camera: Camera,
+    /// Of contours, in pixels.
+    pub line_width: f32,
     /// Seconds, which move the ripples.
     pub time: f32,
     /// A brush's centre and radius, drawn on the ground.
@@ -58,7 +61,7 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub fn whole(size: [u32; 2], camera: Camera, time: f32) -> Self {
-        Self { size, tile: [[0; 2], size], camera, time, ring: None, is_moving: false }
+        Self { size, tile: [[0; 2], size], camera, line_width: 1.0, time, ring: None, is_moving: false }
     }
 }
 
@@ -91,7 +94,8 @@ impl View {
             ring: shot.ring.map_or(Vec3::ZERO, |(centre, radius)| centre.extend(radius)).into(),
             strata_thickness: erosion.strata_thickness as f32,
             full_load: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
-            _padding: [0.0; 3],
+            line_width: shot.line_width,
+            _padding: [0.0; 2],
             wind: (-upwind(sky)).extend(sky.wind_speed as f32).into(),
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],

@@ -78,11 +78,15 @@ impl Climate {
                 ..kind("sand", Material::Sand, [0x5e5c58, 0xb9aa88, 0xb88f62], [0x4b4a48, 0xb09f7c, 0xc2a078])
             },
             TerrainType {
-                expression: Some("max(smooth(0.5, 1.8, water), smooth(-0.3, -1.2, change))".into()),
+                expression: Some(
+                    "max(smooth(0.5, 1.8, water), smooth(-0.3, -1.2, change) * smooth(0, 0.02, water))".into(),
+                ),
                 ..kind("gravel", Material::Scree, [0x66686a, 0x847f73, 0x9a8468], [0x4c4e52, 0x656157, 0x7d6850])
             },
             TerrainType {
-                expression: Some("max(smooth(0.06, 0.25, water), smooth(0.3, 1, change))".into()),
+                expression: Some(
+                    "max(smooth(0.06, 0.25, water), smooth(0.3, 1, change) * smooth(0, 0.02, water))".into(),
+                ),
                 ..kind("mud", Material::Soil, [0x4f4b44, 0x6b5a43, 0x94734f], [0x403d39, 0x54483a, 0xa98c68])
             },
             TerrainType {

@@ -1,5 +1,5 @@
 //! The cost of drawing a paused world, on two grids of the same land. Their frames alternate, so both meet the same load.
-//! Arguments, if any, are the two grid sides.
+//! Arguments, if any, are the two grid sides, and the one quality or view to measure.
 
 use std::time::Instant;
 
@@ -27,10 +27,13 @@ fn world(gpu: &Gpu, side: u32, quality: &str, camera: &str) -> Result<World, Err
 
 fn main() -> Result<(), Error> {
     let given: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
+    let words: Vec<_> = std::env::args().skip(1).filter(|argument| argument.starts_with(char::is_alphabetic)).collect();
     let (gpu, sides) = (Gpu::new()?, given.try_into().unwrap_or([1024, 4096]));
     println!("{}\n{:<9}{:<11}{:>7}² ms{:>7}² ms{:>7}", gpu.name(), "quality", "view", sides[0], sides[1], "ratio");
     for (quality, [width, height]) in QUALITIES {
-        for (view, camera) in VIEWS {
+        for (view, camera) in
+            VIEWS.into_iter().filter(|(view, _)| words.iter().all(|word| word == view || word == quality))
+        {
             let worlds = [world(&gpu, sides[0], quality, camera)?, world(&gpu, sides[1], quality, camera)?];
             let mut renderers = [(); 2].map(|()| Renderer::new(&gpu));
             let mut times = [Vec::new(), Vec::new()];

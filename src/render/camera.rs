@@ -167,7 +167,7 @@ impl Camera {
 }
 
 fn sea_level(world: &World) -> f32 {
-    world.settings().water().and_then(|water| water.level).map_or(f32::MIN, |level| level as f32)
+    world.settings().sea_level().map_or(f32::MIN, |level| level as f32)
 }
 
 /// The place on the map that is shown at a point beyond it. `spot_at` in `shaders/render/beyond.wgsl` is its twin.

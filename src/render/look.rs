@@ -29,7 +29,7 @@ impl Look {
         let (settings, terrain) = (world.settings(), &world.terrain);
         let ([low, high], picture) = (terrain.height_range, &settings.picture);
         let sky = settings.sky().cloned().unwrap_or_default();
-        let sea_level = settings.water().and_then(|water| water.level);
+        let sea_level = settings.sea_level();
         let legend = Legend::of(world)?;
         let rules = Rules {
             settings: settings.surface().cloned().unwrap_or_else(SurfaceSettings::clay),

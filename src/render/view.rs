@@ -77,8 +77,7 @@ impl View {
         let air_share = (WIDEST_AIR / terrain.width().max(2.2 * camera.distance)).min(1.0) * has_air;
         let erosion = settings.erosion.clone().unwrap_or_default();
         let [low, high] = terrain.height_range;
-        let lowest_air =
-            low.max(settings.water().and_then(|water| water.level).map_or(low, |level| level as f32)).min(high);
+        let lowest_air = low.max(settings.sea_level().map_or(low, |level| level as f32)).min(high);
         let half_view = camera.half_view();
         Self {
             to_clip: (to_tile * camera.to_clip(terrain)).to_cols_array(),

@@ -61,6 +61,10 @@ impl Settings {
         self.water.as_ref().filter(|water| water.enabled)
     }
 
+    pub fn sea_level(&self) -> Option<f64> {
+        self.water()?.level
+    }
+
     pub fn erosion(&self) -> Option<&ErosionSettings> {
         self.erosion.as_ref().filter(|erosion| erosion.enabled)
     }

@@ -61,7 +61,7 @@ impl World {
         let (heights, geology) = match settings.carve() {
             None => (uncarved(&grid, inputs)?, Vec::new()),
             Some(carve) => {
-                let sea = settings.water().and_then(|water| water.level);
+                let sea = settings.sea_level();
                 let mut carving = Carving::new(gpu, carve, settings.seed, sea, &grid, uncarved, inputs)?;
                 while carving.advance()? {
                     if watch(&Forming { gpu, settings, carving: &carving, georeferenced }).is_break() {

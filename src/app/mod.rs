@@ -2,6 +2,7 @@
 
 mod brush;
 mod builder;
+mod curve;
 mod formula;
 mod navigation;
 mod panel;

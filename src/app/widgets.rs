@@ -218,6 +218,7 @@ fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) 
             }
             response
         }
+        Slot::Curve(curve) => super::curve::show(ui, curve, spec),
         Slot::Optional(_) | Slot::List(_) | Slot::Table(_) => return,
     };
     response.labelled_by(label.id).on_hover_text(spec.help());

@@ -1,6 +1,7 @@
 //! The command line.
 
 mod info;
+mod plant;
 mod progress;
 mod render;
 mod run;
@@ -46,6 +47,8 @@ enum Command {
     Run(run::Arguments),
     /// Draw a scene to a PNG
     Render(render::Arguments),
+    /// Grow one plant, and write its word, a drawing, a picture or a mesh; needs no GPU
+    Plant(plant::Arguments),
     /// Describe a heightmap; needs no GPU
     Info(info::Arguments),
     /// List the presets, or print one as a commented scene
@@ -101,6 +104,7 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
             .exit(),
         Some(Command::Run(arguments)) => return run::run(&arguments, &options.followed_by(&arguments.options)),
         Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
+        Some(Command::Plant(arguments)) => plant::plant(&arguments)?,
         Some(Command::Info(arguments)) => info::info(&arguments)?,
         Some(Command::Presets { name: None }) => {
             print(&presets::ALL.map(|preset| format!("{:<11}{}", preset.name, preset.summary())).join("\n"))?;

@@ -81,7 +81,7 @@ fn numbered(path: &Path, frame: usize) -> PathBuf {
     path.with_file_name(name)
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_PICTURE_SIDE).contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
     sides.ok_or(format!("expected a size such as 1920x1080, with each side from 1 to {MAX_PICTURE_SIDE}"))

@@ -3,12 +3,13 @@
 use super::LARGEST;
 
 /// Any nearer to 0 counts as 0 in a divisor, a logarithm or the base of a power.
-const LEAST: f32 = 1e-18;
+const LEAST: f64 = 1e-18;
+const NEGATIVE_ROOT: &str = "takes the root of a negative number";
 
 pub(super) struct Operation {
     pub name: &'static str,
     pub arguments: usize,
-    pub apply: fn(&[f32]) -> f32,
+    pub apply: fn(&[f64]) -> f64,
 }
 
 macro_rules! operations {
@@ -17,7 +18,7 @@ macro_rules! operations {
             name: stringify!($name),
             arguments: [$(stringify!($argument)),+].len(),
             apply: |arguments| match *arguments {
-                [$($argument),+] => f32::from($answer).clamp(-LARGEST, LARGEST),
+                [$($argument),+] => f64::from($answer).clamp(-LARGEST, LARGEST),
                 _ => unreachable!("the parser counts the arguments"),
             },
         }),*]
@@ -62,22 +63,36 @@ pub(super) fn named(name: &str) -> &'static Operation {
     OPERATORS.iter().chain(FUNCTIONS).find(|operation| operation.name == name).expect("the parser knows its operations")
 }
 
+impl Operation {
+    /// Its answer, unless that is one that mathematics does not give.
+    pub fn exact(&self, arguments: &[f64]) -> Result<f64, &'static str> {
+        match (self.name, arguments) {
+            ("divide", [_, divisor]) if divisor.abs() < LEAST => Err("divides by zero"),
+            ("pow", [base, exponent]) if base.abs() < LEAST && *exponent < 0.0 => Err("divides by zero"),
+            ("pow", [base, exponent]) if *base < 0.0 && exponent.fract() != 0.0 => Err(NEGATIVE_ROOT),
+            ("sqrt", [x]) if *x < 0.0 => Err(NEGATIVE_ROOT),
+            ("log", [x]) if *x <= 0.0 => Err("takes the logarithm of a number that is not over zero"),
+            _ => Some((self.apply)(arguments)).filter(|answer| answer.abs() < LARGEST).ok_or("grows past the limit of 1e18"),
+        }
+    }
+}
+
 /// The ends may be in either order, and equal ends make a step.
-fn smooth(from: f32, to: f32, x: f32) -> f32 {
+fn smooth(from: f64, to: f64, x: f64) -> f64 {
     let share =
-        if (to - from).abs() < LEAST { f32::from(x >= from) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
+        if (to - from).abs() < LEAST { f64::from(x >= from) } else { ((x - from) / (to - from)).clamp(0.0, 1.0) };
     share * share * (3.0 - 2.0 * share)
 }
 
 /// A negative base keeps its sign under an odd exponent, and loses it under any other.
-fn power(base: f32, exponent: f32) -> f32 {
+fn power(base: f64, exponent: f64) -> f64 {
     if base.abs() < LEAST {
-        return f32::from(exponent == 0.0);
+        return f64::from(exponent == 0.0);
     }
     let is_odd = exponent - 2.0 * (exponent / 2.0).floor() == 1.0;
     base.abs().powf(exponent) * if is_odd { base.signum() } else { 1.0 }
 }
 
-fn radians(degrees: f32) -> f32 {
+fn radians(degrees: f64) -> f64 {
     (degrees - 360.0 * (degrees / 360.0 + 0.5).floor()).clamp(-180.0, 180.0).to_radians()
 }

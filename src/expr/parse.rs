@@ -29,11 +29,11 @@ const INFIX: [(&str, &str, u8); 13] = [
 struct Parser<'a> {
     tokens: Vec<(Token<'a>, Range<usize>)>,
     next: usize,
-    inputs: &'a [&'static str],
+    inputs: &'a [&'a str],
     steps: Vec<Step>,
 }
 
-pub(super) fn parse(text: &str, inputs: &[&'static str]) -> Result<Vec<Step>, Mistake> {
+pub(super) fn parse(text: &str, inputs: &[&str]) -> Result<Vec<Step>, Mistake> {
     let mut parser = Parser { tokens: split(text)?, next: 0, inputs, steps: Vec::new() };
     parser.expression(0, 0)?;
     match parser.peek() {
@@ -96,8 +96,8 @@ impl<'a> Parser<'a> {
         match token {
             Token::Number(number) => self.steps.push(Step::Number(number)),
             Token::Name(name) if self.takes("(") => self.call(name, first, depth)?,
-            Token::Name(name) => match self.inputs.iter().find(|input| input.eq_ignore_ascii_case(name)) {
-                Some(input) => self.steps.push(Step::Input(input)),
+            Token::Name(name) => match self.input(name) {
+                Some(index) => self.steps.push(Step::Input(index)),
                 None => return Err(self.unknown(first, "input", name, self.inputs)),
             },
             Token::Sign("(") => {
@@ -115,6 +115,12 @@ impl<'a> Parser<'a> {
             Token::Sign(_) => return Err(self.mistake_at(first, "needs a value before this")),
         }
         Ok(())
+    }
+
+    /// A name in the same letter case comes before one in another.
+    fn input(&self, name: &str) -> Option<usize> {
+        let exact = self.inputs.iter().position(|input| *input == name);
+        exact.or_else(|| self.inputs.iter().position(|input| input.eq_ignore_ascii_case(name)))
     }
 
     /// `first` is the token of its name, and its bracket is already open.

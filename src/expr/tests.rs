@@ -7,7 +7,7 @@ fn parse(text: &str) -> Result<Expression, Mistake> {
 }
 
 fn value(text: &str) -> f32 {
-    parse(text).unwrap().evaluate(|name| if name == "slope" { 36.0 } else { 0.25 })
+    parse(text).unwrap().evaluate(|input| [36.0, 0.25][input])
 }
 
 #[test]
@@ -59,7 +59,7 @@ fn a_mistake_is_named_and_underlined() {
 fn the_wgsl_holds_none_of_the_text_and_none_of_the_numbers() {
     let emit = |text: &str| {
         let (mut body, mut numbers) = (String::new(), Vec::new());
-        parse(text).unwrap().emit(&mut body, |number| {
+        parse(text).unwrap().emit(&["slope", "snow"], &mut body, |number| {
             numbers.push(number);
             "number".into()
         });

@@ -25,7 +25,7 @@ const WORDS: [(&str, &str); 3] = [("and", "&"), ("or", "|"), ("not", "!")];
 
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Token<'a> {
-    Number(f32),
+    Number(f64),
     Name(&'a str),
     Sign(&'a str),
     End,
@@ -58,7 +58,7 @@ fn next(rest: &str, first: char) -> (Result<Token<'_>, String>, usize) {
     if first.is_ascii_digit() || first == '.' {
         let has_signed_exponent = word(0).ends_with(['e', 'E']) && rest[word(0).len()..].starts_with(['+', '-']);
         let digits = if has_signed_exponent { word(word(0).len() + 1) } else { word(0) };
-        let number = match digits.parse::<f32>() {
+        let number = match digits.parse::<f64>() {
             Ok(number) if number <= LARGEST => Ok(Token::Number(number)),
             Ok(_) => Err(format!("has a number over the limit of {LARGEST:e}")),
             Err(_) => Err(format!("has `{digits}`, which is not a number")),

@@ -10,9 +10,9 @@ pub(crate) mod reference;
 mod values;
 mod write;
 
-pub(crate) use origins::{OVERRIDE, Origins};
+pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
-pub(crate) use values::{Color, Field, FileName, Series};
+pub(crate) use values::{Color, Curve, Field, FileName, Series};
 pub(crate) use write::{to_toml, value_text};
 
 /// What is wrong with some text, and which of its bytes to underline.
@@ -30,6 +30,8 @@ impl Mistake {
 }
 
 pub(crate) type Check = fn(&str) -> Result<(), Mistake>;
+
+pub(crate) type Templates = fn(&str) -> Option<&'static str>;
 
 /// All that is known of a setting but its value.
 #[derive(Clone, Copy)]
@@ -56,6 +58,8 @@ pub(crate) struct Spec {
     pub max_items: usize,
     /// Text that fails this is refused.
     pub check: Option<Check>,
+    /// For a list of tables: the TOML that an item starts from, given its `like` or else its `name`.
+    pub templates: Option<Templates>,
 }
 
 impl Spec {
@@ -75,6 +79,7 @@ impl Spec {
             shorthand: false,
             max_items: 0,
             check: None,
+            templates: None,
         }
     }
 
@@ -131,6 +136,10 @@ impl Spec {
         Self { check: Some(check), ..self }
     }
 
+    pub fn templates(self, templates: Templates) -> Self {
+        Self { templates: Some(templates), ..self }
+    }
+
     pub fn at_most(self, max_items: usize) -> Self {
         Self { max_items, ..self }
     }
@@ -146,6 +155,7 @@ pub(crate) enum Slot<'a> {
     Color(&'a mut Color),
     Field(&'a mut Field),
     Series(&'a mut Series),
+    Curve(&'a mut Curve),
     Pair(Box<[Slot<'a>; 2]>),
     Choice(&'a mut dyn Choice),
     Optional(&'a mut dyn Optional),

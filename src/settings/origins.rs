@@ -11,8 +11,9 @@ use crate::error::Error;
 /// The name of each document that is one `--set`.
 pub(crate) const OVERRIDE: &str = "--set";
 
-/// A scene file or one `--set`.
-pub(super) struct Document {
+/// Text that errors can point into: a scene file, one `--set` or a grammar.
+#[derive(Clone)]
+pub(crate) struct Document {
     pub name: String,
     pub text: String,
 }

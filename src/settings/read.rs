@@ -6,7 +6,7 @@ use std::sync::Arc;
 use toml_edit::{Item, TableLike, Value};
 
 use super::origins::Document;
-use super::{Choice, Color, Entry, Field, FileName, List, Origins, Series, Slot, Spec, Table, clear_entry};
+use super::{Choice, Color, Curve, Entry, Field, FileName, List, Origins, Series, Slot, Spec, Table, clear_entry};
 use crate::error::{Error, Result};
 
 /// Reads one document into settings, and notes where each key stood.
@@ -135,6 +135,7 @@ impl<'a> Reader<'a> {
             Slot::Color(color) => *color = self.color(target, item)?,
             Slot::Field(field) => *field = self.field(target, item)?,
             Slot::Series(series) => *series = self.series(target, item)?,
+            Slot::Curve(curve) => *curve = self.curve(target, item)?,
             Slot::Pair(slots) => {
                 for (slot, item) in slots.into_iter().zip(self.pair(target, item)?) {
                     self.value(slot, target, &item)?;
@@ -151,6 +152,15 @@ impl<'a> Reader<'a> {
 
     fn table(&mut self, table: &mut dyn Table, target: &Target, item: &Item) -> Result<()> {
         table.reset();
+        if let Some(templates) = target.spec.templates {
+            let name = item.as_str().or_else(|| item.get("like").or(item.get("name"))?.as_str());
+            if let Some(template) = name.and_then(templates) {
+                Reader::new("library", template, &mut Origins::default(), self.resolve).file(table, 1)?;
+            }
+            if item.is_str() {
+                return self.value(table.entries().swap_remove(0).slot, target, item);
+            }
+        }
         if target.spec.shorthand && is_shorthand(table, item) {
             return table
                 .entries()
@@ -278,10 +288,7 @@ impl<'a> Reader<'a> {
     }
 
     fn color(&self, target: &Target, item: &Item) -> Result<Color> {
-        let digits = item.as_str().and_then(|text| text.strip_prefix('#'));
-        let digits = digits.filter(|digits| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit()));
-        let rgb = digits.and_then(|digits| u32::from_str_radix(digits, 16).ok());
-        rgb.map(Color::hex).ok_or_else(|| self.expected(target, item, "a colour such as \"#5a7a3c\""))
+        item.as_str().and_then(Color::parse).ok_or_else(|| self.expected(target, item, "a colour such as \"#5a7a3c\""))
     }
 
     fn field(&self, target: &Target, item: &Item) -> Result<Field> {
@@ -307,17 +314,32 @@ impl<'a> Reader<'a> {
         let Some(rows) = elements(item).filter(|rows| !rows.is_empty()) else {
             return self.number(target, item).map(Series::Constant);
         };
-        let seconds = Target { spec: Spec::new("", "").unit("s"), ..target.clone() };
+        self.points(target, &rows, Spec::new("", "").unit("s")).map(Series::Points)
+    }
+
+    fn curve(&self, target: &Target, item: &Item) -> Result<Curve> {
+        match elements(item) {
+            None => Ok(Curve::of(&[[0.0, self.number(target, item)?]])),
+            Some(rows) if (1..=Curve::MAX_POINTS).contains(&rows.len()) => {
+                Ok(Curve { points: self.points(target, &rows, Spec::new("", "").limits(0.0, 1.0))? })
+            }
+            Some(_) => Err(self.expected(target, item, &format!("a number, or 1 to {} pairs of growth and value", Curve::MAX_POINTS))),
+        }
+    }
+
+    /// Pairs whose first numbers rise, and keep to the limits of `clock`.
+    fn points(&self, target: &Target, rows: &[Item], clock: Spec) -> Result<Vec<[f64; 2]>> {
+        let clock = Target { spec: clock, ..target.clone() };
         let mut points: Vec<[f64; 2]> = Vec::new();
         for row in rows {
-            let [time, value] = self.pair(target, &row)?;
-            let point = [self.number(&seconds, &time)?, self.number(target, &value)?];
+            let [time, value] = self.pair(target, row)?;
+            let point = [self.number(&clock, &time)?, self.number(target, &value)?];
             if points.last().is_some_and(|last| last[0] > point[0]) {
                 return Err(self.fault(target, time.span(), "goes back in time"));
             }
             points.push(point);
         }
-        Ok(Series::Points(points))
+        Ok(points)
     }
 
     fn expected(&self, target: &Target, item: &Item, what: &str) -> Error {

@@ -54,6 +54,7 @@ fn describe(slot: Slot, spec: &Spec) -> (String, String) {
         Slot::Color(_) => ("colour", String::new()),
         Slot::Field(_) => ("field", limits),
         Slot::Series(_) => ("series", limits),
+        Slot::Curve(_) => ("curve", limits),
         Slot::Pair(_) => ("pair", limits),
         Slot::Choice(choice) => ("choice", choice.names().join(", ")),
         Slot::Optional(optional) => return describe(optional.get_or_default(), spec),

@@ -16,6 +16,12 @@ impl Color {
         Self([red, green, blue])
     }
 
+    /// From `#rrggbb`.
+    pub fn parse(text: &str) -> Option<Self> {
+        let is_hex = |digits: &&str| digits.len() == 6 && digits.bytes().all(|digit| digit.is_ascii_hexdigit());
+        u32::from_str_radix(text.strip_prefix('#').filter(is_hex)?, 16).ok().map(Self::hex)
+    }
+
     pub fn linear(self) -> [f32; 3] {
         self.0.map(|code| match f32::from(code) / 255.0 {
             dark @ ..0.04045 => dark / 12.92,
@@ -46,6 +52,27 @@ pub(crate) enum Series {
     Points(Vec<[f64; 2]>),
 }
 
+/// A value over growth from 0 to 1. It runs straight between its points, and level outside them.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Curve {
+    /// Never empty, and in rising growth.
+    pub points: Vec<[f64; 2]>,
+}
+
+impl Curve {
+    pub const MAX_POINTS: usize = 64;
+
+    pub fn of(points: &[[f64; 2]]) -> Self {
+        Self { points: points.to_vec() }
+    }
+
+    pub fn at(&self, growth: f64) -> f64 {
+        let next = self.points.partition_point(|point| point[0] <= growth);
+        let ([start, from], [end, to]) = (self.points[next.saturating_sub(1)], self.points[next.min(self.points.len() - 1)]);
+        if end > start { from + (to - from) * (growth - start) / (end - start) } else { to }
+    }
+}
+
 macro_rules! plain_settings {
     ($($type:ty => $slot:ident),*) => {$(
         impl Setting for $type {
@@ -55,7 +82,7 @@ macro_rules! plain_settings {
         }
     )*};
 }
-plain_settings!(bool => Toggle, f64 => Number, u32 => Whole, String => Text, FileName => File, Color => Color, Field => Field, Series => Series);
+plain_settings!(bool => Toggle, f64 => Number, u32 => Whole, String => Text, FileName => File, Color => Color, Field => Field, Series => Series, Curve => Curve);
 
 impl<T: Setting> Setting for [T; 2] {
     fn slot(&mut self) -> Slot<'_> {

@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
-use super::{Color, Field, Series, Slot, Table};
+use super::{Color, Curve, Field, Series, Slot, Table};
 
 pub(crate) fn to_toml(root: &mut dyn Table) -> String {
     let mut document = DocumentMut::new();
@@ -37,7 +37,7 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Field(Field { scale, file: Some(file) }) => {
             InlineTable::from_iter([("file", Value::from(file.0.as_str())), ("scale", Value::from(*scale))]).into()
         }
-        Slot::Series(Series::Points(points)) => points.iter().map(|point| Array::from_iter(*point)).collect(),
+        Slot::Series(Series::Points(points)) | Slot::Curve(Curve { points }) => points.iter().map(|point| Array::from_iter(*point)).collect(),
         Slot::Pair(slots) => slots.into_iter().filter_map(value).collect(),
         Slot::Choice(choice) => {
             let (name, is_bare) = (choice.names()[choice.chosen()], choice.has_bare_number());

@@ -78,7 +78,7 @@ impl Program {
         let parsed = Expression::parse(text, INPUTS);
         let expression =
             parsed.map_err(|mistake| Error::new(format!("the expression `{text}` {}", mistake.problem)))?;
-        Ok(expression.emit(&mut self.text, |number| place(&mut self.numbers, number)))
+        Ok(expression.emit(INPUTS, &mut self.text, |number| place(&mut self.numbers, number)))
     }
 }
 

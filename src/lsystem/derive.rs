@@ -1,0 +1,107 @@
+//! Rewriting a word step by step.
+
+use super::context::Neighbours;
+use super::grammar::Grammar;
+use super::rewrite::{MAX_WORK, Rewriter, Subject};
+use super::rules::Rule;
+use super::word::{Symbol, Word};
+use super::{MAX_DRAWN, MAX_STEPS, overall};
+use crate::random::Random;
+use crate::settings::Mistake;
+
+/// Shapes may be made of shapes, this deep.
+const MAX_SHAPE_DEPTH: u32 = 64;
+
+pub(super) fn derive(grammar: &Grammar, steps: u32, seed: u32, most: usize) -> Result<Word, Mistake> {
+    if steps > MAX_STEPS {
+        return Err(overall(format!("{steps} steps is over the limit of {MAX_STEPS}")));
+    }
+    let (mut rewriter, mut word) = (Rewriter::new(grammar, seed), Word::default());
+    rewriter.append(&grammar.axiom, &mut word)?;
+    let table = plain_table(grammar, &word);
+    for step in 1..=steps {
+        let next = match &table {
+            Some(table) => look_up(table, &word, most),
+            None => rewrite(grammar, &grammar.rules, &mut rewriter, &word, most)?.map(|(next, _)| next),
+        };
+        word = next.ok_or_else(|| {
+            overall(format!("at step {step} the word is too long: it grows past the limit of {most} symbols; take fewer steps"))
+        })?;
+        rewriter.work += word.symbols.len() as u64;
+        rewriter.check_work()?;
+    }
+    Ok(word)
+}
+
+/// Replaces symbols by their shapes, until none is left that has one.
+pub(super) fn with_shapes(grammar: &Grammar, mut word: Word, seed: u32) -> Result<Word, Mistake> {
+    if grammar.shapes.iter().all(Vec::is_empty) {
+        return Ok(word);
+    }
+    let mut rewriter = Rewriter::new(grammar, seed);
+    for _ in 0..MAX_SHAPE_DEPTH {
+        match rewrite(grammar, &grammar.shapes, &mut rewriter, &word, MAX_DRAWN)? {
+            Some((_, false)) => return Ok(word),
+            Some((next, true)) => word = next,
+            None => return Err(overall(format!("its shapes take the word past the limit of {MAX_DRAWN} symbols"))),
+        }
+    }
+    Err(overall(format!("its shapes are nested past the limit of {MAX_SHAPE_DEPTH} deep; is one made of itself?")))
+}
+
+/// Each letter's successor, if the grammar has no numbers, contexts or chances.
+fn plain_table(grammar: &Grammar, axiom: &Word) -> Option<Vec<Vec<Symbol>>> {
+    let successor = |(rules, letter): (&Vec<Rule>, _)| match &rules[..] {
+        [] => Some(vec![Symbol { letter, arity: 0 }]),
+        [rule] if rule.rank() == 0 && rule.symbol.arity == 0 => (rule.successor.iter())
+            .map(|template| template.numbers.is_empty().then_some(Symbol { letter: template.letter, arity: 0 }))
+            .collect(),
+        _ => None,
+    };
+    let is_plain = !grammar.is_random && axiom.numbers.is_empty();
+    grammar.rules.iter().zip(0..).map(successor).collect::<Option<_>>().filter(|_| is_plain)
+}
+
+fn look_up(table: &[Vec<Symbol>], word: &Word, most: usize) -> Option<Word> {
+    let successors = || word.symbols.iter().map(|symbol| &table[usize::from(symbol.letter)]);
+    let length = Some(successors().map(Vec::len).sum()).filter(|length| *length <= most)?;
+    let mut symbols = Vec::with_capacity(length);
+    successors().for_each(|successor| symbols.extend_from_slice(successor));
+    Some(Word { symbols, ..Word::default() })
+}
+
+/// The next word and whether any rule applied, or nothing if it has more than `most` symbols or numbers.
+fn rewrite<'a>(
+    grammar: &Grammar,
+    rules: &'a [Vec<Rule>],
+    rewriter: &mut Rewriter<'a>,
+    word: &Word,
+    most: usize,
+) -> Result<Option<(Word, bool)>, Mistake> {
+    let has_context = rules.iter().flatten().any(|rule| rule.rank() > 1);
+    let mut neighbours = has_context.then(|| Neighbours::new(word, &grammar.ignored, MAX_WORK));
+    let (mut next, mut has_changed) = (Word::default(), false);
+    for (place, (letter, numbers, growth)) in word.iter().enumerate() {
+        let (rules, lineage) = (&rules[usize::from(letter)], word.lineage(place));
+        let subject = &mut Subject { numbers, lineage, neighbours: neighbours.as_mut().map(|all| (all, place)) };
+        let rule = if rules.is_empty() { None } else { rewriter.choose(rules, subject)? };
+        match rule {
+            Some(rule) => rewriter.append(&rule.successor, &mut next)?,
+            None => {
+                next.push(letter, numbers);
+                // A symbol that waits for its chance must get a new one each step.
+                next.lineages.extend(grammar.is_random.then(|| Random::child(lineage, u32::MAX)));
+            }
+        }
+        has_changed |= rule.is_some();
+        if !word.growths.is_empty() {
+            next.growths.resize(next.symbols.len(), growth);
+        }
+        rewriter.work += neighbours.as_mut().map_or(0, |all| 2 * std::mem::take(&mut all.work));
+        rewriter.check_work()?;
+        if next.symbols.len().max(next.numbers.len()) > most {
+            return Ok(None);
+        }
+    }
+    Ok(Some((next, has_changed)))
+}

@@ -1,0 +1,183 @@
+//! Reading a whole grammar.
+
+use super::keys::{self, Style};
+use super::lines::Piece;
+use super::overall;
+use super::rules::{Rule, Template, is_name, sides};
+use super::word::Letter;
+use crate::settings::{Mistake, nearest};
+
+const MAX_LINES: usize = 5000;
+const MAX_LINE_BYTES: usize = 20_000;
+const MAX_LETTERS: usize = 1000;
+const MAX_CONSTANTS: usize = 200;
+/// Weights that come this near to 1 were meant to, as three of 0.33 are.
+pub(super) const WHOLE_WEIGHT: f64 = 0.98;
+
+const KEYS: [&str; 4] = ["axiom", "ignore", "define", "shape"];
+/// What books and other programs call our keys.
+const ALIASES: [(&str, &str); 9] = [
+    ("ω", "axiom"),
+    ("omega", "axiom"),
+    ("start", "axiom"),
+    ("δ", "angle"),
+    ("delta", "angle"),
+    ("iterations", "steps"),
+    ("bark_colour", "bark_color"),
+    ("leaf_colour", "leaf_color"),
+    ("flower_colour", "flower_color"),
+];
+
+#[derive(Clone, Default)]
+pub(super) struct Grammar {
+    pub alphabet: Vec<char>,
+    pub axiom: Vec<Template>,
+    /// For each letter, from the highest rank down.
+    pub rules: Vec<Vec<Rule>>,
+    /// The same for the rules that apply only in drawing.
+    pub shapes: Vec<Vec<Rule>>,
+    /// For each letter: whether contexts look past it.
+    pub ignored: Vec<bool>,
+    pub constants: Vec<(String, f64)>,
+    /// Whether the seed can matter.
+    pub is_random: bool,
+    pub style: Style,
+    pub warnings: Vec<String>,
+}
+
+impl Grammar {
+    pub fn read(text: &str) -> Result<Self, Mistake> {
+        let mut grammar = Self { alphabet: vec!['[', ']'], ..Self::default() };
+        let lines = grammar.entries(text)?;
+        // Keys come first wherever they stand, since rules depend on them.
+        let (mut seen, mut ignored) = (Vec::new(), Vec::new());
+        for (key, value) in lines.iter().filter_map(|(key, value)| Some(((*key)?, *value))) {
+            match key {
+                "define" => grammar.define(value)?,
+                "ignore" => ignored.extend(keys::symbols(value)),
+                "shape" => {}
+                _ if seen.contains(&key) => return Err(value.mistake(format!("`{key}` is given twice"))),
+                "axiom" => {}
+                _ => grammar.style.set(key, value)?,
+            }
+            seen.push(key);
+        }
+        let (mut rules, mut shapes) = (Vec::new(), Vec::new());
+        for (key, value) in lines {
+            match key {
+                None => rules.push(grammar.rule(value)?),
+                Some("shape") => shapes.push(grammar.rule(value)?),
+                Some("axiom") => grammar.axiom = grammar.successor(value, &[])?,
+                _ => {}
+            }
+        }
+        if grammar.axiom.is_empty() {
+            return Err(overall("it needs a word to start from, such as `axiom: F`".into()));
+        }
+        if let Some(rule) = rules.iter().find(|rule| grammar.style.is_timed && rule.lifetime.is_none()) {
+            return Err(Mistake::new(rule.span.clone(), "a timed rule needs the age at which it fires: `(A,3) -> …`"));
+        }
+        if let Some(rule) = shapes.iter().find(|rule| rule.rank() > 1 || rule.lifetime.is_some()) {
+            return Err(Mistake::new(rule.span.clone(), "a shape takes no context and no age"));
+        }
+        grammar.ignored = grammar.alphabet.iter().map(|letter| ignored.contains(letter)).collect();
+        grammar.is_random = text.to_lowercase().contains("random");
+        (grammar.rules, grammar.shapes) = (grammar.by_letter(rules), grammar.by_letter(shapes));
+        Ok(grammar)
+    }
+
+    pub fn letter(&mut self, symbol: char) -> Option<Letter> {
+        let symbol = keys::plain(symbol);
+        let place = self.alphabet.iter().position(|known| *known == symbol).unwrap_or_else(|| {
+            self.alphabet.push(symbol);
+            self.alphabet.len() - 1
+        });
+        (place < MAX_LETTERS).then_some(place as Letter)
+    }
+
+    /// Each line that says something: a key and its value, or no key and a rule.
+    fn entries<'a>(&mut self, text: &'a str) -> Result<Vec<(Option<&'static str>, Piece<'a>)>, Mistake> {
+        let mut entries = Vec::new();
+        let mut has_begun = false;
+        for (line, number) in Piece::lines(text).zip(1..) {
+            if line.text.len() > MAX_LINE_BYTES || entries.len() > MAX_LINES {
+                let limits = format!("{MAX_LINES} lines of {MAX_LINE_BYTES} bytes");
+                return Err(overall(format!("line {number} is past the limit of {limits}")));
+            }
+            if line.text.starts_with("#ignore") {
+                self.warnings.push(format!("line {number} is a comment; take its `#` away to ignore those symbols"));
+            }
+            // The books' form. A comment that only looks like it does no harm.
+            if let Some(("#define", rest)) = line.text.split_once(char::is_whitespace) {
+                self.define(line.after(line.text.len() - rest.len()).uncommented()).ok();
+            }
+            let line = line.uncommented();
+            if line.text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
+                return Err(overall(format!("line {number} has a letter that is not UTF-8; save the file as UTF-8")));
+            }
+            let is_title = !has_begun && is_title(line.text);
+            has_begun |= !line.text.is_empty();
+            if !line.text.is_empty() && !is_title {
+                entries.push(entry(line)?);
+            }
+        }
+        Ok(entries)
+    }
+
+    /// `name value`, with or without an `=`.
+    fn define(&mut self, text: Piece) -> Result<(), Mistake> {
+        let name = text.text.split(|letter: char| letter.is_whitespace() || letter == '=').next().unwrap_or_default();
+        if !is_name(name) || self.constants.iter().any(|(known, _)| known == name) || self.constants.len() == MAX_CONSTANTS {
+            return Err(text.mistake(format!("expected a new name and its value, such as `define: R = 1.4`, up to {MAX_CONSTANTS} times")));
+        }
+        let rest = text.after(name.len());
+        let value = rest.after(usize::from(rest.text.starts_with('=')));
+        let names: Vec<_> = self.constants.iter().map(|(name, _)| name.as_str()).collect();
+        let number = value.expression(&names)?.exact(&mut Vec::new(), |index| self.constants[index].1);
+        self.constants.push((name.to_owned(), number.map_err(|fault| value.mistake(format!("this {fault}")))?));
+        Ok(())
+    }
+
+    fn by_letter(&mut self, mut rules: Vec<Rule>) -> Vec<Vec<Rule>> {
+        rules.sort_by_key(|rule| std::cmp::Reverse(rule.rank()));
+        let mut sorted = vec![Vec::new(); self.alphabet.len()];
+        rules.into_iter().for_each(|rule| sorted[usize::from(rule.symbol.letter)].push(rule));
+        for (rules, symbol) in sorted.iter().zip(&self.alphabet) {
+            self.is_random |= rules.len() > 1 || rules.iter().any(|rule| rule.weight.is_some());
+            let plain: Vec<&Rule> = rules.iter().filter(|rule| rule.rank() == 0 && rule.symbol == rules[0].symbol).collect();
+            let given: f64 = plain.iter().filter_map(|rule| rule.weight).sum();
+            let has_unweighted = plain.iter().any(|rule| rule.weight.is_none());
+            if has_unweighted && given >= 1.0 {
+                self.warnings.push(format!("the weights for `{symbol}` sum to {given}, and leave none for its other rules"));
+            } else if !has_unweighted && plain.len() > 1 && given < WHOLE_WEIGHT {
+                self.warnings.push(format!("the weights for `{symbol}` sum to {given:.2}, and are scaled to sum to 1"));
+            }
+        }
+        sorted
+    }
+}
+
+/// Words with none of a grammar's own marks.
+fn is_title(text: &str) -> bool {
+    text.contains(char::is_lowercase) && !text.contains([':', '=', '>', '→', '⟶', '⇒', '[', '+'])
+}
+
+fn entry(line: Piece) -> Result<(Option<&'static str>, Piece), Mistake> {
+    let Some(offset) = line.text.find([':', '=']) else { return Ok((None, line)) };
+    let (name, value) = line.around(offset, 1);
+    let lower = name.text.to_lowercase().replace(' ', "_");
+    let is_rule = sides(line).is_some();
+    let known = || KEYS.into_iter().chain(Style::KEYS);
+    let alias = ALIASES.iter().find(|(alias, _)| *alias == lower).map(|(_, key)| *key);
+    let is_label = lower.strip_prefix('p').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    match known().find(|key| *key == lower).or(alias) {
+        Some(key) if !is_rule || key == "shape" => Ok((Some(key), value)),
+        _ if is_rule => Ok((None, if is_label { value } else { line })),
+        _ if name.text.chars().count() < 2 || !is_name(&lower) => Ok((None, line)),
+        _ => {
+            let hint = nearest(&lower, known()).map(|key| format!("did you mean `{key}`?"));
+            let hint = hint.unwrap_or_else(|| format!("the keys are {}", known().collect::<Vec<_>>().join(", ")));
+            Err(name.mistake(format!("unknown key `{}`; {hint}", name.text)))
+        }
+    }
+}

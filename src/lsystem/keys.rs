@@ -1,0 +1,132 @@
+//! The keys of a grammar that say how far it grows and how it is drawn.
+
+use super::lines::Piece;
+use crate::mesh::Sheet;
+use crate::settings::{Choice, Color, Mistake};
+
+#[derive(Clone)]
+pub(crate) struct Style {
+    pub is_timed: bool,
+    /// The steps or the time at which it is fully grown.
+    pub stage: Option<f64>,
+    /// How long a timed symbol takes to reach its size. By default as long as its parent lived.
+    pub growth: Option<f64>,
+    /// In degrees.
+    pub angle: f32,
+    /// Of an `F` with no number.
+    pub length: f32,
+    /// Of the trunk at its foot, as a share of the plant's height. Limbs take theirs from it unless the word has a `!`.
+    pub thickness: Option<f32>,
+    /// The way that limbs bend, and by how much.
+    pub tropism: ([f32; 3], f32),
+    /// The symbols that draw a limb, if not the usual ones.
+    pub draw: Option<Vec<char>>,
+    pub bark: Sheet,
+    pub leaf: Sheet,
+    pub bark_color: Color,
+    /// `'` steps through these.
+    pub leaf_colors: Vec<Color>,
+    pub flower_color: Color,
+}
+
+impl Default for Style {
+    fn default() -> Self {
+        Self {
+            is_timed: false,
+            stage: None,
+            growth: None,
+            angle: 25.0,
+            length: 1.0,
+            thickness: None,
+            tropism: ([0.0, -1.0, 0.0], 0.0),
+            draw: None,
+            bark: Sheet::Furrowed,
+            leaf: Sheet::Oval,
+            bark_color: Color::hex(0x5e5042),
+            leaf_colors: vec![Color::hex(0x4f7230)],
+            flower_color: Color::hex(0xf2f0e8),
+        }
+    }
+}
+
+impl Style {
+    pub(super) const KEYS: [&str; 14] = [
+        "timed", "steps", "time", "growth", "angle", "length", "thickness", "tropism", "draw", "bark", "leaf", "bark_color", "leaf_color", "flower_color",
+    ];
+
+    /// The steps or the time to draw when none are asked for.
+    pub fn grown(&self) -> f64 {
+        self.stage.unwrap_or(if self.is_timed { 10.0 } else { 4.0 })
+    }
+
+    /// `key` is one of `KEYS`.
+    pub(super) fn set(&mut self, key: &str, value: Piece) -> Result<(), Mistake> {
+        let within = |low: f64, high: f64| match value.number()? {
+            number if (low..=high).contains(&number) => Ok(number),
+            _ => Err(value.mistake(format!("`{key}` must be from {low} to {high}"))),
+        };
+        match key {
+            "timed" => {
+                self.is_timed = match value.text.to_lowercase().as_str() {
+                    "true" | "yes" => true,
+                    "false" | "no" => false,
+                    _ => return Err(value.mistake("`timed` must be true or false")),
+                }
+            }
+            "steps" | "time" => self.stage = Some(within(0.0, super::MAX_STEPS.into())?),
+            "growth" => self.growth = Some(within(1e-6, 1e9)?),
+            "angle" => self.angle = within(-360.0, 360.0)? as f32,
+            "length" => self.length = within(1e-6, 1e6)? as f32,
+            "thickness" => self.thickness = Some(within(1e-5, 1.0)? as f32),
+            "tropism" => self.tropism = tropism(value)?,
+            "draw" => self.draw = Some(symbols(value).collect()),
+            "bark" => self.bark = sheet(value)?,
+            "leaf" => self.leaf = sheet(value)?,
+            "bark_color" => self.bark_color = colors(value)?[0],
+            "leaf_color" => self.leaf_colors = colors(value)?,
+            _ => self.flower_color = colors(value)?[0],
+        }
+        Ok(())
+    }
+}
+
+/// A list of symbols, with or without spaces and commas.
+pub(super) fn symbols(value: Piece) -> impl Iterator<Item = char> {
+    value.text.chars().filter(|symbol| !symbol.is_whitespace() && *symbol != ',').map(plain)
+}
+
+/// The keyboard's form of a symbol that a book or a word processor has typeset.
+pub(super) fn plain(symbol: char) -> char {
+    match symbol {
+        '−' | '–' | '‐' => '-',
+        '∧' | 'ˆ' => '^',
+        '’' | '′' | '‘' => '\'',
+        '∼' | '˜' => '~',
+        '∣' => '|',
+        other => other,
+    }
+}
+
+fn tropism(value: Piece) -> Result<([f32; 3], f32), Mistake> {
+    let numbers: Vec<_> = value.text.replace('−', "-").split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse::<f32>).collect();
+    match numbers[..] {
+        [Ok(x), Ok(y), Ok(z), Ok(bend)] if [x, y, z, bend].iter().all(|number| number.abs() <= 1e3) => Ok(([x, y, z], bend)),
+        _ => (value.number().ok().filter(|bend| bend.abs() <= 1e3))
+            .map(|bend| (Style::default().tropism.0, bend as f32))
+            .ok_or_else(|| value.mistake("`tropism` is how far limbs droop, such as `0.2`, or a direction and that: `1 0 0 0.2`")),
+    }
+}
+
+fn sheet(value: Piece) -> Result<Sheet, Mistake> {
+    let mut sheet = Sheet::default();
+    let names = sheet.names();
+    let index = names.iter().position(|name| name.eq_ignore_ascii_case(value.text));
+    sheet.choose(index.ok_or_else(|| value.mistake(format!("expected one of: {}", names.join(", "))))?);
+    Ok(sheet)
+}
+
+/// Never empty.
+fn colors(value: Piece) -> Result<Vec<Color>, Mistake> {
+    let colors: Option<Vec<_>> = value.text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(Color::parse).collect();
+    colors.filter(|colors| !colors.is_empty()).ok_or_else(|| value.mistake("expected a colour such as #5a7a3c"))
+}

@@ -1,0 +1,105 @@
+//! Pieces of a grammar's text that remember where they stand.
+
+use std::ops::Range;
+
+use crate::expr::Expression;
+use crate::settings::Mistake;
+
+#[derive(Clone, Copy)]
+pub(super) struct Piece<'a> {
+    pub text: &'a str,
+    start: usize,
+}
+
+impl<'a> Piece<'a> {
+    /// Every line of a text, trimmed.
+    pub fn lines(text: &'a str) -> impl Iterator<Item = Self> {
+        let mut start = 0;
+        text.split('\n').map(move |text| {
+            start += text.len() + 1;
+            Self { text, start: start - text.len() - 1 }.part(0..text.len())
+        })
+    }
+
+    /// Some of its bytes, trimmed.
+    pub fn part(self, bytes: Range<usize>) -> Self {
+        let text = self.text[bytes.clone()].trim_start();
+        Self { text: text.trim_end(), start: self.start + bytes.end - text.len() }
+    }
+
+    /// What lies before and after `length` bytes at `offset`.
+    pub fn around(self, offset: usize, length: usize) -> (Self, Self) {
+        (self.part(0..offset), self.after(offset + length))
+    }
+
+    pub fn after(self, offset: usize) -> Self {
+        self.part(offset..self.text.len())
+    }
+
+    /// The letters that are in no parentheses, with their offsets. Those include the outermost parentheses.
+    pub fn outer(self) -> impl Iterator<Item = (usize, char)> {
+        let mut depth = 0usize;
+        self.text.char_indices().filter(move |(_, letter)| {
+            depth = depth.saturating_sub(usize::from(*letter == ')'));
+            let is_outer = depth == 0;
+            depth += usize::from(*letter == '(');
+            is_outer
+        })
+    }
+
+    /// Splits at the first `mark` that is in no parentheses.
+    pub fn split_once(self, mark: char) -> Option<(Self, Self)> {
+        self.outer().find(|(_, letter)| *letter == mark).map(|(offset, _)| self.around(offset, mark.len_utf8()))
+    }
+
+    pub fn split(mut self, mark: char) -> Vec<Self> {
+        let mut pieces = Vec::new();
+        while let Some((first, rest)) = self.split_once(mark) {
+            pieces.push(first);
+            self = rest;
+        }
+        pieces.push(self);
+        pieces
+    }
+
+    /// For a piece that starts with `(`: what the parentheses hold, and what follows them.
+    pub fn parenthesised(self) -> Result<(Self, Self), Mistake> {
+        let (inside, rest) = self.split_once(')').ok_or_else(|| self.part(0..1).mistake("this `(` is never closed"))?;
+        Ok((inside.after(1), rest))
+    }
+
+    /// A `#` starts a comment at the start of a line or after a space, unless it starts a colour or takes a number.
+    pub fn uncommented(self) -> Self {
+        let is_comment = |offset: usize| {
+            let (before, after) = (&self.text[..offset], &self.text[offset + 1..]);
+            let word = after.split([' ', '\t', ',']).next().unwrap_or_default();
+            let is_color = word.len() == 6 && word.bytes().all(|digit| digit.is_ascii_hexdigit());
+            let wants_color = ["bark", "colo", "leaf_", "flower"].iter().any(|key| before.to_lowercase().starts_with(key));
+            offset == 0 || (before.ends_with(char::is_whitespace) && !after.starts_with('(') && !(is_color && wants_color))
+        };
+        let comment = self.text.match_indices('#').find(|(offset, _)| is_comment(*offset));
+        self.part(0..comment.map_or(self.text.len(), |(offset, _)| offset))
+    }
+
+    pub fn span(self) -> Range<usize> {
+        self.start..self.start + self.text.len().max(1)
+    }
+
+    pub fn mistake(self, problem: impl Into<String>) -> Mistake {
+        Mistake::new(self.span(), problem)
+    }
+
+    pub fn expression(self, names: &[&str]) -> Result<Expression, Mistake> {
+        Expression::parse(self.text, names).map_err(|Mistake { span, problem }| {
+            Mistake::new(self.start + span.start..self.start + span.end.max(1), format!("the expression {problem}"))
+        })
+    }
+
+    /// A lone number, which may be a fraction or have a decimal comma, a per cent sign or a degree sign.
+    pub fn number(self) -> Result<f64, Mistake> {
+        let (text, scale) = self.text.strip_suffix('%').map_or((self.text, 1.0), |text| (text, 0.01));
+        let expression = Expression::parse(&text.trim_end_matches('°').replacen(',', ".", 1), &[]).ok();
+        let number = expression.and_then(|expression| expression.exact(&mut Vec::new(), |_| 0.0).ok());
+        number.map(|number| number * scale).ok_or_else(|| self.mistake("this must be a number"))
+    }
+}

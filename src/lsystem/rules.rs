@@ -1,0 +1,215 @@
+//! Reading one rule: `left < symbol > right : condition -> successor : weight`.
+
+use std::ops::Range;
+
+use super::grammar::Grammar;
+use super::lines::Piece;
+use super::word::{CLOSE, Letter, OPEN, Symbol};
+use crate::expr::Expression;
+use crate::settings::Mistake;
+
+const MAX_NUMBERS: usize = 32;
+const MAX_CONTEXT: usize = 64;
+const ARROWS: [&str; 8] = ["-->", "->", "=>", "→", "⟶", "⇒", "−>", "–>"];
+
+/// An expression, and its place in the file.
+#[derive(Clone)]
+pub(super) struct Formula {
+    pub expression: Expression,
+    pub span: Range<usize>,
+}
+
+/// A symbol of a successor.
+#[derive(Clone)]
+pub(super) struct Template {
+    pub letter: Letter,
+    pub numbers: Vec<Formula>,
+    pub age: Option<Formula>,
+}
+
+/// Its formulas read the numbers of the symbol and then of its contexts, then the constants, and then `random`.
+#[derive(Clone)]
+pub(super) struct Rule {
+    pub symbol: Symbol,
+    pub left: Vec<Symbol>,
+    pub right: Vec<Symbol>,
+    pub condition: Option<Formula>,
+    /// The age at which a timed rule fires.
+    pub lifetime: Option<Formula>,
+    pub successor: Vec<Template>,
+    pub weight: Option<f64>,
+    pub span: Range<usize>,
+}
+
+impl Rule {
+    /// Of the rules that fit a symbol, only those of the highest rank are drawn among.
+    pub fn rank(&self) -> u8 {
+        2 * (u8::from(!self.left.is_empty()) + u8::from(!self.right.is_empty())) + u8::from(self.condition.is_some())
+    }
+}
+
+/// A symbol as it is written.
+struct Written<'a> {
+    letter: Letter,
+    arguments: Vec<Piece<'a>>,
+    age: Option<Piece<'a>>,
+    place: Piece<'a>,
+}
+
+/// The two sides of a line's last arrow. A condition may hold what looks like one, and a successor may not.
+pub(super) fn sides(line: Piece) -> Option<(Piece, Piece)> {
+    let arrow_at = |offset: usize| ARROWS.iter().find(|arrow| line.text[offset..].starts_with(**arrow));
+    let (offset, arrow) = line.outer().filter_map(|(offset, _)| Some((offset, arrow_at(offset)?))).last()?;
+    let (before, after) = line.around(offset, arrow.len());
+    // In `-->` the first dash is the arrow's, unless a symbol is needed there.
+    let is_long = *arrow == "->" && line.text[..offset].ends_with('-');
+    let shorter = before.part(0..before.text.len() - usize::from(is_long));
+    Some((if shorter.text.is_empty() || shorter.text.ends_with(['<', '>']) { before } else { shorter }, after))
+}
+
+impl Grammar {
+    pub(super) fn rule(&mut self, line: Piece) -> Result<Rule, Mistake> {
+        let Some((before, after)) = sides(line) else {
+            return Err(line.mistake("expected a rule such as `F -> FF`, or a key such as `axiom: F`"));
+        };
+        let (before, condition) = before.split_once(':').map_or((before, None), |(before, rest)| (before, Some(rest)));
+        let (successor, weight) = after.split_once(':').map_or((after, None), |(after, rest)| (after, Some(rest)));
+        let (left, rest) = before.split_once('<').unwrap_or((before.part(0..0), before));
+        let (middle, right) = rest.split_once('>').unwrap_or((rest, rest.part(0..0)));
+        if right.text.contains(['>', '→']) || middle.text.contains('→') || middle.text.len() > 1 && middle.text.ends_with('-') {
+            return Err(line.mistake("this line has more than one arrow; give each rule a line of its own"));
+        }
+
+        let [symbol] = &self.symbols(middle)?[..] else {
+            return Err(middle.mistake("a rule rewrites exactly one symbol; write its neighbours as `left < symbol > right`"));
+        };
+        if [OPEN, CLOSE].contains(&symbol.letter) {
+            return Err(middle.mistake("a bracket cannot be rewritten"));
+        }
+        let [left, right] = [self.context(left)?, self.context(right)?];
+        if self.style.is_timed && !(left.is_empty() && right.is_empty()) {
+            return Err(before.mistake("a timed rule cannot have a context, since its neighbours keep their own time"));
+        }
+        let mut names = Vec::new();
+        for name in [symbol].into_iter().chain(&left).chain(&right).flat_map(|written| &written.arguments) {
+            if !is_name(name.text) || names.contains(&name.text) {
+                return Err(name.mistake("each number before the arrow needs a name of its own, such as `x`"));
+            }
+            names.push(name.text);
+        }
+
+        let weight = weight.map(|text| match text.number()? {
+            weight if weight >= 0.0 => Ok(weight),
+            _ => Err(text.mistake("a weight cannot be negative")),
+        });
+        let pattern = |written: &Written| Symbol { letter: written.letter, arity: written.arguments.len() as u8 };
+        let condition = condition.filter(|condition| !["", "*"].contains(&condition.text));
+        Ok(Rule {
+            symbol: pattern(symbol),
+            left: left.iter().map(pattern).collect(),
+            right: right.iter().map(pattern).collect(),
+            condition: condition.map(|condition| self.formula(condition, &names)).transpose()?,
+            lifetime: symbol.age.map(|age| self.formula(age, &names)).transpose()?,
+            successor: self.successor(successor, &names)?,
+            weight: weight.transpose()?,
+            span: line.span(),
+        })
+    }
+
+    /// Its brackets must pair up, so that every word's do.
+    pub(super) fn successor(&mut self, text: Piece, names: &[&str]) -> Result<Vec<Template>, Mistake> {
+        let written = if ["ε", "ϵ"].contains(&text.text) { Vec::new() } else { self.symbols(text)? };
+        let mut open = Vec::new();
+        for symbol in &written {
+            match symbol.letter {
+                OPEN => open.push(symbol.place),
+                CLOSE if open.pop().is_none() => {
+                    return Err(symbol.place.mistake("the brackets are unbalanced: this `]` closes nothing"));
+                }
+                _ => {}
+            }
+        }
+        if let Some(place) = open.pop() {
+            return Err(place.mistake("the brackets are unbalanced: this `[` is never closed"));
+        }
+        let template = |symbol: &Written| {
+            Ok(Template {
+                letter: symbol.letter,
+                numbers: symbol.arguments.iter().map(|text| self.formula(*text, names)).collect::<Result<_, _>>()?,
+                age: symbol.age.map(|age| self.formula(age, names)).transpose()?,
+            })
+        };
+        written.iter().map(template).collect()
+    }
+
+    fn context<'a>(&mut self, text: Piece<'a>) -> Result<Vec<Written<'a>>, Mistake> {
+        match self.symbols(text)? {
+            _ if text.text == "*" => Ok(Vec::new()),
+            symbols if symbols.len() > MAX_CONTEXT => Err(text.mistake(format!("a context has at most {MAX_CONTEXT} symbols"))),
+            symbols => Ok(symbols),
+        }
+    }
+
+    pub(super) fn formula(&self, text: Piece, names: &[&str]) -> Result<Formula, Mistake> {
+        let constants = self.constants.iter().map(|(name, _)| name.as_str());
+        let names: Vec<_> = names.iter().copied().chain(constants).chain(["random"]).collect();
+        Ok(Formula { expression: text.expression(&names)?, span: text.span() })
+    }
+
+    fn symbols<'a>(&mut self, mut rest: Piece<'a>) -> Result<Vec<Written<'a>>, Mistake> {
+        let mut symbols = Vec::new();
+        while !rest.text.is_empty() {
+            if !rest.text.starts_with('(') {
+                symbols.push(self.symbol(&mut rest)?);
+                continue;
+            }
+            let opening = rest.part(0..1);
+            let (inside, after) = rest.parenthesised()?;
+            let Some((mut first, age)) = inside.split_once(',').filter(|_| self.style.is_timed) else {
+                return Err(opening.mistake("this `(` follows no symbol; the `(symbol,age)` form needs `timed: true`"));
+            };
+            match self.symbol(&mut first)? {
+                symbol if first.text.is_empty() && symbol.letter > CLOSE => symbols.push(Written { age: Some(age), ..symbol }),
+                _ => return Err(inside.mistake("expected one symbol and its age, such as `(A,0)`")),
+            }
+            rest = after;
+        }
+        Ok(symbols)
+    }
+
+    /// Takes one symbol and its numbers from the front of `rest`.
+    fn symbol<'a>(&mut self, rest: &mut Piece<'a>) -> Result<Written<'a>, Mistake> {
+        let first = rest.text.chars().next().ok_or_else(|| rest.mistake("expected a symbol"))?;
+        let place = rest.part(0..first.len_utf8());
+        if "(),;:<>=→".contains(first) || first.is_control() {
+            return Err(place.mistake(format!("`{}` cannot be a symbol", first.escape_debug())));
+        }
+        let letter = self.letter(first).ok_or_else(|| place.mistake("there are too many different symbols"))?;
+        *rest = rest.after(first.len_utf8());
+        let mut arguments = Vec::new();
+        if rest.text.starts_with('(') && letter > CLOSE {
+            let (inside, after) = rest.parenthesised()?;
+            // In a timed grammar, `+(B,0)` is a turn and then a timed symbol.
+            let is_timed = self.style.is_timed && !first.is_alphabetic() && inside.split_once(',').is_some()
+                || self.style.is_timed && self.is_timed_symbol(inside);
+            if !is_timed {
+                (arguments, *rest) = (inside.split(','), after);
+            }
+        }
+        if arguments.len() > MAX_NUMBERS {
+            return Err(place.mistake(format!("a symbol carries at most {MAX_NUMBERS} numbers")));
+        }
+        Ok(Written { letter, arguments, age: None, place })
+    }
+
+    /// Whether `inside` is a capital that names no constant, perhaps with numbers, and then an age.
+    fn is_timed_symbol(&self, inside: Piece) -> bool {
+        let [first, _] = inside.split(',')[..] else { return false };
+        let name = first.text.split('(').next().unwrap_or_default().trim_end();
+        name.chars().count() == 1 && name.starts_with(char::is_uppercase) && self.constants.iter().all(|(known, _)| known != name)
+    }
+}
+
+pub(super) fn is_name(text: &str) -> bool {
+    text.starts_with(char::is_alphabetic) && text.chars().all(|letter| letter.is_alphanumeric() || letter == '_')
+}

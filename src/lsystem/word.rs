@@ -1,0 +1,71 @@
+//! Words, kept as flat lists so that rewriting them is mostly copying.
+
+use std::fmt::Write;
+
+/// A place in the grammar's alphabet.
+pub(crate) type Letter = u16;
+
+/// The alphabet always starts with these.
+pub(super) const OPEN: Letter = 0;
+pub(super) const CLOSE: Letter = 1;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Symbol {
+    pub letter: Letter,
+    /// How many numbers it carries.
+    pub arity: u8,
+}
+
+#[derive(Clone, Default)]
+pub(crate) struct Word {
+    pub symbols: Vec<Symbol>,
+    /// Those of every symbol, in order.
+    pub(super) numbers: Vec<f64>,
+    /// For each symbol, or empty if nothing is random: a hash of its descent.
+    pub(super) lineages: Vec<u32>,
+    /// For each symbol of a timed word. One that was written with no age has none.
+    pub(super) ages: Vec<Option<f64>>,
+    /// For each symbol of a timed word that is to be drawn: the share of its size that it has.
+    pub(super) growths: Vec<f32>,
+}
+
+impl Word {
+    /// Each symbol, with its numbers and its growth.
+    pub fn iter(&self) -> impl Iterator<Item = (Letter, &[f64], f32)> {
+        let mut rest = self.numbers.as_slice();
+        self.symbols.iter().enumerate().map(move |(index, symbol)| {
+            let numbers = rest.split_off(..usize::from(symbol.arity)).unwrap_or_default();
+            (symbol.letter, numbers, self.growths.get(index).copied().unwrap_or(1.0))
+        })
+    }
+
+    pub(super) fn push(&mut self, letter: Letter, numbers: &[f64]) {
+        self.symbols.push(Symbol { letter, arity: numbers.len() as u8 });
+        self.numbers.extend_from_slice(numbers);
+    }
+
+    pub(super) fn lineage(&self, index: usize) -> u32 {
+        self.lineages.get(index).copied().unwrap_or_default()
+    }
+
+    pub(super) fn spell(&self, alphabet: &[char]) -> String {
+        let mut text = String::with_capacity(self.symbols.len());
+        // Adding zero turns -0 into 0.
+        let write_after = |text: &mut String, mark: char, number: f64| write!(text, "{mark}{}", number + 0.0).ok();
+        for (index, (letter, numbers, _)) in self.iter().enumerate() {
+            let age = self.ages.get(index).copied().flatten();
+            text.extend(age.map(|_| '('));
+            text.push(alphabet[usize::from(letter)]);
+            for (place, number) in numbers.iter().enumerate() {
+                write_after(&mut text, if place == 0 { '(' } else { ',' }, *number);
+            }
+            text.extend(numbers.first().map(|_| ')'));
+            if let Some(age) = age {
+                // Ages are differences of times, and would show their rounding.
+                write_after(&mut text, ',', (age * 1e9).round() / 1e9);
+                text.push(')');
+            }
+        }
+        text
+    }
+}

@@ -1,0 +1,72 @@
+//! A sunlit picture of one mesh, standing on pale ground.
+
+use glam::{Vec2, Vec3, vec2};
+
+use super::{Frame, Hit, Mesh, Part, Picture, bounds, trace};
+use crate::raster::cells;
+
+const PAPER: Vec3 = Vec3::new(0.87, 0.88, 0.86);
+const SUN: Vec3 = Vec3::new(2.5, 2.3, 1.9);
+const SKY: Vec3 = Vec3::new(0.85, 0.95, 1.1);
+const SHADOW_SIDE: u32 = 640;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Pose {
+    /// Where the viewer stands, in radians.
+    pub turn: f32,
+    pub rise: f32,
+    pub size: [u32; 2],
+    /// A box to keep in view, so that a young plant can be shown in the frame of the grown one.
+    pub including: Option<[Vec3; 2]>,
+}
+
+/// Pixels are sRGB and alpha, row by row from the top. A mesh that is seen level casts no shadow.
+pub(crate) fn portrait(mesh: &Mesh, pose: &Pose) -> Vec<[u8; 4]> {
+    let frame = framed(mesh, Frame::axes(pose.turn, pose.rise), pose.size.map(|side| 2 * side), pose.including);
+    let light = framed(mesh, Frame::axes(pose.turn - 0.85, 0.95), [SHADOW_SIDE; 2], None);
+    let blockers = trace(mesh, &light);
+    let lit = |point: Vec3| {
+        let place = light.project(point);
+        let is_lit = |[right, down]: [u32; 2]| {
+            let [x, y] = [place.x + right as f32 - 1.0, place.y + down as f32 - 1.0];
+            let is_inside = x.min(y) >= 0.0 && x.max(y) < SHADOW_SIDE as f32;
+            let blocker = is_inside.then(|| blockers[y as usize * SHADOW_SIDE as usize + x as usize]).flatten();
+            blocker.is_none_or(|hit| hit.nearness < place.z + 0.015 * light.half.x)
+        };
+        cells([3; 2]).filter(|tap| is_lit(*tap)).count() as f32 / 9.0
+    };
+
+    let [right, up, toward] = frame.axes;
+    let shade = |([x, y], hit): ([u32; 2], Option<Hit>)| {
+        let radiance = match hit.map(|hit| hit.sample(mesh)) {
+            Some(sample) => {
+                let facing = sample.normal.dot(light.axes[2]);
+                let diffuse = if sample.quad.part == Part::Limb { facing } else { 0.45 + 0.55 * facing }.max(0.0);
+                let sunlit = if pose.rise > 0.0 { lit(sample.position) } else { 0.8 };
+                let light = sample.albedo * (SUN * diffuse * sunlit + SKY * (0.25 + 0.75 * sample.open) * (0.75 + 0.25 * sample.normal.y));
+                light / (1.0 + light * light).map(f32::sqrt)
+            }
+            None if pose.rise > 0.0 => {
+                let offset = (vec2(x as f32, y as f32) * 2.0 / vec2(frame.size[0] as f32, frame.size[1] as f32) - 1.0) * frame.half;
+                let point = frame.centre + offset.x * right - offset.y * up;
+                PAPER * (0.66 + 0.34 * lit(point - toward * point.y / toward.y))
+            }
+            None => PAPER,
+        };
+        radiance.extend(1.0)
+    };
+    let mut picture = Picture { size: frame.size, texels: cells(frame.size).zip(trace(mesh, &frame)).map(shade).collect() }.halved();
+    picture.texels.iter_mut().for_each(|texel| *texel = texel.powf(1.0 / 2.2));
+    picture.bytes()
+}
+
+fn framed(mesh: &Mesh, axes: [Vec3; 3], size: [u32; 2], including: Option<[Vec3; 2]>) -> Frame {
+    // The box's corners would leave a wide margin, and the middles of its faces do not.
+    let faces = including.into_iter().flat_map(|[low, high]| {
+        Vec3::AXES.into_iter().flat_map(move |axis| [-0.5, 0.5].map(|side| low.midpoint(high) + side * axis * (high - low)))
+    });
+    let [low, high] = bounds(mesh.positions().chain(faces).map(|point| Vec3::from(axes.map(|axis| axis.dot(point)))));
+    let (middle, pixels) = (low.midpoint(high), Vec2::from(size.map(|side| side as f32)));
+    let half = 0.56 * ((high - low).truncate() / pixels).max_element().max(1e-12) * pixels;
+    Frame { centre: middle.x * axes[0] + middle.y * axes[1] + middle.z * axes[2], axes, half, size }
+}

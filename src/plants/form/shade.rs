@@ -1,0 +1,53 @@
+//! How much sky each vertex sees through the leaves, and from which side. It makes a heap of cards shade as a crown.
+
+use glam::{UVec3, Vec3};
+
+use crate::mesh::{Mesh, Part, bounds};
+
+const SIDE: u32 = 14;
+const RAYS: u32 = 18;
+/// The share of a card's area that stops a ray, over its holes and its angles.
+const OPACITY: f32 = 0.2;
+
+pub(super) fn soften(mesh: &mut Mesh) {
+    let [low, high] = bounds(mesh.positions());
+    let voxel = (high - low).max(Vec3::splat(0.05 * (high - low).max_element() + 1e-12)) / (SIDE - 1) as f32;
+    let index = |cell: UVec3| cell.min(UVec3::splat(SIDE - 1)).dot(UVec3::new(1, SIDE, SIDE * SIDE)) as usize;
+    let mut density = vec![0.0; SIDE.pow(3) as usize];
+    for quad in mesh.quads.iter().filter(|quad| quad.part != Part::Limb) {
+        for corner in quad.corners {
+            let place = (corner.position.lerp(quad.centre(), 0.4) - low) / voxel;
+            density[index(place.round().as_uvec3())] += OPACITY * quad.facing().length() / 4.0 / voxel.element_product();
+        }
+    }
+
+    let sky_from = |start: Vec3| {
+        let (mut toward, mut open) = (Vec3::ZERO, 0.0);
+        for ray in 0..RAYS {
+            let (y, turn) = (1.0 - (2 * ray + 1) as f32 / RAYS as f32, 2.399_963 * ray as f32);
+            let way = Vec3::new(turn.cos(), 0.0, turn.sin()) * (1.0 - y * y).sqrt() + y * Vec3::Y;
+            let stride = 1.0 / (way / voxel).abs().max_element();
+            let places = (0..SIDE).map(|step| start + 0.5 + (step as f32 + 0.7) * stride * way / voxel);
+            let inside = places.take_while(|place| place.min_element() >= 0.0 && place.max_element() < SIDE as f32);
+            let through = (-stride * inside.map(|place| density[index(place.as_uvec3())]).sum::<f32>()).exp();
+            (toward, open) = (toward + through * way, open + through * (1.0 + y));
+        }
+        (toward / open.max(1e-3)).extend(open / RAYS as f32)
+    };
+    let cell = |index: u32| UVec3::new(index % SIDE, index / SIDE % SIDE, index / SIDE / SIDE);
+    let skies: Vec<_> = (0..SIDE.pow(3)).map(|index| sky_from(cell(index).as_vec3())).collect();
+
+    for quad in &mut mesh.quads {
+        for vertex in &mut quad.corners {
+            let place = (vertex.position - low) / voxel;
+            let share = |corner: UVec3| Vec3::select(corner.cmpeq(UVec3::ONE), place.fract(), 1.0 - place.fract()).element_product();
+            let corners = (0..8).map(|bits| UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
+            let sky: glam::Vec4 = corners.map(|corner| skies[index(place.as_uvec3() + corner)] * share(corner)).sum();
+            vertex.open = sky.w.min(1.0);
+            if quad.part != Part::Limb {
+                let outward = 3.0 * sky.truncate().clamp_length_max(0.35) + 0.35 * Vec3::Y;
+                vertex.normal = (outward + 0.6 * vertex.normal * vertex.normal.dot(outward).signum()).normalize_or(Vec3::Y);
+            }
+        }
+    }
+}

@@ -1,0 +1,179 @@
+//! Strand trees (after Stern, and Reynolds' flocks). Every strand grows from a root to a twig, all at once.
+//! They pull together into trunks, and later push apart into a crown. Lengths are in metres, before a species' height scales them.
+
+use std::collections::HashMap;
+use std::f32::consts::TAU;
+
+use glam::{IVec3, Vec3};
+use noise::{NoiseFn, Perlin};
+
+use super::skeleton::{Card, Joint, Limb, Skeleton};
+use crate::mesh::Sheet;
+use crate::random::Random;
+use crate::settings::{Color, Curve, settings};
+
+/// Strands stop splitting at this many.
+const MOST_STRANDS: usize = 1500;
+
+settings! {
+    struct StrandSettings {
+        /// Trees in a ring. Those within `cohesion_radius` of each other join into arches.
+        trees: u32 = 1 => range(1.0, 8.0);
+        /// The distance between those trees.
+        spacing: f64 = 9.0 => unit("m").range(0.0, 40.0);
+        /// The strands that each tree starts with.
+        roots: u32 = 14 => range(1.0, 100.0);
+        /// How far from its middle they start. The buttresses reach this far.
+        root_spread: f64 = 2.2 => unit("m").range(0.0, 15.0);
+        /// The steps from a root to a twig.
+        steps: u32 = 64 => range(2.0, 300.0);
+        /// The share of its speed that a strand keeps from one step to the next.
+        kept_speed: f64 = 0.8 => range(0.0, 1.0);
+        /// The size of the swirls in the noise.
+        noise_size: f64 = 4.0 => unit("m").range(0.2, 30.0);
+        /// Ignores gravity for as long as `avoidance` is zero.
+        weightless_trunk: bool = true;
+        /// How hard a strand pulls toward its neighbours.
+        cohesion: Curve = Curve::of(&[[0.0, 1.0], [0.3, 1.0], [0.6, 0.25], [1.0, 0.0]]) => range(0.0, 3.0);
+        /// How far away those neighbours may be.
+        cohesion_radius: Curve = Curve::of(&[[0.0, 5.0], [0.25, 5.0], [0.4, 0.7], [1.0, 0.3]]) => unit("m").range(0.0, 30.0);
+        /// How hard it pushes away from its neighbours.
+        avoidance: Curve = Curve::of(&[[0.0, 0.0], [0.28, 0.0], [0.4, 0.55], [1.0, 0.6]]) => range(0.0, 3.0);
+        /// How far away those may be.
+        avoidance_radius: Curve = Curve::of(&[[0.0, 4.0], [1.0, 2.5]]) => unit("m").range(0.0, 30.0);
+        /// Above zero it pulls up, and below zero down.
+        gravity: Curve = Curve::of(&[[0.0, 0.2], [0.5, 0.08], [1.0, 0.0]]) => range(-1.5, 1.5);
+        /// How hard the noise pushes.
+        noise: Curve = Curve::of(&[[0.0, 0.05], [0.3, 0.12], [0.6, 0.3], [1.0, 0.45]]) => range(0.0, 3.0);
+        /// The length of a step.
+        step_length: Curve = Curve::of(&[[0.0, 0.42], [1.0, 0.27]]) => unit("m").range(0.01, 2.0);
+        /// The radius of a strand that stands alone.
+        strand_radius: Curve = Curve::of(&[[0.0, 0.26], [0.4, 0.17], [0.7, 0.06], [1.0, 0.012]]) => unit("m").range(0.002, 1.0);
+        /// The chance that a strand splits in a step.
+        split: Curve = Curve::of(&[[0.45, 0.0], [0.6, 0.09], [1.0, 0.09]]) => range(0.0, 0.5);
+        /// The chance that it grows a sprig in a step.
+        foliage: Curve = Curve::of(&[[0.65, 0.0], [0.85, 0.8], [1.0, 1.0]]) => range(0.0, 1.0);
+        /// The picture of a sprig.
+        leaf: Sheet = Sheet::Oval;
+        /// Its length.
+        leaf_size: f64 = 1.4 => unit("m").range(0.05, 5.0);
+        /// Its colour.
+        leaf_color: Color = Color::hex(0x4d7a3a);
+        /// The picture of the bark.
+        bark: Sheet = Sheet::Furrowed;
+        /// Its colour.
+        bark_color: Color = Color::hex(0x6f6254);
+    }
+}
+
+#[derive(Clone)]
+struct Strand {
+    joints: Vec<Joint>,
+    velocity: Vec3,
+    /// Moves it in the noise, so that two strands in one place can part.
+    quirk: Vec3,
+}
+
+impl Strand {
+    fn tip(&self) -> Vec3 {
+        self.joints[self.joints.len() - 1].position
+    }
+}
+
+/// The tips of the strands, in cubes as wide as the longest reach.
+struct Flock {
+    side: f32,
+    cubes: HashMap<IVec3, Vec<Vec3>>,
+}
+
+impl Flock {
+    fn new(strands: &[Strand], side: f32) -> Self {
+        let mut flock = Self { side, cubes: HashMap::new() };
+        for tip in strands.iter().map(Strand::tip) {
+            flock.cubes.entry((tip / side).floor().as_ivec3()).or_default().push(tip);
+        }
+        flock
+    }
+
+    /// The offsets to the other tips in the cubes around one.
+    fn offsets(&self, tip: Vec3) -> impl Iterator<Item = Vec3> {
+        let middle = (tip / self.side).floor().as_ivec3();
+        let cubes = (0..27).filter_map(move |index| self.cubes.get(&(middle + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1)));
+        cubes.flatten().map(move |other| other - tip).filter(|offset| *offset != Vec3::ZERO)
+    }
+}
+
+/// The mean of the offsets within `radius`, each weighted by `weight` of its length.
+fn mean_within(offsets: &[Vec3], radius: f32, weight: impl Fn(f32) -> f32) -> Vec3 {
+    let near = offsets.iter().filter(|offset| offset.length() < radius);
+    let (sum, count) = near.fold((Vec3::ZERO, 0.0), |(sum, count), offset| (sum + offset * weight(offset.length()), count + 1.0));
+    sum / f32::max(count, 1.0)
+}
+
+impl StrandSettings {
+    /// The tree after `steps` of its steps.
+    pub(super) fn grow(&self, steps: u32, seed: u32) -> Skeleton {
+        let (mut random, field) = (Random::new(seed), Perlin::new(seed));
+        let (mut strands, mut cards) = (self.first_strands(&mut random), Vec::new());
+        for step in 0..steps.min(self.steps) {
+            let at = |curve: &Curve| curve.at(f64::from(step + 1) / f64::from(self.steps)) as f32;
+            let [pull_radius, push_radius, stride, radius] = [&self.cohesion_radius, &self.avoidance_radius, &self.step_length, &self.strand_radius].map(at);
+            let gravity = if self.weightless_trunk && at(&self.avoidance) == 0.0 { 0.0 } else { at(&self.gravity) };
+            let flock = Flock::new(&strands, pull_radius.max(push_radius).max(3.0 * radius));
+            let (mut offshoots, room) = (Vec::new(), MOST_STRANDS.saturating_sub(strands.len()));
+            for strand in &mut strands {
+                let tip = strand.tip();
+                let offsets: Vec<_> = flock.offsets(tip).collect();
+                let pull = mean_within(&offsets, pull_radius, |distance| 1.0 - 0.7 * distance / pull_radius);
+                let push = mean_within(&offsets, push_radius, |distance| (1.0 - distance / push_radius) / distance);
+                let point = (tip / self.noise_size as f32 + strand.quirk).as_dvec3();
+                let swirl = Vec3::from([0.3, 17.5, 41.7].map(|shift| field.get((point + shift).to_array()) as f32));
+                strand.velocity = (self.kept_speed as f32 * strand.velocity
+                    + at(&self.cohesion) * 0.3 * pull.clamp_length_max(1.0)
+                    - at(&self.avoidance) * push
+                    + gravity * Vec3::Y
+                    + at(&self.noise) * swirl)
+                    .normalize_or(Vec3::Y);
+
+                // Strands that touch swell into one trunk.
+                let touching: f32 = offsets.iter().map(|offset| (1.0 - offset.length() / (3.0 * radius)).max(0.0)).sum();
+                let position = tip + stride * strand.velocity;
+                let joint = Joint { position: position.with_y(position.y.max(0.0)), radius: radius * (1.0 + touching).powf(0.3) };
+                strand.joints.push(joint);
+                if random.between(0.0, 1.0) < at(&self.split) && offshoots.len() < room {
+                    let velocity = (strand.velocity + 0.7 * random.direction()).normalize_or(Vec3::Y);
+                    offshoots.push(Strand { joints: vec![joint], velocity, quirk: strand.quirk + 0.2 * random.direction() });
+                }
+                if random.between(0.0, 1.0) < at(&self.foliage) {
+                    cards.push(self.sprig(strand, &mut random));
+                }
+            }
+            strands.append(&mut offshoots);
+        }
+        let limb = |strand: Strand| Limb { joints: strand.joints, color: self.bark_color.linear().into() };
+        let limbs = strands.into_iter().filter(|strand| strand.joints.len() > 1).map(limb).collect();
+        Skeleton { limbs, cards, polygons: Vec::new(), bark: self.bark }
+    }
+
+    fn first_strands(&self, random: &mut Random) -> Vec<Strand> {
+        let around = |turns: f32| Vec3::new((TAU * turns).cos(), 0.0, (TAU * turns).sin());
+        let ring = if self.trees > 1 { self.spacing as f32 / 2.0 / (TAU / 2.0 / self.trees as f32).sin() } else { 0.0 };
+        let strand = |index: u32| {
+            let middle = ring * around((index / self.roots) as f32 / self.trees as f32);
+            let outward = around((index as f32 + random.between(-0.4, 0.4)) / self.roots as f32) * random.between(0.35, 1.0);
+            Strand {
+                joints: vec![Joint { position: middle + self.root_spread as f32 * outward, radius: 0.7 * self.strand_radius.at(0.0) as f32 }],
+                velocity: (Vec3::Y * (1.25 - outward.length()) - 0.3 * outward).normalize(),
+                quirk: 0.3 * random.direction(),
+            }
+        };
+        (0..self.trees * self.roots).map(strand).collect()
+    }
+
+    fn sprig(&self, strand: &Strand, random: &mut Random) -> Card {
+        let spread = self.leaf.aspect();
+        let along = (strand.velocity + 1.1 * spread * random.direction()).normalize_or(Vec3::Y) * self.leaf_size as f32 * random.between(0.75, 1.2);
+        let aside = along.cross(Vec3::Y + 1.2 * random.direction()).normalize_or(Vec3::X) * along.length() * spread / 2.0;
+        Card { base: strand.tip(), along, aside, sheet: self.leaf, color: self.leaf_color.linear().into() }
+    }
+}

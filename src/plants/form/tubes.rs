@@ -1,0 +1,102 @@
+//! Limbs as smooth, tapered tubes.
+
+use std::f32::consts::TAU;
+
+use glam::{Quat, Vec3, vec2};
+
+use super::skeleton::{Joint, Limb};
+use crate::mesh::{Part, Quad, Sheet, Vertex};
+
+/// A limb this thick, as a share of the plant's size, needs the most detail to be a pixel wide.
+const FINEST: f32 = 0.001;
+/// Sharper bends are rounded, in radians.
+const SHARP: f32 = 0.45;
+
+/// `size` is the plant's, and `tolerance` is a share of it. It stops once there are more than `most` quads.
+pub(super) fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, tolerance: f32, most: usize) {
+    let thickness = limb.joints.iter().map(|joint| joint.radius).fold(0.0, f32::max) / size;
+    let sides = [(0.03, 14), (0.009, 8), (0.0035, 5)].into_iter().find(|(least, _)| thickness > *least).map_or(3, |(_, sides)| sides);
+    let mut joints = simplified(&limb.joints, (tolerance * size).max(1e-6 * size));
+    if sides > 3 || tolerance == 0.0 {
+        joints = rounded(&joints);
+    }
+    let [.., before, last] = joints[..] else { return };
+    if last.radius > 0.002 * size {
+        let way = (last.position - before.position).normalize_or(Vec3::Y) * last.radius;
+        joints.extend([(0.65, 0.75), (1.0, 0.0)].map(|(out, radius)| Joint { position: last.position + out * way, radius: radius * last.radius }));
+    }
+
+    let way = |index: usize| (joints[index + 1].position - joints[index].position).normalize_or(Vec3::Y);
+    let (mut tangent, mut ring, mut along) = (way(0), Vec::<Vertex>::new(), 0.0);
+    let mut across = tangent.any_orthonormal_vector();
+    for (index, joint) in joints.iter().enumerate() {
+        let (before, after) = (index.saturating_sub(1), (index + 1).min(joints.len() - 1));
+        // Carrying one frame along keeps the tube from twisting.
+        let turned = (way(before) + way(after - 1)).normalize_or(tangent);
+        (across, tangent) = (Quat::from_rotation_arc(tangent, turned) * across, turned);
+        let girth = TAU * joint.radius.max(joints[before].radius).max(0.001 * size);
+        let climb = (joint.position.distance(joints[before].position) / girth).min(7.0);
+        let taper = (joints[before].radius - joints[after].radius) / joints[before].position.distance(joints[after].position).max(1e-9);
+        let vertex = |side: u32| {
+            let outward = Quat::from_axis_angle(tangent, TAU * side as f32 / sides as f32) * across;
+            let uv = vec2(side as f32 / sides as f32, along + climb);
+            Vertex { position: joint.position + joint.radius * outward, normal: (outward + taper * tangent).normalize_or(outward), uv, open: 1.0 }
+        };
+        let next: Vec<_> = (0..=sides).map(vertex).collect();
+        let rank = (FINEST * size / joints[before].radius.max(joint.radius).max(1e-9)).min(0.99);
+        quads.extend(ring.windows(2).zip(next.windows(2)).map(|(low, high)| Quad {
+            corners: [low[0], low[1], high[1], high[0]],
+            part: Part::Limb,
+            sheet,
+            color: limb.color,
+            rank,
+        }));
+        // The bark repeats, so each ring may start again under 1.
+        along = (along + climb).fract();
+        ring = next.into_iter().map(|vertex| Vertex { uv: vertex.uv.with_y(along), ..vertex }).collect();
+        if quads.len() > most {
+            return;
+        }
+    }
+}
+
+/// Leaves out each joint that the line between its kept neighbours passes near enough.
+fn simplified(joints: &[Joint], tolerance: f32) -> Vec<Joint> {
+    const LONGEST_RUN: usize = 24;
+    let strays = |run: &[Joint]| {
+        let (start, end) = (run[0], run[run.len() - 1]);
+        let line = end.position - start.position;
+        run.iter().any(|joint| {
+            let share = ((joint.position - start.position).dot(line) / line.length_squared().max(1e-20)).clamp(0.0, 1.0);
+            let radius = start.radius + share * (end.radius - start.radius);
+            joint.position.distance(start.position + share * line) + 2.0 * (joint.radius - radius).abs() > tolerance
+        })
+    };
+    let (mut kept, mut start) = (vec![joints[0]], 0);
+    for end in 2..joints.len() {
+        if end - start > LONGEST_RUN || strays(&joints[start..=end]) {
+            start = end - 1;
+            kept.push(joints[start]);
+        }
+    }
+    kept.extend(joints.last());
+    kept.dedup_by(|a, b| a.position == b.position);
+    kept
+}
+
+/// Cuts each sharp corner, over a few radii.
+fn rounded(joints: &[Joint]) -> Vec<Joint> {
+    let mut smooth = joints[..1].to_vec();
+    for &[before, joint, after] in joints.array_windows() {
+        let toward = |other: Joint| {
+            let share = (3.0 * joint.radius / joint.position.distance(other.position)).min(0.3);
+            Joint { position: joint.position.lerp(other.position, share), radius: joint.radius + share * (other.radius - joint.radius) }
+        };
+        match (joint.position - before.position).angle_between(after.position - joint.position) > SHARP {
+            true => smooth.extend([toward(before), toward(after)]),
+            false => smooth.push(joint),
+        }
+    }
+    smooth.extend(joints[1..].last());
+    smooth
+}

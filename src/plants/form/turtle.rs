@@ -1,0 +1,208 @@
+//! Drawing a word. The turtle starts at the origin, heads up y, and has +z on its back, so a flat figure lies in x and y.
+
+use glam::{Quat, Vec3};
+
+use super::skeleton::{Card, Joint, Limb, Polygon, Skeleton};
+use crate::error::{Result, bail};
+use crate::lsystem::{LSystem, Style, Word};
+use crate::mesh::Sheet;
+
+/// What a bare `!` leaves of the width.
+const NARROWING: f32 = 0.7;
+/// A limb's radius goes as this power of the length of wood that it carries. Leonardo's rule would give a half.
+const PIPE_EXPONENT: f32 = 0.45;
+
+#[derive(Clone, Copy)]
+struct Turtle {
+    position: Vec3,
+    /// Turns x to its right, y to its heading and z to its back.
+    attitude: Quat,
+    /// The node that it stands on, unless it has jumped.
+    node: Option<usize>,
+    /// Set by a `!` with a number.
+    width: Option<f32>,
+    narrowed: f32,
+    /// 0 is the bark's, and the rest are the leaves'.
+    color: f32,
+    bend: f32,
+    /// What a `%` has left of this branch.
+    scale: f32,
+}
+
+struct Node {
+    turtle: Turtle,
+    parent: Option<usize>,
+    /// Of the wood from its parent to all of its tips.
+    carried: f32,
+}
+
+struct Walk<'a> {
+    style: &'a Style,
+    turtle: Turtle,
+    nodes: Vec<Node>,
+    /// The polygons that are open: the points that `.` marked, and those that moves passed.
+    outlines: Vec<[Vec<Vec3>; 2]>,
+    skeleton: Skeleton,
+}
+
+pub(super) fn walk(system: &LSystem, word: &Word) -> Result<Skeleton> {
+    let (style, alphabet) = (system.style(), system.alphabet());
+    let usual = alphabet.iter().any(|symbol| "FG{~@".contains(*symbol));
+    let draws = |symbol: char| match &style.draw {
+        Some(chosen) => chosen.contains(&symbol),
+        None => "FG".contains(symbol) || (!usual && symbol.is_uppercase()),
+    };
+    let turtle = Turtle { position: Vec3::ZERO, attitude: Quat::IDENTITY, node: None, width: None, narrowed: 1.0, color: 0.0, bend: style.tropism.1, scale: 1.0 };
+    let skeleton = Skeleton { bark: style.bark, ..Skeleton::default() };
+    let mut walk = Walk { style, turtle, nodes: Vec::new(), outlines: Vec::new(), skeleton };
+    let mut saved = Vec::new();
+    for (letter, numbers, growth) in word.iter() {
+        let number = numbers.first().map(|number| *number as f32);
+        match alphabet[usize::from(letter)] {
+            '[' => saved.push(walk.turtle),
+            ']' => walk.turtle = saved.pop().unwrap_or(turtle),
+            symbol if symbol == 'f' || draws(symbol) => walk.forward(number.unwrap_or(style.length), growth, draws(symbol)),
+            symbol => walk.obey(symbol, number, growth),
+        }
+    }
+    let skeleton = walk.finish();
+    if skeleton.size().is_nan() || skeleton.size() > 1e9 {
+        bail!("the plant is over the limit of 1e9 across");
+    }
+    Ok(skeleton)
+}
+
+impl Walk<'_> {
+    /// `growth` is the share of its effect that a timed symbol has so far.
+    fn obey(&mut self, symbol: char, number: Option<f32>, growth: f32) {
+        let (turtle, style) = (&mut self.turtle, self.style);
+        let angle = number.unwrap_or(style.angle).to_radians();
+        let mut turn = |axis: Vec3, angle: f32| turtle.attitude = (turtle.attitude * Quat::from_axis_angle(axis, angle * growth)).normalize();
+        let ease = |from: f32, to: f32| from + (to - from) * growth;
+        match symbol {
+            '+' => turn(Vec3::Z, angle),
+            '-' => turn(Vec3::Z, -angle),
+            '&' => turn(Vec3::X, -angle),
+            '^' => turn(Vec3::X, angle),
+            '\\' => turn(Vec3::Y, -angle),
+            '/' => turn(Vec3::Y, angle),
+            '|' => turn(Vec3::Z, std::f32::consts::PI),
+            '$' => {
+                let up = turtle.attitude.inverse() * Vec3::Y;
+                let roll = if up.x.hypot(up.z) > 1e-4 { up.x.atan2(up.z) } else { 0.0 };
+                turtle.attitude *= Quat::from_rotation_y(roll * growth);
+            }
+            '!' => match number {
+                Some(width) => turtle.width = Some(ease(turtle.width.unwrap_or(0.0), width.abs())),
+                None => turtle.narrowed *= ease(1.0, NARROWING),
+            },
+            '\'' => turtle.color = ease(turtle.color, number.unwrap_or(turtle.color + 1.0)),
+            '_' => turtle.bend = ease(turtle.bend, number.unwrap_or(style.tropism.1)),
+            '%' => turtle.scale *= 1.0 - growth,
+            '~' | '@' => self.card(symbol == '@', number.unwrap_or(style.length) * growth),
+            '{' => self.outlines.push([Vec::new(), vec![turtle.position]]),
+            '.' => self.outlines.last_mut().into_iter().for_each(|[marked, _]| marked.push(turtle.position)),
+            '}' => {
+                let corners = self.outlines.pop().map(|[marked, passed]| if marked.is_empty() { passed } else { marked });
+                if let Some(corners) = corners.filter(|corners| corners.len() > 2 && turtle.scale > 0.0) {
+                    self.skeleton.polygons.push(Polygon { corners, color: color(style, turtle.color.max(1.0)) });
+                }
+            }
+            _ => {}
+        }
+    }
+
+    fn forward(&mut self, length: f32, growth: f32, draws: bool) {
+        let (turtle, length) = (&mut self.turtle, length * growth);
+        let (heading, stride) = (turtle.attitude * Vec3::Y, length * turtle.scale);
+        if stride == 0.0 {
+            return;
+        }
+        let start = *turtle;
+        turtle.position += stride * heading;
+        turtle.node = None;
+        if let Some([_, passed]) = self.outlines.last_mut() {
+            passed.push(turtle.position);
+        } else if draws {
+            let parent = start.node.unwrap_or_else(|| {
+                self.nodes.push(Node { turtle: start, parent: None, carried: 0.0 });
+                self.nodes.len() - 1
+            });
+            turtle.node = Some(self.nodes.len());
+            self.nodes.push(Node { turtle: *turtle, parent: Some(parent), carried: stride.abs() });
+        }
+        if self.outlines.is_empty() {
+            let torque = heading.cross(self.style.tropism.0.into()) * turtle.bend * growth;
+            turtle.attitude = (Quat::from_scaled_axis(torque) * turtle.attitude).normalize();
+        }
+    }
+
+    /// A sprig lies along the heading, and a flower faces it.
+    fn card(&mut self, is_flower: bool, size: f32) {
+        let Turtle { position, attitude, scale, .. } = self.turtle;
+        let [aside, along, back] = Vec3::AXES.map(|axis| attitude * axis * size * scale);
+        let card = match is_flower {
+            true => Card { base: position + back / 2.0, along: -back, aside: aside / 2.0, sheet: Sheet::Blossom, color: self.style.flower_color.linear().into() },
+            false => Card { base: position, along, aside: aside * self.style.leaf.aspect() / 2.0, sheet: self.style.leaf, color: color(self.style, self.turtle.color.max(1.0)) },
+        };
+        self.skeleton.cards.extend((size * scale != 0.0).then_some(card));
+    }
+
+    /// Joins the nodes into limbs, each of which goes on into the child that carries most.
+    fn finish(self) -> Skeleton {
+        let Self { mut nodes, mut skeleton, style, .. } = self;
+        let (mut heirs, mut has_forks) = (vec![None::<usize>; nodes.len()], false);
+        for index in (0..nodes.len()).rev() {
+            if let Some(parent) = nodes[index].parent {
+                nodes[parent].carried += nodes[index].carried;
+                has_forks |= heirs[parent].is_some();
+                heirs[parent] = heirs[parent].filter(|heir| nodes[*heir].carried > nodes[index].carried).or(Some(index));
+            }
+        }
+        let [low, high] = crate::mesh::bounds(nodes.iter().map(|node| node.turtle.position));
+        let (size, most) = ((high - low).max_element(), nodes.iter().map(|node| node.carried).fold(1e-20, f32::max));
+        // A line that never forks is a figure, and has one width.
+        let tapers = has_forks || style.is_timed || style.thickness.is_some();
+        let trunk = size * style.thickness.unwrap_or(if tapers { 0.02 } else { 0.004 }) / 2.0;
+        let radius = |turtle: &Turtle, carried: f32| match turtle.width {
+            Some(width) => width / 2.0 * turtle.narrowed * turtle.scale,
+            None => trunk * if tapers { (carried / most).powf(PIPE_EXPONENT).max(0.04) } else { turtle.narrowed },
+        };
+
+        for (first, node) in nodes.iter().enumerate() {
+            let Some(parent) = node.parent else { continue };
+            let is_same_limb = |parent: usize, child: usize| {
+                heirs[parent] == Some(child) && nodes[parent].parent.is_some() && nodes[parent].turtle.color.round() == nodes[child].turtle.color.round()
+            };
+            if is_same_limb(parent, first) {
+                continue;
+            }
+            let mut joints = vec![Joint { position: nodes[parent].turtle.position, radius: radius(&node.turtle, node.carried) }];
+            for index in std::iter::successors(Some(first), |index| heirs[*index].filter(|heir| is_same_limb(*index, *heir))) {
+                let Node { turtle, carried, .. } = &nodes[index];
+                let beyond = heirs[index].map_or(0.0, |heir| nodes[heir].carried);
+                let own = turtle.position.distance(joints[joints.len() - 1].position);
+                joints.push(Joint { position: turtle.position, radius: radius(turtle, (carried - own).max(0.0).midpoint(beyond)) });
+            }
+            if joints[0].position == Vec3::ZERO && node.turtle.width.is_none() && style.thickness.is_some() {
+                flare(&mut joints);
+            }
+            skeleton.limbs.push(Limb { joints, color: color(style, node.turtle.color) });
+        }
+        skeleton
+    }
+}
+
+/// Widens a trunk at its foot.
+fn flare(joints: &mut Vec<Joint>) {
+    let (foot, next) = (joints[0], joints[1]);
+    let share = (2.5 * foot.radius / foot.position.distance(next.position)).min(0.5);
+    joints.insert(1, Joint { position: foot.position.lerp(next.position, share), radius: 1.04 * foot.radius });
+    joints[0].radius *= 1.45;
+}
+
+fn color(style: &Style, index: f32) -> Vec3 {
+    let leaves = &style.leaf_colors;
+    let chosen = (index.round() as usize).checked_sub(1).map_or(style.bark_color, |leaf| leaves[leaf.min(leaves.len() - 1)]);
+    chosen.linear().into()
+}

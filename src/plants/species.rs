@@ -1,0 +1,121 @@
+//! Species: what each looks like and how it lives, and the library of those that are built in.
+
+use super::form::{Form, StrandSettings};
+use crate::error::{Error, Result};
+use crate::fields::Assets;
+use crate::files;
+use crate::lsystem::{LSystem, MAX_GRAMMAR_BYTES};
+use crate::settings::{Field, FileName, Origins, Reader, choice, nearest, settings};
+
+macro_rules! library {
+    (grammars: $($grown:literal),*; strands: $($stranded:literal),*) => {
+        /// Each species' name, its settings and its grammar.
+        const LIBRARY: &[(&str, &str, Option<&str>)] = &[
+            $(($grown, library!($grown ".toml"), Some(library!($grown ".lsys"))),)*
+            $(($stranded, library!($stranded ".toml"), None),)*
+        ];
+    };
+    ($name:literal $extension:literal) => {
+        include_str!(concat!("../../assets/species/", $name, $extension))
+    };
+}
+
+library! {
+    grammars: "spruce", "pine", "oak", "birch", "willow", "palm", "cactus", "hazel", "sagebrush", "fern", "grass", "reed", "daisy";
+    strands: "banyan", "arch", "weeper"
+}
+
+choice! {
+    enum Soil { Trees = "trees", Grass = "grass", Both = "both", Any = "any" }
+}
+
+settings! {
+    struct SpeciesSettings {
+        /// What the outputs call it. A name from the library brings that species' form and values.
+        name: String = "species".into() => required();
+        /// The library's species to start from, if that is not its name.
+        like: Option<String> = None;
+        /// A `.lsys` file that gives its form.
+        file: Option<FileName> = None;
+        /// The text of such a file, if there is no `file`.
+        grammar: Option<String> = None;
+        /// The form of a strand tree, if there is neither.
+        strands: Option<StrandSettings> = None;
+        /// Its height when fully grown.
+        height: f64 = 15.0 => unit("m").limits(0.01, 500.0).log_slider(0.1, 60.0);
+        /// The radius of the circle that it then claims. One that reaches it is old, and soon dies.
+        radius: f64 = 4.0 => unit("m").limits(0.01, 200.0).log_slider(0.1, 20.0);
+        /// The years that it takes to get there on the ground that it likes best.
+        lifespan: f64 = 120.0 => unit("years").limits(1.0, 1e5).log_slider(2.0, 1000.0);
+        /// The seedlings that a grown plant sows each year.
+        seeding: f64 = 0.08 => range(0.0, 1.0);
+        /// How far they fall, in its own full radii.
+        scatter: f64 = 5.0 => limits(0.0, 1e4).log_slider(1.0, 100.0);
+        /// Multiplies its size in a contest.
+        vigor: f64 = 1.0 => limits(0.01, 100.0).log_slider(0.2, 5.0);
+        /// How well it bears the shade of a much larger plant.
+        shade: f64 = 0.3 => range(0.0, 1.0);
+        /// The moisture that it likes best, from 0 for dry to 1 for wet.
+        moisture: f64 = 0.5 => range(0.0, 1.0);
+        /// How far from that it still does a third as well.
+        tolerance: f64 = 0.35 => limits(0.01, 10.0).slider(0.05, 1.0);
+        /// The range of the surface rules' `cold` that it lives in. The upper end is its tree line.
+        cold: [f64; 2] = [-1000.0, 0.65] => limits(-1000.0, 1000.0).slider(-1.0, 1.2);
+        /// The depth of water that it survives.
+        flood: f64 = 0.3 => unit("m").limits(0.0, 1e4).slider(0.0, 3.0);
+        /// It grows where the terrain types have `trees`, where they have `grass`, where they have either, or anywhere.
+        grows_with: Soil = Soil::Trees;
+        /// The share of its ground that it covers at the start, and seeds from afar. A raster makes this a density map.
+        density: Field = Field::uniform(0.5) => limits(0.0, 100.0).log_slider(0.0001, 2.0);
+        /// The size of the patches that it starts in. 0 spreads it evenly.
+        patches: f64 = 0.0 => unit("m").limits(0.0, 1e6).slider(0.0, 1000.0);
+    }
+}
+
+pub(crate) fn library_names() -> impl Iterator<Item = &'static str> {
+    LIBRARY.iter().map(|(name, ..)| *name)
+}
+
+/// The settings of the library's species of this name, as TOML.
+pub(super) fn template(name: &str) -> Option<&'static str> {
+    shelved(name).map(|(_, settings, _)| *settings)
+}
+
+fn shelved(name: &str) -> Option<&'static (&'static str, &'static str, Option<&'static str>)> {
+    LIBRARY.iter().find(|(known, ..)| known.eq_ignore_ascii_case(name))
+}
+
+/// What to tell someone who asked for a species that the library lacks.
+pub(crate) fn library_hint(name: &str) -> String {
+    match nearest(name, library_names()) {
+        Some(name) => format!("did you mean `{name}`?"),
+        None => format!("the library has {}", library_names().collect::<Vec<_>>().join(", ")),
+    }
+}
+
+impl SpeciesSettings {
+    pub fn from_library(name: &str) -> Option<Self> {
+        let mut species = Self::default();
+        Reader::new(name, template(name)?, &mut Origins::default(), &str::to_owned).file(&mut species, 1).ok()?;
+        Some(species)
+    }
+
+    /// The text of its grammar with a name for it, or nothing for a strand tree.
+    pub fn grammar_text(&self, assets: &mut Assets) -> Result<Option<(String, String)>> {
+        let model = self.like.as_ref().unwrap_or(&self.name);
+        Ok(Some(match (&self.file, &self.grammar, shelved(model)) {
+            (Some(file), ..) => (file.0.clone(), files::text(&assets.bytes(file, MAX_GRAMMAR_BYTES)?)),
+            (_, Some(text), _) => ("grammar".into(), text.clone()),
+            _ if self.strands.is_some() => return Ok(None),
+            (.., Some((name, _, Some(text)))) => ((*name).into(), (*text).into()),
+            _ => return Err(Error::new(format!("`{model}` needs a `file`, a `grammar` or `strands`; or {}", library_hint(model)))),
+        }))
+    }
+
+    pub fn form(&self, assets: &mut Assets) -> Result<Form> {
+        Ok(match self.grammar_text(assets)? {
+            Some((name, text)) => Form::Grammar(Box::new(LSystem::named(&name, &text)?)),
+            None => Form::Strands(Box::new(self.strands.clone().unwrap_or_default())),
+        })
+    }
+}

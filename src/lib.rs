@@ -33,6 +33,7 @@ mod render;
 mod scene;
 mod settings;
 mod surface;
+mod table;
 mod terrain;
 mod water;
 mod world;

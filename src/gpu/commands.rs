@@ -82,6 +82,10 @@ impl Commands {
         Self { gpu: gpu.clone(), dispatches: Vec::new(), mistake: None }
     }
 
+    pub fn gpu(&self) -> &Gpu {
+        &self.gpu
+    }
+
     /// Runs `shaders/{kernel}.wgsl` on at least `threads` columns and rows of threads.
     pub fn run(&mut self, kernel: &'static str, threads: [u32; 2], bindings: &Bindings) {
         match prepare(&self.gpu, kernel, None, bindings) {

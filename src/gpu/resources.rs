@@ -138,6 +138,11 @@ impl Buffer {
         Self { layout: Some(T::LAYOUT), ..Self::array(gpu, label, items) }
     }
 
+    #[cfg(test)]
+    pub fn bytes(&self) -> u64 {
+        self.raw.size()
+    }
+
     /// Takes effect before the next submission.
     pub fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, items: &[T]) {
         gpu.queue.write_buffer(&self.raw, 0, bytemuck::cast_slice(items));

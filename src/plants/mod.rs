@@ -1,7 +1,9 @@
 //! Plants: their forms, their species, and the ecosystem that they live in. docs/plants.md has the models.
 
+mod ecosystem;
 mod form;
 mod species;
 
+pub(crate) use ecosystem::{Calendar, Ecosystem, EcosystemSettings, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population, Recipe};
 pub(crate) use form::{Budget, Form, Skeleton, StrandSettings};
-pub(crate) use species::{SpeciesSettings, library_hint, library_names};
+pub(crate) use species::{SPECIMENS, SpeciesSettings, Specimens, library_hint, library_names};

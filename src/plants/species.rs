@@ -1,8 +1,8 @@
 //! Species: what each looks like and how it lives, and the library of those that are built in.
 
-use super::form::{Form, StrandSettings};
-use crate::error::{Error, Result};
-use crate::fields::Assets;
+use super::form::{Form, Skeleton, StrandSettings};
+use crate::error::{Error, Result, bail};
+use crate::fields::{Assets, Inputs};
 use crate::files;
 use crate::lsystem::{LSystem, MAX_GRAMMAR_BYTES};
 use crate::settings::{Field, FileName, Origins, Reader, choice, nearest, settings};
@@ -24,6 +24,16 @@ library! {
     grammars: "spruce", "pine", "oak", "birch", "willow", "palm", "cactus", "hazel", "sagebrush", "fern", "grass", "reed", "daisy";
     strands: "banyan", "arch", "weeper"
 }
+
+/// The share of its growth that each specimen has had: a sapling, a young plant, and three grown ones.
+/// `shaders/render/flora.wgsl` chooses among them.
+const STAGES: [f64; SPECIMENS] = [0.55, 0.78, 1.0, 1.0, 1.0];
+pub(crate) const SPECIMENS: usize = 5;
+/// Polygons cannot be thinned out as cards and twigs are.
+const MAX_POLYGON_CORNERS: usize = 60_000;
+
+/// The plants that stand for all of a species. Each is 1 high.
+pub(crate) type Specimens = [Skeleton; SPECIMENS];
 
 choice! {
     enum Soil { Trees = "trees", Grass = "grass", Both = "both", Any = "any" }
@@ -110,6 +120,44 @@ impl SpeciesSettings {
             (.., Some((name, _, Some(text)))) => ((*name).into(), (*text).into()),
             _ => return Err(Error::new(format!("`{model}` needs a `file`, a `grammar` or `strands`; or {}", library_hint(model)))),
         }))
+    }
+
+    pub(super) fn has_form_of(&self, other: &Self) -> bool {
+        let model = |species: &Self| species.like.clone().unwrap_or(species.name.clone());
+        (model(self), &self.file, &self.grammar, &self.strands) == (model(other), &other.file, &other.grammar, &other.strands)
+    }
+
+    pub(super) fn specimens(&self, inputs: &mut Inputs) -> Result<Specimens> {
+        let form = self.form(inputs.assets)?;
+        if let Form::Grammar(system) = &form {
+            system.warnings().iter().for_each(|warning| inputs.warn(&self.name, warning));
+        }
+        let mut specimens = Specimens::default();
+        for index in (0..SPECIMENS).rev() {
+            let mut skeleton = form.grow(STAGES[index] * form.grown(), (SPECIMENS - index) as u32)?;
+            let height = skeleton.bounds()[1].y;
+            if skeleton.polygon_corners() > MAX_POLYGON_CORNERS {
+                bail!("its polygons have more than the limit of {MAX_POLYGON_CORNERS} corners; draw its leaves with `~`");
+            } else if height > 0.01 * skeleton.size() {
+                skeleton.scale(1.0 / height);
+                skeleton.take_root();
+                specimens[index] = skeleton;
+            } else if index + 1 < SPECIMENS {
+                specimens[index] = specimens[index + 1].clone();
+            } else {
+                bail!("its form has nothing above the ground");
+            }
+        }
+        Ok(specimens)
+    }
+
+    /// The years that it takes on its best ground to reach this share of its radius.
+    pub(super) fn age_at(&self, size: f32) -> f32 {
+        self.lifespan as f32 * (1.7 / (1.7 - 1.2 * size.min(1.0))).ln() / 1.2
+    }
+
+    pub(super) fn size_at(&self, age: f32) -> f32 {
+        (1.7 / 1.2 * (1.0 - (-1.2 * age / self.lifespan as f32).exp())).min(1.0)
     }
 
     pub fn form(&self, assets: &mut Assets) -> Result<Form> {

@@ -16,6 +16,10 @@ impl Element for f64 {
     const DTYPE: &str = "<f8";
 }
 
+impl Element for u32 {
+    const DTYPE: &str = "<u4";
+}
+
 const MAGIC: &[u8; 8] = b"\x93NUMPY\x01\x00";
 
 fn description<T: Element>(shape: &[usize]) -> String {

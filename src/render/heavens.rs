@@ -2,12 +2,11 @@
 
 use std::f64::consts::TAU;
 
-use glam::{DVec3, Mat4, Vec3};
+use glam::{Mat4, Vec3};
 
 use crate::gpu::mirror;
 use crate::scene::SkySettings;
 
-const AXIAL_TILT_DEGREES: f64 = 23.44;
 /// Of the sun's light. The real full moon gives a tenth as much, which would leave a picture black.
 const FULL_MOON: f32 = 2.2e-5;
 const MOON_TINT: Vec3 = Vec3::new(0.62, 0.8, 1.25);
@@ -45,31 +44,6 @@ mirror! {
     }
 }
 
-/// Toward the sun at a solar hour, with x east, y up and z south.
-pub(super) fn sun_direction(sky: &SkySettings, hour: f64) -> Vec3 {
-    direction(sky, hour / 24.0, year_share(sky))
-}
-
-/// The moon runs along the sun's own track, ahead of it by its phase.
-fn moon_direction(sky: &SkySettings) -> Vec3 {
-    direction(sky, sky.hour / 24.0 - sky.moon_phase, year_share(sky) + sky.moon_phase)
-}
-
-/// From the December solstice, which is ten days before the year starts.
-fn year_share(sky: &SkySettings) -> f64 {
-    (sky.day + 10.0) / 365.25
-}
-
-/// Toward where the sun would be at these shares of the day and of the year.
-fn direction(sky: &SkySettings, day: f64, year: f64) -> Vec3 {
-    let (sine, cosine) = (-AXIAL_TILT_DEGREES.to_radians() * (TAU * year).cos()).sin_cos();
-    let (hour_sine, hour_cosine) = (TAU * (day - 0.5)).sin_cos();
-    let (latitude_sine, latitude_cosine) = sky.latitude.to_radians().sin_cos();
-    let up = latitude_sine * sine + latitude_cosine * cosine * hour_cosine;
-    let south = latitude_sine * cosine * hour_cosine - latitude_cosine * sine;
-    DVec3::new(-cosine * hour_sine, up, south).as_vec3()
-}
-
 fn exposure(elevation: f32) -> f32 {
     let after = EXPOSURES.partition_point(|[known, _]| *known < elevation).clamp(1, EXPOSURES.len() - 1);
     let ([from, low], [to, high]) = (EXPOSURES[after - 1], EXPOSURES[after]);
@@ -79,7 +53,7 @@ fn exposure(elevation: f32) -> f32 {
 impl Daylight {
     /// `altitude` is the land's, in metres. `whiteness` is 1 for land under snow, which the eye narrows for.
     pub fn new(sky: &SkySettings, altitude: f32, whiteness: f32) -> Self {
-        let (sun, moon) = (sun_direction(sky, sky.hour), moon_direction(sky));
+        let (sun, moon) = (sky.sun_at(sky.hour), sky.moon());
         let elevation = sun.y.clamp(-1.0, 1.0).asin().to_degrees();
         let sunk = |from: f32, to: f32| ((elevation - from) / (to - from)).clamp(0.0, 1.0);
         let sun_power = exposure(elevation);
@@ -88,7 +62,7 @@ impl Daylight {
             true => (sun, Vec3::splat(sun_power)),
             false => (moon, moon_power * MOON_TINT * sunk(SUN_GONE, -8.0)),
         };
-        let turned = (TAU * (sky.hour / 24.0 + year_share(sky))) as f32;
+        let turned = (TAU * (sky.hour / 24.0 + sky.year_share())) as f32;
         let to_stars = Mat4::from_rotation_z(-turned) * Mat4::from_rotation_x(-sky.latitude.to_radians() as f32);
         Self {
             to_stars: to_stars.to_cols_array(),
@@ -114,10 +88,10 @@ mod tests {
     #[test]
     fn the_sun_rises_in_the_east_and_stands_where_latitude_and_season_put_it() {
         let midsummer = SkySettings { latitude: 50.0, day: 172.0, ..Default::default() };
-        let noon = sun_direction(&midsummer, 12.0);
+        let noon = midsummer.sun_at(12.0);
         assert!((noon.y.asin().to_degrees() - (90.0 - 50.0 + 23.44)).abs() < 0.1);
         assert!(noon.z > 0.0 && noon.x.abs() < 1e-6);
-        let dawn = sun_direction(&SkySettings { day: 81.0, ..midsummer }, 6.0);
+        let dawn = SkySettings { day: 81.0, ..midsummer }.sun_at(6.0);
         assert!(dawn.distance(Vec3::X) < 0.01);
     }
 

@@ -1,13 +1,11 @@
 //! What a scene's settings come to for one world, once every default is filled in.
 
-use glam::Vec2;
-
-use super::heavens::{Daylight, sun_direction};
+use super::heavens::Daylight;
 use super::legend::Legend;
 use crate::error::Result;
 use crate::raster::cells;
 use crate::scene::{SkySettings, Surround};
-use crate::surface::{Rules, SurfaceSettings, Surroundings};
+use crate::surface::{Rules, SurfaceSettings};
 use crate::terrain::Terrain;
 use crate::world::World;
 
@@ -33,14 +31,7 @@ impl Look {
         let legend = Legend::of(world)?;
         let rules = Rules {
             settings: settings.surface().cloned().unwrap_or_else(SurfaceSettings::clay),
-            around: Surroundings {
-                noon_sun: sun_direction(&sky, 12.0),
-                upwind: upwind(&sky),
-                latitude: sky.latitude,
-                sea_level,
-                height_range: terrain.height_range,
-                seed: settings.seed,
-            },
+            around: settings.surroundings(terrain.height_range),
             overlay: legend.as_ref().map(|legend| legend.overlay.clone()),
         };
         let surround = match picture.surround {
@@ -62,12 +53,6 @@ impl Look {
             contour_interval: if picture.contours { interval } else { 0.0 },
         })
     }
-}
-
-/// With x east and y south.
-pub(super) fn upwind(sky: &SkySettings) -> Vec2 {
-    let (east, north) = (sky.wind_from.to_radians() as f32).sin_cos();
-    Vec2::new(east, -north)
 }
 
 fn is_island(terrain: &Terrain, sea_level: f32) -> bool {

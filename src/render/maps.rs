@@ -8,7 +8,7 @@ use super::Effort;
 use super::shadows::Shadows;
 use crate::error::Result;
 use crate::gpu::{Bindings, Commands, Pyramid, Texture};
-use crate::surface::{Rules, Surface, lay_of_land};
+use crate::surface::{Rules, Surface};
 use crate::world::{Revision, World};
 
 /// What something was last made from.
@@ -50,7 +50,6 @@ pub(super) struct Maps {
     slopes: Pyramid,
     wetness: Pyramid,
     overview: Texture,
-    lay: Texture,
     surface: Surface,
     shadows: Shadows,
     shaped: Made<()>,
@@ -60,23 +59,22 @@ pub(super) struct Maps {
 }
 
 impl Maps {
-    pub fn new(world: &World, effort: &Effort) -> Result<Self> {
+    pub fn new(world: &World, effort: &Effort) -> Self {
         let (gpu, grid) = (&world.gpu, &world.fields.grid);
         let shadow_side = effort.shadow_side.min(4 * grid.size[0].max(grid.size[1]));
-        Ok(Self {
+        Self {
             world: world.revision.world,
             relief: Texture::new(gpu, "relief", grid.size, Rg32Float),
             slopes: Pyramid::new(gpu, "slopes", grid.size, Rgba16Float),
             wetness: Pyramid::new(gpu, "wetness", grid.size, Rgba16Float),
             overview: Texture::new(gpu, "overview", grid.size.map(|side| side.min(effort.shadow_side / 2)), Rgba8Unorm),
-            lay: lay_of_land(gpu, grid, &world.terrain.heights, world.terrain.height_range)?,
             surface: Surface::new(gpu, grid.size),
             shadows: Shadows::new(gpu, shadow_side, Vec2::from(grid.extent().map(|side| side as f32))),
             shaped: Made::NEVER,
             ruled: Made::NEVER,
             overseen: Made::NEVER,
             shadowed: Made::NEVER,
-        })
+        }
     }
 
     pub fn relief(&self) -> &Texture {
@@ -91,7 +89,7 @@ impl Maps {
         world: &World,
         from: &Sources,
     ) -> Result<Bindings> {
-        let scene = scene.texture("relief", &self.relief).texture("lay", &self.lay).texture("masks", &world.masks);
+        let scene = scene.texture("relief", &self.relief).texture("lay", world.lay()?).texture("masks", &world.masks);
         let ([short_lag, long_lag], revision) = (from.lags, world.revision);
         if self.shaped.is_due((), revision, 0) {
             let bases = scene.clone().texture("slopes", self.slopes.base()).texture("wetness", self.wetness.base());

@@ -153,7 +153,7 @@ impl Kit {
         self.atmosphere.refresh(commands, &scene, &look.daylight);
 
         let kept = self.maps.take().filter(|maps| maps.world == world.revision.world);
-        let maps = self.maps.insert(kept.map_or_else(|| Maps::new(world, &self.effort), Ok)?);
+        let maps = self.maps.insert(kept.unwrap_or_else(|| Maps::new(world, &self.effort)));
         let sources = Sources {
             rules: &look.rules,
             has_plants,

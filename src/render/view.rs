@@ -3,7 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::Camera;
-use super::look::{Look, upwind};
+use super::look::Look;
 use crate::gpu::mirror;
 use crate::world::World;
 
@@ -95,7 +95,7 @@ impl View {
             full_load: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
             line_width: shot.line_width,
             _padding: [0.0; 2],
-            wind: (-upwind(sky)).extend(sky.wind_speed as f32).into(),
+            wind: (-sky.upwind()).extend(sky.wind_speed as f32).into(),
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],
             fog: [

@@ -15,6 +15,7 @@ use super::{Scene, Settings};
 use crate::error::{Error, Result, bail};
 use crate::fields::{Fields, Grid, MAX_SIDE, Totals};
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
+use crate::plants::{Calendar, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population};
 use crate::raster::npy;
 use crate::settings::{file_names, to_toml};
 use crate::water::{ClockState, MAX_RECORDED};
@@ -51,7 +52,19 @@ struct Manifest {
     gauge_rows: usize,
     /// The scene's name for each of `files/0`, `files/1` and so on.
     files: Vec<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plants: Option<Census>,
 }
+
+/// An ecosystem's state that is not an array.
+#[derive(Serialize, Deserialize)]
+struct Census {
+    species: Vec<String>,
+    count: usize,
+    calendar: Calendar,
+}
+
+const HISTORY_SHAPE: [usize; 2] = [HISTORY_YEARS as usize, MAX_SPECIES];
 
 pub(crate) struct Saved {
     pub summary: Summary,
@@ -59,6 +72,7 @@ pub(crate) struct Saved {
     /// The texels of each of `Summary::shapes`.
     pub arrays: BTreeMap<&'static str, Vec<f32>>,
     pub gauge_record: Vec<f64>,
+    pub population: Option<Population>,
 }
 
 /// `arrays` yields each of `Summary::shapes` in turn, so that saving needs little memory.
@@ -67,6 +81,7 @@ pub(crate) fn write(
     scene: &Scene,
     summary: Summary,
     gauge_record: &[f64],
+    population: Option<&Population>,
     arrays: impl Iterator<Item = Result<Vec<f32>>>,
 ) -> Result<()> {
     let mut settings = scene.settings.clone();
@@ -78,6 +93,7 @@ pub(crate) fn write(
         summary,
         gauge_rows: gauge_shape[0],
         files: held.iter().map(|(name, _)| (*name).clone()).collect(),
+        plants: population.map(|all| Census { species: all.names.clone(), count: all.plants.len(), calendar: all.calendar }),
     };
 
     let options =
@@ -94,6 +110,12 @@ pub(crate) fn write(
         }
         zip.start_file("gauges.npy", options)?;
         npy::write(&mut zip, &gauge_shape, gauge_record)?;
+        if let Some(Population { plants, history, .. }) = population {
+            zip.start_file("plants.npy", options)?;
+            npy::write(&mut zip, &[plants.len(), Plant::COLUMNS], &plants.iter().flat_map(|plant| plant.to_row()).collect::<Vec<_>>())?;
+            zip.start_file("populations.npy", options)?;
+            npy::write(&mut zip, &HISTORY_SHAPE, history)?;
+        }
         for (index, (_, bytes)) in held.iter().enumerate() {
             zip.start_file(format!("files/{index}"), options)?;
             zip.write_all(bytes)?;
@@ -137,8 +159,9 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         arrays.insert(name, values);
     }
     let gauge_record = zip.entry("gauges.npy", |entry| npy::read(entry, &gauge_shape))?;
+    let population = manifest.plants.map(|census| zip.population(census)).transpose()?;
     scene.saved =
-        Some(Arc::new(Saved { summary: manifest.summary, settings: scene.settings.clone(), arrays, gauge_record }));
+        Some(Arc::new(Saved { summary: manifest.summary, settings: scene.settings.clone(), arrays, gauge_record, population }));
     Ok(scene)
 }
 
@@ -171,6 +194,19 @@ impl Archive {
             }
             Ok(bytes)
         })
+    }
+
+    fn population(&mut self, Census { species, count, calendar }: Census) -> Result<Population> {
+        if count > MAX_PLANTS as usize || species.len() > MAX_SPECIES || !calendar.is_sound() {
+            bail!("manifest.json is damaged: its plants are impossible");
+        }
+        let rows: Vec<f32> = self.entry("plants.npy", |entry| npy::read(entry, &[count, Plant::COLUMNS]))?;
+        let plants: Vec<_> = rows.as_chunks().0.iter().copied().map(Plant::from_row).collect();
+        if !rows.iter().all(|value| value.is_finite()) || plants.iter().any(|plant| plant.species() >= species.len() || plant.radius <= 0.0) {
+            bail!("plants.npy is damaged: it holds a plant that is impossible");
+        }
+        let history = self.entry("populations.npy", |entry| npy::read(entry, &HISTORY_SHAPE))?;
+        Ok(Population { names: species, plants, calendar, history })
     }
 
     /// The format goes first, because a newer manifest may have any shape.

@@ -3,6 +3,7 @@
 pub(crate) mod archive;
 mod look;
 pub(crate) mod presets;
+mod sky;
 #[cfg(test)]
 mod tests;
 
@@ -16,6 +17,7 @@ use crate::carve::CarveSettings;
 use crate::error::{Error, Result, bail};
 use crate::fields::Assets;
 use crate::files;
+use crate::plants::EcosystemSettings;
 use crate::settings::{FileName, OVERRIDE, Origins, Reader, Slot, Table, settings};
 use crate::surface::SurfaceSettings;
 use crate::terrain::TerrainSettings;
@@ -40,7 +42,9 @@ settings! {
         erosion: Option<ErosionSettings> = None;
         /// The rules that cover the ground with terrain types. Without them it is plain clay.
         surface: Option<SurfaceSettings> = None;
-        /// Grass and trees, where the surface rules put them.
+        /// Plants that grow, compete and answer to the ground and the water.
+        ecosystem: Option<EcosystemSettings> = None;
+        /// Grass and flowers, and how all plants are drawn. With no ecosystem it also gives still trees, where the surface rules put them.
         vegetation: Option<VegetationSettings> = None;
         /// The sun and the air.
         sky: Option<SkySettings> = None;
@@ -71,6 +75,10 @@ impl Settings {
 
     pub fn surface(&self) -> Option<&SurfaceSettings> {
         self.surface.as_ref().filter(|surface| surface.enabled)
+    }
+
+    pub fn ecosystem(&self) -> Option<&EcosystemSettings> {
+        self.ecosystem.as_ref().filter(|ecosystem| ecosystem.enabled)
     }
 
     pub fn vegetation(&self) -> Option<&VegetationSettings> {
@@ -169,6 +177,7 @@ impl Scene {
         let settings = Settings {
             terrain: TerrainSettings { file: Some(FileName(name.clone())), ..Default::default() },
             carve: None,
+            ecosystem: None,
             water: preset.water.map(|water| WaterSettings {
                 level: None,
                 pools: Vec::new(),

@@ -11,7 +11,7 @@ mod settings;
 mod tests;
 
 use glam::{Vec2, Vec3};
-use wgpu::TextureFormat::{R32Float, Rgba8Unorm};
+use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 
 pub(crate) use climate::Climate;
 pub(crate) use lay::lay_of_land;
@@ -21,7 +21,7 @@ pub(crate) use settings::{INPUTS, MAX_TYPES, Material, SurfaceSettings, TerrainT
 
 use crate::error::Result;
 use crate::fields::{Grid, Inputs};
-use crate::gpu::{Bindings, Commands, Gpu, Pyramid, Texture, mirror};
+use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pyramid, Texture, mirror};
 use crate::settings::Field;
 
 const WEIGHTS: [&str; 3] = ["first_weights", "middle_weights", "last_weights"];
@@ -72,6 +72,11 @@ impl SurfaceSettings {
     /// One plain type.
     pub fn clay() -> Self {
         Self { types: vec![TerrainType::default()], ..Self::default() }
+    }
+
+    /// Plain ground on which anything grows, and that is nowhere cold.
+    pub fn fertile() -> Self {
+        Self { types: vec![TerrainType { grass: 1.0, trees: 1.0, ..Default::default() }], snow_line: Some(1e5), ..Self::default() }
     }
 
     /// Its types or else its climate's, from the highest priority down, which is the order of the weights.
@@ -145,6 +150,25 @@ impl SurfaceSettings {
     }
 }
 
+impl Rules {
+    /// `shaders/surface/habitat.wgsl` gives its channels. `land` is as for `Surface::evaluate`.
+    pub fn habitat(&self, commands: &mut Commands, land: &Bindings, size: [u32; 2]) -> Result<Texture> {
+        let (mut growths, habitat) = ([[0.0; MAX_TYPES]; 2], Texture::new(commands.gpu(), "habitat", size, Rgba16Float));
+        for (rank, kind) in self.settings.ranked().iter().enumerate() {
+            (growths[0][rank], growths[1][rank]) = (kind.trees as f32, kind.grass as f32);
+        }
+        let bindings = self.bind(land.clone())?.buffer("growths", &Buffer::array(commands.gpu(), "growths", &growths));
+        commands.run("surface/habitat", size, &bindings.texture("habitat", &habitat));
+        Ok(habitat)
+    }
+
+    fn bind(&self, land: Bindings) -> Result<Bindings> {
+        let program = Program::new(&self.settings.ranked(), self.overlay.as_ref())?;
+        Ok((land.constants("numbers", &program.numbers()).constants("conditions", &self.settings.conditions(&self.around)))
+            .generated("surface/likelihoods", program.text))
+    }
+}
+
 /// The weight of each type at each cell, four to a texture.
 pub(crate) struct Surface {
     weights: [Pyramid; 3],
@@ -166,17 +190,14 @@ impl Surface {
         gpu: &Gpu,
         commands: &mut Commands,
         land: &Bindings,
-        Rules { settings, around, overlay }: &Rules,
+        rules: &Rules,
     ) -> Result<()> {
         let size = self.weights[0].size();
-        let overlay_size = if overlay.is_some() { size } else { [1, 1] };
+        let overlay_size = if rules.overlay.is_some() { size } else { [1, 1] };
         if self.overlay.size() != overlay_size {
             self.overlay = Texture::new(gpu, "overlay", overlay_size, R32Float);
         }
-        let program = Program::new(&settings.ranked(), overlay.as_ref())?;
-        let bindings = (self.bind(land.clone()).constants("numbers", &program.numbers()))
-            .constants("conditions", &settings.conditions(around))
-            .generated("surface/likelihoods", program.text);
+        let bindings = rules.bind(self.bind(land.clone()))?;
         let bindings =
             WEIGHTS.iter().zip(&self.weights).fold(bindings, |all, (name, each)| all.texture(name, each.base()));
         commands.run("surface/rules", size, &bindings);

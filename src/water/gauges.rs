@@ -117,7 +117,7 @@ impl Gauges {
     }
 
     pub fn write_csv(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let headings: Vec<_> = self.names.iter().map(|name| csv_text(name)).collect();
+        let headings: Vec<_> = self.names.iter().map(|name| crate::table::text_cell(name)).collect();
         writeln!(out, "time,{}", headings.join(","))?;
         for row in self.record.chunks(self.count() + 1) {
             write!(out, "{}", row[0])?;
@@ -125,15 +125,5 @@ impl Gauges {
             writeln!(out)?;
         }
         Ok(())
-    }
-}
-
-/// Quoted where CSV needs it, and marked as text where a spreadsheet would run it as a formula.
-fn csv_text(text: &str) -> String {
-    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
-    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
-        format!("\"{guard}{}\"", text.replace('"', "\"\""))
-    } else {
-        format!("{guard}{text}")
     }
 }

@@ -4,6 +4,7 @@ use crate::error::{Error, Result, bail};
 use crate::fields::Inputs;
 use crate::files;
 use crate::settings::Series;
+use crate::table::{SEPARATORS, check_decimal_marks, number};
 
 /// Seconds and values in rising time; never empty. No value is further from zero than `limit`.
 pub(super) fn points(series: &Series, limit: f64, key: &str, inputs: &mut Inputs) -> Result<Vec<[f64; 2]>> {
@@ -31,7 +32,7 @@ fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
     else {
         bail!("it has no rows of seconds and values");
     };
-    let separator = [';', '\t', '|', ','].into_iter().find(|mark| sample.trim().contains(*mark));
+    let separator = SEPARATORS.into_iter().find(|mark| sample.trim().contains(*mark));
     let rows: Vec<(Vec<&str>, usize)> = lines.iter().map(|(line, number)| (split(line, separator), *number)).collect();
 
     let first = rows.iter().position(|(cells, _)| is_data(cells)).unwrap_or(0);
@@ -40,7 +41,7 @@ fn parse(text: &str, limit: f64) -> Result<Vec<[f64; 2]>> {
         None => false,
     };
     let rows = &rows[first..];
-    check_decimal_marks(rows, separator)?;
+    check_decimal_marks(rows.iter().flat_map(|(cells, line)| cells.iter().map(|cell| (*cell, *line))), separator)?;
 
     let mut points: Vec<[f64; 2]> = Vec::new();
     for (cells, line) in rows {
@@ -70,10 +71,6 @@ fn split(line: &str, separator: Option<char>) -> Vec<&str> {
         !quoted && separator.map_or(letter.is_whitespace(), |separator| letter == separator)
     };
     line.split(is_separator).map(|cell| cell.trim().trim_matches('"').trim()).filter(|cell| !cell.is_empty()).collect()
-}
-
-fn number(cell: &str) -> Option<f64> {
-    cell.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
 }
 
 /// A row that starts with a number is data even when the rest is mistyped, unless it is a title
@@ -110,24 +107,6 @@ fn read_header(header: &[&str]) -> Result<bool> {
         bail!("the header is `{whole}`, but values must be in metres or m³/s");
     }
     Ok(time_is_second)
-}
-
-/// Refuses files in which a comma or a point might be grouping thousands.
-fn check_decimal_marks(rows: &[(Vec<&str>, usize)], separator: Option<char>) -> Result<()> {
-    let cells = || rows.iter().flat_map(|(cells, line)| cells.iter().map(move |cell| (*cell, *line)));
-    let could_group = |cell: &str| {
-        let Some((whole, rest)) = cell.trim_start_matches('-').split_once(',') else { return false };
-        rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
-    };
-    let Some((with_comma, line)) = cells().find(|(cell, _)| cell.contains(',')) else { return Ok(()) };
-    let has_point = cells().any(|(cell, _)| cell.contains('.'));
-    let is_settled = separator == Some(';') || cells().any(|(cell, _)| cell.contains(',') && !could_group(cell));
-    if has_point || !is_settled {
-        bail!(
-            "line {line}: the comma in `{with_comma}` could be a decimal mark or group thousands; write numbers like 1234.5"
-        );
-    }
-    Ok(())
 }
 
 #[cfg(test)]

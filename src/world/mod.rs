@@ -3,6 +3,7 @@
 mod brush;
 mod layers;
 mod outputs;
+mod plants;
 mod saving;
 mod starting;
 mod stepping;
@@ -10,6 +11,7 @@ mod stepping;
 mod tests;
 
 use std::ops::ControlFlow;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use brush::Dab;
@@ -22,8 +24,9 @@ pub(crate) use stepping::Goal;
 use crate::error::Result;
 use crate::fields::{Fields, Inputs};
 use crate::gpu::{Commands, Gpu, Profiler, Texture};
+use crate::plants::Ecosystem;
 use crate::scene::{Scene, Settings};
-use crate::surface::SurfaceSettings;
+use crate::surface::{SurfaceSettings, lay_of_land};
 use crate::terrain::Terrain;
 use crate::water::{Outcome, Water, WaterSettings};
 
@@ -35,6 +38,9 @@ pub struct World {
     pub(crate) terrain: Terrain,
     pub(crate) fields: Fields,
     pub(crate) water: Water,
+    pub(crate) ecosystem: Option<Ecosystem>,
+    /// The lay of the land at time 0, once something has needed it.
+    lay: OnceLock<Texture>,
     /// What the surface rules read as `mask1` to `mask4`.
     pub(crate) masks: Texture,
     /// Set to time each kernel.
@@ -56,6 +62,8 @@ pub(crate) struct Revision {
     pub fields: u64,
     /// Counts brush strokes on the ground.
     pub sculpted: u64,
+    /// Counts changes to the plants.
+    pub plants: u64,
 }
 
 impl World {
@@ -98,13 +106,24 @@ impl World {
         &self.scene.settings
     }
 
+    pub(crate) fn lay(&self) -> Result<&Texture> {
+        if let Some(lay) = self.lay.get() {
+            return Ok(lay);
+        }
+        let lay = lay_of_land(&self.gpu, &self.terrain.grid, &self.terrain.heights, self.terrain.height_range)?;
+        Ok(self.lay.get_or_init(|| lay))
+    }
+
     /// Takes changed settings while running; those for the start wait for the next start.
-    /// A failure changes nothing.
+    /// A system that fails keeps the settings that it had.
     pub(crate) fn retune(&mut self, settings: &Settings) -> Result<()> {
         let water = water_settings(settings);
         let water_changed = water != water_settings(self.settings());
         if water_changed {
             self.collect(true)?;
+        }
+        if settings.ecosystem() != self.ecosystem.as_ref().map(|ecosystem| &ecosystem.recipe.settings) {
+            self.replant(settings, None)?;
         }
         let surface = surface_settings(settings);
         let masks_changed = surface.masks() != surface_settings(self.settings()).masks();
@@ -138,9 +157,11 @@ impl World {
         surface.check(inputs);
         let masks = surface.load_masks(gpu, &fields.grid, inputs)?;
         static WORLDS: AtomicU64 = AtomicU64::new(0);
-        let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0 };
+        let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0, plants: 0 };
         Ok(Self {
             gpu: gpu.clone(),
+            ecosystem: None,
+            lay: OnceLock::new(),
             masks,
             scene,
             terrain,

@@ -52,6 +52,7 @@ impl World {
                 self.layer(layer)?.save(folder.join(name))?;
             }
         }
+        self.write_plants(folder)?;
         if self.water.gauges.count() > 0 {
             write_atomically(&folder.join("gauges.csv"), |out| Ok(self.water.gauges.write_csv(out)?))?;
         }

@@ -7,8 +7,8 @@ use crate::error::{Error, Result};
 use crate::fields::{Fields, Inputs, WALL};
 use crate::gpu::Gpu;
 use crate::raster::{Raster, cells};
-use crate::scene::Scene;
 use crate::scene::archive::{self, Saved, Summary};
+use crate::scene::{Scene, Settings};
 use crate::terrain::Terrain;
 use crate::water::{Water, gauge_recipe};
 
@@ -26,7 +26,8 @@ impl World {
         };
         let textures = self.fields.state().into_iter().map(|(_, texture)| texture).chain([&self.fields.geology]);
         let textures = textures.map(|texture| texture.read(&self.gpu));
-        archive::write(path.as_ref(), &self.scene, summary, &self.water.gauges.record, textures)
+        let population = self.ecosystem.as_ref().map(|ecosystem| ecosystem.population(&self.gpu)).transpose()?;
+        archive::write(path.as_ref(), &self.scene, summary, &self.water.gauges.record, population.as_ref(), textures)
     }
 
     pub(super) fn resume(gpu: &Gpu, scene: &Scene, saved: &Saved) -> Result<Self> {
@@ -57,6 +58,12 @@ impl World {
             ..Self::assemble(gpu, scene, terrain, fields, water, warnings)?
         };
         world.prepare(changed)?;
+        let (settings, mut population) = (world.settings().clone(), saved.population.clone());
+        let time_lapse = |settings: &Settings| settings.ecosystem().map_or(0.0, |ecosystem| ecosystem.time_lapse);
+        if let Some(population) = population.as_mut().filter(|_| time_lapse(&settings) != time_lapse(&saved.settings)) {
+            population.calendar.restart(world.time(), time_lapse(&saved.settings));
+        }
+        world.replant(&settings, population)?;
         Ok(world)
     }
 }

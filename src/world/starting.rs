@@ -40,6 +40,7 @@ impl Forming<'_> {
         let settings = Settings {
             water: self.settings.water().map(sea),
             erosion: None,
+            ecosystem: None,
             vegetation: None,
             surface: self.settings.surface.as_ref().map(SurfaceSettings::unmasked),
             ..self.settings.clone()
@@ -108,6 +109,7 @@ impl World {
 
         let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings)?;
         world.prepare(true)?;
+        world.replant(&world.settings().clone(), None)?;
         world.first_volumes = world.volumes()?;
         Ok(world)
     }

@@ -12,6 +12,8 @@ use crate::water::{Bounds, LOG_STEPS};
 const HARDWARE_BUDGET: usize = 1 << 26;
 const SOFTWARE_BUDGET: usize = 1 << 23;
 
+const YEARS_BETWEEN_LOOKS: u32 = 16;
+
 /// Where a run stops.
 #[derive(Clone, Copy)]
 pub(crate) enum Goal {
@@ -39,10 +41,16 @@ impl World {
                 Goal::Step(last) => (last.saturating_sub(self.steps()), Bounds::NONE),
                 Goal::Time(end) => (self.water.clock.steps_before(end), Bounds { end, ..Bounds::NONE }),
             };
-            if watch(self).is_break() || steps == 0 {
+            self.live_years(YEARS_BETWEEN_LOOKS, false)?;
+            let is_behind = self.years_owed() >= 1.0;
+            if watch(self).is_break() || (steps == 0 && !is_behind) {
                 return Ok(());
             }
-            self.submit_steps(steps.min(self.steps_per_submission()), bounds)?;
+            if !is_behind {
+                // A year passes right after the step in which it ends, however the steps are submitted.
+                let in_year = self.next_year().map_or(u64::MAX, |end| self.water.clock.steps_before(end).max(1));
+                self.submit_steps(steps.min(in_year).min(self.steps_per_submission()), bounds)?;
+            }
         }
     }
 
@@ -52,6 +60,7 @@ impl World {
         if !self.collect(false)? {
             return Ok(0);
         }
+        self.live_years(1, true)?;
         let needed = match self.water.clock.stable_step() {
             0.0 => 1,
             stable => (seconds / f64::from(stable)).ceil() as u64,

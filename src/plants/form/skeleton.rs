@@ -86,6 +86,10 @@ impl Skeleton {
         (high - low).max_element()
     }
 
+    pub fn polygon_corners(&self) -> usize {
+        self.polygons.iter().map(|polygon| polygon.corners.len()).sum()
+    }
+
     pub fn scale(&mut self, factor: f32) {
         for joint in self.limbs.iter_mut().flat_map(|limb| &mut limb.joints) {
             (joint.position, joint.radius) = (factor * joint.position, factor * joint.radius);

@@ -1,6 +1,5 @@
 //! Shadows, the sky and fog.
 
-use super::super::heavens::sun_direction;
 use super::*;
 
 #[test]
@@ -8,7 +7,7 @@ fn a_towers_shadow_is_as_long_as_geometry_says() {
     let tower = |x: f32, y: f32| if (x - 320.0).abs().max((y - 320.0).abs()) < 30.0 { 80.0 } else { 0.0 };
     for (hour, latitude) in [(16.5, 0.0), (8.0, 46.0), (12.0, 65.0), (14.5, -35.0)] {
         let world = sculpted(tower, &format!("{MAP}\nsky = {{ hour = {hour}, latitude = {latitude} }}"));
-        let (picture, sun) = (Picture::of(&world, 320), sun_direction(world.settings().sky().unwrap(), hour));
+        let (picture, sun) = (Picture::of(&world, 320), world.settings().sky().unwrap().sun_at(hour));
         let away = -Vec2::new(sun.x, sun.z).normalize();
         let brightness = |metres: f32| {
             let pixel = (320.0 + metres * away) / 2.0;

@@ -1,0 +1,26 @@
+// What plants read of the rules at a cell: how thickly its types let trees and grass grow, its moisture and its cold.
+
+#import surface/weights
+
+// Each type's trees, and then its grass.
+@group(0) @binding(auto) var<storage> growths: array<mat3x4f, 2>;
+@group(0) @binding(auto) var habitat: texture_storage_2d<rgba16float, write>;
+
+fn weighted(values: mat3x4f, weights: mat3x4f) -> f32 {
+    return dot(values[0], weights[0]) + dot(values[1], weights[1]) + dot(values[2], weights[2]);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !on_map(cell) {
+        return;
+    }
+    let noises = patch_noises(cell);
+    let inputs = with_still_fields(cell, measured_inputs(cell, noises));
+    let weights = weights_of(inputs, noises);
+    // The picture gives a point mostly to its strongest type, and so must the plants.
+    let squares = mat3x4f(weights[0] * weights[0], weights[1] * weights[1], weights[2] * weights[2]);
+    let growth = vec2f(weighted(growths[0], squares), weighted(growths[1], squares)) / max(weighted(weights, weights), 1e-6);
+    textureStore(habitat, cell, vec4f(growth, inputs.moisture, clamp(inputs.cold, -900.0, 900.0)));
+}

@@ -1,0 +1,51 @@
+//! Where the sun, the moon and the wind are. Directions have x east, y up and z south.
+
+use std::f64::consts::TAU;
+
+use glam::{DVec3, Vec2, Vec3};
+
+use super::{Settings, SkySettings};
+use crate::surface::Surroundings;
+
+const AXIAL_TILT_DEGREES: f64 = 23.44;
+
+impl SkySettings {
+    /// Toward the sun at a solar hour.
+    pub fn sun_at(&self, hour: f64) -> Vec3 {
+        self.direction(hour / 24.0, self.year_share())
+    }
+
+    /// The moon runs along the sun's own track, ahead of it by its phase.
+    pub fn moon(&self) -> Vec3 {
+        self.direction(self.hour / 24.0 - self.moon_phase, self.year_share() + self.moon_phase)
+    }
+
+    /// From the December solstice, which is ten days before the year starts.
+    pub fn year_share(&self) -> f64 {
+        (self.day + 10.0) / 365.25
+    }
+
+    /// With x east and y south.
+    pub fn upwind(&self) -> Vec2 {
+        let (east, north) = (self.wind_from.to_radians() as f32).sin_cos();
+        Vec2::new(east, -north)
+    }
+
+    /// Toward where the sun would be at these shares of the day and of the year.
+    fn direction(&self, day: f64, year: f64) -> Vec3 {
+        let (sine, cosine) = (-AXIAL_TILT_DEGREES.to_radians() * (TAU * year).cos()).sin_cos();
+        let (hour_sine, hour_cosine) = (TAU * (day - 0.5)).sin_cos();
+        let (latitude_sine, latitude_cosine) = self.latitude.to_radians().sin_cos();
+        let up = latitude_sine * sine + latitude_cosine * cosine * hour_cosine;
+        let south = latitude_sine * cosine * hour_cosine - latitude_cosine * sine;
+        DVec3::new(-cosine * hour_sine, up, south).as_vec3()
+    }
+}
+
+impl Settings {
+    pub fn surroundings(&self, height_range: [f32; 2]) -> Surroundings {
+        let sky = self.sky().cloned().unwrap_or_default();
+        let (sea_level, seed) = (self.sea_level(), self.seed);
+        Surroundings { noon_sun: sky.sun_at(12.0), upwind: sky.upwind(), latitude: sky.latitude, sea_level, height_range, seed }
+    }
+}

@@ -1,0 +1,37 @@
+//! The cells of CSV files, as spreadsheets and people write them.
+
+use crate::error::{Result, bail};
+
+/// In the order that they are looked for, since a comma may also be a decimal mark.
+pub(crate) const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
+
+pub(crate) fn number(cell: &str) -> Option<f64> {
+    cell.replacen(',', ".", 1).parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// Refuses files in which a comma or a point might be grouping thousands. Each cell comes with its line.
+pub(crate) fn check_decimal_marks<'a>(cells: impl Iterator<Item = (&'a str, usize)> + Clone, separator: Option<char>) -> Result<()> {
+    let could_group = |cell: &str| {
+        let Some((whole, rest)) = cell.trim_start_matches('-').split_once(',') else { return false };
+        rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')
+    };
+    let Some((with_comma, line)) = cells.clone().find(|(cell, _)| cell.contains(',')) else { return Ok(()) };
+    let has_point = cells.clone().any(|(cell, _)| cell.contains('.'));
+    let is_settled = separator == Some(';') || cells.clone().any(|(cell, _)| cell.contains(',') && !could_group(cell));
+    if has_point || !is_settled {
+        bail!(
+            "line {line}: the comma in `{with_comma}` could be a decimal mark or group thousands; write numbers like 1234.5"
+        );
+    }
+    Ok(())
+}
+
+/// Quoted where CSV needs it, and marked as text where a spreadsheet would run it as a formula.
+pub(crate) fn text_cell(text: &str) -> String {
+    let guard = if text.starts_with(['=', '+', '-', '@', '\t', '\r']) { "'" } else { "" };
+    if text.contains([',', ';', '"', '\n', '\r', '\t']) {
+        format!("\"{guard}{}\"", text.replace('"', "\"\""))
+    } else {
+        format!("{guard}{text}")
+    }
+}

@@ -1,0 +1,96 @@
+//! The ecosystem's place in a world: what it reads of the land, and when its years pass.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::{Layer, World};
+use crate::error::Result;
+use crate::fields::Inputs;
+use crate::files::write_atomically;
+use crate::gpu::{Bindings, Commands};
+use crate::plants::{Ecosystem, EcosystemSettings, Population, Recipe};
+use crate::scene::Settings;
+use crate::surface::{Rules, SurfaceSettings};
+use crate::terrain::Terrain;
+
+impl World {
+    /// Starts, changes or ends the ecosystem to suit `settings`. `saved` stands in for the present plants.
+    pub(super) fn replant(&mut self, settings: &Settings, saved: Option<Population>) -> Result<()> {
+        let Some(wanted) = settings.ecosystem() else {
+            self.ecosystem = None;
+            return Ok(());
+        };
+        let (gpu, now, land) = (&self.gpu, self.time(), self.land(settings)?);
+        let inputs = &mut Inputs { assets: &mut self.scene.assets, warnings: &mut self.warnings, georeferenced: self.terrain.georeferenced };
+        let last = self.ecosystem.as_ref();
+        let recipe = Recipe::new(gpu, wanted, settings.seed, &self.fields.grid, inputs, last.map(|last| &last.recipe))?;
+        let population = last.map(|last| last.population(gpu)).transpose()?.or(saved);
+        self.ecosystem = Some(match population {
+            Some(mut population) => {
+                if let Some(last) = last.filter(|last| last.recipe.settings.time_lapse != wanted.time_lapse) {
+                    population.calendar.restart(now, last.recipe.settings.time_lapse);
+                }
+                Ecosystem::adapt(gpu, recipe, &land, population, inputs)?
+            }
+            None => Ecosystem::start(gpu, recipe, &land, now, inputs)?,
+        });
+        self.revision.plants += 1;
+        Ok(())
+    }
+
+    /// Plants that are only to be looked at, for a scene with no ecosystem. `last` lends the forms that it has grown.
+    pub(crate) fn scenery(&self, last: Option<&Ecosystem>) -> Result<Ecosystem> {
+        let settings = EcosystemSettings { years: Some(0), ..Default::default() };
+        let inputs = &mut Inputs { assets: &mut Default::default(), warnings: &mut Vec::new(), georeferenced: false };
+        let recipe = Recipe::new(&self.gpu, &settings, self.settings().seed, &self.fields.grid, inputs, last.map(|last| &last.recipe))?;
+        Ecosystem::start(&self.gpu, recipe, &self.land(self.settings())?, 0.0, inputs)
+    }
+
+    /// When the plants' next year ends, if ever.
+    pub(super) fn next_year(&self) -> Option<Duration> {
+        let ecosystem = self.ecosystem.as_ref()?;
+        Duration::try_from_secs_f64(ecosystem.calendar.due(ecosystem.recipe.settings.time_lapse)?).ok()
+    }
+
+    /// The years that the plants are behind the water, whole and part.
+    pub(crate) fn years_owed(&self) -> f64 {
+        self.ecosystem.as_ref().map_or(0.0, |ecosystem| ecosystem.calendar.owed(self.time(), ecosystem.recipe.settings.time_lapse))
+    }
+
+    /// Lives up to `most` of the years that are owed, and writes off the rest if `forgives`.
+    pub(super) fn live_years(&mut self, most: u32, forgives: bool) -> Result<()> {
+        let owed = self.years_owed().floor();
+        if owed < 1.0 {
+            return Ok(());
+        }
+        let (land, lived) = (self.land(self.settings())?, most.min(owed as u32));
+        if let Some(ecosystem) = &mut self.ecosystem {
+            (0..lived).try_for_each(|_| ecosystem.live_year(&self.gpu, &land))?;
+            ecosystem.calendar.settle(if forgives { owed } else { lived.into() });
+        }
+        self.revision.plants += 1;
+        Ok(())
+    }
+
+    pub(super) fn write_plants(&self, folder: &Path) -> Result<()> {
+        let Some(ecosystem) = &self.ecosystem else { return Ok(()) };
+        let (population, grid) = (ecosystem.population(&self.gpu)?, &self.fields.grid);
+        let ground = Terrain::of(grid.clone(), self.layer(Layer::Height)?, false);
+        write_atomically(&folder.join("plants.csv"), |out| Ok(population.write_plants(out, grid, |east, south| ground.height_near(east, south))?))?;
+        write_atomically(&folder.join("populations.csv"), |out| Ok(population.write_history(out)?))
+    }
+
+    /// The fields, and the habitat that the surface rules make of them now.
+    fn land(&self, settings: &Settings) -> Result<Bindings> {
+        let land = self.fields.bindings().texture("lay", self.lay()?).texture("masks", &self.masks);
+        let rules = Rules {
+            settings: settings.surface().cloned().unwrap_or_else(SurfaceSettings::fertile),
+            around: settings.surroundings(self.terrain.height_range),
+            overlay: None,
+        };
+        let mut commands = Commands::new(&self.gpu);
+        let habitat = rules.habitat(&mut commands, &land, self.fields.grid.size)?;
+        commands.submit()?;
+        Ok(land.texture("habitat", &habitat))
+    }
+}

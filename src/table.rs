@@ -10,7 +10,10 @@ pub(crate) fn number(cell: &str) -> Option<f64> {
 }
 
 /// Refuses files in which a comma or a point might be grouping thousands. Each cell comes with its line.
-pub(crate) fn check_decimal_marks<'a>(cells: impl Iterator<Item = (&'a str, usize)> + Clone, separator: Option<char>) -> Result<()> {
+pub(crate) fn check_decimal_marks<'a>(
+    cells: impl Iterator<Item = (&'a str, usize)> + Clone,
+    separator: Option<char>,
+) -> Result<()> {
     let could_group = |cell: &str| {
         let Some((whole, rest)) = cell.trim_start_matches('-').split_once(',') else { return false };
         rest.len() == 3 && (1..=3).contains(&whole.len()) && !whole.starts_with('0')

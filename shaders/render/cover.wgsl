@@ -4,9 +4,8 @@
 
 // Each has four types to a matrix.
 struct Palette {
-    // With the share of trees as a fourth channel.
     colors: array<mat4x4f, 3>,
-    // With the share of grass.
+    // With the share of grass as a fourth channel.
     tints: array<mat4x4f, 3>,
     // 1 for each type's own material, among rock, scree, soil and grass; and among sand and snow.
     earths: array<mat4x4f, 3>,
@@ -20,7 +19,6 @@ struct Palette {
 
 struct Cover {
     color: vec3f,
-    trees: f32,
     tint: vec3f,
     grass: f32,
 }
@@ -40,5 +38,5 @@ fn blended(table: array<mat4x4f, 3>, weights: mat3x4f) -> vec4f {
 fn cover_of(weights: mat3x4f) -> Cover {
     let color = blended(palette.colors, weights);
     let tint = blended(palette.tints, weights);
-    return Cover(color.rgb, color.a, tint.rgb, tint.a);
+    return Cover(color.rgb, tint.rgb, tint.a);
 }

@@ -1,4 +1,4 @@
-// Packs each pattern of `render/motifs` into a texture of its own, with its slopes.
+// Packs each pattern of `render/motifs` into a layer of its own, with its slopes.
 
 // From heights for each tile to slopes that fill a byte.
 const GAINS = vec4f(0.016, 0.012, 0.036, 0.022);

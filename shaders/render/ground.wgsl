@@ -1,5 +1,6 @@
 // The ground and its water, as one surface: with nothing to overlap, shorelines cannot flicker.
 
+#import flora/shade
 #import render/annotate
 #import render/materials
 #import render/patch
@@ -58,12 +59,19 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let spot = spot_at(in.position.xz);
     let toward = normalize(in.position - view.eye);
     let slope = sample_map(slopes, spot.metres, footprint) * spot.flip.xyxy;
-    let lighting = lighting_at(spot, in.beam, shadows_at(in.position.xz, spot.outside).x);
+    var lighting = lighting_at(spot, in.beam, shadows_at(in.position.xz, spot.outside).x);
+    var wood = Wood();
+    if HAS_PLANTS {
+        wood = wood_at(spot, in.position, footprint);
+        lighting.direct *= lit_through_plants(in.position, 0.0, 1.0 - sqrt(wood.overhead), in.clip.xy);
+        lighting.open *= 1.0 - CANOPY_GLOOM * wood.overhead;
+        lighting.bounced *= 1.0 - wood.overhead;
+    }
 
     var wet = vec4f(0.0);
     if HAS_WATER {
         // Noise makes a shore wander within its cell.
-        let wander = pattern(grain, in.position.xz, 11.0 * grid.cell.x, footprint).xw;
+        let wander = pattern(GRAIN, in.position.xz, 11.0 * grid.cell.x, footprint).xw;
         wet = smooth_wetness(spot.metres + select(vec2f(0.0), 0.3 * grid.cell * wander, IS_DETAILED), footprint);
     }
     let share = water_share(wet, footprint);
@@ -76,7 +84,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         seen = share * to_bed(toward, ripples.normal, min(flow.depth, 12.0));
     }
 
-    let skin = skin_at(in.position + seen, spot.metres + seen.xz * spot.flip, slope.xy, footprint);
+    let skin = skin_at(in.position + seen, spot.metres + seen.xz * spot.flip, slope.xy, footprint, wood);
     var radiance = shade_skin(skin, max(wet.w, share), wet.w * wet.w * (1.0 - share), toward, lighting);
     if HAS_WATER && share > 0.0 {
         let scenery = reflected(in.position, mirrored(toward, ripples), in.beam, footprint);

@@ -1,8 +1,13 @@
 // The ground's look at a point. Every material is made from the same few samples, at sizes from pebbles to hillsides.
 // Where types meet, the one that stands higher there shows, so stones poke through grass and snow fills the cracks.
 
+#import flora/canopy
 #import render/cover
 #import render/patterns
+
+// The size of the pattern that stands for the crowns of a far wood, in metres.
+const CROWNS = 200.0;
+const LITTER = vec3f(0.075, 0.055, 0.03);
 
 struct Skin {
     albedo: vec3f,
@@ -21,9 +26,9 @@ struct Carved {
 }
 
 fn carve(sum: Carved, position: vec3f, shares: vec3f, size: f32, footprint: f32) -> Carved {
-    let top = shares.y * pattern(crags, position.xz, size, footprint);
-    let east = shares.x * pattern_along(crags, position.zy, vec2f(0.98, 0.2), size, footprint);
-    let south = shares.z * pattern_along(crags, position.xy, vec2f(0.98, -0.2), size, footprint);
+    let top = shares.y * pattern(CRAGS, position.xz, size, footprint);
+    let east = shares.x * pattern_along(CRAGS, position.zy, vec2f(0.98, 0.2), size, footprint);
+    let south = shares.z * pattern_along(CRAGS, position.xy, vec2f(0.98, -0.2), size, footprint);
     let all = top + east + south;
     return Carved(sum.height + all.x, sum.tone + all.w, sum.slope + vec3f(top.y + south.y, east.z + south.z, top.z + east.y));
 }
@@ -41,7 +46,7 @@ fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> Carved {
 
 // The height and the slopes of ridges that lie across the wind, gentle on its side and steep in their lee.
 fn drifts(metres: vec2f, spacing: f32, footprint: f32) -> vec3f {
-    let bend = pattern(grain, metres, 70.0 * spacing, spacing);
+    let bend = pattern(GRAIN, metres, 70.0 * spacing, spacing);
     let phase = 6.2831853 * (dot(metres, view.wind.xy) / spacing + 2.2 * bend.x);
     let ridge = vec3f(sin(phase), view.wind.xy * (cos(phase) - 0.4 * cos(2.0 * phase)));
     return ridge * saturate(0.25 * spacing / footprint - 0.5) * saturate(0.8 + 1.5 * bend.w);
@@ -58,19 +63,19 @@ fn contested(weights: mat3x4f, heights: mat3x4f, blur: f32) -> mat3x4f {
     return normalized(shares + 1e-4 * weights);
 }
 
-fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> Skin {
+fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32, wood: Wood) -> Skin {
     let metres = position.xz;
     let normal = upward(gradient);
-    let vast = pattern(grain, metres, 1511.0, footprint);
-    let broad = pattern(grain, metres + 14.0 * vast.xx, 167.0, footprint);
-    let near = pattern(grain, metres + 1.5 * broad.xx, 19.0, footprint);
-    let boulders = pattern(stones, metres + 1.5 * broad.xx, 26.0, footprint);
-    let crowns = pattern(stones, metres, 20.0 * view.tree_spacing, footprint);
+    let vast = pattern(GRAIN, metres, 1511.0, footprint);
+    let broad = pattern(GRAIN, metres + 14.0 * vast.xx, 167.0, footprint);
+    let near = pattern(GRAIN, metres + 1.5 * broad.xx, 19.0, footprint);
+    let boulders = pattern(STONES, metres + 1.5 * broad.xx, 26.0, footprint);
+    let crowns = pattern(STONES, metres, CROWNS, footprint);
     var fine = vec4f(0.0);
     var pebbles = vec4f(0.0);
     if IS_DETAILED {
-        fine = pattern(grain, metres, 2.1, footprint);
-        pebbles = pattern(stones, metres, 2.9, footprint);
+        fine = pattern(GRAIN, metres, 2.1, footprint);
+        pebbles = pattern(STONES, metres, 2.9, footprint);
     }
     let rock = rock_at(position, normal, footprint);
     let beds = strata(position.y + 0.03 * position.x + view.strata_thickness * (1.5 * vast.x + 0.15 * rock.height), footprint) * saturate(0.9 + vast.w);
@@ -104,17 +109,19 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32) -> S
         0.25 * (near.x + fine.w + broad.x) + 0.15 * pebbles.x,
         0.35 * broad.x + 0.3 * broad.w + 0.45 * near.x + 0.5 * fine.x + 0.25 * vast.x - 0.1,
     );
-    // Where single blades or trees show, the ground between them lies in their shade. Further off, a wood is its crowns.
-    let canopy = cover.trees * smoothstep(0.02, 0.12, footprint / view.tree_spacing);
-    let shaded = (1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint))) * (1.0 - 0.15 * cover.trees - 0.3 * canopy);
-    let tone = exp(dot(earth, tones) + dot(drift, vec2f(0.09 * (rippled.x + fine.w + near.w + broad.x), 0.07 * (fine.x + near.x + broad.x) - 0.05)) + canopy * (0.8 * crowns.x + 0.25 * crowns.w));
+    // Where single blades show, the ground between them lies in their shade.
+    let shaded = 1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint));
+    let tone = exp(dot(earth, tones) + dot(drift, vec2f(0.09 * (rippled.x + fine.w + near.w + broad.x), 0.07 * (fine.x + near.x + broad.x) - 0.05)));
+    let bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.8));
+    let floor = mix(bare, LITTER * exp(0.8 * fine.w + 0.5 * pebbles.x), (1.0 - drift.y) * wood.overhead * saturate(0.6 + near.x));
+    let canopy = saturate(wood.painted * (1.0 + 1.5 * (1.0 - wood.painted) * crowns.x));
 
     let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.3 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth
         + mat2x2f(0.15 * rippled.yz + 0.05 * near.yz, 0.22 * (broad.yz + near.yz) + 0.15 * fine.yz + 0.03 * rippled.yz) * drift
         + canopy * 0.9 * crowns.yz;
     let bump = vec3f(slope.x, 0.0, slope.y) + (earth.x + 0.4 * drift.y * (1.0 - normal.y)) * (0.9 * rock.slope + vec3f(0.0, 0.8 * beds.y, 0.0));
     return Skin(
-        min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.8)),
+        mix(floor, wood.color * exp(0.8 * crowns.x + 0.25 * crowns.w), canopy),
         normalize(normal - bump + normal * dot(bump, normal)),
         saturate(1.0 + 0.3 * earth.x * rock.height + 0.35 * earth.y * rubble.x),
         0.5 * drift.y + 0.12 * drift.x + 0.1 * earth.x,

@@ -1,5 +1,6 @@
 // The land at a glance, for reflections and bounced light: the root of its colour, and its share of the sky.
 
+#import flora/canopy
 #import render/cover
 #import render/relief
 
@@ -29,6 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         open += 1.0 - rise * inverseSqrt(1.0 + rise * rise);
     }
     let cover = cover_of(weights_at(point, texel.x));
-    let albedo = 0.5 * (cover.color + cover.tint) * (1.0 - 0.5 * cover.trees);
+    let crowns = canopy_at(point, texel.x);
+    let albedo = mix(0.5 * (cover.color + cover.tint), crowns.rgb, sqrt(crowns.a));
     textureStore(glance, id.xy, vec4f(sqrt(albedo), open / f32(DIRECTIONS)));
 }

@@ -37,14 +37,21 @@ fn row_curve(cell: vec2i, t: f32) -> f32 {
     return curve(vec4f(relief_at(cell - EAST).x, relief_at(cell).x, relief_at(cell + EAST).x, relief_at(cell + 2 * EAST).x), t);
 }
 
-// The ground curves between its cells, and water lies flat against it.
-fn surface_height(metres: vec2f) -> f32 {
+// The ground curves between its cells.
+fn ground_height(metres: vec2f) -> f32 {
     let point = metres / grid.cell - 0.5;
     let cell = vec2i(floor(point));
     let within = fract(point);
     let rows = vec4f(row_curve(cell - SOUTH, within.x), row_curve(cell, within.x), row_curve(cell + SOUTH, within.x), row_curve(cell + 2 * SOUTH, within.x));
-    let ground = curve(rows, within.y);
+    return curve(rows, within.y);
+}
 
+// Water lies flat against the ground.
+fn surface_height(metres: vec2f) -> f32 {
+    let point = metres / grid.cell - 0.5;
+    let cell = vec2i(floor(point));
+    let within = fract(point);
+    let ground = ground_height(metres);
     let corners = transpose(mat4x2f(relief_at(cell), relief_at(cell + EAST), relief_at(cell + SOUTH), relief_at(cell + 1)));
     let level = mix(mix(corners[1].x, corners[1].y, within.x), mix(corners[1].z, corners[1].w, within.x), within.y);
     return select(ground, max(ground, level), any(corners[1] > corners[0]));

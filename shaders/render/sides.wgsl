@@ -52,8 +52,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // On a wide map the real beds are too thin to see, so groups of them are drawn.
     let zoom = max(max(map_extent().x, map_extent().y) / (250.0 * view.strata_thickness), 1.0);
     let face = vec2f(dot(in.position.xz, tangent), in.position.y) / zoom;
-    let folds = pattern(grain, face * vec2f(1.0, 0.2), 400.0 * view.strata_thickness, footprint / zoom).x;
-    let tone = pattern(crags, face, 19.0 * view.strata_thickness, footprint / zoom).w;
+    let folds = pattern(GRAIN, face * vec2f(1.0, 0.2), 400.0 * view.strata_thickness, footprint / zoom).x;
+    let tone = pattern(CRAGS, face, 19.0 * view.strata_thickness, footprint / zoom).w;
     let beds = strata(face.y + 2.0 * view.strata_thickness * folds, footprint / zoom).x;
     let rock = mix(BEDROCK_COLORS[0], BEDROCK_COLORS[1], smoothstep(-0.35, 0.35, beds)) * (1.0 + 0.3 * tone);
     let earth = mix(SOIL_COLOR, rock, smoothstep(0.0, footprint, below - layers.x - layers.y));

@@ -6,6 +6,7 @@ override HAS_WATER: bool = true;
 // What lies around the map. With neither, it is a cut block.
 override HAS_HORIZON: bool = false;
 override HAS_SEA: bool = false;
+override HAS_PLANTS: bool = false;
 // An overlay or contours.
 override IS_ANNOTATED: bool = false;
 
@@ -39,7 +40,8 @@ struct View {
     overlay_range: vec2f,
     // 0 for none.
     contour_interval: f32,
-    tree_spacing: f32,
+    // The angle of a pixel of the finished picture, which may be several drawn ones.
+    fine_angle: f32,
     ramp: array<vec4f, 5>,
     // The most sediment for each metre of water.
     full_load: f32,

@@ -38,22 +38,22 @@ fn carried(metres: vec2f, velocity: vec2f, size: f32, footprint: f32) -> vec4f {
     let seconds = 0.45 * sqrt(size);
     let phase = fract(view.time / seconds + vec2f(0.0, 0.5)) - 0.5;
     let shares = 1.0 - 2.0 * abs(phase);
-    let first = pattern(waves, metres - velocity * seconds * phase.x, size, footprint);
-    let second = pattern(waves, metres.yx - velocity.yx * seconds * phase.y, size, footprint).xzyw;
+    let first = pattern(WAVES, metres - velocity * seconds * phase.x, size, footprint);
+    let second = pattern(WAVES, metres.yx - velocity.yx * seconds * phase.y, size, footprint).xzyw;
     return (shares.x * first + shares.y * second) / length(shares);
 }
 
 // Waves that run with the wind, each at the speed of its length on deep water.
 fn blown(metres: vec2f, veer: f32, size: f32, footprint: f32) -> vec2f {
     let way = normalize(view.wind.xy + veer * vec2f(-view.wind.y, view.wind.x));
-    return pattern_along(waves, metres - way * 0.4 * sqrt(size) * view.time, way, size, footprint).yz;
+    return pattern_along(WAVES, metres - way * 0.4 * sqrt(size) * view.time, way, size, footprint).yz;
 }
 
 fn ripples_at(metres: vec2f, flow: Flow, footprint: f32) -> Ripples {
     let speed = length(flow.velocity);
     var current = 0.8 * carried(metres, flow.velocity, 47.0, footprint);
     // Only deep water is wide enough for the wind to raise long waves, and gusts come in patches.
-    let gusts = pattern(grain, metres - view.wind.xy * view.wind.z * view.time, 13000.0, max(footprint, 50.0));
+    let gusts = pattern(GRAIN, metres - view.wind.xy * view.wind.z * view.time, 13000.0, max(footprint, 50.0));
     let breeze = 0.035 * sqrt(view.wind.z) * saturate(0.75 + 1.1 * gusts.x);
     let open = smoothstep(1.0, 25.0, flow.depth);
     var swell = (0.3 + open) * blown(metres + 50.0 * gusts.xw, 0.3, 53.0, footprint) + 0.8 * open * blown(metres + 160.0 * gusts.wx, -0.2, 370.0, footprint);

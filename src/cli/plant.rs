@@ -42,8 +42,12 @@ pub(super) fn plant(arguments: &Arguments) -> Result<()> {
     let source = &arguments.plant;
     let (form, height) = open(source)?;
     let stage = match (arguments.steps, arguments.time, form.is_timed()) {
-        (Some(_), _, true) => return Err(Error::in_file(source, "this grammar is timed, so it takes --time and not --steps")),
-        (_, Some(_), false) => return Err(Error::in_file(source, "this has no `timed: true`, so it takes --steps and not --time")),
+        (Some(_), _, true) => {
+            return Err(Error::in_file(source, "this grammar is timed, so it takes --time and not --steps"));
+        }
+        (_, Some(_), false) => {
+            return Err(Error::in_file(source, "this has no `timed: true`, so it takes --steps and not --time"));
+        }
         (steps, time, _) => steps.map(f64::from).or(time).unwrap_or(form.grown()),
     };
     let Some(out) = &arguments.out else {
@@ -63,7 +67,10 @@ pub(super) fn plant(arguments: &Arguments) -> Result<()> {
     }
     let mut skeleton = form.grow(stage, arguments.seed)?;
     if skeleton.is_empty() {
-        return Err(Error::in_file(source, "its word draws nothing yet; `F` draws a limb, and the key `draw` names other symbols that do"));
+        return Err(Error::in_file(
+            source,
+            "its word draws nothing yet; `F` draws a limb, and the key `draw` names other symbols that do",
+        ));
     }
     if let Some(height) = height {
         skeleton.scale(height as f32 / form.grow(form.grown(), arguments.seed)?.bounds()[1].y);
@@ -73,7 +80,12 @@ pub(super) fn plant(arguments: &Arguments) -> Result<()> {
         "svg" => skeleton.write_svg(out)?,
         "glb" => write_glb(out, &source.file_stem().unwrap_or_default().to_string_lossy(), &mesh()?)?,
         _ => {
-            let pose = Pose { turn: 0.0, rise: if skeleton.is_flat() { 0.0 } else { 0.2 }, size: arguments.size, including: None };
+            let pose = Pose {
+                turn: 0.0,
+                rise: if skeleton.is_flat() { 0.0 } else { 0.2 },
+                size: arguments.size,
+                including: None,
+            };
             write_picture(out, arguments.size, &portrait(&mesh()?, &pose))?;
         }
     }

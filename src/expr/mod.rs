@@ -61,7 +61,9 @@ impl Expression {
         let answer = self.fold(stack, |step, arguments| match (step, arguments) {
             (Step::Number(number), _) => Ok(number),
             (Step::Input(index), _) => Ok(input(index)),
-            (Step::Apply(operation), [Ok(first), Err(_)]) if operation.name == ["and", "or"][usize::from(*first != 0.0)] => {
+            (Step::Apply(operation), [Ok(first), Err(_)])
+                if operation.name == ["and", "or"][usize::from(*first != 0.0)] =>
+            {
                 Ok(f64::from(*first != 0.0))
             }
             (Step::Apply(operation), _) => {

@@ -72,7 +72,9 @@ impl Operation {
             ("pow", [base, exponent]) if *base < 0.0 && exponent.fract() != 0.0 => Err(NEGATIVE_ROOT),
             ("sqrt", [x]) if *x < 0.0 => Err(NEGATIVE_ROOT),
             ("log", [x]) if *x <= 0.0 => Err("takes the logarithm of a number that is not over zero"),
-            _ => Some((self.apply)(arguments)).filter(|answer| answer.abs() < LARGEST).ok_or("grows past the limit of 1e18"),
+            _ => Some((self.apply)(arguments))
+                .filter(|answer| answer.abs() < LARGEST)
+                .ok_or("grows past the limit of 1e18"),
         }
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Weak};
 
 use super::program::{Generated, Program, Slot, SlotKind};
 use super::resources::Identity;
-use super::{Buffer, Gpu, Layout, Mirror, PingPong, Texture};
+use super::{Buffer, Gpu, Layout, Mirror, PingPong, SAMPLERS, Texture};
 use crate::error::{Result, bail};
 
 /// Submissions for which unused constants keep their buffer.
@@ -122,7 +122,8 @@ impl Cache {
         for (slot, resource) in program.slots.iter().zip(resources) {
             let (resource, identity) = match resource {
                 None => {
-                    let sampler = &gpu.shared.samplers[usize::from(slot.name == "tiling")];
+                    let sampler =
+                        &gpu.shared.samplers[SAMPLERS.iter().position(|name| *name == slot.name).unwrap_or(0)];
                     (wgpu::BindingResource::Sampler(sampler), &program.identity)
                 }
                 Some(Resource::Texture(view, identity)) => (wgpu::BindingResource::TextureView(view), identity),

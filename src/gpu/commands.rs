@@ -2,14 +2,20 @@
 
 use std::sync::Arc;
 
-use super::program::{Pipeline, Program, Variant};
+use super::program::{Pipeline, Program, Purpose, Variant};
 use super::{Bindings, Buffer, COLOR_FORMAT, DEPTH_FORMAT, Gpu, Texture, lock, shaders};
 use crate::error::{Error, Result};
 
 pub(super) struct Dispatch {
     pub program: Arc<Program>,
     group: wgpu::BindGroup,
-    workgroups: [u32; 2],
+    workgroups: Workgroups,
+}
+
+enum Workgroups {
+    Known([u32; 2]),
+    /// A kernel wrote them at the start of this buffer.
+    Indirect(wgpu::Buffer),
 }
 
 impl Dispatch {
@@ -17,7 +23,10 @@ impl Dispatch {
         if let Pipeline::Compute(pipeline) = &self.program.pipeline {
             pass.set_pipeline(pipeline);
             pass.set_bind_group(0, &self.group, &[]);
-            pass.dispatch_workgroups(self.workgroups[0], self.workgroups[1], 1);
+            match &self.workgroups {
+                Workgroups::Known([columns, rows]) => pass.dispatch_workgroups(*columns, *rows, 1),
+                Workgroups::Indirect(arguments) => pass.dispatch_workgroups_indirect(arguments, 0),
+            }
         }
     }
 }
@@ -28,9 +37,12 @@ pub(crate) enum Geometry<'a> {
     Vertices(u32, u32),
     /// A buffer of 16-bit indices, and a count of instances.
     Indexed(&'a Buffer, u32),
-    /// A buffer of draw arguments that a kernel wrote, and which of them to use.
-    Indirect(&'a Buffer, u64),
+    /// Such indices, a buffer in which a kernel wrote the draw's arguments, and their offset in bytes.
+    Indirect(&'a Buffer, &'a Buffer, u64),
 }
+
+/// A shader, what it binds, and what it draws.
+pub(crate) type Draw<'a> = (&'static str, &'a Bindings, Geometry<'a>);
 
 /// A picture to draw into, with its depth buffer.
 pub(crate) struct Frame {
@@ -57,14 +69,9 @@ impl Frame {
             resolve_target: self.multisampled.as_ref().map(|_| &self.picture.view),
             ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
         };
-        let depth = wgpu::RenderPassDepthStencilAttachment {
-            view: &self.depth.view,
-            depth_ops: Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Discard }),
-            stencil_ops: None,
-        };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(depth),
+            depth_stencil_attachment: Some(cleared(&self.depth, wgpu::StoreOp::Discard)),
             ..Default::default()
         })
     }
@@ -88,10 +95,20 @@ impl Commands {
 
     /// Runs `shaders/{kernel}.wgsl` on at least `threads` columns and rows of threads.
     pub fn run(&mut self, kernel: &'static str, threads: [u32; 2], bindings: &Bindings) {
-        match prepare(&self.gpu, kernel, None, bindings) {
+        self.record(kernel, bindings, |group| {
+            Workgroups::Known([0, 1].map(|axis| threads[axis].div_ceil(group[axis])))
+        });
+    }
+
+    /// Runs a kernel on as many workgroups as an earlier one wrote at the start of `arguments`.
+    pub fn run_indirect(&mut self, kernel: &'static str, arguments: &Buffer, bindings: &Bindings) {
+        self.record(kernel, bindings, |_| Workgroups::Indirect(arguments.raw.clone()));
+    }
+
+    fn record(&mut self, kernel: &'static str, bindings: &Bindings, workgroups: impl FnOnce([u32; 3]) -> Workgroups) {
+        match prepare(&self.gpu, kernel, Purpose::Kernel, bindings) {
             Ok((program, group)) => {
-                let workgroups = [0, 1].map(|axis| threads[axis].div_ceil(program.workgroup[axis]));
-                self.dispatches.push(Dispatch { program, group, workgroups });
+                self.dispatches.push(Dispatch { workgroups: workgroups(program.workgroup), program, group });
             }
             Err(error) => drop(self.mistake.get_or_insert(error)),
         }
@@ -102,28 +119,19 @@ impl Commands {
     }
 
     /// Runs the kernels, then clears `frame` and draws each shader's geometry into it.
-    pub fn submit_and_draw(self, frame: &Frame, draws: &[(&'static str, &Bindings, Geometry)]) -> Result<()> {
+    pub fn submit_and_draw(self, frame: &Frame, draws: &[Draw]) -> Result<()> {
+        let (gpu, purpose) = (self.gpu.clone(), Purpose::Picture { samples: frame.samples });
+        self.submit_with(|encoder| draw(&gpu, frame.begin(encoder), purpose, draws))
+    }
+
+    /// Runs the kernels so far, then clears `depth` and draws into that alone. More can be recorded afterward.
+    pub fn submit_and_cast(&mut self, depth: &Texture, draws: &[Draw]) -> Result<()> {
         let gpu = self.gpu.clone();
-        self.submit_with(|encoder| {
-            let mut pass = frame.begin(encoder);
-            for (shader, bindings, geometry) in draws {
-                let (program, group) = prepare(&gpu, shader, Some(frame.samples), bindings)?;
-                if let Pipeline::Render(pipeline) = &program.pipeline {
-                    pass.set_pipeline(pipeline);
-                }
-                pass.set_bind_group(0, &group, &[]);
-                match geometry {
-                    Geometry::Vertices(count, instances) => pass.draw(0..*count, 0..*instances),
-                    Geometry::Indexed(indices, instances) => {
-                        pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
-                        pass.draw_indexed(0..indices.raw.size() as u32 / 2, 0, 0..*instances);
-                    }
-                    Geometry::Indirect(arguments, index) => {
-                        pass.draw_indirect(&arguments.raw, index * size_of::<wgpu::util::DrawIndirectArgs>() as u64);
-                    }
-                }
-            }
-            Ok(())
+        std::mem::replace(self, Self::new(&gpu)).submit_with(|encoder| {
+            let depth_stencil_attachment = Some(cleared(depth, wgpu::StoreOp::Store));
+            let pass = encoder
+                .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
+            draw(&gpu, pass, Purpose::Depth, draws)
         })
     }
 
@@ -145,13 +153,39 @@ impl Commands {
     }
 }
 
+fn cleared(depth: &Texture, store: wgpu::StoreOp) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store });
+    wgpu::RenderPassDepthStencilAttachment { view: &depth.view, depth_ops, stencil_ops: None }
+}
+
+fn draw(gpu: &Gpu, mut pass: wgpu::RenderPass, purpose: Purpose, draws: &[Draw]) -> Result<()> {
+    for (shader, bindings, geometry) in draws {
+        let (program, group) = prepare(gpu, shader, purpose, bindings)?;
+        if let Pipeline::Render(pipeline) = &program.pipeline {
+            pass.set_pipeline(pipeline);
+        }
+        pass.set_bind_group(0, &group, &[]);
+        if let Geometry::Indexed(indices, _) | Geometry::Indirect(indices, ..) = geometry {
+            pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
+        }
+        match geometry {
+            Geometry::Vertices(count, instances) => pass.draw(0..*count, 0..*instances),
+            Geometry::Indexed(indices, instances) => {
+                pass.draw_indexed(0..indices.raw.size() as u32 / 2, 0, 0..*instances)
+            }
+            Geometry::Indirect(_, arguments, offset) => pass.draw_indexed_indirect(&arguments.raw, *offset),
+        }
+    }
+    Ok(())
+}
+
 fn prepare(
     gpu: &Gpu,
     shader: &'static str,
-    samples: Option<u32>,
+    purpose: Purpose,
     bindings: &Bindings,
 ) -> Result<(Arc<Program>, wgpu::BindGroup)> {
-    let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), samples };
+    let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), purpose };
     let program = lock(&gpu.shared.programs).get(&gpu.device, variant, &shaders::source)?;
     let group = lock(&gpu.shared.bindings).group(gpu, &program, bindings)?;
     Ok((program, group))

@@ -15,7 +15,7 @@ mod transfer;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bindings::Bindings;
-pub(crate) use commands::{Commands, Frame, Geometry};
+pub(crate) use commands::{Commands, Draw, Frame, Geometry};
 pub(crate) use mirror::{Layout, Mirror, mirror};
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
 pub(crate) use pyramid::Pyramid;
@@ -31,6 +31,9 @@ const NO_ADAPTER: &str = "no graphics adapter was found. Landform needs Vulkan, 
     Fedora:          sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
     Arch:            sudo pacman -S vulkan-icd-loader vulkan-swrast";
 
+/// As `shaders/gpu/samplers.wgsl` names them.
+const SAMPLERS: [&str; 3] = ["linear", "tiling", "nearer"];
+
 /// A graphics adapter and the shaders compiled for it. Clones share one device.
 #[derive(Clone)]
 pub struct Gpu {
@@ -44,7 +47,7 @@ struct Shared {
     programs: Mutex<program::Programs>,
     bindings: Mutex<bindings::Cache>,
     /// One that stops at the edges, and one that repeats, for a variable called `tiling`.
-    samplers: [wgpu::Sampler; 2],
+    samplers: [wgpu::Sampler; SAMPLERS.len()],
     /// Held to submit, so that a thread can have the queue to itself.
     submitting: Mutex<()>,
     /// The first thing that the driver complained of.
@@ -133,13 +136,15 @@ impl Gpu {
             lock(&on_loss).get_or_insert(format!("the device was lost: {message}"));
         });
 
-        let samplers = [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat].map(|mode| {
+        let samplers = SAMPLERS.map(|name| {
+            let mode = if name == "tiling" { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
             device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: mode,
                 address_mode_v: mode,
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
+                compare: (name == "nearer").then_some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()
             })
         });

@@ -28,8 +28,14 @@ pub(super) struct Variant {
     /// The shader's `override` flags.
     pub flags: Vec<(&'static str, bool)>,
     pub generated: Option<Generated>,
-    /// Samples a pixel for a shader that draws; `None` for a kernel.
-    pub samples: Option<u32>,
+    pub purpose: Purpose,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub(super) enum Purpose {
+    Kernel,
+    Picture { samples: u32 },
+    Depth,
 }
 
 impl Variant {
@@ -123,8 +129,8 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
         label,
         source: wgpu::ShaderSource::Wgsl(source.text.as_str().into()),
     });
-    let (layout, pipeline) = match variant.samples {
-        None => {
+    let (layout, pipeline) = match variant.purpose {
+        Purpose::Kernel => {
             let descriptor = wgpu::ComputePipelineDescriptor {
                 label,
                 layout: None,
@@ -136,8 +142,8 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
             let pipeline = device.create_compute_pipeline(&descriptor);
             (pipeline.get_bind_group_layout(0), Pipeline::Compute(pipeline))
         }
-        Some(samples) => {
-            let pipeline = render_pipeline(device, label, &module, compilation_options, samples);
+        purpose => {
+            let pipeline = render_pipeline(device, label, &module, compilation_options, purpose);
             (pipeline.get_bind_group_layout(0), Pipeline::Render(pipeline))
         }
     };
@@ -161,18 +167,17 @@ fn render_pipeline(
     label: wgpu::Label,
     module: &wgpu::ShaderModule,
     options: wgpu::PipelineCompilationOptions,
-    samples: u32,
+    purpose: Purpose,
 ) -> wgpu::RenderPipeline {
+    let (samples, targets): (_, &[_]) = match purpose {
+        Purpose::Picture { samples } => (samples, &[Some(COLOR_FORMAT.into())]),
+        _ => (1, &[]),
+    };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
         layout: None,
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options.clone(), buffers: &[] },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: options,
-            targets: &[Some(COLOR_FORMAT.into())],
-        }),
+        fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options, targets }),
         primitive: wgpu::PrimitiveState::default(),
         depth_stencil: Some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use wgpu::util::DeviceExt;
-use wgpu::{BufferUsages, TextureFormat, TextureUsages};
+use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDimension};
 
-use super::{Gpu, Layout, Mirror};
+use super::{DEPTH_FORMAT, Gpu, Layout, Mirror};
 
 /// Tells resources apart, and lets cached bind groups notice that one was dropped.
 pub(super) type Identity = Arc<()>;
@@ -19,15 +19,23 @@ pub(crate) struct Texture {
 impl Texture {
     /// A zeroed texture that kernels read and write.
     pub fn new(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
-        Self::with_levels(gpu, label, size, format, 1)
+        Self::with_levels(gpu, label, size, format, 1, None)
     }
 
-    pub(super) fn with_levels(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat, levels: u32) -> Self {
+    /// With `layers` it is an array.
+    pub fn with_levels(
+        gpu: &Gpu,
+        label: &str,
+        size: [u32; 2],
+        format: TextureFormat,
+        levels: u32,
+        layers: Option<u32>,
+    ) -> Self {
         let usage = TextureUsages::TEXTURE_BINDING
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        Self::create(gpu, label, size, format, [levels, 1], usage)
+        Self::create(gpu, label, size, format, [levels, 1], layers, usage)
     }
 
     /// A texture to draw into.
@@ -36,7 +44,13 @@ impl Texture {
         if samples == 1 && format.has_color_aspect() {
             usage |= TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
         }
-        Self::create(gpu, label, size, format, [1, samples], usage)
+        Self::create(gpu, label, size, format, [1, samples], None, usage)
+    }
+
+    /// An array of depths to draw into, a part at a time, and then to sample.
+    pub fn depths(gpu: &Gpu, label: &str, side: u32, layers: u32) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
+        Self::create(gpu, label, [side; 2], DEPTH_FORMAT, [1, 1], Some(layers), usage)
     }
 
     fn create(
@@ -45,11 +59,12 @@ impl Texture {
         size: [u32; 2],
         format: TextureFormat,
         [levels, samples]: [u32; 2],
+        layers: Option<u32>,
         usage: TextureUsages,
     ) -> Self {
         let raw = gpu.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
-            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: layers.unwrap_or(1) },
             mip_level_count: levels,
             sample_count: samples,
             dimension: wgpu::TextureDimension::D2,
@@ -57,18 +72,36 @@ impl Texture {
             usage,
             view_formats: &[],
         });
-        Self { view: raw.create_view(&Default::default()), raw, identity: Identity::default() }
+        let whole = wgpu::TextureViewDescriptor {
+            dimension: layers.map(|_| TextureViewDimension::D2Array),
+            ..Default::default()
+        };
+        Self { view: raw.create_view(&whole), raw, identity: Identity::default() }
     }
 
-    /// One level alone, to bind.
-    pub(super) fn level(&self, level: u32) -> Self {
-        let only =
-            wgpu::TextureViewDescriptor { base_mip_level: level, mip_level_count: Some(1), ..Default::default() };
+    /// One level of one layer.
+    pub fn part(&self, layer: u32, level: u32) -> Self {
+        let only = wgpu::TextureViewDescriptor {
+            dimension: Some(TextureViewDimension::D2),
+            base_mip_level: level,
+            mip_level_count: Some(1),
+            base_array_layer: layer,
+            array_layer_count: Some(1),
+            ..Default::default()
+        };
         Self { view: self.raw.create_view(&only), raw: self.raw.clone(), identity: Identity::default() }
     }
 
     pub fn size(&self) -> [u32; 2] {
         [self.raw.width(), self.raw.height()]
+    }
+
+    /// Of all its levels and layers, at four to a texel.
+    #[cfg(test)]
+    pub fn bytes(&self) -> u64 {
+        let texels =
+            (0..self.raw.mip_level_count()).map(|level| (self.raw.width() >> level) * (self.raw.height() >> level));
+        4 * u64::from(texels.sum::<u32>() * self.raw.depth_or_array_layers())
     }
 
     pub fn channels(&self) -> usize {
@@ -141,10 +174,5 @@ impl Buffer {
     #[cfg(test)]
     pub fn bytes(&self) -> u64 {
         self.raw.size()
-    }
-
-    /// Takes effect before the next submission.
-    pub fn write<T: bytemuck::Pod>(&self, gpu: &Gpu, items: &[T]) {
-        gpu.queue.write_buffer(&self.raw, 0, bytemuck::cast_slice(items));
     }
 }

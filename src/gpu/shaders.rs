@@ -1,5 +1,5 @@
-//! Shader sources, and the two things that we add to WGSL: `#import name` includes
-//! `shaders/name.wgsl` once, and `@binding(auto)` takes the next free number.
+//! Shader sources, and the three things that we add to WGSL: `#import name` includes `shaders/name.wgsl` once,
+//! `@binding(auto)` takes the next free number, and `#stored a b` makes storage buffers of uniforms that come after it.
 
 use std::borrow::Cow;
 
@@ -51,6 +51,28 @@ pub(super) const EMBEDDED: &[(&str, &str)] = embed![
     "fields/ground",
     "fields/ledger",
     "fields/water",
+    "flora/canopy",
+    "flora/cast_impostors",
+    "flora/cast_meshes",
+    "flora/circles",
+    "flora/cull",
+    "flora/draw_impostors",
+    "flora/draw_meshes",
+    "flora/dress",
+    "flora/foliage",
+    "flora/impostor",
+    "flora/lawn",
+    "flora/listing",
+    "flora/marshal",
+    "flora/mesh",
+    "flora/model",
+    "flora/roof",
+    "flora/shade",
+    "flora/shown",
+    "flora/specimen",
+    "flora/splat",
+    "flora/stance",
+    "flora/sums",
     "gpu/copy",
     "gpu/samplers",
     "gpu/shrink_bytes",
@@ -76,22 +98,18 @@ pub(super) const EMBEDDED: &[(&str, &str)] = embed![
     "render/beyond",
     "render/cover",
     "render/emboss",
-    "render/far_tree",
     "render/footing",
-    "render/grass",
     "render/ground",
     "render/lighting",
     "render/maps",
     "render/materials",
     "render/motifs",
-    "render/near_tree",
+    "render/outcrops",
     "render/overview",
     "render/patch",
     "render/patterns",
     "render/pick",
-    "render/plant",
     "render/relief",
-    "render/scatter",
     "render/shape",
     "render/sides",
     "render/sweep",
@@ -156,6 +174,7 @@ pub(super) struct Resolved {
     /// An index into `files` and a line number, for each line of `text`.
     origins: Vec<(usize, usize)>,
     bindings: u32,
+    stored: Vec<String>,
 }
 
 impl Resolved {
@@ -178,6 +197,12 @@ impl Resolved {
                     .map_err(|cause| Error::new(format!("shaders/{name}.wgsl:{number}: {cause}")))?;
                 continue;
             }
+            if let Some(names) = line.strip_prefix("#stored ") {
+                self.stored.extend(names.split_whitespace().map(|name| format!("<uniform> {name}:")));
+                continue;
+            }
+            let is_stored = self.stored.iter().any(|declaration| line.contains(declaration));
+            let line = if is_stored { &line.replace("<uniform>", "<storage>") } else { line };
             self.text += &line.replace("@binding(auto)", &format!("@binding({})", self.bindings));
             self.text.push('\n');
             self.bindings += u32::from(line.contains("@binding(auto)"));

@@ -3,7 +3,7 @@ use std::path::Path;
 
 use wgpu::TextureFormat::Rgba32Float;
 
-use super::program::{Programs, Variant};
+use super::program::{Programs, Purpose, Variant};
 use super::shaders::{EMBEDDED, FOLDER, Resolved, source};
 use super::*;
 
@@ -89,7 +89,11 @@ fn a_reload_takes_a_good_edit_and_keeps_the_last_good_shader_through_a_bad_one()
     let mut programs = Programs::default();
     let workgroup = |programs: &mut Programs| {
         programs
-            .get(device, Variant { shader: "gpu/copy", flags: Vec::new(), generated: None, samples: None }, &source)
+            .get(
+                device,
+                Variant { shader: "gpu/copy", flags: Vec::new(), generated: None, purpose: Purpose::Kernel },
+                &source,
+            )
             .unwrap()
             .workgroup
     };

@@ -85,6 +85,18 @@ impl Texture {
         Ok(())
     }
 
+    /// Replaces one small level of one layer, before the next submission.
+    pub fn write_part(&self, gpu: &Gpu, layer: u32, level: u32, texels: &[[u8; 4]]) {
+        let [width, height] = self.size().map(|side| side >> level);
+        let origin = wgpu::Origin3d { x: 0, y: 0, z: layer };
+        gpu.queue.write_texture(
+            wgpu::TexelCopyTextureInfo { origin, mip_level: level, ..self.raw.as_image_copy() },
+            texels.as_flattened(),
+            wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(4 * width), rows_per_image: None },
+            wgpu::Extent3d { width, height, depth_or_array_layers: 1 },
+        );
+    }
+
     pub fn read<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
         let row_items = self.row_bytes() as usize / size_of::<T>();
         let pitch = self.row_bytes().next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);

@@ -25,7 +25,9 @@ pub(super) fn derive(grammar: &Grammar, steps: u32, seed: u32, most: usize) -> R
             None => rewrite(grammar, &grammar.rules, &mut rewriter, &word, most)?.map(|(next, _)| next),
         };
         word = next.ok_or_else(|| {
-            overall(format!("at step {step} the word is too long: it grows past the limit of {most} symbols; take fewer steps"))
+            overall(format!(
+                "at step {step} the word is too long: it grows past the limit of {most} symbols; take fewer steps"
+            ))
         })?;
         rewriter.work += word.symbols.len() as u64;
         rewriter.check_work()?;

@@ -127,8 +127,13 @@ impl Grammar {
     /// `name value`, with or without an `=`.
     fn define(&mut self, text: Piece) -> Result<(), Mistake> {
         let name = text.text.split(|letter: char| letter.is_whitespace() || letter == '=').next().unwrap_or_default();
-        if !is_name(name) || self.constants.iter().any(|(known, _)| known == name) || self.constants.len() == MAX_CONSTANTS {
-            return Err(text.mistake(format!("expected a new name and its value, such as `define: R = 1.4`, up to {MAX_CONSTANTS} times")));
+        if !is_name(name)
+            || self.constants.iter().any(|(known, _)| known == name)
+            || self.constants.len() == MAX_CONSTANTS
+        {
+            return Err(text.mistake(format!(
+                "expected a new name and its value, such as `define: R = 1.4`, up to {MAX_CONSTANTS} times"
+            )));
         }
         let rest = text.after(name.len());
         let value = rest.after(usize::from(rest.text.starts_with('=')));
@@ -144,11 +149,13 @@ impl Grammar {
         rules.into_iter().for_each(|rule| sorted[usize::from(rule.symbol.letter)].push(rule));
         for (rules, symbol) in sorted.iter().zip(&self.alphabet) {
             self.is_random |= rules.len() > 1 || rules.iter().any(|rule| rule.weight.is_some());
-            let plain: Vec<&Rule> = rules.iter().filter(|rule| rule.rank() == 0 && rule.symbol == rules[0].symbol).collect();
+            let plain: Vec<&Rule> =
+                rules.iter().filter(|rule| rule.rank() == 0 && rule.symbol == rules[0].symbol).collect();
             let given: f64 = plain.iter().filter_map(|rule| rule.weight).sum();
             let has_unweighted = plain.iter().any(|rule| rule.weight.is_none());
             if has_unweighted && given >= 1.0 {
-                self.warnings.push(format!("the weights for `{symbol}` sum to {given}, and leave none for its other rules"));
+                self.warnings
+                    .push(format!("the weights for `{symbol}` sum to {given}, and leave none for its other rules"));
             } else if !has_unweighted && plain.len() > 1 && given < WHOLE_WEIGHT {
                 self.warnings.push(format!("the weights for `{symbol}` sum to {given:.2}, and are scaled to sum to 1"));
             }

@@ -51,7 +51,20 @@ impl Default for Style {
 
 impl Style {
     pub(super) const KEYS: [&str; 14] = [
-        "timed", "steps", "time", "growth", "angle", "length", "thickness", "tropism", "draw", "bark", "leaf", "bark_color", "leaf_color", "flower_color",
+        "timed",
+        "steps",
+        "time",
+        "growth",
+        "angle",
+        "length",
+        "thickness",
+        "tropism",
+        "draw",
+        "bark",
+        "leaf",
+        "bark_color",
+        "leaf_color",
+        "flower_color",
     ];
 
     /// The steps or the time to draw when none are asked for.
@@ -108,12 +121,22 @@ pub(super) fn plain(symbol: char) -> char {
 }
 
 fn tropism(value: Piece) -> Result<([f32; 3], f32), Mistake> {
-    let numbers: Vec<_> = value.text.replace('−', "-").split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(str::parse::<f32>).collect();
+    let numbers: Vec<_> = value
+        .text
+        .replace('−', "-")
+        .split([' ', '\t', ','])
+        .filter(|word| !word.is_empty())
+        .map(str::parse::<f32>)
+        .collect();
     match numbers[..] {
-        [Ok(x), Ok(y), Ok(z), Ok(bend)] if [x, y, z, bend].iter().all(|number| number.abs() <= 1e3) => Ok(([x, y, z], bend)),
+        [Ok(x), Ok(y), Ok(z), Ok(bend)] if [x, y, z, bend].iter().all(|number| number.abs() <= 1e3) => {
+            Ok(([x, y, z], bend))
+        }
         _ => (value.number().ok().filter(|bend| bend.abs() <= 1e3))
             .map(|bend| (Style::default().tropism.0, bend as f32))
-            .ok_or_else(|| value.mistake("`tropism` is how far limbs droop, such as `0.2`, or a direction and that: `1 0 0 0.2`")),
+            .ok_or_else(|| {
+                value.mistake("`tropism` is how far limbs droop, such as `0.2`, or a direction and that: `1 0 0 0.2`")
+            }),
     }
 }
 
@@ -127,6 +150,7 @@ fn sheet(value: Piece) -> Result<Sheet, Mistake> {
 
 /// Never empty.
 fn colors(value: Piece) -> Result<Vec<Color>, Mistake> {
-    let colors: Option<Vec<_>> = value.text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(Color::parse).collect();
+    let colors: Option<Vec<_>> =
+        value.text.split([' ', '\t', ',']).filter(|word| !word.is_empty()).map(Color::parse).collect();
     colors.filter(|colors| !colors.is_empty()).ok_or_else(|| value.mistake("expected a colour such as #5a7a3c"))
 }

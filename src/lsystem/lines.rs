@@ -74,8 +74,10 @@ impl<'a> Piece<'a> {
             let (before, after) = (&self.text[..offset], &self.text[offset + 1..]);
             let word = after.split([' ', '\t', ',']).next().unwrap_or_default();
             let is_color = word.len() == 6 && word.bytes().all(|digit| digit.is_ascii_hexdigit());
-            let wants_color = ["bark", "colo", "leaf_", "flower"].iter().any(|key| before.to_lowercase().starts_with(key));
-            offset == 0 || (before.ends_with(char::is_whitespace) && !after.starts_with('(') && !(is_color && wants_color))
+            let wants_color =
+                ["bark", "colo", "leaf_", "flower"].iter().any(|key| before.to_lowercase().starts_with(key));
+            offset == 0
+                || (before.ends_with(char::is_whitespace) && !after.starts_with('(') && !(is_color && wants_color))
         };
         let comment = self.text.match_indices('#').find(|(offset, _)| is_comment(*offset));
         self.part(0..comment.map_or(self.text.len(), |(offset, _)| offset))

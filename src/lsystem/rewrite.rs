@@ -46,7 +46,9 @@ impl<'a> Rewriter<'a> {
         for peers in rules.chunk_by(|a, b| a.rank() == b.rank()) {
             self.fitting.clear();
             for rule in peers {
-                if self.binds(rule, subject) && rule.condition.as_ref().map_or(Ok(1.0), |test| self.evaluate(test))? != 0.0 {
+                if self.binds(rule, subject)
+                    && rule.condition.as_ref().map_or(Ok(1.0), |test| self.evaluate(test))? != 0.0
+                {
                     self.fitting.push(rule);
                 }
             }
@@ -96,7 +98,8 @@ impl<'a> Rewriter<'a> {
         self.named.extend_from_slice(subject.numbers);
         usize::from(rule.symbol.arity) == subject.numbers.len()
             && subject.neighbours.as_mut().is_none_or(|(neighbours, place)| {
-                neighbours.precedes(&rule.left, *place, &mut self.named) && neighbours.follows(&rule.right, *place + 1, &mut self.named)
+                neighbours.precedes(&rule.left, *place, &mut self.named)
+                    && neighbours.follows(&rule.right, *place + 1, &mut self.named)
             })
     }
 
@@ -104,7 +107,12 @@ impl<'a> Rewriter<'a> {
     fn draw(&mut self) -> Option<&'a Rule> {
         match self.fitting[..] {
             [] => return None,
-            [rule] => return rule.weight.is_none_or(|weight| weight >= WHOLE_WEIGHT || self.random.share() < weight).then_some(rule),
+            [rule] => {
+                return rule
+                    .weight
+                    .is_none_or(|weight| weight >= WHOLE_WEIGHT || self.random.share() < weight)
+                    .then_some(rule);
+            }
             _ => {}
         }
         let given: f64 = self.fitting.iter().filter_map(|rule| rule.weight).sum();

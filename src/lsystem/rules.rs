@@ -76,12 +76,17 @@ impl Grammar {
         let (successor, weight) = after.split_once(':').map_or((after, None), |(after, rest)| (after, Some(rest)));
         let (left, rest) = before.split_once('<').unwrap_or((before.part(0..0), before));
         let (middle, right) = rest.split_once('>').unwrap_or((rest, rest.part(0..0)));
-        if right.text.contains(['>', '→']) || middle.text.contains('→') || middle.text.len() > 1 && middle.text.ends_with('-') {
+        if right.text.contains(['>', '→'])
+            || middle.text.contains('→')
+            || middle.text.len() > 1 && middle.text.ends_with('-')
+        {
             return Err(line.mistake("this line has more than one arrow; give each rule a line of its own"));
         }
 
         let [symbol] = &self.symbols(middle)?[..] else {
-            return Err(middle.mistake("a rule rewrites exactly one symbol; write its neighbours as `left < symbol > right`"));
+            return Err(
+                middle.mistake("a rule rewrites exactly one symbol; write its neighbours as `left < symbol > right`")
+            );
         };
         if [OPEN, CLOSE].contains(&symbol.letter) {
             return Err(middle.mistake("a bracket cannot be rewritten"));
@@ -145,7 +150,9 @@ impl Grammar {
     fn context<'a>(&mut self, text: Piece<'a>) -> Result<Vec<Written<'a>>, Mistake> {
         match self.symbols(text)? {
             _ if text.text == "*" => Ok(Vec::new()),
-            symbols if symbols.len() > MAX_CONTEXT => Err(text.mistake(format!("a context has at most {MAX_CONTEXT} symbols"))),
+            symbols if symbols.len() > MAX_CONTEXT => {
+                Err(text.mistake(format!("a context has at most {MAX_CONTEXT} symbols")))
+            }
             symbols => Ok(symbols),
         }
     }
@@ -169,7 +176,9 @@ impl Grammar {
                 return Err(opening.mistake("this `(` follows no symbol; the `(symbol,age)` form needs `timed: true`"));
             };
             match self.symbol(&mut first)? {
-                symbol if first.text.is_empty() && symbol.letter > CLOSE => symbols.push(Written { age: Some(age), ..symbol }),
+                symbol if first.text.is_empty() && symbol.letter > CLOSE => {
+                    symbols.push(Written { age: Some(age), ..symbol })
+                }
                 _ => return Err(inside.mistake("expected one symbol and its age, such as `(A,0)`")),
             }
             rest = after;
@@ -206,7 +215,9 @@ impl Grammar {
     fn is_timed_symbol(&self, inside: Piece) -> bool {
         let [first, _] = inside.split(',')[..] else { return false };
         let name = first.text.split('(').next().unwrap_or_default().trim_end();
-        name.chars().count() == 1 && name.starts_with(char::is_uppercase) && self.constants.iter().all(|(known, _)| known != name)
+        name.chars().count() == 1
+            && name.starts_with(char::is_uppercase)
+            && self.constants.iter().all(|(known, _)| known != name)
     }
 }
 

@@ -47,10 +47,19 @@ pub(super) fn grow(grammar: &Grammar, time: f64, seed: u32, is_drawn: bool) -> R
         if let Some((rule, life)) = fired {
             let instant_rules = if life < 1e-9 { symbol.instant_rules + 1 } else { 0 };
             if instant_rules > MAX_INSTANT_RULES {
-                return Err(Mistake::new(rule.span.clone(), "this fires for ever with no time passing; start its symbols younger"));
+                return Err(Mistake::new(
+                    rule.span.clone(),
+                    "this fires for ever with no time passing; start its symbols younger",
+                ));
             }
-            let growing = grammar.style.growth.or(Some(life).filter(|life| *life > 0.0)).or(symbol.growing).unwrap_or(1.0);
-            give_birth(&mut rewriter, &rule.successor, (symbol.born + life, Some(growing), instant_rules), &mut pending)?;
+            let growing =
+                grammar.style.growth.or(Some(life).filter(|life| *life > 0.0)).or(symbol.growing).unwrap_or(1.0);
+            give_birth(
+                &mut rewriter,
+                &rule.successor,
+                (symbol.born + life, Some(growing), instant_rules),
+                &mut pending,
+            )?;
             growth *= 1.0 - grown(symbol.born + life, growing);
         }
         if fired.is_none() || (is_drawn && growth > 0.0) {
@@ -62,7 +71,9 @@ pub(super) fn grow(grammar: &Grammar, time: f64, seed: u32, is_drawn: bool) -> R
         rewriter.work += WORK;
         rewriter.check_work()?;
         if (word.symbols.len() + pending.len()).max(word.numbers.len() / 4) > MAX_DRAWN {
-            return Err(overall(format!("the word is too long: it grows past the limit of {MAX_DRAWN} symbols; take an earlier time")));
+            return Err(overall(format!(
+                "the word is too long: it grows past the limit of {MAX_DRAWN} symbols; take an earlier time"
+            )));
         }
     }
     Ok(word)

@@ -27,9 +27,11 @@ struct Contents {
 pub(crate) fn write_glb(path: &Path, name: &str, mesh: &Mesh) -> Result<()> {
     files::write_atomically(path, |out| {
         let mut contents = Contents::default();
-        let (mut primitives, mut materials, mut textures, mut images) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        let (mut primitives, mut materials, mut textures, mut images) =
+            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
         for (index, sheet) in mesh.sheets().enumerate() {
-            let mut primitive = contents.primitive(&mesh.quads.iter().filter(|quad| quad.sheet == sheet).collect::<Vec<_>>());
+            let mut primitive =
+                contents.primitive(&mesh.quads.iter().filter(|quad| quad.sheet == sheet).collect::<Vec<_>>());
             primitive["material"] = index.into();
             primitives.push(primitive);
             images.push(json!({ "bufferView": contents.view(&png(sheet)?, None), "mimeType": "image/png" }));
@@ -85,7 +87,9 @@ impl Contents {
         };
         let indices: Vec<u32> = quads.iter().zip(0..).flat_map(triangles).collect();
         let view = self.view(bytemuck::cast_slice(&indices), Some(INDICES));
-        self.accessors.push(json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }));
+        self.accessors.push(
+            json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }),
+        );
         json!({ "attributes": attributes, "indices": self.accessors.len() - 1 })
     }
 

@@ -78,6 +78,7 @@ impl Mesh {
 
 /// The lowest and highest corner of a box around some points.
 pub(crate) fn bounds(points: impl IntoIterator<Item = Vec3>) -> [Vec3; 2] {
-    let around = points.into_iter().map(|point| [point; 2]).reduce(|[low, high], [point, _]| [low.min(point), high.max(point)]);
+    let around =
+        points.into_iter().map(|point| [point; 2]).reduce(|[low, high], [point, _]| [low.min(point), high.max(point)]);
     around.unwrap_or_default()
 }

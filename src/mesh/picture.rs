@@ -19,7 +19,8 @@ impl Picture {
 
     /// The nearest texel. The picture repeats past 0 and 1.
     pub fn at(&self, uv: Vec2) -> Vec4 {
-        let [x, y] = [0, 1].map(|axis| ((uv[axis] * self.size[axis] as f32).floor() as i32).rem_euclid(self.size[axis] as i32));
+        let [x, y] =
+            [0, 1].map(|axis| ((uv[axis] * self.size[axis] as f32).floor() as i32).rem_euclid(self.size[axis] as i32));
         self.texels[(y * self.size[0] as i32 + x) as usize]
     }
 

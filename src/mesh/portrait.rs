@@ -43,11 +43,13 @@ pub(crate) fn portrait(mesh: &Mesh, pose: &Pose) -> Vec<[u8; 4]> {
                 let facing = sample.normal.dot(light.axes[2]);
                 let diffuse = if sample.quad.part == Part::Limb { facing } else { 0.45 + 0.55 * facing }.max(0.0);
                 let sunlit = if pose.rise > 0.0 { lit(sample.position) } else { 0.8 };
-                let light = sample.albedo * (SUN * diffuse * sunlit + SKY * (0.25 + 0.75 * sample.open) * (0.75 + 0.25 * sample.normal.y));
+                let light = sample.albedo
+                    * (SUN * diffuse * sunlit + SKY * (0.25 + 0.75 * sample.open) * (0.75 + 0.25 * sample.normal.y));
                 light / (1.0 + light * light).map(f32::sqrt)
             }
             None if pose.rise > 0.0 => {
-                let offset = (vec2(x as f32, y as f32) * 2.0 / vec2(frame.size[0] as f32, frame.size[1] as f32) - 1.0) * frame.half;
+                let offset = (vec2(x as f32, y as f32) * 2.0 / vec2(frame.size[0] as f32, frame.size[1] as f32) - 1.0)
+                    * frame.half;
                 let point = frame.centre + offset.x * right - offset.y * up;
                 PAPER * (0.66 + 0.34 * lit(point - toward * point.y / toward.y))
             }
@@ -55,7 +57,8 @@ pub(crate) fn portrait(mesh: &Mesh, pose: &Pose) -> Vec<[u8; 4]> {
         };
         radiance.extend(1.0)
     };
-    let mut picture = Picture { size: frame.size, texels: cells(frame.size).zip(trace(mesh, &frame)).map(shade).collect() }.halved();
+    let mut picture =
+        Picture { size: frame.size, texels: cells(frame.size).zip(trace(mesh, &frame)).map(shade).collect() }.halved();
     picture.texels.iter_mut().for_each(|texel| *texel = texel.powf(1.0 / 2.2));
     picture.bytes()
 }
@@ -63,7 +66,9 @@ pub(crate) fn portrait(mesh: &Mesh, pose: &Pose) -> Vec<[u8; 4]> {
 fn framed(mesh: &Mesh, axes: [Vec3; 3], size: [u32; 2], including: Option<[Vec3; 2]>) -> Frame {
     // The box's corners would leave a wide margin, and the middles of its faces do not.
     let faces = including.into_iter().flat_map(|[low, high]| {
-        Vec3::AXES.into_iter().flat_map(move |axis| [-0.5, 0.5].map(|side| low.midpoint(high) + side * axis * (high - low)))
+        Vec3::AXES
+            .into_iter()
+            .flat_map(move |axis| [-0.5, 0.5].map(|side| low.midpoint(high) + side * axis * (high - low)))
     });
     let [low, high] = bounds(mesh.positions().chain(faces).map(|point| Vec3::from(axes.map(|axis| axis.dot(point)))));
     let (middle, pixels) = (low.midpoint(high), Vec2::from(size.map(|side| side as f32)));

@@ -48,7 +48,11 @@ impl Sheet {
     }
 
     fn paint(self) -> Picture {
-        let mut canvas = Canvas { picture: Picture::clear([SHEET_SIDE; 2]), aspect: self.aspect(), random: Random::new(self as u32) };
+        let mut canvas = Canvas {
+            picture: Picture::clear([SHEET_SIDE; 2]),
+            aspect: self.aspect(),
+            random: Random::new(self as u32),
+        };
         let oval = |along: f32| (PI * along.powf(0.75)).sin().max(0.0).powf(0.8);
         let lobed = |along: f32| (PI * along.powf(1.25)).sin().max(0.0).powf(0.6) * (0.8 + 0.2 * (26.0 * along).cos());
         match self {
@@ -76,14 +80,20 @@ impl Sheet {
         let tone = |uv: Vec2| {
             let grain = 0.1 * noise(uv, 11.0, 5.0) + 0.08 * noise(uv, 1.0, 1.0);
             match self {
-                Self::Furrowed => 0.5 + 0.42 * (5.0 * (noise(uv, 2.6, 0.5) + 0.3 * noise(uv, 6.0, 3.0)).abs()).min(1.0) + grain,
-                Self::Papery => 0.96 + 0.4 * grain - (7.0 * (noise(uv, 0.7, 2.4) + 0.6 * noise(uv, 2.5, 12.0) - 0.3)).clamp(0.0, 0.68),
+                Self::Furrowed => {
+                    0.5 + 0.42 * (5.0 * (noise(uv, 2.6, 0.5) + 0.3 * noise(uv, 6.0, 3.0)).abs()).min(1.0) + grain
+                }
+                Self::Papery => {
+                    0.96 + 0.4 * grain
+                        - (7.0 * (noise(uv, 0.7, 2.4) + 0.6 * noise(uv, 2.5, 12.0) - 0.3)).clamp(0.0, 0.68)
+                }
                 Self::Ringed => 0.6 + 0.35 * (6.0 * uv.y + 0.3 * noise(uv, 1.0, 2.0)).rem_euclid(1.0).sqrt() + grain,
                 Self::Ribbed => 0.55 + 0.4 * (PI * 14.0 * uv.x).sin().abs().powf(1.5) + 0.5 * grain,
                 _ => 0.9,
             }
         };
-        let texel = |[x, y]: [u32; 2]| Vec3::splat(tone(vec2(x as f32, y as f32) / SHEET_SIDE as f32).min(1.0)).extend(1.0);
+        let texel =
+            |[x, y]: [u32; 2]| Vec3::splat(tone(vec2(x as f32, y as f32) / SHEET_SIDE as f32).min(1.0)).extend(1.0);
         Picture { size: [SHEET_SIDE; 2], texels: cells([SHEET_SIDE; 2]).map(texel).collect() }
     }
 }
@@ -104,7 +114,8 @@ impl Canvas {
         let (side, scale) = (SHEET_SIDE as f32, vec2(1.0 / self.aspect, -0.96) * SHEET_SIDE as f32);
         let to_texel = |point: Vec2| point * scale + vec2(0.5, 0.98) * side;
         let (ends, pad) = ([base, base + reach].map(to_texel), half_width * scale.abs() + 1.0);
-        let [low, high] = [ends[0].min(ends[1]) - pad, ends[0].max(ends[1]) + pad].map(|end| end.clamp(Vec2::ONE, Vec2::splat(side - 1.0)).as_uvec2());
+        let [low, high] = [ends[0].min(ends[1]) - pad, ends[0].max(ends[1]) + pad]
+            .map(|end| end.clamp(Vec2::ONE, Vec2::splat(side - 1.0)).as_uvec2());
         for [x, y] in cells((high - low).into()).map(|[x, y]| [low.x + x, low.y + y]) {
             let offset = (vec2(x as f32, y as f32) + 0.5 - ends[0]) / scale;
             let (along, across) = (offset.dot(reach) / reach.length_squared(), offset.perp_dot(reach.normalize()));
@@ -141,8 +152,12 @@ impl Canvas {
     fn twigs(&mut self, count: u32, spread: f32, longest: f32) -> Vec<[Vec2; 2]> {
         let twig = |index: u32| {
             let up = (index as f32 + 0.6) / count as f32;
-            let way = Vec2::from_angle([1.0, -1.0][index as usize % 2] * spread * self.random.between(0.85, 1.15)).rotate(Vec2::Y);
-            [vec2(0.0, 0.78 * up), way * longest * (1.0 - 0.72 * up * up) * (0.7 + up).min(1.0) * self.random.between(0.8, 1.0)]
+            let way = Vec2::from_angle([1.0, -1.0][index as usize % 2] * spread * self.random.between(0.85, 1.15))
+                .rotate(Vec2::Y);
+            [
+                vec2(0.0, 0.78 * up),
+                way * longest * (1.0 - 0.72 * up * up) * (0.7 + up).min(1.0) * self.random.between(0.8, 1.0),
+            ]
         };
         (0..count).map(twig).chain([[Vec2::ZERO, vec2(0.0, 0.86)]]).collect()
     }
@@ -185,7 +200,9 @@ impl Canvas {
         for _ in 0..46 {
             let (lean, length, color) = (self.random.between(-1.0, 1.0), self.random.between(0.5, 1.0), self.green());
             let root = 0.1 * lean + self.random.between(-0.08, 0.08);
-            let point = |share: f32| vec2(root + 0.32 * lean * share * share, length * share * (1.0 - 0.3 * lean.abs() * share * share));
+            let point = |share: f32| {
+                vec2(root + 0.32 * lean * share * share, length * share * (1.0 - 0.3 * lean.abs() * share * share))
+            };
             for [from, to] in (0..8).map(|piece| [piece as f32 / 8.0, (piece + 1) as f32 / 8.0]) {
                 let outline = |along: f32| 1.0 - 0.9 * (from + (to - from) * along).powi(3);
                 self.leaf(point(from), 1.1 * (point(to) - point(from)), 0.008, color * (0.8 + 0.2 * to), &outline);

@@ -77,13 +77,15 @@ pub(crate) fn trace(mesh: &Mesh, frame: &Frame) -> Vec<Option<Hit>> {
     for (quad, index) in mesh.quads.iter().zip(0..) {
         let (corners, sheet) = (quad.corners.map(|corner| frame.project(corner.position)), quad.sheet.picture());
         for (order, triangle) in Quad::TRIANGLES.into_iter().zip(0..) {
-            let ([a, b, c], [first_uv, second_uv, third_uv]) = (order.map(|corner| corners[corner]), order.map(|corner| quad.corners[corner].uv));
+            let ([a, b, c], [first_uv, second_uv, third_uv]) =
+                (order.map(|corner| corners[corner]), order.map(|corner| quad.corners[corner].uv));
             let (first, second) = ((b - a).xy(), (c - a).xy());
             let area = first.perp_dot(second);
             if area.abs() < 1e-9 {
                 continue;
             }
-            let [low, high] = [a.min(b).min(c), a.max(b).max(c)].map(|end| end.xy().round().clamp(Vec2::ZERO, limit).as_uvec2());
+            let [low, high] =
+                [a.min(b).min(c), a.max(b).max(c)].map(|end| end.xy().round().clamp(Vec2::ZERO, limit).as_uvec2());
             for (x, y) in (low.y..high.y).flat_map(|y| (low.x..high.x).map(move |x| (x, y))) {
                 let offset = vec2(x as f32, y as f32) + 0.5 - a.xy();
                 let weights = vec2(offset.perp_dot(second), first.perp_dot(offset)) / area;

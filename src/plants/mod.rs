@@ -4,6 +4,8 @@ mod ecosystem;
 mod form;
 mod species;
 
-pub(crate) use ecosystem::{Calendar, Ecosystem, EcosystemSettings, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population, Recipe};
+pub(crate) use ecosystem::{
+    Calendar, Ecosystem, EcosystemSettings, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population, Recipe,
+};
 pub(crate) use form::{Budget, Form, Skeleton, StrandSettings};
 pub(crate) use species::{SPECIMENS, SpeciesSettings, Specimens, library_hint, library_names};

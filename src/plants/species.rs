@@ -26,7 +26,7 @@ library! {
 }
 
 /// The share of its growth that each specimen has had: a sapling, a young plant, and three grown ones.
-/// `shaders/render/flora.wgsl` chooses among them.
+/// `shaders/flora/specimen.wgsl` chooses among them.
 const STAGES: [f64; SPECIMENS] = [0.55, 0.78, 1.0, 1.0, 1.0];
 pub(crate) const SPECIMENS: usize = 5;
 /// Polygons cannot be thinned out as cards and twigs are.
@@ -118,16 +118,22 @@ impl SpeciesSettings {
             (_, Some(text), _) => ("grammar".into(), text.clone()),
             _ if self.strands.is_some() => return Ok(None),
             (.., Some((name, _, Some(text)))) => ((*name).into(), (*text).into()),
-            _ => return Err(Error::new(format!("`{model}` needs a `file`, a `grammar` or `strands`; or {}", library_hint(model)))),
+            _ => {
+                return Err(Error::new(format!(
+                    "`{model}` needs a `file`, a `grammar` or `strands`; or {}",
+                    library_hint(model)
+                )));
+            }
         }))
     }
 
     pub(super) fn has_form_of(&self, other: &Self) -> bool {
         let model = |species: &Self| species.like.clone().unwrap_or(species.name.clone());
-        (model(self), &self.file, &self.grammar, &self.strands) == (model(other), &other.file, &other.grammar, &other.strands)
+        (model(self), &self.file, &self.grammar, &self.strands)
+            == (model(other), &other.file, &other.grammar, &other.strands)
     }
 
-    pub(super) fn specimens(&self, inputs: &mut Inputs) -> Result<Specimens> {
+    pub fn specimens(&self, inputs: &mut Inputs) -> Result<Specimens> {
         let form = self.form(inputs.assets)?;
         if let Form::Grammar(system) = &form {
             system.warnings().iter().for_each(|warning| inputs.warn(&self.name, warning));
@@ -137,7 +143,9 @@ impl SpeciesSettings {
             let mut skeleton = form.grow(STAGES[index] * form.grown(), (SPECIMENS - index) as u32)?;
             let height = skeleton.bounds()[1].y;
             if skeleton.polygon_corners() > MAX_POLYGON_CORNERS {
-                bail!("its polygons have more than the limit of {MAX_POLYGON_CORNERS} corners; draw its leaves with `~`");
+                bail!(
+                    "its polygons have more than the limit of {MAX_POLYGON_CORNERS} corners; draw its leaves with `~`"
+                );
             } else if height > 0.01 * skeleton.size() {
                 skeleton.scale(1.0 / height);
                 skeleton.take_root();

@@ -40,7 +40,11 @@ impl Legend {
             let expression = Expression::parse(text, INPUTS).map_err(|mistake| Error::new(mistake.problem))?;
             let specs: Vec<_> = TerrainType::default().entries().iter().map(|entry| entry.spec).collect();
             let spec_of = |input: &str| specs.iter().find(|spec| spec.name == input);
-            let unit = expression.lone_input().and_then(|input| spec_of(INPUTS[input])).map(|spec| spec.unit).filter(|unit| !unit.is_empty());
+            let unit = expression
+                .lone_input()
+                .and_then(|input| spec_of(INPUTS[input]))
+                .map(|spec| spec.unit)
+                .filter(|unit| !unit.is_empty());
             let unit = unit.map_or(String::new(), |unit| format!(" ({unit})"));
             let usual = span(&expression, |input| match input {
                 "altitude" => world.terrain.height_range,

@@ -4,7 +4,7 @@ use super::heavens::Daylight;
 use super::legend::Legend;
 use crate::error::Result;
 use crate::raster::cells;
-use crate::scene::{SkySettings, Surround};
+use crate::scene::{SkySettings, Surround, VegetationSettings};
 use crate::surface::{Rules, SurfaceSettings};
 use crate::terrain::Terrain;
 use crate::world::World;
@@ -14,6 +14,8 @@ pub(super) struct Look {
     pub daylight: Daylight,
     pub rules: Rules,
     pub legend: Option<Legend>,
+    /// None if no plants are to be seen.
+    pub vegetation: Option<VegetationSettings>,
     /// Never `Auto`.
     pub surround: Surround,
     /// The height of the sea around the map, or of the block's underside.
@@ -42,12 +44,16 @@ impl Look {
         };
         let sea = sea_level.map_or(low, |level| level as f32);
         let interval = picture.contour_interval.map_or(round_number((high - low) / 30.0), |interval| interval as f32);
+        // An ecosystem is there to be seen, but plants would hide an overlay or their own circles.
+        let vegetation = (settings.vegetation.clone().or(settings.ecosystem().map(|_| VegetationSettings::default())))
+            .filter(|vegetation| vegetation.enabled && legend.is_none() && !picture.circles);
         let climate = rules.settings.climate.number() as f32;
         Ok(Self {
             daylight: Daylight::new(&sky, sea.max(low), (-climate).max(0.8 * climate)),
             sky,
             rules,
             legend,
+            vegetation,
             surround,
             floor: if surround == Surround::Sea { sea } else { low - 0.04 * terrain.width() },
             contour_interval: if picture.contours { interval } else { 0.0 },

@@ -37,7 +37,8 @@ impl<T: PartialEq> Made<T> {
 /// All but the fields that the maps depend on.
 pub(super) struct Sources<'a> {
     pub rules: &'a Rules,
-    pub has_plants: bool,
+    /// Changes whenever the canopy does.
+    pub canopy: u64,
     /// Toward the sun or the moon.
     pub light: Vec3,
     pub has_horizon: bool,
@@ -54,7 +55,7 @@ pub(super) struct Maps {
     shadows: Shadows,
     shaped: Made<()>,
     ruled: Made<Rules>,
-    overseen: Made<(Rules, bool)>,
+    overseen: Made<(Rules, u64)>,
     shadowed: Made<(Vec3, bool)>,
 }
 
@@ -101,7 +102,7 @@ impl Maps {
             self.surface.evaluate(&world.gpu, commands, &scene, from.rules)?;
         }
         let scene = self.surface.bind(scene);
-        if self.overseen.is_due((from.rules.clone(), from.has_plants), revision, long_lag) {
+        if self.overseen.is_due((from.rules.clone(), from.canopy), revision, long_lag) {
             commands.run("render/overview", self.overview.size(), &scene.clone().texture("glance", &self.overview));
         }
         if self.shadowed.is_due((from.light, from.has_horizon), revision, long_lag) {

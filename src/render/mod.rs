@@ -2,6 +2,7 @@
 
 mod atmosphere;
 mod camera;
+mod flora;
 mod heavens;
 mod legend;
 mod look;
@@ -10,7 +11,6 @@ mod palette;
 mod patches;
 mod path;
 mod patterns;
-mod plants;
 mod probes;
 mod quality;
 mod shadows;
@@ -31,12 +31,12 @@ use crate::gpu::{Bindings, Buffer, Commands, Frame, Geometry, Gpu, Texture};
 use crate::scene::Surround;
 use crate::world::World;
 use atmosphere::Atmosphere;
+use flora::Flora;
 use look::Look;
 use maps::{Maps, Sources};
 use palette::Palette;
 use patches::{QUADS, Selection};
 use patterns::Patterns;
-use plants::{Kind, Plants};
 use view::View;
 
 /// What every adapter can draw.
@@ -55,7 +55,7 @@ struct Kit {
     effort: Effort,
     atmosphere: Atmosphere,
     patterns: Patterns,
-    plants: [Plants; 2],
+    flora: Flora,
     maps: Option<Maps>,
     frame: Option<Frame>,
 }
@@ -77,21 +77,9 @@ impl Renderer {
         let kept = self.kit.take().filter(|kit| kit.effort == effort);
         let mut kit = kept.unwrap_or_else(|| Kit::new(gpu, &mut commands, effort));
         let scene = kit.prepare(&mut commands, world, &look, &view, shot.is_moving)?;
+        let (scene, planted) = kit.flora.list(&mut commands, scene, world, &look, &view, &shot.camera)?;
 
-        let (settings, grid) = (world.settings(), &world.fields.grid);
-        let mut planted = Vec::new();
-        // Plants would hide an overlay.
-        if let Some(vegetation) = settings.vegetation().filter(|_| look.legend.is_none()) {
-            let sizes = [
-                [vegetation.tree_height, vegetation.tree_spacing],
-                [vegetation.grass_height, vegetation.grass_spacing],
-            ];
-            for (plants, size) in kit.plants.iter().zip(sizes) {
-                let bindings = plants.scatter(gpu, &mut commands, &scene, (grid, &shot.camera), size, settings.seed);
-                planted.push((plants, bindings));
-            }
-        }
-
+        let grid = &world.fields.grid;
         let has_horizon = look.surround == Surround::Horizon;
         let quad_angle = effort.quad_pixels * view.pixel_angle * shot.camera.setback();
         let patches = Selection::new(&world.terrain, &view, quad_angle, has_horizon).patches();
@@ -105,9 +93,7 @@ impl Renderer {
         if !border.is_empty() {
             draws.push(("render/sides", &sides, Geometry::Vertices(4 * QUADS * 6, border.len() as u32)));
         }
-        for (plants, bindings) in &planted {
-            draws.extend(plants.draws().into_iter().map(|(shader, geometry)| (shader, bindings, geometry)));
-        }
+        draws.extend(planted.iter().flat_map(flora::Planted::draws));
         draws.push(("render/ground", &ground, Geometry::Indexed(&self.indices, patches.len() as u32)));
         draws.push(("render/backdrop", &backdrop, Geometry::Vertices(3, 1)));
 
@@ -120,12 +106,11 @@ impl Renderer {
 
 impl Kit {
     fn new(gpu: &Gpu, commands: &mut Commands, effort: Effort) -> Self {
-        let plants = [(Kind::Trees, effort.tree_lattice), (Kind::Grass, effort.grass_lattice)];
         Self {
             effort,
             atmosphere: Atmosphere::new(gpu),
             patterns: Patterns::bake(gpu, commands, effort.pattern_side),
-            plants: plants.map(|(kind, side)| Plants::new(gpu, kind, side)),
+            flora: Flora::new(gpu, effort),
             maps: None,
             frame: None,
         }
@@ -140,23 +125,24 @@ impl Kit {
         view: &View,
         is_moving: bool,
     ) -> Result<Bindings> {
-        let has_plants = world.settings().vegetation().is_some();
         let scene = (self.patterns.bind(self.atmosphere.bind(world.fields.bindings())))
             .flag("IS_DETAILED", self.effort.is_detailed)
             .flag("HAS_WATER", world.settings().water().is_some())
             .flag("HAS_HORIZON", look.surround == Surround::Horizon)
             .flag("HAS_SEA", look.surround == Surround::Sea)
             .flag("IS_ANNOTATED", look.legend.is_some() || look.contour_interval > 0.0)
+            .flag("HAS_PLANTS", look.vegetation.is_some())
             .constants("view", view)
             .constants("daylight", &look.daylight)
-            .constants("palette", &Palette::new(&look.rules.settings.ranked(), has_plants));
+            .constants("palette", &Palette::new(&look.rules.settings.ranked(), look.vegetation.is_some()));
         self.atmosphere.refresh(commands, &scene, &look.daylight);
+        let scene = self.flora.refresh(commands, scene, world, look, is_moving)?;
 
         let kept = self.maps.take().filter(|maps| maps.world == world.revision.world);
         let maps = self.maps.insert(kept.unwrap_or_else(|| Maps::new(world, &self.effort)));
         let sources = Sources {
             rules: &look.rules,
-            has_plants,
+            canopy: self.flora.edition,
             light: look.daylight.light.into(),
             has_horizon: look.surround == Surround::Horizon,
             lags: if is_moving { self.effort.lags } else { [0; 2] },

@@ -20,7 +20,7 @@ impl Palette {
         for (rank, kind) in ranked.iter().enumerate() {
             let with = |[red, green, blue]: [f32; 3], plants| [red, green, blue, plants as f32 * f32::from(has_plants)];
             let is = |material| f32::from(kind.material == material);
-            palette.colors[rank] = with(kind.color.linear(), kind.trees);
+            palette.colors[rank] = with(kind.color.linear(), 0.0);
             palette.tints[rank] = with(kind.tint.unwrap_or(kind.color).linear(), kind.grass);
             palette.earths[rank] = [Rock, Scree, Soil, Grass].map(is);
             palette.drifts[rank] = [is(Sand), is(Snow), 0.0, 0.0];

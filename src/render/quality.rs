@@ -9,11 +9,14 @@ pub(crate) struct Effort {
     pub is_detailed: bool,
     /// The least width of a quad of the mesh.
     pub quad_pixels: f32,
-    /// These four are texels or points on a side.
+    /// These three are texels or points on a side.
     pub pattern_side: u32,
     pub shadow_side: u32,
-    pub tree_lattice: u32,
     pub grass_lattice: u32,
+    /// Plants are drawn as if they were this many times as large in the picture.
+    pub plant_detail: f32,
+    /// The maps of their shadows.
+    pub cascades: usize,
     /// The pictures by which the terrain types, and the shadows, may trail the moving water.
     pub lags: [u32; 2],
 }
@@ -25,7 +28,8 @@ impl Effort {
         quad_pixels: 7.0,
         pattern_side: 512,
         shadow_side: 2048,
-        tree_lattice: 1536,
+        plant_detail: 1.0,
+        cascades: 3,
         grass_lattice: 512,
         lags: [0, 15],
     };
@@ -35,7 +39,7 @@ impl Effort {
         let medium = Self {
             quad_pixels: 9.0,
             shadow_side: 1024,
-            tree_lattice: 768,
+            plant_detail: 0.7,
             grass_lattice: 256,
             lags: [1, 30],
             ..Self::HIGH
@@ -50,7 +54,8 @@ impl Effort {
                 quad_pixels: 14.0,
                 pattern_side: 256,
                 shadow_side: 512,
-                tree_lattice: 256,
+                plant_detail: 0.35,
+                cascades: 1,
                 grass_lattice: 128,
                 lags: [2, 30],
             },

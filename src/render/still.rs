@@ -41,8 +41,11 @@ impl Renderer {
         let camera = Camera::of(world, &world.settings().camera, width as f32 / height as f32);
         let camera = camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0]);
         let line_width = factor as f32 * (height as f32 / 1080.0).max(1.0);
-        let whole =
-            Shot { line_width, ..Shot::whole(size.map(|side| side * factor), camera, (seconds % 3600.0) as f32) };
+        let whole = Shot {
+            supersampling: factor,
+            line_width,
+            ..Shot::whole(size.map(|side| side * factor), camera, (seconds % 3600.0) as f32)
+        };
 
         // Tiles share one size, so they share one frame. The last of a row or a column may overhang.
         let tiles = size.map(|side| side.div_ceil(TILE_SIDE / factor));

@@ -34,7 +34,7 @@ mirror! {
         fog: [f32; 2],
         overlay_range: [f32; 2],
         contour_interval: f32,
-        tree_spacing: f32,
+        fine_angle: f32,
         ramp: [[f32; 4]; 5],
         full_load: f32,
         line_width: f32,
@@ -49,6 +49,8 @@ pub(crate) struct Shot {
     /// The corner and the size of the part to draw.
     pub tile: [[u32; 2]; 2],
     pub camera: Camera,
+    /// The drawn pixels on a side of each finished one.
+    pub supersampling: u32,
     /// Of contours, in pixels.
     pub line_width: f32,
     /// Seconds, which move the ripples.
@@ -61,7 +63,16 @@ pub(crate) struct Shot {
 
 impl Shot {
     pub fn whole(size: [u32; 2], camera: Camera, time: f32) -> Self {
-        Self { size, tile: [[0; 2], size], camera, line_width: 1.0, time, ring: None, is_moving: false }
+        Self {
+            size,
+            tile: [[0; 2], size],
+            camera,
+            supersampling: 1,
+            line_width: 1.0,
+            time,
+            ring: None,
+            is_moving: false,
+        }
     }
 }
 
@@ -104,7 +115,7 @@ impl View {
             ],
             overlay_range: look.legend.as_ref().map_or([0.0; 2], |legend| legend.range),
             contour_interval: look.contour_interval,
-            tree_spacing: settings.vegetation.clone().unwrap_or_default().tree_spacing as f32,
+            fine_angle: 2.0 * half_view.y / size.y * shot.supersampling as f32,
             ramp: (look.legend.as_ref().map_or_else(Default::default, |legend| legend.ramp))
                 .map(|color| Vec3::from(color.0.map(|code| f32::from(code) / 255.0)).extend(1.0).into()),
         }

@@ -93,7 +93,11 @@ pub(crate) fn write(
         summary,
         gauge_rows: gauge_shape[0],
         files: held.iter().map(|(name, _)| (*name).clone()).collect(),
-        plants: population.map(|all| Census { species: all.names.clone(), count: all.plants.len(), calendar: all.calendar }),
+        plants: population.map(|all| Census {
+            species: all.names.clone(),
+            count: all.plants.len(),
+            calendar: all.calendar,
+        }),
     };
 
     let options =
@@ -112,7 +116,11 @@ pub(crate) fn write(
         npy::write(&mut zip, &gauge_shape, gauge_record)?;
         if let Some(Population { plants, history, .. }) = population {
             zip.start_file("plants.npy", options)?;
-            npy::write(&mut zip, &[plants.len(), Plant::COLUMNS], &plants.iter().flat_map(|plant| plant.to_row()).collect::<Vec<_>>())?;
+            npy::write(
+                &mut zip,
+                &[plants.len(), Plant::COLUMNS],
+                &plants.iter().flat_map(|plant| plant.to_row()).collect::<Vec<_>>(),
+            )?;
             zip.start_file("populations.npy", options)?;
             npy::write(&mut zip, &HISTORY_SHAPE, history)?;
         }
@@ -160,8 +168,13 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     }
     let gauge_record = zip.entry("gauges.npy", |entry| npy::read(entry, &gauge_shape))?;
     let population = manifest.plants.map(|census| zip.population(census)).transpose()?;
-    scene.saved =
-        Some(Arc::new(Saved { summary: manifest.summary, settings: scene.settings.clone(), arrays, gauge_record, population }));
+    scene.saved = Some(Arc::new(Saved {
+        summary: manifest.summary,
+        settings: scene.settings.clone(),
+        arrays,
+        gauge_record,
+        population,
+    }));
     Ok(scene)
 }
 
@@ -202,7 +215,9 @@ impl Archive {
         }
         let rows: Vec<f32> = self.entry("plants.npy", |entry| npy::read(entry, &[count, Plant::COLUMNS]))?;
         let plants: Vec<_> = rows.as_chunks().0.iter().copied().map(Plant::from_row).collect();
-        if !rows.iter().all(|value| value.is_finite()) || plants.iter().any(|plant| plant.species() >= species.len() || plant.radius <= 0.0) {
+        if !rows.iter().all(|value| value.is_finite())
+            || plants.iter().any(|plant| plant.species() >= species.len() || plant.radius <= 0.0)
+        {
             bail!("plants.npy is damaged: it holds a plant that is impossible");
         }
         let history = self.entry("populations.npy", |entry| npy::read(entry, &HISTORY_SHAPE))?;

@@ -42,14 +42,14 @@ settings! {
     struct VegetationSettings {
         /// Off draws no plants, and keeps these values.
         enabled: bool = true;
-        /// The height of a grown tree.
-        tree_height: f64 = 22.0 => unit("m").limits(0.01, 500.0).slider(2.0, 60.0);
-        /// The distance between trees in the thickest forest.
-        tree_spacing: f64 = 10.0 => unit("m").limits(0.01, 1000.0).slider(3.0, 50.0);
         /// The height of the grass.
         grass_height: f64 = 0.45 => unit("m").limits(0.001, 10.0).slider(0.05, 2.0);
         /// The distance between tufts in the thickest grass.
         grass_spacing: f64 = 0.25 => unit("m").limits(0.001, 100.0).slider(0.1, 2.0);
+        /// The share of the tufts that are flowers. They come in drifts.
+        flowers: f64 = 0.06 => range(0.0, 1.0);
+        /// Whether plants cast shadows with their own shapes. Off leaves only the gloom under a wood.
+        shadows: bool = true;
     }
 }
 
@@ -109,6 +109,8 @@ settings! {
         overlay_type: Option<String> = None => excludes("overlay");
         /// The values at the two ends of the overlay's scale. By default what it comes to over its inputs' usual ranges.
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
+        /// Draws each plant as the circle that it claims: red if it dominates a neighbour, yellow if it is old, and otherwise green.
+        circles: bool = false;
         /// Draws lines of equal height, with every fifth heavier.
         contours: bool = false;
         /// The height between them, once `contours` is on. By default a round number that gives about 30.

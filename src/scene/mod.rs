@@ -81,10 +81,6 @@ impl Settings {
         self.ecosystem.as_ref().filter(|ecosystem| ecosystem.enabled)
     }
 
-    pub fn vegetation(&self) -> Option<&VegetationSettings> {
-        self.vegetation.as_ref().filter(|vegetation| vegetation.enabled)
-    }
-
     pub fn sky(&self) -> Option<&SkySettings> {
         self.sky.as_ref().filter(|sky| sky.enabled)
     }

@@ -9,12 +9,13 @@ pub(crate) struct Preset {
     pub text: &'static str,
 }
 
-pub(crate) const ALL: [Preset; 7] = [
+pub(crate) const ALL: [Preset; 8] = [
     Preset { name: "alpine", text: include_str!("../../assets/presets/alpine.toml") },
     Preset { name: "meadow", text: include_str!("../../assets/presets/meadow.toml") },
     Preset { name: "arctic", text: include_str!("../../assets/presets/arctic.toml") },
     Preset { name: "desert", text: include_str!("../../assets/presets/desert.toml") },
     Preset { name: "island", text: include_str!("../../assets/presets/island.toml") },
+    Preset { name: "enchanted-forest", text: include_str!("../../assets/presets/enchanted-forest.toml") },
     Preset { name: "dam-break", text: include_str!("../../assets/presets/dam-break.toml") },
     Preset { name: "tsunami", text: include_str!("../../assets/presets/tsunami.toml") },
 ];

@@ -46,6 +46,13 @@ impl Settings {
     pub fn surroundings(&self, height_range: [f32; 2]) -> Surroundings {
         let sky = self.sky().cloned().unwrap_or_default();
         let (sea_level, seed) = (self.sea_level(), self.seed);
-        Surroundings { noon_sun: sky.sun_at(12.0), upwind: sky.upwind(), latitude: sky.latitude, sea_level, height_range, seed }
+        Surroundings {
+            noon_sun: sky.sun_at(12.0),
+            upwind: sky.upwind(),
+            latitude: sky.latitude,
+            sea_level,
+            height_range,
+            seed,
+        }
     }
 }

@@ -323,7 +323,11 @@ impl<'a> Reader<'a> {
             Some(rows) if (1..=Curve::MAX_POINTS).contains(&rows.len()) => {
                 Ok(Curve { points: self.points(target, &rows, Spec::new("", "").limits(0.0, 1.0))? })
             }
-            Some(_) => Err(self.expected(target, item, &format!("a number, or 1 to {} pairs of growth and value", Curve::MAX_POINTS))),
+            Some(_) => Err(self.expected(
+                target,
+                item,
+                &format!("a number, or 1 to {} pairs of growth and value", Curve::MAX_POINTS),
+            )),
         }
     }
 

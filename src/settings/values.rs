@@ -68,7 +68,8 @@ impl Curve {
 
     pub fn at(&self, growth: f64) -> f64 {
         let next = self.points.partition_point(|point| point[0] <= growth);
-        let ([start, from], [end, to]) = (self.points[next.saturating_sub(1)], self.points[next.min(self.points.len() - 1)]);
+        let ([start, from], [end, to]) =
+            (self.points[next.saturating_sub(1)], self.points[next.min(self.points.len() - 1)]);
         if end > start { from + (to - from) * (growth - start) / (end - start) } else { to }
     }
 }

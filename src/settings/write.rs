@@ -37,7 +37,9 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Field(Field { scale, file: Some(file) }) => {
             InlineTable::from_iter([("file", Value::from(file.0.as_str())), ("scale", Value::from(*scale))]).into()
         }
-        Slot::Series(Series::Points(points)) | Slot::Curve(Curve { points }) => points.iter().map(|point| Array::from_iter(*point)).collect(),
+        Slot::Series(Series::Points(points)) | Slot::Curve(Curve { points }) => {
+            points.iter().map(|point| Array::from_iter(*point)).collect()
+        }
         Slot::Pair(slots) => slots.into_iter().filter_map(value).collect(),
         Slot::Choice(choice) => {
             let (name, is_bare) = (choice.names()[choice.chosen()], choice.has_bare_number());

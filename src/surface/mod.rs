@@ -76,7 +76,11 @@ impl SurfaceSettings {
 
     /// Plain ground on which anything grows, and that is nowhere cold.
     pub fn fertile() -> Self {
-        Self { types: vec![TerrainType { grass: 1.0, trees: 1.0, ..Default::default() }], snow_line: Some(1e5), ..Self::default() }
+        Self {
+            types: vec![TerrainType { grass: 1.0, trees: 1.0, ..Default::default() }],
+            snow_line: Some(1e5),
+            ..Self::default()
+        }
     }
 
     /// Its types or else its climate's, from the highest priority down, which is the order of the weights.
@@ -153,7 +157,8 @@ impl SurfaceSettings {
 impl Rules {
     /// `shaders/surface/habitat.wgsl` gives its channels. `land` is as for `Surface::evaluate`.
     pub fn habitat(&self, commands: &mut Commands, land: &Bindings, size: [u32; 2]) -> Result<Texture> {
-        let (mut growths, habitat) = ([[0.0; MAX_TYPES]; 2], Texture::new(commands.gpu(), "habitat", size, Rgba16Float));
+        let (mut growths, habitat) =
+            ([[0.0; MAX_TYPES]; 2], Texture::new(commands.gpu(), "habitat", size, Rgba16Float));
         for (rank, kind) in self.settings.ranked().iter().enumerate() {
             (growths[0][rank], growths[1][rank]) = (kind.trees as f32, kind.grass as f32);
         }
@@ -164,8 +169,10 @@ impl Rules {
 
     fn bind(&self, land: Bindings) -> Result<Bindings> {
         let program = Program::new(&self.settings.ranked(), self.overlay.as_ref())?;
-        Ok((land.constants("numbers", &program.numbers()).constants("conditions", &self.settings.conditions(&self.around)))
-            .generated("surface/likelihoods", program.text))
+        Ok((land
+            .constants("numbers", &program.numbers())
+            .constants("conditions", &self.settings.conditions(&self.around)))
+        .generated("surface/likelihoods", program.text))
     }
 }
 
@@ -185,13 +192,7 @@ impl Surface {
     }
 
     /// `land` binds the fields, the masks and the lay of the land.
-    pub fn evaluate(
-        &mut self,
-        gpu: &Gpu,
-        commands: &mut Commands,
-        land: &Bindings,
-        rules: &Rules,
-    ) -> Result<()> {
+    pub fn evaluate(&mut self, gpu: &Gpu, commands: &mut Commands, land: &Bindings, rules: &Rules) -> Result<()> {
         let size = self.weights[0].size();
         let overlay_size = if rules.overlay.is_some() { size } else { [1, 1] };
         if self.overlay.size() != overlay_size {

@@ -191,7 +191,8 @@ fn the_cpu_and_the_gpu_agree_on_every_operation() {
             ["X", "Y", "Z"].iter().zip(arguments).fold(form.to_owned(), |text, (name, with)| text.replace(name, with));
         let expression = Expression::parse(&text, INPUTS).unwrap();
         for (cell, found) in values(&world, "", &text).into_iter().enumerate() {
-            let expected = expression.evaluate(|input| inputs.iter().find(|(known, _)| *known == INPUTS[input]).unwrap().1[cell]);
+            let expected =
+                expression.evaluate(|input| inputs.iter().find(|(known, _)| *known == INPUTS[input]).unwrap().1[cell]);
             assert!((found - expected).abs() <= 1e-3 * expected.abs().max(1.0), "{form}: {found} against {expected}");
         }
     }

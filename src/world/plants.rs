@@ -21,7 +21,11 @@ impl World {
             return Ok(());
         };
         let (gpu, now, land) = (&self.gpu, self.time(), self.land(settings)?);
-        let inputs = &mut Inputs { assets: &mut self.scene.assets, warnings: &mut self.warnings, georeferenced: self.terrain.georeferenced };
+        let inputs = &mut Inputs {
+            assets: &mut self.scene.assets,
+            warnings: &mut self.warnings,
+            georeferenced: self.terrain.georeferenced,
+        };
         let last = self.ecosystem.as_ref();
         let recipe = Recipe::new(gpu, wanted, settings.seed, &self.fields.grid, inputs, last.map(|last| &last.recipe))?;
         let population = last.map(|last| last.population(gpu)).transpose()?.or(saved);
@@ -42,7 +46,14 @@ impl World {
     pub(crate) fn scenery(&self, last: Option<&Ecosystem>) -> Result<Ecosystem> {
         let settings = EcosystemSettings { years: Some(0), ..Default::default() };
         let inputs = &mut Inputs { assets: &mut Default::default(), warnings: &mut Vec::new(), georeferenced: false };
-        let recipe = Recipe::new(&self.gpu, &settings, self.settings().seed, &self.fields.grid, inputs, last.map(|last| &last.recipe))?;
+        let recipe = Recipe::new(
+            &self.gpu,
+            &settings,
+            self.settings().seed,
+            &self.fields.grid,
+            inputs,
+            last.map(|last| &last.recipe),
+        )?;
         Ecosystem::start(&self.gpu, recipe, &self.land(self.settings())?, 0.0, inputs)
     }
 
@@ -54,7 +65,9 @@ impl World {
 
     /// The years that the plants are behind the water, whole and part.
     pub(crate) fn years_owed(&self) -> f64 {
-        self.ecosystem.as_ref().map_or(0.0, |ecosystem| ecosystem.calendar.owed(self.time(), ecosystem.recipe.settings.time_lapse))
+        self.ecosystem
+            .as_ref()
+            .map_or(0.0, |ecosystem| ecosystem.calendar.owed(self.time(), ecosystem.recipe.settings.time_lapse))
     }
 
     /// Lives up to `most` of the years that are owed, and writes off the rest if `forgives`.
@@ -76,7 +89,9 @@ impl World {
         let Some(ecosystem) = &self.ecosystem else { return Ok(()) };
         let (population, grid) = (ecosystem.population(&self.gpu)?, &self.fields.grid);
         let ground = Terrain::of(grid.clone(), self.layer(Layer::Height)?, false);
-        write_atomically(&folder.join("plants.csv"), |out| Ok(population.write_plants(out, grid, |east, south| ground.height_near(east, south))?))?;
+        write_atomically(&folder.join("plants.csv"), |out| {
+            Ok(population.write_plants(out, grid, |east, south| ground.height_near(east, south))?)
+        })?;
         write_atomically(&folder.join("populations.csv"), |out| Ok(population.write_history(out)?))
     }
 

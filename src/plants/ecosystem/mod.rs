@@ -18,8 +18,8 @@ use std::sync::Arc;
 use wgpu::TextureFormat::R32Float;
 
 pub(crate) use calendar::Calendar;
-pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES};
 use settings::{Deed, MAX_AGENTS};
+pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES};
 use sowing::Sower;
 pub(crate) use stand::{HISTORY_YEARS, Plant, Stand};
 
@@ -91,29 +91,50 @@ pub(crate) struct Ecosystem {
 
 impl Recipe {
     /// Forms that `last` has already grown are kept.
-    pub fn new(gpu: &Gpu, settings: &EcosystemSettings, seed: u32, grid: &Grid, inputs: &mut Inputs, last: Option<&Self>) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        settings: &EcosystemSettings,
+        seed: u32,
+        grid: &Grid,
+        inputs: &mut Inputs,
+        last: Option<&Self>,
+    ) -> Result<Self> {
         let (mut specimens, mut densities) = (Vec::new(), Vec::new());
         for (index, species) in settings.species.iter().enumerate() {
             let key = format!("ecosystem.species.{index}");
             if settings.species[..index].iter().any(|other| other.name.eq_ignore_ascii_case(&species.name)) {
-                return Err(Error::at_key(key, format!("two species are called `{}`; rename one, and give it `like`", species.name)));
+                return Err(Error::at_key(
+                    key,
+                    format!("two species are called `{}`; rename one, and give it `like`", species.name),
+                ));
             }
-            let known = last.and_then(|last| last.settings.species.iter().zip(&last.specimens).find(|(old, _)| old.has_form_of(species)));
+            let known = last.and_then(|last| {
+                last.settings.species.iter().zip(&last.specimens).find(|(old, _)| old.has_form_of(species))
+            });
             specimens.push(match known {
                 Some((_, specimens)) => Arc::clone(specimens),
                 None => Arc::new(species.specimens(inputs).map_err(|cause| Error::at_key(&key, cause))?),
             });
             densities.push(inputs.field::<SpeciesSettings>(grid, &format!("{key}.density"), &species.density)?);
         }
-        let given = settings.moisture.as_ref().map(|field| inputs.field::<EcosystemSettings>(grid, "ecosystem.moisture", field));
+        let given = settings
+            .moisture
+            .as_ref()
+            .map(|field| inputs.field::<EcosystemSettings>(grid, "ecosystem.moisture", field));
         let given = given.transpose()?.unwrap_or(Values::Uniform(-1.0));
-        let moisture = Texture::new(gpu, "given_moisture", if let Values::Cells(_) = given { grid.size } else { [1; 2] }, R32Float);
+        let moisture = Texture::new(
+            gpu,
+            "given_moisture",
+            if let Values::Cells(_) = given { grid.size } else { [1; 2] },
+            R32Float,
+        );
         moisture.write(gpu, &(0..cell_count(moisture.size())).map(|index| given.at(index)).collect::<Vec<_>>())?;
 
         let mut table: Vec<_> = settings.species.iter().map(Species::of).collect();
         table.resize(MAX_SPECIES, Species::of(&SpeciesSettings::default()));
         let table = Buffer::structs(gpu, "species", &table);
-        let recipe = Self { settings: settings.clone(), specimens, densities, moisture, table, grid: grid.clone(), seed };
+        let recipe =
+            Self { settings: settings.clone(), specimens, densities, moisture, table, grid: grid.clone(), seed };
         recipe.agents(0).map(|_| recipe)
     }
 
@@ -122,7 +143,14 @@ impl Recipe {
     }
 
     /// First plants of the species that are `wanted`. `land` binds the fields and the habitat.
-    pub fn sow(&self, gpu: &Gpu, land: &Bindings, wanted: impl Fn(usize) -> bool, room: usize, inputs: &mut Inputs) -> Result<Vec<Plant>> {
+    pub fn sow(
+        &self,
+        gpu: &Gpu,
+        land: &Bindings,
+        wanted: impl Fn(usize) -> bool,
+        room: usize,
+        inputs: &mut Inputs,
+    ) -> Result<Vec<Plant>> {
         Sower { recipe: self }.first_plants(gpu, &self.bind(land.clone()), wanted, room, inputs)
     }
 
@@ -141,12 +169,17 @@ impl Recipe {
             self.grid.cell_at(agent.at, &format!("{key}.at"))?;
             let bit = |name: &str| {
                 let unknown = || format!("there is no species `{name}` among {}", self.names().join(", "));
-                self.index_of(name).map(|index| 1 << index).ok_or_else(|| Error::at_key(format!("{key}.species"), unknown()))
+                self.index_of(name)
+                    .map(|index| 1 << index)
+                    .ok_or_else(|| Error::at_key(format!("{key}.species"), unknown()))
             };
-            let chosen = agent.species.iter().flat_map(|names| names.split(',')).map(str::trim).filter(|name| !name.is_empty());
-            let bits = chosen.map(bit).collect::<Result<Vec<u32>>>()?.into_iter().reduce(|a, b| a | b).unwrap_or(u32::MAX);
+            let chosen =
+                agent.species.iter().flat_map(|names| names.split(',')).map(str::trim).filter(|name| !name.is_empty());
+            let bits =
+                chosen.map(bit).collect::<Result<Vec<u32>>>()?.into_iter().reduce(|a, b| a | b).unwrap_or(u32::MAX);
             let mut random = Random::new(Random::child(Random::child(self.seed, year), index as u32));
-            let strayed = glam::Vec2::from_angle(random.between(0.0, std::f32::consts::TAU)) * (agent.roam * random.share().sqrt()) as f32;
+            let strayed = glam::Vec2::from_angle(random.between(0.0, std::f32::consts::TAU))
+                * (agent.roam * random.share().sqrt()) as f32;
             let [x, y] = self.grid.to_metres(agent.at).map(|metres| metres as f32);
             agents.places[index] = [x + strayed.x, y + strayed.y, agent.radius as f32, agent.rate as f32];
             agents.tastes[index] = [(agent.height as f32).to_bits(), u32::from(agent.does == Deed::Fell), bits, 0];
@@ -161,17 +194,26 @@ impl Ecosystem {
         let EcosystemSettings { points, years, limit, .. } = &recipe.settings;
         let years = years.unwrap_or(if points.is_some() { 0 } else { 5 });
         let plants = match points {
-            Some(file) => points::read(&recipe, file, inputs).map_err(|cause| Error::at_key("ecosystem.points", cause))?,
+            Some(file) => {
+                points::read(&recipe, file, inputs).map_err(|cause| Error::at_key("ecosystem.points", cause))?
+            }
             None => recipe.sow(gpu, land, |_| true, *limit as usize, inputs)?,
         };
-        let population = Population { names: recipe.names(), plants, calendar: Calendar::new(now), history: Vec::new() };
+        let population =
+            Population { names: recipe.names(), plants, calendar: Calendar::new(now), history: Vec::new() };
         let mut ecosystem = Self::resume(gpu, recipe, land, population)?;
         (0..years).try_for_each(|_| ecosystem.live_year(gpu, land))?;
         Ok(ecosystem)
     }
 
     /// Carries a population on under a recipe that may be new. Species that it no longer has are gone, and new ones are sown.
-    pub fn adapt(gpu: &Gpu, recipe: Recipe, land: &Bindings, mut population: Population, inputs: &mut Inputs) -> Result<Self> {
+    pub fn adapt(
+        gpu: &Gpu,
+        recipe: Recipe,
+        land: &Bindings,
+        mut population: Population,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
         let places: Vec<_> = population.names.iter().map(|name| recipe.index_of(name)).collect();
         population.plants.retain_mut(|plant| places[plant.species()].map(|place| plant.set_species(place)).is_some());
         let room = (recipe.settings.limit as usize).saturating_sub(population.plants.len());
@@ -185,7 +227,12 @@ impl Ecosystem {
         Self::resume(gpu, recipe, land, population)
     }
 
-    fn resume(gpu: &Gpu, recipe: Recipe, land: &Bindings, Population { plants, calendar, history, .. }: Population) -> Result<Self> {
+    fn resume(
+        gpu: &Gpu,
+        recipe: Recipe,
+        land: &Bindings,
+        Population { plants, calendar, history, .. }: Population,
+    ) -> Result<Self> {
         let stand = Stand::new(gpu, &plants, history, calendar.years);
         let mut commands = Commands::new(gpu);
         stand.settle(&mut commands, &recipe.bind(land.clone()), &recipe);

@@ -20,15 +20,26 @@ impl Population {
         let digits = (3.0 + (grid.cell[0] / grid.place.step[0].abs()).log10()).ceil().max(3.0) as usize;
         writeln!(out, "species,x,y,z,radius,age")?;
         self.plants.iter().try_for_each(|plant| {
-            let ([x, y], z) = (grid.to_map(plant.position.map(f64::from)), ground(plant.position[0], plant.position[1]));
-            writeln!(out, "{},{x:.digits$},{y:.digits$},{z:.3},{:.4},{}", names[plant.species()], plant.radius, plant.age)
+            let ([x, y], z) =
+                (grid.to_map(plant.position.map(f64::from)), ground(plant.position[0], plant.position[1]));
+            writeln!(
+                out,
+                "{},{x:.digits$},{y:.digits$},{z:.3},{:.4},{}",
+                names[plant.species()],
+                plant.radius,
+                plant.age
+            )
         })
     }
 
     pub fn write_history(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "year{}", self.names.iter().map(|name| format!(",{}", text_cell(name))).collect::<String>())?;
         Self::years(&self.history, self.calendar.years).try_for_each(|(year, counts)| {
-            writeln!(out, "{year}{}", counts[..self.names.len()].iter().map(|count| format!(",{count}")).collect::<String>())
+            writeln!(
+                out,
+                "{year}{}",
+                counts[..self.names.len()].iter().map(|count| format!(",{count}")).collect::<String>()
+            )
         })
     }
 }

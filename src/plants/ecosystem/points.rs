@@ -14,14 +14,20 @@ const USUAL_SIZE: f32 = 0.7;
 const COLUMNS: [&[&str]; 5] = [&["x", "easting"], &["y", "northing"], &["radius"], &["age"], &["species"]];
 
 pub(super) fn read(recipe: &Recipe, file: &FileName, inputs: &mut Inputs) -> Result<Vec<Plant>> {
-    let text = files::text(&inputs.assets.bytes(file, MAX_BYTES)?).replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
+    let text =
+        files::text(&inputs.assets.bytes(file, MAX_BYTES)?).replace("\r\n", "\n").replace('\r', "\n").replace('−', "-");
     parse(recipe, &text, &mut |note| inputs.warn(&file.0, &note)).map_err(|cause| Error::in_file(&file.0, cause))
 }
 
 fn parse(recipe: &Recipe, text: &str, warn: &mut dyn FnMut(String)) -> Result<Vec<Plant>> {
-    let headers = text.split('\n').zip(1..).flat_map(|(line, number)| SEPARATORS.into_iter().chain([' ']).map(move |mark| (line, number, mark)));
+    let headers = text
+        .split('\n')
+        .zip(1..)
+        .flat_map(|(line, number)| SEPARATORS.into_iter().chain([' ']).map(move |mark| (line, number, mark)));
     let found = headers.take(500).find_map(|(line, number, mark)| Some((columns(line, mark)?, number, mark)));
-    let Some((columns, header_line, separator)) = found else { bail!("it needs a header that names the columns, such as `species,x,y`") };
+    let Some((columns, header_line, separator)) = found else {
+        bail!("it needs a header that names the columns, such as `species,x,y`")
+    };
     let (columns, width) = columns.map_err(|cause| Error::new(format!("line {header_line}: {cause}")))?;
     let species_count = recipe.settings.species.len();
     if columns[4].is_none() && species_count != 1 {
@@ -35,26 +41,38 @@ fn parse(recipe: &Recipe, text: &str, warn: &mut dyn FnMut(String)) -> Result<Ve
         let record = record.map_err(Error::new)?;
         // A record's position is before the blank lines and comments that it skipped.
         let start = record.position().map_or(0, |position| position.byte() as usize);
-        let skipped: usize = body[start..].split_inclusive('\n').take_while(|line| line.starts_with(['\n', '#'])).map(str::len).sum();
+        let skipped: usize =
+            body[start..].split_inclusive('\n').take_while(|line| line.starts_with(['\n', '#'])).map(str::len).sum();
         line += body[std::mem::replace(&mut counted, start + skipped)..counted].matches('\n').count();
         let cells = cells(&record, separator);
         if cells.iter().skip(width).any(|cell| !cell.is_empty()) {
             bail!("line {line} has more cells than the header; is a decimal comma splitting a number?");
         }
         if cells.iter().any(|cell| !cell.is_empty()) {
-            rows.push((columns.map(|column| column.and_then(|column| cells.get(column)).map_or(String::new(), |cell| (*cell).to_owned())), line));
+            rows.push((
+                columns.map(|column| {
+                    column.and_then(|column| cells.get(column)).map_or(String::new(), |cell| (*cell).to_owned())
+                }),
+                line,
+            ));
         }
         if rows.len() > recipe.settings.limit as usize {
             bail!("it has more plants than `ecosystem.limit`, which is {}", recipe.settings.limit);
         }
     }
-    check_decimal_marks(rows.iter().flat_map(|(cells, line)| cells[..4].iter().map(|cell| (cell.as_str(), *line))), Some(separator))?;
+    check_decimal_marks(
+        rows.iter().flat_map(|(cells, line)| cells[..4].iter().map(|cell| (cell.as_str(), *line))),
+        Some(separator),
+    )?;
 
     let (mut plants, mut outside, mut oversized) = (Vec::new(), Vec::new(), 0);
     for ([x, y, radius, age, name], line) in &rows {
-        let read = |cell: &str| number(cell).ok_or_else(|| Error::new(format!("line {line}: `{cell}` is not a number")));
+        let read =
+            |cell: &str| number(cell).ok_or_else(|| Error::new(format!("line {line}: `{cell}` is not a number")));
         let optional = |cell: &str| match (!cell.is_empty()).then(|| read(cell)).transpose()? {
-            Some(number) if !(0.0..=1e6).contains(&number) => bail!("line {line}: a radius or an age cannot be {number}"),
+            Some(number) if !(0.0..=1e6).contains(&number) => {
+                bail!("line {line}: a radius or an age cannot be {number}")
+            }
             number => Ok(number.map(|number| number as f32)),
         };
         let named = recipe.index_of(name).or_else(|| recipe.index_of(name.strip_prefix('\'')?));
@@ -68,7 +86,12 @@ fn parse(recipe: &Recipe, text: &str, warn: &mut dyn FnMut(String)) -> Result<Ve
         match recipe.grid.cell_at(point, "") {
             Ok(_) => {
                 let position = recipe.grid.to_metres(point).map(|metres| metres as f32);
-                plants.push(Plant::new(index, position, radius.clamp(1e-3 * full, full), age.unwrap_or(species.age_at(radius / full).round())));
+                plants.push(Plant::new(
+                    index,
+                    position,
+                    radius.clamp(1e-3 * full, full),
+                    age.unwrap_or(species.age_at(radius / full).round()),
+                ));
             }
             Err(cause) => outside.push(format!("line {line}: {cause}")),
         }
@@ -86,20 +109,36 @@ fn parse(recipe: &Recipe, text: &str, warn: &mut dyn FnMut(String)) -> Result<Ve
 
 fn reader(text: &str, separator: char) -> csv::Reader<&[u8]> {
     let mut builder = csv::ReaderBuilder::new();
-    builder.has_headers(false).flexible(true).comment(Some(b'#')).delimiter(separator as u8).from_reader(text.as_bytes())
+    builder
+        .has_headers(false)
+        .flexible(true)
+        .comment(Some(b'#'))
+        .delimiter(separator as u8)
+        .from_reader(text.as_bytes())
 }
 
 fn cells(record: &csv::StringRecord, separator: char) -> Vec<&str> {
-    record.iter().map(|cell| cell.trim().trim_matches('"')).filter(|cell| separator != ' ' || !cell.is_empty()).collect()
+    record
+        .iter()
+        .map(|cell| cell.trim().trim_matches('"'))
+        .filter(|cell| separator != ' ' || !cell.is_empty())
+        .collect()
 }
 
 /// For a header: where each of `COLUMNS` is, and how many cells it has.
 fn columns(line: &str, separator: char) -> Option<Result<([Option<usize>; 5], usize)>> {
     let record = reader(line, separator).into_records().next()?.ok()?;
     let headings: Vec<_> = cells(&record, separator).into_iter().map(str::to_lowercase).collect();
-    let words = |heading: &str| heading.split(|letter: char| !letter.is_alphanumeric()).filter(|word| !word.is_empty()).map(str::to_owned).collect::<Vec<_>>();
+    let words = |heading: &str| {
+        heading
+            .split(|letter: char| !letter.is_alphanumeric())
+            .filter(|word| !word.is_empty())
+            .map(str::to_owned)
+            .collect::<Vec<_>>()
+    };
     let places = COLUMNS.map(|names| {
-        let is_named = |place: &usize| words(&headings[*place]).first().is_some_and(|word| names.contains(&word.as_str()));
+        let is_named =
+            |place: &usize| words(&headings[*place]).first().is_some_and(|word| names.contains(&word.as_str()));
         (0..headings.len()).filter(is_named).collect::<Vec<_>>()
     });
     // A title may mention x and y among its other words.
@@ -108,11 +147,21 @@ fn columns(line: &str, separator: char) -> Option<Result<([Option<usize>; 5], us
         return None;
     }
     if let Some(twice) = places.iter().find(|places| places.len() > 1) {
-        return Some(Err(Error::new(format!("`{}` and `{}` could be the same column; rename one", headings[twice[0]], headings[twice[1]]))));
+        return Some(Err(Error::new(format!(
+            "`{}` and `{}` could be the same column; rename one",
+            headings[twice[0]], headings[twice[1]]
+        ))));
     }
-    let is_foreign = |place: &&usize| words(&headings[**place]).iter().any(|word| ["cm", "mm", "km", "ft", "feet", "in", "months", "days"].contains(&word.as_str()));
+    let is_foreign = |place: &&usize| {
+        words(&headings[**place])
+            .iter()
+            .any(|word| ["cm", "mm", "km", "ft", "feet", "in", "months", "days"].contains(&word.as_str()))
+    };
     if let Some(place) = places[2..4].iter().flatten().find(is_foreign) {
-        return Some(Err(Error::new(format!("a column is headed `{}`, but radii must be in metres and ages in years", headings[*place]))));
+        return Some(Err(Error::new(format!(
+            "a column is headed `{}`, but radii must be in metres and ages in years",
+            headings[*place]
+        ))));
     }
     Some(Ok((places.map(|places| places.first().copied()), headings.len())))
 }

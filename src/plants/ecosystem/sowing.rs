@@ -37,16 +37,27 @@ pub(super) struct Sower<'a> {
 
 impl Sower<'_> {
     /// At most `room` plants, in an order that keeps neighbours together.
-    pub fn first_plants(&self, gpu: &Gpu, land: &Bindings, wanted: impl Fn(usize) -> bool, room: usize, inputs: &mut Inputs) -> Result<Vec<Plant>> {
+    pub fn first_plants(
+        &self,
+        gpu: &Gpu,
+        land: &Bindings,
+        wanted: impl Fn(usize) -> bool,
+        room: usize,
+        inputs: &mut Inputs,
+    ) -> Result<Vec<Plant>> {
         let grid = &self.recipe.grid;
         let chosen: Vec<_> = (0..self.recipe.densities.len()).filter(|index| wanted(*index)).collect();
         let mut expected = 0.0;
         for index in &chosen {
-            expected += self.crowding(gpu, land, *index)?.iter().map(|plants| f64::from(*plants)).sum::<f64>() * grid.cell_area();
+            expected += self.crowding(gpu, land, *index)?.iter().map(|plants| f64::from(*plants)).sum::<f64>()
+                * grid.cell_area();
         }
         let thinning = (FIRST_SHARE * room as f64 / expected).min(1.0);
         if thinning < 0.7 {
-            let note = format!("the land has room for {expected:.0} plants, so it is sown at {:.1}% of each `density`", 100.0 * thinning);
+            let note = format!(
+                "the land has room for {expected:.0} plants, so it is sown at {:.1}% of each `density`",
+                100.0 * thinning
+            );
             inputs.warn("ecosystem.limit", &note);
         }
         let mut plants = Vec::new();
@@ -69,18 +80,26 @@ impl Sower<'_> {
         };
         let yearly = |(species, density): (&SpeciesSettings, &Values)| {
             let most = thickest(density);
-            (most, settings.immigration * f64::from(most) * plants_per_area(species) * extent.element_product() / species.lifespan)
+            (
+                most,
+                settings.immigration * f64::from(most) * plants_per_area(species) * extent.element_product()
+                    / species.lifespan,
+            )
         };
         let counts: Vec<_> = settings.species.iter().zip(densities).map(yearly).collect();
-        let thinning = (f64::from(settings.limit.div_ceil(16)) / counts.iter().map(|(_, count)| count).sum::<f64>()).min(1.0);
+        let thinning =
+            (f64::from(settings.limit.div_ceil(16)) / counts.iter().map(|(_, count)| count).sum::<f64>()).min(1.0);
 
         let (mut random, mut strays) = (Random::new(Random::child(!seed, year)), Vec::new());
         for (index, (most, count)) in counts.into_iter().enumerate() {
             let (count, patches) = ((count * thinning + random.share()) as u32, self.patches(index));
             for row in 0..count {
                 let place = DVec2::new(random.share(), (f64::from(row) + random.share()) / f64::from(count)) * extent;
-                let [column, row] = (place / DVec2::from(grid.cell)).as_uvec2().min(glam::UVec2::from(grid.size) - 1).into();
-                if random.between(0.0, most) < densities[index].at((row * grid.size[0] + column) as usize) * patches(place) {
+                let [column, row] =
+                    (place / DVec2::from(grid.cell)).as_uvec2().min(glam::UVec2::from(grid.size) - 1).into();
+                if random.between(0.0, most)
+                    < densities[index].at((row * grid.size[0] + column) as usize) * patches(place)
+                {
                     strays.push(Plant::new(index, place.as_vec2().into(), 0.0, 0.0));
                 }
             }
@@ -92,12 +111,18 @@ impl Sower<'_> {
     fn crowding(&self, gpu: &Gpu, land: &Bindings, index: usize) -> Result<Vec<f32>> {
         let Recipe { settings, grid, densities, .. } = self.recipe;
         let (chances, mut commands) = (Texture::new(gpu, "chances", grid.size, R32Float), Commands::new(gpu));
-        commands.run("plants/chances", grid.size, &land.clone().texture("chances", &chances).constants("sown", &Sown { species: index as u32 }));
+        commands.run(
+            "plants/chances",
+            grid.size,
+            &land.clone().texture("chances", &chances).constants("sown", &Sown { species: index as u32 }),
+        );
         commands.submit()?;
         let (full, patches) = (plants_per_area(&settings.species[index]) as f32, self.patches(index));
         let crowding = |((place, cell), chance): ((usize, [u32; 2]), f32)| match chance * densities[index].at(place) {
             // Patches finer than the cells are still there, since `scatter` looks at them too.
-            share if share > 0.0 => share * full * if self.has_fine_patches(index) { 0.5 } else { patches(grid.centre(cell).into()) },
+            share if share > 0.0 => {
+                share * full * if self.has_fine_patches(index) { 0.5 } else { patches(grid.centre(cell).into()) }
+            }
             _ => 0.0,
         };
         Ok(cells(grid.size).enumerate().zip(chances.read(gpu)?).map(crowding).collect())
@@ -111,12 +136,21 @@ impl Sower<'_> {
     fn patches(&self, index: usize) -> impl Fn(DVec2) -> f32 {
         let species = &self.recipe.settings.species[index];
         let (size, noise) = (species.patches, Perlin::new(self.species_seed(index)));
-        move |place| if size > 0.0 { (0.5 + 2.0 * noise.get((place / size + 0.37).to_array())).clamp(0.0, 1.0) as f32 } else { 1.0 }
+        move |place| {
+            if size > 0.0 {
+                (0.5 + 2.0 * noise.get((place / size + 0.37).to_array())).clamp(0.0, 1.0) as f32
+            } else {
+                1.0
+            }
+        }
     }
 
     /// From its name, so that adding a species leaves the others where they were.
     fn species_seed(&self, index: usize) -> u32 {
-        self.recipe.settings.species[index].name.bytes().fold(self.recipe.seed, |seed, byte| Random::child(seed, byte.into()))
+        self.recipe.settings.species[index]
+            .name
+            .bytes()
+            .fold(self.recipe.seed, |seed, byte| Random::child(seed, byte.into()))
     }
 
     /// Tries one point in each square of a lattice that suits the thickest cell.
@@ -149,7 +183,12 @@ impl Sower<'_> {
                     && !(is_blue && cells([3; 2]).any(is_outranked))
                 {
                     let size = random.between(FIRST_SIZES[0], FIRST_SIZES[1]);
-                    plants.push(Plant::new(index, place.as_vec2().into(), size * species.radius as f32, species.age_at(size).round()));
+                    plants.push(Plant::new(
+                        index,
+                        place.as_vec2().into(),
+                        size * species.radius as f32,
+                        species.age_at(size).round(),
+                    ));
                 }
             }
         }

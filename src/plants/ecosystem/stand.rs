@@ -57,7 +57,13 @@ impl Plant {
     }
 
     pub fn from_row([species, east, south, radius, age, footing, fitness]: [f32; Self::COLUMNS]) -> Self {
-        Self { position: [east, south], radius, age, footing, traits: u32::from_le_bytes([species as u8, fitness as u8, 0, 0]) }
+        Self {
+            position: [east, south],
+            radius,
+            age,
+            footing,
+            traits: u32::from_le_bytes([species as u8, fitness as u8, 0, 0]),
+        }
     }
 }
 
@@ -117,7 +123,14 @@ impl Stand {
     }
 
     /// `strays` are the seeds from afar.
-    pub(super) fn live_year(&mut self, gpu: &Gpu, land: &Bindings, recipe: &Recipe, year: u32, strays: &[Plant]) -> Result<()> {
+    pub(super) fn live_year(
+        &mut self,
+        gpu: &Gpu,
+        land: &Bindings,
+        recipe: &Recipe,
+        year: u32,
+        strays: &[Plant],
+    ) -> Result<()> {
         let count = match &self.count {
             Ok(count) => *count,
             Err(news) => news.poll::<u32>(gpu).unwrap_or_else(|| news.wait(gpu))?[0],
@@ -125,7 +138,8 @@ impl Stand {
         // A year adds an eighth at most, so the next list's size is known before its plants are.
         let strays_count = strays.len() as u32;
         let room = (count + count / 8 + strays_count + 64).min(recipe.settings.limit).max(count);
-        let (candidates, next) = (count + strays_count, Buffer::zeroed(gpu, "plants", room.max(1) as usize * size_of::<Plant>()));
+        let (candidates, next) =
+            (count + strays_count, Buffer::zeroed(gpu, "plants", room.max(1) as usize * size_of::<Plant>()));
         let constants = Year { count, strays: strays_count, room, ..Year::of(recipe, year) };
         let land = (self.bind(land.clone()).constants("year", &constants))
             .buffer("strays", &Buffer::structs(gpu, "strays", strays))
@@ -158,7 +172,14 @@ impl Stand {
 impl Year {
     fn of(recipe: &Recipe, year: u32) -> Self {
         let widest = recipe.settings.species.iter().map(|species| species.radius).fold(0.01, f64::max);
-        Self { side: 2.0 * widest as f32, seed: Random::child(recipe.seed, year), row: year % HISTORY_YEARS, count: 0, strays: 0, room: 0 }
+        Self {
+            side: 2.0 * widest as f32,
+            seed: Random::child(recipe.seed, year),
+            row: year % HISTORY_YEARS,
+            count: 0,
+            strays: 0,
+            room: 0,
+        }
     }
 }
 

@@ -17,7 +17,8 @@ pub(super) fn soften(mesh: &mut Mesh) {
     for quad in mesh.quads.iter().filter(|quad| quad.part != Part::Limb) {
         for corner in quad.corners {
             let place = (corner.position.lerp(quad.centre(), 0.4) - low) / voxel;
-            density[index(place.round().as_uvec3())] += OPACITY * quad.facing().length() / 4.0 / voxel.element_product();
+            density[index(place.round().as_uvec3())] +=
+                OPACITY * quad.facing().length() / 4.0 / voxel.element_product();
         }
     }
 
@@ -40,13 +41,16 @@ pub(super) fn soften(mesh: &mut Mesh) {
     for quad in &mut mesh.quads {
         for vertex in &mut quad.corners {
             let place = (vertex.position - low) / voxel;
-            let share = |corner: UVec3| Vec3::select(corner.cmpeq(UVec3::ONE), place.fract(), 1.0 - place.fract()).element_product();
+            let share = |corner: UVec3| {
+                Vec3::select(corner.cmpeq(UVec3::ONE), place.fract(), 1.0 - place.fract()).element_product()
+            };
             let corners = (0..8).map(|bits| UVec3::new(bits & 1, bits >> 1 & 1, bits >> 2));
             let sky: glam::Vec4 = corners.map(|corner| skies[index(place.as_uvec3() + corner)] * share(corner)).sum();
             vertex.open = sky.w.min(1.0);
             if quad.part != Part::Limb {
                 let outward = 3.0 * sky.truncate().clamp_length_max(0.35) + 0.35 * Vec3::Y;
-                vertex.normal = (outward + 0.6 * vertex.normal * vertex.normal.dot(outward).signum()).normalize_or(Vec3::Y);
+                vertex.normal =
+                    (outward + 0.6 * vertex.normal * vertex.normal.dot(outward).signum()).normalize_or(Vec3::Y);
             }
         }
     }

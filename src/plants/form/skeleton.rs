@@ -142,7 +142,8 @@ impl Skeleton {
         let (growth, last_rank) = (kept.powf(-0.42), (self.cards.len().min(most) as f32 / MANY_CARDS).min(1.0));
         self.cards.iter().filter_map(move |card| {
             // From its place in the list, its looks would change as a plant grows.
-            let mut random = Random::new(card.along.normalize_or_zero().dot(Vec3::new(913.0, 577.0, 331.0)).abs() as u32);
+            let mut random =
+                Random::new(card.along.normalize_or_zero().dot(Vec3::new(913.0, 577.0, 331.0)).abs() as u32);
             let tone = Vec3::new(random.between(0.88, 1.15), 1.0, 1.0) * random.between(0.8, 1.2);
             let chance = Random::new(card.base.element_sum().to_bits() ^ card.along.x.to_bits()).between(0.0, 1.0);
             let (middle, normal) = (card.base + card.along / 2.0, card.aside.cross(card.along).normalize_or(Vec3::Y));
@@ -166,7 +167,12 @@ impl Polygon {
     fn quads(&self) -> impl Iterator<Item = Quad> {
         let (corners, last) = (&self.corners, self.corners.len() - 1);
         let facing: Vec3 = corners.windows(2).map(|pair| (pair[0] - corners[0]).cross(pair[1] - corners[0])).sum();
-        let vertex = move |index: usize| Vertex { position: corners[index.min(last)], normal: facing.normalize_or(Vec3::Y), uv: Vec2::splat(0.5), open: 1.0 };
+        let vertex = move |index: usize| Vertex {
+            position: corners[index.min(last)],
+            normal: facing.normalize_or(Vec3::Y),
+            uv: Vec2::splat(0.5),
+            open: 1.0,
+        };
         (1..last).step_by(2).map(move |first| Quad {
             corners: [0, first, first + 1, first + 2].map(vertex),
             part: Part::Polygon,

@@ -98,7 +98,8 @@ impl Flock {
     /// The offsets to the other tips in the cubes around one.
     fn offsets(&self, tip: Vec3) -> impl Iterator<Item = Vec3> {
         let middle = (tip / self.side).floor().as_ivec3();
-        let cubes = (0..27).filter_map(move |index| self.cubes.get(&(middle + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1)));
+        let cubes = (0..27)
+            .filter_map(move |index| self.cubes.get(&(middle + IVec3::new(index % 3, index / 3 % 3, index / 9) - 1)));
         cubes.flatten().map(move |other| other - tip).filter(|offset| *offset != Vec3::ZERO)
     }
 }
@@ -106,7 +107,8 @@ impl Flock {
 /// The mean of the offsets within `radius`, each weighted by `weight` of its length.
 fn mean_within(offsets: &[Vec3], radius: f32, weight: impl Fn(f32) -> f32) -> Vec3 {
     let near = offsets.iter().filter(|offset| offset.length() < radius);
-    let (sum, count) = near.fold((Vec3::ZERO, 0.0), |(sum, count), offset| (sum + offset * weight(offset.length()), count + 1.0));
+    let (sum, count) =
+        near.fold((Vec3::ZERO, 0.0), |(sum, count), offset| (sum + offset * weight(offset.length()), count + 1.0));
     sum / f32::max(count, 1.0)
 }
 
@@ -117,7 +119,8 @@ impl StrandSettings {
         let (mut strands, mut cards) = (self.first_strands(&mut random), Vec::new());
         for step in 0..steps.min(self.steps) {
             let at = |curve: &Curve| curve.at(f64::from(step + 1) / f64::from(self.steps)) as f32;
-            let [pull_radius, push_radius, stride, radius] = [&self.cohesion_radius, &self.avoidance_radius, &self.step_length, &self.strand_radius].map(at);
+            let [pull_radius, push_radius, stride, radius] =
+                [&self.cohesion_radius, &self.avoidance_radius, &self.step_length, &self.strand_radius].map(at);
             let gravity = if self.weightless_trunk && at(&self.avoidance) == 0.0 { 0.0 } else { at(&self.gravity) };
             let flock = Flock::new(&strands, pull_radius.max(push_radius).max(3.0 * radius));
             let (mut offshoots, room) = (Vec::new(), MOST_STRANDS.saturating_sub(strands.len()));
@@ -136,13 +139,21 @@ impl StrandSettings {
                     .normalize_or(Vec3::Y);
 
                 // Strands that touch swell into one trunk.
-                let touching: f32 = offsets.iter().map(|offset| (1.0 - offset.length() / (3.0 * radius)).max(0.0)).sum();
+                let touching: f32 =
+                    offsets.iter().map(|offset| (1.0 - offset.length() / (3.0 * radius)).max(0.0)).sum();
                 let position = tip + stride * strand.velocity;
-                let joint = Joint { position: position.with_y(position.y.max(0.0)), radius: radius * (1.0 + touching).powf(0.3) };
+                let joint = Joint {
+                    position: position.with_y(position.y.max(0.0)),
+                    radius: radius * (1.0 + touching).powf(0.3),
+                };
                 strand.joints.push(joint);
                 if random.between(0.0, 1.0) < at(&self.split) && offshoots.len() < room {
                     let velocity = (strand.velocity + 0.7 * random.direction()).normalize_or(Vec3::Y);
-                    offshoots.push(Strand { joints: vec![joint], velocity, quirk: strand.quirk + 0.2 * random.direction() });
+                    offshoots.push(Strand {
+                        joints: vec![joint],
+                        velocity,
+                        quirk: strand.quirk + 0.2 * random.direction(),
+                    });
                 }
                 if random.between(0.0, 1.0) < at(&self.foliage) {
                     cards.push(self.sprig(strand, &mut random));
@@ -160,9 +171,13 @@ impl StrandSettings {
         let ring = if self.trees > 1 { self.spacing as f32 / 2.0 / (TAU / 2.0 / self.trees as f32).sin() } else { 0.0 };
         let strand = |index: u32| {
             let middle = ring * around((index / self.roots) as f32 / self.trees as f32);
-            let outward = around((index as f32 + random.between(-0.4, 0.4)) / self.roots as f32) * random.between(0.35, 1.0);
+            let outward =
+                around((index as f32 + random.between(-0.4, 0.4)) / self.roots as f32) * random.between(0.35, 1.0);
             Strand {
-                joints: vec![Joint { position: middle + self.root_spread as f32 * outward, radius: 0.7 * self.strand_radius.at(0.0) as f32 }],
+                joints: vec![Joint {
+                    position: middle + self.root_spread as f32 * outward,
+                    radius: 0.7 * self.strand_radius.at(0.0) as f32,
+                }],
                 velocity: (Vec3::Y * (1.25 - outward.length()) - 0.3 * outward).normalize(),
                 quirk: 0.3 * random.direction(),
             }
@@ -172,8 +187,11 @@ impl StrandSettings {
 
     fn sprig(&self, strand: &Strand, random: &mut Random) -> Card {
         let spread = self.leaf.aspect();
-        let along = (strand.velocity + 1.1 * spread * random.direction()).normalize_or(Vec3::Y) * self.leaf_size as f32 * random.between(0.75, 1.2);
-        let aside = along.cross(Vec3::Y + 1.2 * random.direction()).normalize_or(Vec3::X) * along.length() * spread / 2.0;
+        let along = (strand.velocity + 1.1 * spread * random.direction()).normalize_or(Vec3::Y)
+            * self.leaf_size as f32
+            * random.between(0.75, 1.2);
+        let aside =
+            along.cross(Vec3::Y + 1.2 * random.direction()).normalize_or(Vec3::X) * along.length() * spread / 2.0;
         Card { base: strand.tip(), along, aside, sheet: self.leaf, color: self.leaf_color.linear().into() }
     }
 }

@@ -16,7 +16,9 @@ impl Skeleton {
     pub fn write_svg(&self, path: &Path) -> Result<()> {
         let [low, high] = self.bounds();
         let scale = SIDE / (high - low).truncate().max_element().max(1e-6 * self.size());
-        let point = |point: &Vec3| format!("{:.2},{:.2}", MARGIN + (point.x - low.x) * scale, MARGIN + (high.y - point.y) * scale);
+        let point = |point: &Vec3| {
+            format!("{:.2},{:.2}", MARGIN + (point.x - low.x) * scale, MARGIN + (high.y - point.y) * scale)
+        };
         let points = |points: &[Vec3]| points.iter().map(point).collect::<Vec<_>>().join(" ");
         let paint = |color: Vec3| {
             let [red, green, blue] = color.powf(1.0 / 2.2).to_array().map(|channel| (255.0 * channel) as u8);
@@ -24,22 +26,39 @@ impl Skeleton {
         };
         let [width, height] = ((high - low).truncate() * scale + 2.0 * MARGIN).ceil().to_array();
         files::write_atomically(path, |out| {
-            writeln!(out, r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#)?;
+            writeln!(
+                out,
+                r#"<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" viewBox="0 0 {width} {height}">"#
+            )?;
             writeln!(out, r#"<g fill="none" stroke-linecap="round" stroke-linejoin="round">"#)?;
             for limb in &self.limbs {
-                let stroke = |index: usize| ((limb.joints[index].radius + limb.joints[index + 1].radius) * scale * 2.0).round().max(1.0) / 2.0;
+                let stroke = |index: usize| {
+                    ((limb.joints[index].radius + limb.joints[index + 1].radius) * scale * 2.0).round().max(1.0) / 2.0
+                };
                 let segments: Vec<_> = (0..limb.joints.len() - 1).collect();
                 for run in segments.chunk_by(|a, b| stroke(*a) == stroke(*b)) {
-                    let line: Vec<_> = limb.joints[run[0]..=run[0] + run.len()].iter().map(|joint| joint.position).collect();
-                    writeln!(out, r#"<polyline points="{}" stroke="{}" stroke-width="{}"/>"#, points(&line), paint(limb.color), stroke(run[0]))?;
+                    let line: Vec<_> =
+                        limb.joints[run[0]..=run[0] + run.len()].iter().map(|joint| joint.position).collect();
+                    writeln!(
+                        out,
+                        r#"<polyline points="{}" stroke="{}" stroke-width="{}"/>"#,
+                        points(&line),
+                        paint(limb.color),
+                        stroke(run[0])
+                    )?;
                 }
             }
             writeln!(out, r#"</g><g fill-opacity="0.8">"#)?;
             let leaves = self.cards.iter().map(|card| {
                 let middle = card.base + 0.45 * card.along;
-                (vec![card.base, middle + 0.7 * card.aside, card.base + card.along, middle - 0.7 * card.aside], card.color)
+                (
+                    vec![card.base, middle + 0.7 * card.aside, card.base + card.along, middle - 0.7 * card.aside],
+                    card.color,
+                )
             });
-            for (corners, color) in self.polygons.iter().map(|polygon| (polygon.corners.clone(), polygon.color)).chain(leaves) {
+            for (corners, color) in
+                self.polygons.iter().map(|polygon| (polygon.corners.clone(), polygon.color)).chain(leaves)
+            {
                 writeln!(out, r#"<polygon points="{}" fill="{}"/>"#, points(&corners), paint(color))?;
             }
             Ok(writeln!(out, "</g></svg>")?)

@@ -15,7 +15,10 @@ const SHARP: f32 = 0.45;
 /// `size` is the plant's, and `tolerance` is a share of it. It stops once there are more than `most` quads.
 pub(super) fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, tolerance: f32, most: usize) {
     let thickness = limb.joints.iter().map(|joint| joint.radius).fold(0.0, f32::max) / size;
-    let sides = [(0.03, 14), (0.009, 8), (0.0035, 5)].into_iter().find(|(least, _)| thickness > *least).map_or(3, |(_, sides)| sides);
+    let sides = [(0.03, 14), (0.009, 8), (0.0035, 5)]
+        .into_iter()
+        .find(|(least, _)| thickness > *least)
+        .map_or(3, |(_, sides)| sides);
     let mut joints = simplified(&limb.joints, (tolerance * size).max(1e-6 * size));
     if sides > 3 || tolerance == 0.0 {
         joints = rounded(&joints);
@@ -23,7 +26,10 @@ pub(super) fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, t
     let [.., before, last] = joints[..] else { return };
     if last.radius > 0.002 * size {
         let way = (last.position - before.position).normalize_or(Vec3::Y) * last.radius;
-        joints.extend([(0.65, 0.75), (1.0, 0.0)].map(|(out, radius)| Joint { position: last.position + out * way, radius: radius * last.radius }));
+        joints.extend(
+            [(0.65, 0.75), (1.0, 0.0)]
+                .map(|(out, radius)| Joint { position: last.position + out * way, radius: radius * last.radius }),
+        );
     }
 
     let way = |index: usize| (joints[index + 1].position - joints[index].position).normalize_or(Vec3::Y);
@@ -36,11 +42,17 @@ pub(super) fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, t
         (across, tangent) = (Quat::from_rotation_arc(tangent, turned) * across, turned);
         let girth = TAU * joint.radius.max(joints[before].radius).max(0.001 * size);
         let climb = (joint.position.distance(joints[before].position) / girth).min(7.0);
-        let taper = (joints[before].radius - joints[after].radius) / joints[before].position.distance(joints[after].position).max(1e-9);
+        let taper = (joints[before].radius - joints[after].radius)
+            / joints[before].position.distance(joints[after].position).max(1e-9);
         let vertex = |side: u32| {
             let outward = Quat::from_axis_angle(tangent, TAU * side as f32 / sides as f32) * across;
             let uv = vec2(side as f32 / sides as f32, along + climb);
-            Vertex { position: joint.position + joint.radius * outward, normal: (outward + taper * tangent).normalize_or(outward), uv, open: 1.0 }
+            Vertex {
+                position: joint.position + joint.radius * outward,
+                normal: (outward + taper * tangent).normalize_or(outward),
+                uv,
+                open: 1.0,
+            }
         };
         let next: Vec<_> = (0..=sides).map(vertex).collect();
         let rank = (FINEST * size / joints[before].radius.max(joint.radius).max(1e-9)).min(0.99);
@@ -67,7 +79,8 @@ fn simplified(joints: &[Joint], tolerance: f32) -> Vec<Joint> {
         let (start, end) = (run[0], run[run.len() - 1]);
         let line = end.position - start.position;
         run.iter().any(|joint| {
-            let share = ((joint.position - start.position).dot(line) / line.length_squared().max(1e-20)).clamp(0.0, 1.0);
+            let share =
+                ((joint.position - start.position).dot(line) / line.length_squared().max(1e-20)).clamp(0.0, 1.0);
             let radius = start.radius + share * (end.radius - start.radius);
             joint.position.distance(start.position + share * line) + 2.0 * (joint.radius - radius).abs() > tolerance
         })
@@ -90,7 +103,10 @@ fn rounded(joints: &[Joint]) -> Vec<Joint> {
     for &[before, joint, after] in joints.array_windows() {
         let toward = |other: Joint| {
             let share = (3.0 * joint.radius / joint.position.distance(other.position)).min(0.3);
-            Joint { position: joint.position.lerp(other.position, share), radius: joint.radius + share * (other.radius - joint.radius) }
+            Joint {
+                position: joint.position.lerp(other.position, share),
+                radius: joint.radius + share * (other.radius - joint.radius),
+            }
         };
         match (joint.position - before.position).angle_between(after.position - joint.position) > SHARP {
             true => smooth.extend([toward(before), toward(after)]),

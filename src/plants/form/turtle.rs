@@ -52,7 +52,16 @@ pub(super) fn walk(system: &LSystem, word: &Word) -> Result<Skeleton> {
         Some(chosen) => chosen.contains(&symbol),
         None => "FG".contains(symbol) || (!usual && symbol.is_uppercase()),
     };
-    let turtle = Turtle { position: Vec3::ZERO, attitude: Quat::IDENTITY, node: None, width: None, narrowed: 1.0, color: 0.0, bend: style.tropism.1, scale: 1.0 };
+    let turtle = Turtle {
+        position: Vec3::ZERO,
+        attitude: Quat::IDENTITY,
+        node: None,
+        width: None,
+        narrowed: 1.0,
+        color: 0.0,
+        bend: style.tropism.1,
+        scale: 1.0,
+    };
     let skeleton = Skeleton { bark: style.bark, ..Skeleton::default() };
     let mut walk = Walk { style, turtle, nodes: Vec::new(), outlines: Vec::new(), skeleton };
     let mut saved = Vec::new();
@@ -61,7 +70,9 @@ pub(super) fn walk(system: &LSystem, word: &Word) -> Result<Skeleton> {
         match alphabet[usize::from(letter)] {
             '[' => saved.push(walk.turtle),
             ']' => walk.turtle = saved.pop().unwrap_or(turtle),
-            symbol if symbol == 'f' || draws(symbol) => walk.forward(number.unwrap_or(style.length), growth, draws(symbol)),
+            symbol if symbol == 'f' || draws(symbol) => {
+                walk.forward(number.unwrap_or(style.length), growth, draws(symbol))
+            }
             symbol => walk.obey(symbol, number, growth),
         }
     }
@@ -77,7 +88,9 @@ impl Walk<'_> {
     fn obey(&mut self, symbol: char, number: Option<f32>, growth: f32) {
         let (turtle, style) = (&mut self.turtle, self.style);
         let angle = number.unwrap_or(style.angle).to_radians();
-        let mut turn = |axis: Vec3, angle: f32| turtle.attitude = (turtle.attitude * Quat::from_axis_angle(axis, angle * growth)).normalize();
+        let mut turn = |axis: Vec3, angle: f32| {
+            turtle.attitude = (turtle.attitude * Quat::from_axis_angle(axis, angle * growth)).normalize()
+        };
         let ease = |from: f32, to: f32| from + (to - from) * growth;
         match symbol {
             '+' => turn(Vec3::Z, angle),
@@ -103,7 +116,8 @@ impl Walk<'_> {
             '{' => self.outlines.push([Vec::new(), vec![turtle.position]]),
             '.' => self.outlines.last_mut().into_iter().for_each(|[marked, _]| marked.push(turtle.position)),
             '}' => {
-                let corners = self.outlines.pop().map(|[marked, passed]| if marked.is_empty() { passed } else { marked });
+                let corners =
+                    self.outlines.pop().map(|[marked, passed]| if marked.is_empty() { passed } else { marked });
                 if let Some(corners) = corners.filter(|corners| corners.len() > 2 && turtle.scale > 0.0) {
                     self.skeleton.polygons.push(Polygon { corners, color: color(style, turtle.color.max(1.0)) });
                 }
@@ -142,8 +156,20 @@ impl Walk<'_> {
         let Turtle { position, attitude, scale, .. } = self.turtle;
         let [aside, along, back] = Vec3::AXES.map(|axis| attitude * axis * size * scale);
         let card = match is_flower {
-            true => Card { base: position + back / 2.0, along: -back, aside: aside / 2.0, sheet: Sheet::Blossom, color: self.style.flower_color.linear().into() },
-            false => Card { base: position, along, aside: aside * self.style.leaf.aspect() / 2.0, sheet: self.style.leaf, color: color(self.style, self.turtle.color.max(1.0)) },
+            true => Card {
+                base: position + back / 2.0,
+                along: -back,
+                aside: aside / 2.0,
+                sheet: Sheet::Blossom,
+                color: self.style.flower_color.linear().into(),
+            },
+            false => Card {
+                base: position,
+                along,
+                aside: aside * self.style.leaf.aspect() / 2.0,
+                sheet: self.style.leaf,
+                color: color(self.style, self.turtle.color.max(1.0)),
+            },
         };
         self.skeleton.cards.extend((size * scale != 0.0).then_some(card));
     }
@@ -156,7 +182,8 @@ impl Walk<'_> {
             if let Some(parent) = nodes[index].parent {
                 nodes[parent].carried += nodes[index].carried;
                 has_forks |= heirs[parent].is_some();
-                heirs[parent] = heirs[parent].filter(|heir| nodes[*heir].carried > nodes[index].carried).or(Some(index));
+                heirs[parent] =
+                    heirs[parent].filter(|heir| nodes[*heir].carried > nodes[index].carried).or(Some(index));
             }
         }
         let [low, high] = crate::mesh::bounds(nodes.iter().map(|node| node.turtle.position));
@@ -172,17 +199,25 @@ impl Walk<'_> {
         for (first, node) in nodes.iter().enumerate() {
             let Some(parent) = node.parent else { continue };
             let is_same_limb = |parent: usize, child: usize| {
-                heirs[parent] == Some(child) && nodes[parent].parent.is_some() && nodes[parent].turtle.color.round() == nodes[child].turtle.color.round()
+                heirs[parent] == Some(child)
+                    && nodes[parent].parent.is_some()
+                    && nodes[parent].turtle.color.round() == nodes[child].turtle.color.round()
             };
             if is_same_limb(parent, first) {
                 continue;
             }
-            let mut joints = vec![Joint { position: nodes[parent].turtle.position, radius: radius(&node.turtle, node.carried) }];
-            for index in std::iter::successors(Some(first), |index| heirs[*index].filter(|heir| is_same_limb(*index, *heir))) {
+            let mut joints =
+                vec![Joint { position: nodes[parent].turtle.position, radius: radius(&node.turtle, node.carried) }];
+            for index in
+                std::iter::successors(Some(first), |index| heirs[*index].filter(|heir| is_same_limb(*index, *heir)))
+            {
                 let Node { turtle, carried, .. } = &nodes[index];
                 let beyond = heirs[index].map_or(0.0, |heir| nodes[heir].carried);
                 let own = turtle.position.distance(joints[joints.len() - 1].position);
-                joints.push(Joint { position: turtle.position, radius: radius(turtle, (carried - own).max(0.0).midpoint(beyond)) });
+                joints.push(Joint {
+                    position: turtle.position,
+                    radius: radius(turtle, (carried - own).max(0.0).midpoint(beyond)),
+                });
             }
             if joints[0].position == Vec3::ZERO && node.turtle.width.is_none() && style.thickness.is_some() {
                 flare(&mut joints);
@@ -203,6 +238,7 @@ fn flare(joints: &mut Vec<Joint>) {
 
 fn color(style: &Style, index: f32) -> Vec3 {
     let leaves = &style.leaf_colors;
-    let chosen = (index.round() as usize).checked_sub(1).map_or(style.bark_color, |leaf| leaves[leaf.min(leaves.len() - 1)]);
+    let chosen =
+        (index.round() as usize).checked_sub(1).map_or(style.bark_color, |leaf| leaves[leaf.min(leaves.len() - 1)]);
     chosen.linear().into()
 }

@@ -1,0 +1,37 @@
+// The plants from above: what `flora/roof` makes of them.
+
+#import render/beyond
+#import render/maps
+
+// The share of the sky's light that a closed canopy takes.
+const CANOPY_GLOOM = 0.5;
+// Of a usual tree, in metres.
+const CANOPY_HEIGHT = 18.0;
+
+// The root of the crowns' colour, times their cover, and that cover.
+@group(0) @binding(auto) var canopy: texture_2d<f32>;
+
+struct Wood {
+    color: vec3f,
+    // The cover of the trees that are drawn, and of those that the ground must stand in for.
+    overhead: f32,
+    painted: f32,
+}
+
+// The crowns' colour and their cover.
+fn canopy_at(metres: vec2f, footprint: f32) -> vec4f {
+    let level = log2(max(footprint * f32(textureDimensions(canopy).x) / map_extent().x, 1.0));
+    let texel = textureSampleLevel(canopy, linear, metres / map_extent(), texture_level(level));
+    let root = texel.rgb / max(texel.a, 0.02);
+    return vec4f(root * root, texel.a);
+}
+
+// Trees are drawn on the map alone, and only while they are wider than a pixel.
+fn wood_at(spot: Spot, position: vec3f, footprint: f32) -> Wood {
+    let crowns = canopy_at(spot.metres, 0.7 * footprint);
+    let range = distance(position, view.eye);
+    let drawn = smoothstep(1.2, 4.0, CANOPY_HEIGHT / (view.fine_angle * range)) * f32(spot.outside == 0.0);
+    // From the side, trees hide more of the ground than they cover. They also shade each other.
+    let hidden = 1.0 - pow(1.001 - crowns.a, 1.0 + 1.2 * (1.0 - abs(position.y - view.eye.y) / range));
+    return Wood(0.7 * crowns.rgb, crowns.a * drawn, saturate(hidden) * (1.0 - drawn));
+}

@@ -1,0 +1,33 @@
+// Sets each listed plant on the ground as that is drawn, and works out the light and the air once for all of its vertices.
+
+#stored daylight skylight shadowing
+#import flora/canopy
+#import flora/shown
+#import render/outcrops
+#import render/relief
+#import render/veil
+
+@group(0) @binding(auto) var<storage, read_write> shown: array<Shown>;
+// Its fourth is the count of plants.
+@group(0) @binding(auto) var<storage> arguments: vec4u;
+
+@compute @workgroup_size(CHUNK)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if id.x >= arguments.w {
+        return;
+    }
+    var plant = shown[id.x];
+    let metres = plant.foot.xz;
+    plant.foot.y = ground_height(metres) - broken_away(metres, metres);
+    if !IS_CASTING {
+        let height = outline_of(plant).y;
+        let beam = beam_at(plant.foot.y);
+        let veil = veil_at(plant.foot + vec3f(0.0, 0.55 * height, 0.0), beam);
+        let shadows = shadows_at(metres, 0.0);
+        let open = textureSampleLevel(overview, linear, metres / map_extent(), 0.0).a;
+        plant.looks.z = pack4x8unorm(vec4f(veil.through, open));
+        plant.looks.w = pack4x8unorm(vec4f(saturate(shadows.x), lit_above(shadows, height), canopy_at(metres, height).a, 0.0));
+        plant.light = vec4u(paired(veil.glow.r, veil.glow.g), paired(veil.glow.b, beam.r), paired(beam.g, beam.b), plant.light.w);
+    }
+    shown[id.x] = plant;
+}

@@ -1,0 +1,15 @@
+// Makes the canopy's texture from its sums.
+
+#import flora/sums
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(roof);
+    if any(id.xy >= size) {
+        return;
+    }
+    let place = 4u * (id.y * size.x + id.x);
+    let sum = vec4f(vec4u(atomicLoad(&sums[place]), atomicLoad(&sums[place + 1u]), atomicLoad(&sums[place + 2u]), atomicLoad(&sums[place + 3u])));
+    // Crowns avoid each other, so they cover more than random ones would.
+    textureStore(roof, id.xy, sum / max(sum.a, 1.0) * (1.0 - exp(-1.7 * sum.a / FULL)));
+}

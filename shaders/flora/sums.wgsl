@@ -1,0 +1,8 @@
+// The crowns over each texel of the canopy, summed in integers so that their order does not matter.
+
+// One layer of leaves.
+const FULL = 16384.0;
+
+// Four to a texel: the root of the colour times the layers, and the layers.
+@group(0) @binding(auto) var<storage, read_write> sums: array<atomic<u32>>;
+@group(0) @binding(auto) var roof: texture_storage_2d<rgba8unorm, write>;

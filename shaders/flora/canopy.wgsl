@@ -4,7 +4,9 @@
 #import render/maps
 
 // The share of the sky's light that a closed canopy takes.
-const CANOPY_GLOOM = 0.5;
+const CANOPY_GLOOM = 0.4;
+// The share of the beam that leaves scatter into their own shadow.
+const SCATTERED = vec3f(0.115, 0.105, 0.045);
 // Of a usual tree, in metres.
 const CANOPY_HEIGHT = 18.0;
 
@@ -24,6 +26,16 @@ fn canopy_at(metres: vec2f, footprint: f32) -> vec4f {
     let texel = textureSampleLevel(canopy, linear, metres / map_extent(), texture_level(level));
     let root = texel.rgb / max(texel.a, 0.02);
     return vec4f(root * root, texel.a);
+}
+
+// An eye under trees opens to the gloom. Only shade is brightened, as a photographer would do it, so the sky keeps its colour.
+fn eye_opening() -> f32 {
+    return canopy_at(spot_at(view.eye.xz).metres, 25.0).a * saturate(1.2 - 2.0 * view.lift / CANOPY_HEIGHT);
+}
+
+// Multiplies the sky's light at a place with this much canopy overhead.
+fn skylit(overhead: f32, opening: f32) -> f32 {
+    return 1.0 + overhead * (2.0 * opening - CANOPY_GLOOM);
 }
 
 // Trees are drawn on the map alone, and only while they are wider than a pixel.

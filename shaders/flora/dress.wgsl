@@ -26,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let shadows = shadows_at(metres, 0.0);
         let open = textureSampleLevel(overview, linear, metres / map_extent(), 0.0).a;
         plant.looks.z = pack4x8unorm(vec4f(veil.through, open));
-        plant.looks.w = pack4x8unorm(vec4f(saturate(shadows.x), lit_above(shadows, height), canopy_at(metres, height).a, 0.0));
+        plant.looks.w = pack4x8unorm(vec4f(saturate(shadows.x), lit_above(shadows, height), canopy_at(metres, height).a, eye_opening()));
         plant.light = vec4u(paired(veil.glow.r, veil.glow.g), paired(veil.glow.b, beam.r), paired(beam.g, beam.b), plant.light.w);
     }
     shown[id.x] = plant;

@@ -7,8 +7,6 @@
 
 // The colour of the light that comes through a leaf, against what it reflects.
 const TRANSLUCENCE = vec3f(1.25, 1.15, 0.35);
-// The share of the beam that leaves scatter into their own shadow.
-const SCATTERED = 0.09;
 
 // What falls on a point of a plant, and what lies between it and the eye.
 struct Exposure {
@@ -27,7 +25,7 @@ fn exposure_at(plant: Shown, position: vec3f) -> Exposure {
     let beam = vec3f(middle.y, unpaired(plant.light.z));
     let overhead = around.z * saturate(1.0 - raised / max(height, CANOPY_HEIGHT));
     let falling = beam * around.x * max(daylight.light.y, 0.0) + skylight.above;
-    let lighting = Lighting(beam * smoothstep(0.0, 1.0, mix(around.x, around.y, saturate(raised / height))), air.a * (1.0 - CANOPY_GLOOM * overhead), vec3f(0.09, 0.11, 0.05) * falling);
+    let lighting = Lighting(beam * smoothstep(0.0, 1.0, mix(around.x, around.y, saturate(raised / height))), air.a * skylit(overhead, around.w), vec3f(0.09, 0.11, 0.05) * falling);
     return Exposure(lighting, 0.7 * saturate(1.0 - overhead * (2.0 - daylight.light.y)), Veil(vec3f(unpaired(plant.light.x), middle.x), air.rgb));
 }
 
@@ -35,10 +33,11 @@ fn exposure_at(plant: Shown, position: vec3f) -> Exposure {
 fn responses(normal: vec3f, position: vec3f, leafiness: f32, lighting: Lighting) -> mat2x3f {
     let facing = dot(normal, daylight.light);
     let against = exp(3.5 * (dot(normalize(position - view.eye), daylight.light) - 1.0));
-    let leaf = saturate(0.35 + 0.65 * facing) + TRANSLUCENCE * (0.1 + 1.3 * against);
+    let leaf = saturate(0.25 + 0.55 * facing) + TRANSLUCENCE * (0.06 + 1.2 * against);
     // A leaf takes light on both sides.
-    let ambient = illumination(normal, Lighting(vec3f(0.0), lighting.open, lighting.bounced)) + leafiness * 0.3 * lighting.open * skylight.above;
-    let scattered = SCATTERED * mix(vec3f(0.5, 0.55, 0.3), vec3f(1.0, 1.0, 0.6), leafiness);
+    let ambient = lighting.open * (illumination(normal, Lighting(vec3f(0.0), 1.0, lighting.bounced)) + leafiness * 0.3 * skylight.above);
+    // Scattered light comes mostly from the beam's side, and that rounds a trunk in the shade.
+    let scattered = SCATTERED * lighting.open * mix(0.55 + 0.5 * facing, 1.0, leafiness);
     return mat2x3f(ambient + scattered * lighting.direct, lighting.direct * mix(vec3f(max(facing, 0.0)), leaf, leafiness));
 }
 

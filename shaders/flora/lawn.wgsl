@@ -1,6 +1,7 @@
 // Tries one point of a lattice against the surface rules, and lists a tuft of grass or flowers if one grows there.
 // The lattice is fixed to the map, so they stay put as the eye moves.
 
+#import flora/canopy
 #import flora/listing
 #import noise/value
 #import render/cover
@@ -37,22 +38,24 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let cover = cover_of(sharpened(weights_at(metres, 0.0)));
     let wet = sample_map(wetness, metres, 0.0);
-    if unit_float(hash(~bits)) >= cover.grass || wet.x > 0.03 * lawn.height || wet.z > 0.25 {
+    let swathes = value_noise(metres / (11.0 * lawn.spacing), lawn.seed + 1u).x;
+    // Under trees, what grass there is gathers in patches.
+    let shade = canopy_at(metres, 0.0).a;
+    if unit_float(hash(~bits)) >= cover.grass * (1.0 + shade * clamp(5.0 * swathes - 0.3, -1.0, 1.5)) || wet.x > 0.03 * lawn.height || wet.z > 0.25 {
         return;
     }
 
     let foot = vec3f(metres.x, ground_height(metres), metres.y);
     let drifts = value_noise(metres / (28.0 * lawn.spacing), lawn.seed).x;
-    let swathes = value_noise(metres / (11.0 * lawn.spacing), lawn.seed + 1u).x;
     // Each has a distance of its own at which it goes, so the lawn thins out and has no rim.
     let kept = 1.0 - smoothstep(0.7, 1.0, distance(foot, view.eye) / (lawn.reach * (0.35 + 0.65 * luck.x * luck.x)));
     let height = lawn.height * (0.8 + 0.4 * chance.z + 0.3 * swathes) * (0.7 + 0.3 * cover.grass) * kept;
 
-    // Flowers keep to green turf.
-    let lushness = saturate(5.0 * (1.0 - cover.color.r / max(cover.color.g, 1e-3)));
+    // Flowers keep to green turf in the sun.
+    let lushness = saturate(5.0 * (1.0 - cover.color.r / max(cover.color.g, 1e-3))) * (1.0 - 0.85 * shade);
     let is_flower = luck.y < lushness * lawn.flowers * mix(2.5 * smoothstep(-0.2, 0.5, drifts), 1.01, lawn.flowers);
     let hue = u32(f32(SPECIMENS) * fract(1.5 * value_noise(metres / (70.0 * lawn.spacing), lawn.seed + 2u).x + 0.35 * luck.z));
     let model = select(min(u32(f32(SPECIMENS) * luck.z * luck.z), SPECIMENS - 1u), SPECIMENS + min(hue, SPECIMENS - 1u), is_flower);
     let turf = mix(cover.color, cover.tint, saturate(0.35 + 0.5 * drifts + 0.5 * (luck.w - 0.5))) * (0.8 + 0.3 * luck.w);
-    list(foot, 0.0, height, model, chance.w, select(turf / models[model].color, vec3f(1.0), is_flower));
+    list(foot, 0.0, height, model, chance.w, select(0.8 * turf / models[model].color, vec3f(1.0), is_flower));
 }

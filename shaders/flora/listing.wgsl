@@ -53,7 +53,9 @@ fn list(foot: vec3f, slack: f32, height: f32, model: u32, turn: f32, tint: vec3f
     }
     let place = atomicAdd(&counts[0], 1u);
     let detail = min(sight.detail * pixels / WHOLE, 1.0);
-    var meshed = smoothstep(MESHED.x, MESHED.y, sight.detail * pixels);
+    // A herb's blades are too fine for an impostor, and its mesh is small.
+    let eagerness = select(1.0, 2.2, models[model].chunks[15] <= 4u);
+    var meshed = smoothstep(MESHED.x, MESHED.y, eagerness * sight.detail * pixels);
     if meshed > 0.0 {
         meshed *= f32(list_chunks(place, models[model].first, models[model].chunks[min(u32(16.0 * EARLY * detail), 15u)]));
     }

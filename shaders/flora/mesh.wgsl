@@ -43,15 +43,18 @@ fn corner_at(index: u32, instance: u32) -> Corner {
     let flags = words.w >> 24u;
     let presence = saturate((EARLY * looks.detail - place.w) / ((EARLY - 1.0) * looks.detail));
 
+    let angle = 6.2831853 * looks.turn;
+    let turn = mat3x3f(cos(angle), 0.0, -sin(angle), 0.0, 1.0, 0.0, sin(angle), 0.0, cos(angle));
     var local = place.xyz;
     if (flags & IS_CARD) != 0u {
         let middle = 0.5 * (local + place_of(corners[4u * chunk.y + (index ^ 2u)]).xyz);
-        let flutter = 0.025 * min(view.wind.z, 8.0) * sin(4.3 * view.time + 9000.0 * place.w);
-        let offset = (local - middle) * looks.growth * presence;
-        local = middle + offset + flutter * 0.4 * cross(offset, vec3f(0.6, 0.5, 0.6));
+        let flutter = 0.01 * min(view.wind.z, 8.0) * sin(4.3 * view.time + 9000.0 * place.w);
+        // A tree's sprigs get out of the eye's way.
+        let range = distance(plant.foot + plant.size * (turn * middle), view.eye);
+        let clear = select(smoothstep(1.8, 3.6, range), 1.0, IS_CASTING || plant.size < 3.0);
+        let offset = (local - middle) * looks.growth * presence * clear;
+        local = middle + offset + flutter * cross(offset, vec3f(0.6, 0.5, 0.6));
     }
-    let angle = 6.2831853 * looks.turn;
-    let turn = mat3x3f(cos(angle), 0.0, -sin(angle), 0.0, 1.0, 0.0, sin(angle), 0.0, cos(angle));
     let offset = plant.size * (turn * local) + swayed(plant, plant.size * max(local.y, 0.0));
     let clip = select(NOWHERE, view.to_clip * vec4f(plant.foot - view.eye + offset, 1.0), presence > 0.0 && looks.meshed > 0.0);
 

@@ -63,9 +63,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var wood = Wood();
     if HAS_PLANTS {
         wood = wood_at(spot, in.position, footprint);
-        lighting.direct *= lit_through_plants(in.position, 0.0, 1.0 - sqrt(wood.overhead), in.clip.xy);
-        lighting.open *= 1.0 - CANOPY_GLOOM * wood.overhead;
-        lighting.bounced *= 1.0 - wood.overhead;
+        let lit = lit_through_plants(in.position, 0.0, 1.0 - sqrt(wood.overhead), in.clip.xy);
+        let gloom = skylit(wood.overhead, eye_opening());
+        lighting.direct *= lit + (1.0 - lit) * SCATTERED * gloom * (1.0 + wood.overhead);
+        lighting.open *= gloom;
     }
 
     var wet = vec4f(0.0);

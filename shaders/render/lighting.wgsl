@@ -50,7 +50,7 @@ fn lighting_at(spot: Spot, beam: vec3f, lit: f32) -> Lighting {
 
 fn illumination(normal: vec3f, lighting: Lighting) -> vec3f {
     let from_sky = max(skylight.above * (0.5 + 0.5 * normal.y) + skylight.east * normal.x + skylight.south * normal.z, vec3f(0.0));
-    let hidden = 1.0 - lighting.open * (0.5 + 0.5 * normal.y);
+    let hidden = saturate(1.0 - lighting.open * (0.5 + 0.5 * normal.y));
     return lighting.direct * max(dot(normal, daylight.light), 0.0) + from_sky * lighting.open + lighting.bounced * hidden;
 }
 

@@ -7,7 +7,7 @@
 
 // The size of the pattern that stands for the crowns of a far wood, in metres.
 const CROWNS = 200.0;
-const LITTER = vec3f(0.075, 0.055, 0.03);
+const LITTER = vec3f(0.11, 0.07, 0.028);
 
 struct Skin {
     albedo: vec3f,
@@ -73,6 +73,10 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32, wood
     let crowns = pattern(STONES, metres, CROWNS, footprint);
     var fine = vec4f(0.0);
     var pebbles = vec4f(0.0);
+    var leaves = vec4f(0.0);
+    if IS_DETAILED && HAS_PLANTS {
+        leaves = pattern(STONES, metres + 0.03 * near.yz, 1.1, footprint);
+    }
     if IS_DETAILED {
         fine = pattern(GRAIN, metres, 2.1, footprint);
         pebbles = pattern(STONES, metres, 2.9, footprint);
@@ -113,7 +117,8 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32, wood
     let shaded = 1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint));
     let tone = exp(dot(earth, tones) + dot(drift, vec2f(0.09 * (rippled.x + fine.w + near.w + broad.x), 0.07 * (fine.x + near.x + broad.x) - 0.05)));
     let bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.8));
-    let floor = mix(bare, LITTER * exp(0.8 * fine.w + 0.5 * pebbles.x), (1.0 - drift.y) * wood.overhead * saturate(0.6 + near.x));
+    let fallen = (1.0 - drift.y) * smoothstep(0.3, 0.9, wood.overhead + 0.7 * near.x + 0.4 * leaves.w + 0.3 * fine.x - 0.1);
+    let floor = mix(bare, LITTER * exp(0.5 * fine.w + 0.4 * leaves.x + vec3f(0.8, 0.6, 0.3) * leaves.w), 0.85 * fallen);
     let canopy = saturate(wood.painted * (1.0 + 1.5 * (1.0 - wood.painted) * crowns.x));
 
     let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.3 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth

@@ -5,7 +5,7 @@ use glam::{Vec2, Vec3, vec2};
 use super::{Frame, Hit, Mesh, Part, Picture, bounds, trace};
 use crate::raster::cells;
 
-const PAPER: Vec3 = Vec3::new(0.87, 0.88, 0.86);
+const PAPER: Vec3 = Vec3::new(0.7, 0.73, 0.74);
 const SUN: Vec3 = Vec3::new(2.5, 2.3, 1.9);
 const SKY: Vec3 = Vec3::new(0.85, 0.95, 1.1);
 const SHADOW_SIDE: u32 = 640;

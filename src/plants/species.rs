@@ -140,7 +140,7 @@ impl SpeciesSettings {
         }
         let mut specimens = Specimens::default();
         for index in (0..SPECIMENS).rev() {
-            let mut skeleton = form.grow(STAGES[index] * form.grown(), (SPECIMENS - index) as u32)?;
+            let mut skeleton = form.specimen(STAGES[index], (SPECIMENS - index) as u32)?;
             let height = skeleton.bounds()[1].y;
             if skeleton.polygon_corners() > MAX_POLYGON_CORNERS {
                 bail!(

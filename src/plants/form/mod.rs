@@ -34,6 +34,13 @@ impl Form {
         matches!(self, Self::Grammar(system) if system.is_timed())
     }
 
+    /// A plant that looks to have had this share of its growth. Half-grown strands have no leaves, so a young tree has fewer instead.
+    pub(super) fn specimen(&self, share: f64, seed: u32) -> Result<Skeleton> {
+        let Self::Strands(strands) = self else { return self.grow(share * self.grown(), seed) };
+        let roots = (f64::from(strands.roots) * share * share).ceil() as u32;
+        Ok(StrandSettings { roots, root_spread: strands.root_spread * share * share, ..*strands.clone() }.grow(strands.steps, seed))
+    }
+
     /// `stage` is the steps or the time.
     pub fn grow(&self, stage: f64, seed: u32) -> Result<Skeleton> {
         match self {

@@ -24,7 +24,7 @@ settings! {
         /// The strands that each tree starts with.
         roots: u32 = 14 => range(1.0, 100.0);
         /// How far from its middle they start. The buttresses reach this far.
-        root_spread: f64 = 2.2 => unit("m").range(0.0, 15.0);
+        root_spread: f64 = 2.8 => unit("m").range(0.0, 15.0);
         /// The steps from a root to a twig.
         steps: u32 = 64 => range(2.0, 300.0);
         /// The share of its speed that a strand keeps from one step to the next.
@@ -32,19 +32,19 @@ settings! {
         /// The size of the swirls in the noise.
         noise_size: f64 = 4.0 => unit("m").range(0.2, 30.0);
         /// Ignores gravity for as long as `avoidance` is zero.
-        weightless_trunk: bool = true;
+        weightless_trunk: bool = false;
         /// How hard a strand pulls toward its neighbours.
-        cohesion: Curve = Curve::of(&[[0.0, 1.0], [0.3, 1.0], [0.6, 0.25], [1.0, 0.0]]) => range(0.0, 3.0);
+        cohesion: Curve = Curve::of(&[[0.0, 1.2], [0.1, 0.6], [0.3, 0.6], [0.6, 0.25], [1.0, 0.0]]) => range(0.0, 3.0);
         /// How far away those neighbours may be.
         cohesion_radius: Curve = Curve::of(&[[0.0, 5.0], [0.25, 5.0], [0.4, 0.7], [1.0, 0.3]]) => unit("m").range(0.0, 30.0);
         /// How hard it pushes away from its neighbours.
-        avoidance: Curve = Curve::of(&[[0.0, 0.0], [0.28, 0.0], [0.4, 0.55], [1.0, 0.6]]) => range(0.0, 3.0);
+        avoidance: Curve = Curve::of(&[[0.0, 0.0], [0.28, 0.0], [0.4, 0.7], [1.0, 0.6]]) => range(0.0, 3.0);
         /// How far away those may be.
         avoidance_radius: Curve = Curve::of(&[[0.0, 4.0], [1.0, 2.5]]) => unit("m").range(0.0, 30.0);
         /// Above zero it pulls up, and below zero down.
-        gravity: Curve = Curve::of(&[[0.0, 0.2], [0.5, 0.08], [1.0, 0.0]]) => range(-1.5, 1.5);
+        gravity: Curve = Curve::of(&[[0.0, 0.15], [0.1, 0.6], [0.28, 0.5], [0.42, 0.14], [1.0, 0.05]]) => range(-1.5, 1.5);
         /// How hard the noise pushes.
-        noise: Curve = Curve::of(&[[0.0, 0.05], [0.3, 0.12], [0.6, 0.3], [1.0, 0.45]]) => range(0.0, 3.0);
+        noise: Curve = Curve::of(&[[0.0, 0.2], [0.3, 0.3], [0.6, 0.3], [1.0, 0.45]]) => range(0.0, 3.0);
         /// The length of a step.
         step_length: Curve = Curve::of(&[[0.0, 0.42], [1.0, 0.27]]) => unit("m").range(0.01, 2.0);
         /// The radius of a strand that stands alone.
@@ -58,11 +58,11 @@ settings! {
         /// Its length.
         leaf_size: f64 = 1.4 => unit("m").range(0.05, 5.0);
         /// Its colour.
-        leaf_color: Color = Color::hex(0x4d7a3a);
+        leaf_color: Color = Color::hex(0x4a7240);
         /// The picture of the bark.
         bark: Sheet = Sheet::Furrowed;
         /// Its colour.
-        bark_color: Color = Color::hex(0x6f6254);
+        bark_color: Color = Color::hex(0x85765f);
     }
 }
 
@@ -178,7 +178,7 @@ impl StrandSettings {
                     position: middle + self.root_spread as f32 * outward,
                     radius: 0.7 * self.strand_radius.at(0.0) as f32,
                 }],
-                velocity: (Vec3::Y * (1.25 - outward.length()) - 0.3 * outward).normalize(),
+                velocity: (Vec3::Y * (1.1 - outward.length()) - 0.3 * outward).normalize(),
                 quirk: 0.3 * random.direction(),
             }
         };

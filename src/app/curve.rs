@@ -64,9 +64,8 @@ pub(super) fn show(ui: &mut Ui, curve: &mut Curve, spec: &Spec) -> Response {
     let ends = [0.0, 1.0].map(|growth| [growth, curve.at(growth)]);
     let line = ends[..1].iter().chain(&curve.points).chain(&ends[1..]).map(place).collect();
     painter.add(Shape::line(line, Stroke::new(1.5, visuals.selection.stroke.color)));
-    curve
-        .points
-        .iter()
-        .for_each(|point| drop(painter.circle_filled(place(point), HANDLE, visuals.strong_text_color())));
+    for point in &curve.points {
+        painter.circle_filled(place(point), HANDLE, visuals.strong_text_color());
+    }
     response.on_hover_text("From root to twig. Drag a point, click to add one, or right-click to remove it")
 }

@@ -6,9 +6,11 @@ mod curve;
 mod formula;
 mod navigation;
 mod panel;
+mod populations;
 mod rules;
 mod screen;
 mod session;
+mod studio;
 #[cfg(test)]
 mod tests;
 mod viewport;

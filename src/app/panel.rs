@@ -15,13 +15,21 @@ const TOOLS: [(Tool, &str, Key, &str); 4] = [
     (Tool::Pour, "Pour", Key::Num4, "Hold to pour water (4)"),
 ];
 
-/// The tables that change only the picture.
-const LOOKS: [&str; 5] = ["surface", "vegetation", "sky", "picture", "camera"];
-
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Tab {
     World,
     Looks,
+    Plants,
+}
+
+impl Tab {
+    fn of(table: &str) -> Self {
+        match table {
+            "surface" | "sky" | "picture" | "camera" => Self::Looks,
+            "ecosystem" | "vegetation" => Self::Plants,
+            _ => Self::World,
+        }
+    }
 }
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
@@ -34,17 +42,29 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             cameras(ui, session);
             ui.separator();
             brushes(ui, session);
+            ui.separator();
+            ui.toggle_value(&mut session.studio.is_open, "Studio")
+                .on_hover_text("Design a plant, while the world waits (P)");
         });
         ui.add_space(2.0);
     });
     Panel::bottom("status").show(ui, |ui| status(ui, session));
+    if session.studio.is_open {
+        let Session { studio, draft, world, .. } = session;
+        Panel::left("studio")
+            .default_size(520.0)
+            .min_size(420.0)
+            .show(ui, |ui| studio.panel(ui, draft, &mut world.scene.assets));
+        return;
+    }
     Panel::left("settings").default_size(392.0).min_size(300.0).show(ui, |ui| {
         notices(ui, session);
         ui.horizontal(|ui| {
             ui.selectable_value(&mut session.tab, Tab::World, RichText::new("Land and water").heading());
             ui.selectable_value(&mut session.tab, Tab::Looks, RichText::new("Sky and surface").heading());
+            ui.selectable_value(&mut session.tab, Tab::Plants, RichText::new("Plants").heading());
         });
-        ScrollArea::both().id_salt(session.tab == Tab::World).auto_shrink(false).show(ui, |ui| settings(ui, session));
+        ScrollArea::both().id_salt(session.tab).auto_shrink(false).show(ui, |ui| settings(ui, session));
     });
 }
 
@@ -69,6 +89,7 @@ fn shortcuts(ui: &mut Ui, session: &mut Session) {
         session.toggle_map();
     }
     session.draft.picture.contours ^= pressed(Key::C);
+    session.studio.is_open ^= pressed(Key::P);
     if pressed(Key::Home) {
         session.reset_camera();
     }
@@ -127,7 +148,7 @@ fn brushes(ui: &mut Ui, session: &mut Session) {
 fn status(ui: &mut Ui, session: &Session) {
     let world = &session.world;
     let (time, [columns, rows]) = (world.time(), world.fields.grid.size);
-    let pace = if session.playing && session.is_live() {
+    let pace = if session.playing && session.is_live() && !session.studio.is_open {
         format!("{:.1}× real time", session.achieved_pace)
     } else {
         "paused".into()
@@ -210,22 +231,38 @@ fn looks(ui: &mut Ui, session: &mut Session) {
     ui.separator();
 }
 
+fn plants(ui: &mut Ui, session: &mut Session) {
+    ui.horizontal(|ui| {
+        session.studio.is_open |= ui.button("Design a plant").on_hover_text("Open the studio (P)").clicked();
+        ui.toggle_value(&mut session.draft.picture.circles, "Circles").on_hover_text(
+            "Draw each plant's ground: red if it dominates a neighbour, yellow if it is old, and otherwise green",
+        );
+    });
+    session.populations.show(ui, &session.world);
+    ui.separator();
+}
+
 fn settings(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().slider_width = 108.0;
-    let is_looks = session.tab == Tab::Looks;
-    if is_looks {
-        looks(ui, session);
+    match session.tab {
+        Tab::World => {}
+        Tab::Looks => looks(ui, session),
+        Tab::Plants => plants(ui, session),
     }
+    // An ecosystem is drawn with no table for that, which must then not show as off.
+    let implied = session.draft.vegetation.is_none().then(|| session.draft.vegetation()).flatten();
+    session.draft.vegetation = session.draft.vegetation();
     let grid = &session.world.fields.grid;
     let place = widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
     for Entry { spec, slot } in session.draft.entries() {
         match (spec.name, slot) {
-            (name, _) if name == "version" || LOOKS.contains(&name) != is_looks => {}
+            (name, _) if name == "version" || Tab::of(name) != session.tab => {}
             (_, Slot::Optional(system)) => widgets::system(ui, &spec, system, &place),
             (_, slot) => widgets::entry(ui, Entry { spec, slot }, &place),
         }
     }
-    for (name, level) in session.world.water.gauges.levels().filter(|_| !is_looks) {
+    session.draft.vegetation.take_if(|vegetation| implied.as_ref() == Some(vegetation));
+    for (name, level) in session.world.water.gauges.levels().filter(|_| session.tab == Tab::World) {
         ui.label(format!("Level at {name}: {level:.2} m"));
     }
 }

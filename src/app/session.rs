@@ -7,7 +7,9 @@ use super::brush::Brush;
 use super::builder::{Builder, News};
 use super::navigation::Mode;
 use super::panel::Tab;
+use super::populations::Populations;
 use super::rules::Editor;
+use super::studio::Studio;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::scene::{CameraSettings, Scene, Settings};
@@ -32,6 +34,8 @@ pub(super) struct Session {
     pub mode: Mode,
     pub tab: Tab,
     pub editor: Editor,
+    pub studio: Studio,
+    pub populations: Populations,
     /// The view to go back to from the map.
     view_before_map: Option<CameraSettings>,
     pub problem: Option<String>,
@@ -77,6 +81,8 @@ impl Session {
             mode: Mode::Orbit,
             tab: Tab::World,
             editor: Editor::default(),
+            studio: Studio::default(),
+            populations: Populations::default(),
             view_before_map: None,
             problem: None,
             notice: None,
@@ -100,6 +106,9 @@ impl Session {
 
     /// A file that does not open leaves the present world as it is.
     pub fn open(&mut self, path: &Path) {
+        if crate::files::extension(path) == "lsys" {
+            return self.studio.open(path);
+        }
         match Scene::open(path) {
             Ok(scene) => self.build(scene, true),
             Err(error) => self.problem = Some(error.to_string()),
@@ -222,7 +231,7 @@ impl Session {
                 None => error.to_string(),
             });
         }
-        let advanced = if self.playing {
+        let advanced = if self.playing && !self.studio.is_open {
             self.play(elapsed.clamp(1e-4, LONGEST_FRAME).into())
         } else {
             self.world.collect(true).map(drop)

@@ -55,6 +55,10 @@ impl Viewport {
         if session.building.is_some() {
             ui.request_repaint_after(BUILDING_FRAME);
         }
+        if session.studio.is_open {
+            session.studio.picture(ui);
+            return Ok(());
+        }
         if rect.size().min_elem() < 1.0 || session.is_blank {
             return Ok(());
         }

@@ -25,7 +25,8 @@ pub(super) fn system(ui: &mut Ui, spec: &Spec, system: &mut dyn Optional, place:
     }
     let is_on = enabled(table).is_some_and(|on| *on);
     let title = RichText::new(if is_on { title(spec) } else { format!("{} (off)", title(spec)) }).strong();
-    let header = CollapsingHeader::new(title).id_salt(spec.name).default_open(spec.name == "water");
+    let header =
+        CollapsingHeader::new(title).id_salt(spec.name).default_open(["water", "ecosystem"].contains(&spec.name));
     let shown = header.show(ui, |ui| {
         // The rule editor has the terrain types.
         for entry in table.entries().into_iter().filter(|entry| entry.spec.name != "types") {
@@ -293,7 +294,8 @@ fn points(ui: &mut Ui, points: &mut [[f64; 2]], spec: &Spec, place: &Place) {
 fn committed_text(ui: &mut Ui, text: &mut String) -> Response {
     let id = ui.next_auto_id().with("typing");
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
-    let response = ui.add(TextEdit::singleline(&mut typed).desired_width(130.0));
+    let edit = if text.contains('\n') { TextEdit::multiline(&mut typed) } else { TextEdit::singleline(&mut typed) };
+    let response = ui.add(edit.desired_width(130.0));
     if response.lost_focus() {
         *text = typed;
     } else if response.has_focus() {

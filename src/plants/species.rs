@@ -127,7 +127,7 @@ impl SpeciesSettings {
         }))
     }
 
-    pub(super) fn has_form_of(&self, other: &Self) -> bool {
+    pub fn has_form_of(&self, other: &Self) -> bool {
         let model = |species: &Self| species.like.clone().unwrap_or(species.name.clone());
         (model(self), &self.file, &self.grammar, &self.strands)
             == (model(other), &other.file, &other.grammar, &other.strands)

@@ -44,9 +44,9 @@ impl Look {
         };
         let sea = sea_level.map_or(low, |level| level as f32);
         let interval = picture.contour_interval.map_or(round_number((high - low) / 30.0), |interval| interval as f32);
-        // An ecosystem is there to be seen, but plants would hide an overlay or their own circles.
-        let vegetation = (settings.vegetation.clone().or(settings.ecosystem().map(|_| VegetationSettings::default())))
-            .filter(|vegetation| vegetation.enabled && legend.is_none() && !picture.circles);
+        // Plants would hide an overlay, or their own circles.
+        let vegetation =
+            settings.vegetation().filter(|vegetation| vegetation.enabled && legend.is_none() && !picture.circles);
         let climate = rules.settings.climate.number() as f32;
         Ok(Self {
             daylight: Daylight::new(&sky, sea.max(low), (-climate).max(0.8 * climate)),

@@ -81,6 +81,11 @@ impl Settings {
         self.ecosystem.as_ref().filter(|ecosystem| ecosystem.enabled)
     }
 
+    /// On or off. An ecosystem is there to be seen, so it implies this.
+    pub fn vegetation(&self) -> Option<VegetationSettings> {
+        self.vegetation.clone().or(self.ecosystem().map(|_| VegetationSettings::default()))
+    }
+
     pub fn sky(&self) -> Option<&SkySettings> {
         self.sky.as_ref().filter(|sky| sky.enabled)
     }

@@ -158,7 +158,7 @@ impl Recipe {
         self.settings.species.iter().position(|species| species.name.to_lowercase() == name.to_lowercase())
     }
 
-    fn names(&self) -> Vec<String> {
+    pub fn names(&self) -> Vec<String> {
         self.settings.species.iter().map(|species| species.name.clone()).collect()
     }
 

@@ -38,7 +38,8 @@ impl Form {
     pub(super) fn specimen(&self, share: f64, seed: u32) -> Result<Skeleton> {
         let Self::Strands(strands) = self else { return self.grow(share * self.grown(), seed) };
         let roots = (f64::from(strands.roots) * share * share).ceil() as u32;
-        Ok(StrandSettings { roots, root_spread: strands.root_spread * share * share, ..*strands.clone() }.grow(strands.steps, seed))
+        Ok(StrandSettings { roots, root_spread: strands.root_spread * share * share, ..*strands.clone() }
+            .grow(strands.steps, seed))
     }
 
     /// `stage` is the steps or the time.

@@ -42,9 +42,6 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             cameras(ui, session);
             ui.separator();
             brushes(ui, session);
-            ui.separator();
-            ui.toggle_value(&mut session.studio.is_open, "Studio")
-                .on_hover_text("Design a plant, while the world waits (P)");
         });
         ui.add_space(2.0);
     });

@@ -1,7 +1,8 @@
 //! The plot of each species' count over the years.
 
-use egui::Ui;
-use egui_plot::{Corner, Legend, Line, Plot};
+use egui::ecolor::Hsva;
+use egui::{Color32, Ui};
+use egui_plot::{Line, Plot};
 
 use crate::gpu::Download;
 use crate::plants::Population;
@@ -48,18 +49,29 @@ impl Populations {
         // Herbs outnumber trees a hundred to one, so the scale is one of powers of ten.
         let count = |height: f64| format!("{:.0}", 10f64.powf(height));
         let plot = Plot::new("populations").height(190.0).allow_scroll(false).include_y(0.0).x_axis_label("year");
-        plot.legend(Legend::default().position(Corner::LeftBottom).background_alpha(0.5))
-            .y_axis_formatter(|mark, _| {
-                if mark.value.fract() == 0.0 && mark.value >= 0.0 { count(mark.value) } else { String::new() }
-            })
-            .show_x(false)
-            .show_y(false)
-            .show(ui, |plot| {
-                for (name, points) in &self.lines {
-                    let heights: Vec<_> = points.iter().map(|[year, count]| [*year, count.max(1.0).log10()]).collect();
-                    let label = format!("{name} {}", points.last().map_or(0.0, |[_, count]| *count));
-                    plot.line(Line::new(label, heights).id(egui::Id::unique(name)).width(1.5));
-                }
-            });
+        plot.y_axis_formatter(|mark, _| {
+            if mark.value.fract() == 0.0 && mark.value >= 0.0 { count(mark.value) } else { String::new() }
+        })
+        .show_x(false)
+        .show_y(false)
+        .show(ui, |plot| {
+            for (index, (name, points)) in self.lines.iter().enumerate() {
+                let heights: Vec<_> = points.iter().map(|[year, count]| [*year, count.max(1.0).log10()]).collect();
+                plot.line(Line::new(name, heights).color(color(index)).width(1.5));
+            }
+        });
+        ui.horizontal_wrapped(|ui| {
+            for (index, (name, points)) in self.lines.iter().enumerate() {
+                ui.colored_label(
+                    color(index),
+                    format!("{name}\u{a0}{}", points.last().map_or(0.0, |[_, count]| *count)),
+                );
+            }
+        });
     }
+}
+
+/// Steps of the golden angle keep any number of hues apart.
+fn color(index: usize) -> Color32 {
+    Hsva::new((0.3 + 0.382 * index as f32).fract(), 0.75, 0.8, 1.0).into()
 }

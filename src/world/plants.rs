@@ -85,7 +85,9 @@ impl World {
         Ok(())
     }
 
-    pub(super) fn write_plants(&self, folder: &Path) -> Result<()> {
+    /// Writes `plants.csv` and `populations.csv` into a folder that exists, atomically. With no ecosystem it writes nothing.
+    pub fn write_plants(&self, folder: impl AsRef<Path>) -> Result<()> {
+        let folder = folder.as_ref();
         let Some(ecosystem) = &self.ecosystem else { return Ok(()) };
         let (population, grid) = (ecosystem.population(&self.gpu)?, &self.fields.grid);
         let ground = Terrain::of(grid.clone(), self.layer(Layer::Height)?, false);

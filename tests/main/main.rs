@@ -2,6 +2,7 @@
 
 mod carving;
 mod commands;
+mod ecosystem;
 mod erosion;
 mod field_data;
 mod flowing;
@@ -9,6 +10,7 @@ mod forcing;
 mod generators;
 mod inputs;
 mod judge;
+mod plant;
 mod saving;
 mod snapshots;
 mod support;

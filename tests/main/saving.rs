@@ -22,7 +22,11 @@ const EVERYTHING: &str = "
     [erosion]
     [surface]
     mask1 = { file = 'wood.tif', scale = 0.5 }
-    types = [{ name = 'a', priority = 1, expression = 'mask1 * (slope < 20)' }, { name = 'b' }]
+    types = [{ name = 'a', priority = 1, expression = 'mask1 * (slope < 20)' }, { name = 'b', trees = 1 }]
+    [ecosystem]
+    time_lapse = 900
+    species = ['hazel', { name = 'own', file = 'own.lsys', radius = 2, tolerance = 5, grows_with = 'any' }]
+    agents = [{ at = [100, 100], radius = 30, roam = 50 }]
     [vegetation]
     [sky]";
 
@@ -35,6 +39,7 @@ fn everything() -> Folder {
         .raster("rain.tif", [4, 3], |x, _| x)
         .raster("wood.tif", [2, 2], |x, y| x + y)
         .write("wave.csv", "0,1503\n20,1506\n40,1503")
+        .write("own.lsys", "axiom: F\nF -> F[+F]F")
         .write("scene.toml", EVERYTHING);
     folder
 }
@@ -46,13 +51,22 @@ fn steps_then_saving_then_more_steps_give_the_same_bytes_as_one_run() {
     let stops = [0, 37, 64];
     stops.iter().for_each(|first| drop(folder.succeed(&format!("run scene.toml --out first{first} --steps {first}"))));
     // A saved world needs nothing beside it.
-    ["bed.tif", "rain.tif", "wood.tif", "wave.csv", "scene.toml"]
+    ["bed.tif", "rain.tif", "wood.tif", "wave.csv", "own.lsys", "scene.toml"]
         .iter()
         .for_each(|name| std::fs::remove_file(folder.path(name)).unwrap());
 
     for first in stops {
         folder.succeed(&format!("run first{first}/world.landform --out rest --steps {}", 150 - first));
-        for name in ["world.landform", "height.tif", "water.tif", "water_max.tif", "sediment.tif", "gauges.csv"] {
+        for name in [
+            "world.landform",
+            "height.tif",
+            "water.tif",
+            "water_max.tif",
+            "sediment.tif",
+            "gauges.csv",
+            "plants.csv",
+            "populations.csv",
+        ] {
             assert!(
                 folder.read(&format!("whole/{name}")) == folder.read(&format!("rest/{name}")),
                 "{name} differs after a stop at {first}"

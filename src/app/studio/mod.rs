@@ -73,6 +73,8 @@ impl Studio {
         ui.horizontal(|ui| {
             ui.heading("Plant studio");
             self.shelf(ui, draft, assets);
+            self.is_open &=
+                !ui.button("Back to the world").on_hover_text("It waits while the studio is open (P)").clicked();
         });
         ui.horizontal(|ui| {
             let label = ui.label("Growth");
@@ -179,7 +181,13 @@ impl Studio {
             None => {}
         }
         match (&self.easel.mistake, &self.easel.grown) {
-            (Some(mistake), _) => drop(ui.label(RichText::new(mistake).monospace().color(wrong))),
+            (Some(mistake), _) => {
+                // The quoted line must not wrap, or its caret would point elsewhere.
+                let (problem, place) = mistake.split_once('\n').unwrap_or((mistake, ""));
+                ui.colored_label(wrong, problem);
+                ScrollArea::horizontal()
+                    .show(ui, |ui| ui.add(egui::Label::new(RichText::new(place).monospace()).extend()));
+            }
             (None, Some(grown)) => {
                 grown.warnings.iter().for_each(|warning| drop(ui.colored_label(doubtful, warning)));
                 ui.weak(format!("{} quads. Drag the picture to turn it.", grown.mesh.quads.len()));

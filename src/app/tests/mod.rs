@@ -4,6 +4,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 mod looks;
+mod plants;
 
 use super::*;
 use crate::render::Camera;
@@ -96,8 +97,16 @@ fn a_starting_value_waits_for_a_reset() {
 fn opening_every_section_changes_no_setting_and_shows_a_tooltip() {
     let mut harness = interface("water.rain = 9000\n[surface]");
     let before = harness.state().draft.clone();
-    let looks = ["Sky and surface", "Camera", "Picture", "Sky (off)", "Vegetation (off)", "Surface", "rock"];
-    for section in looks.into_iter().chain(["Land and water", "Erosion (off)", "Edges", "Carve * (off)", "Terrain *"]) {
+    let looks = ["Sky and surface", "Camera", "Picture", "Sky (off)", "Surface", "rock"];
+    for section in looks.into_iter().chain([
+        "Plants",
+        "Vegetation (off)",
+        "Land and water",
+        "Erosion (off)",
+        "Edges",
+        "Carve * (off)",
+        "Terrain *",
+    ]) {
         click(&mut harness, section);
     }
     assert_eq!(harness.state().draft, before);

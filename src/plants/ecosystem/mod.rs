@@ -10,8 +10,6 @@ mod points;
 mod settings;
 mod sowing;
 mod stand;
-#[cfg(test)]
-mod tests;
 
 use std::sync::Arc;
 

@@ -1,1 +1,248 @@
+use glam::{Vec3, Vec3Swizzles, vec3};
 
+use super::*;
+use crate::plants::{SpeciesSettings, library_names};
+use crate::settings::Curve;
+
+fn drawn(text: &str, stage: f64) -> Skeleton {
+    Form::Grammar(Box::new(LSystem::parse(text).unwrap())).grow(stage, 1).unwrap()
+}
+
+fn joints(skeleton: &Skeleton) -> Vec<Vec3> {
+    skeleton.limbs.iter().flat_map(|limb| &limb.joints).map(|joint| joint.position).collect()
+}
+
+fn mean(values: impl IntoIterator<Item = f32>) -> f32 {
+    let (sum, count) = values.into_iter().fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
+    sum / count
+}
+
+#[test]
+fn the_turtle_goes_where_each_symbol_says() {
+    for (word, end) in [
+        ("FF(2)", vec3(0.0, 3.0, 0.0)),
+        ("+F", Vec3::NEG_X),
+        ("-F", Vec3::X),
+        ("&F", Vec3::NEG_Z),
+        ("^F", Vec3::Z),
+        ("/+F", Vec3::Z),
+        ("\\+F", Vec3::NEG_Z),
+        ("f(3)|F", vec3(0.0, 2.0, 0.0)),
+        ("[+f]-(30)F(2)", vec3(1.0, 3f32.sqrt(), 0.0)),
+        ("+$^F", Vec3::Y),
+    ] {
+        let found = *joints(&drawn(&format!("angle: 90\naxiom: {word}"), 0.0)).last().unwrap();
+        assert!(found.abs_diff_eq(end, 1e-5), "{word} ends at {found}");
+    }
+}
+
+#[test]
+fn tropism_bends_shapes_replace_and_polygons_close() {
+    let tip = |bend: f32| *joints(&drawn(&format!("tropism: {bend}\nangle: 90\naxiom: -FFFF"), 0.0)).last().unwrap();
+    assert!(tip(0.0).y.abs() < 1e-5 && tip(0.3).y < -1.0 && (tip(0.3).y + tip(-0.3).y).abs() < 1e-4);
+
+    let leaves = drawn("angle: 90\naxiom: FL(2)FL(3)\nshape: L(s) -> [{.f(s).+f(s).+f(s).}]", 0.0);
+    let quads = leaves.mesh(Budget::WHOLE).unwrap().quads;
+    let area: f32 =
+        quads.iter().filter(|quad| quad.part == crate::mesh::Part::Polygon).map(|quad| quad.facing().length()).sum();
+    assert!((area - 13.0).abs() < 1e-4, "{area}");
+}
+
+#[test]
+fn a_limb_is_a_closed_tube_that_tapers() {
+    let mesh = drawn("axiom: !(1)F(4)!(0.5)F(4)", 0.0).mesh(Budget::WHOLE).unwrap();
+    let widest_at = |height: f32| {
+        mesh.positions()
+            .filter(|point| (point.y - height).abs() < 0.01)
+            .map(|point| point.xz().length())
+            .fold(0.0, f32::max)
+    };
+    assert!((widest_at(0.0) - 0.5).abs() < 1e-3 && (widest_at(8.0) - 0.25).abs() < 1e-3);
+    assert!(mesh.quads.iter().all(|quad| quad.facing().dot(quad.corners[0].normal) > 0.0));
+    // All that is open is the foot.
+    let opening: Vec3 = mesh.quads.iter().map(|quad| quad.facing()).sum();
+    assert!(
+        opening.xz().length() < 1e-4 && (opening.y / (std::f32::consts::PI * 0.25) - 1.0).abs() < 0.05,
+        "{opening}"
+    );
+}
+
+/// The furthest that a joint or a sprig's tip of either plant is from the other plant, as a share of the size.
+fn gap(plants: [&Skeleton; 2]) -> f32 {
+    let [first, second] = plants.map(|plant| {
+        let limbs =
+            plant.limbs.iter().flat_map(|limb| limb.joints.windows(2).map(|pair| [pair[0].position, pair[1].position]));
+        limbs.chain(plant.cards.iter().map(|card| [card.base, card.base + card.along])).collect::<Vec<_>>()
+    });
+    let one_way = |from: &[[Vec3; 2]], to: &[[Vec3; 2]]| {
+        let distance =
+            |point: Vec3, [start, end]: [Vec3; 2]| {
+                point.distance(start.lerp(
+                    end,
+                    ((point - start).dot(end - start) / start.distance_squared(end).max(1e-20)).clamp(0.0, 1.0),
+                ))
+            };
+        from.iter()
+            .map(|[_, end]| to.iter().map(|line| distance(*end, *line)).fold(f32::MAX, f32::min))
+            .fold(0.0, f32::max)
+    };
+    one_way(&first, &second).max(one_way(&second, &first)) / plants[1].size()
+}
+
+#[test]
+fn timed_growth_has_no_jump_when_a_rule_fires() {
+    let textbook = "timed: true\naxiom: (A,0)\n(A,3) -> (S,0)[+(B,0)](S,0)\n(B,2) -> (S,0)";
+    let doubling = "timed: true\naxiom: (F,0)\n(F,1) -> (F,0)[+(F,0)][-(F,0)](F,0)";
+    let [cactus, fern] = ["cactus", "fern"].map(|name| {
+        SpeciesSettings::from_library(name).unwrap().grammar_text(&mut Default::default()).unwrap().unwrap().1
+    });
+    for (text, firings) in [(textbook, [3.0, 5.0]), (doubling, [1.0, 3.0]), (&cactus, [4.0, 6.5]), (&fern, [2.0, 2.12])]
+    {
+        for time in firings {
+            let [before, after, later] = [-1e-4, 1e-4, 0.5].map(|offset| drawn(text, time + offset));
+            let (jump, growth) = (gap([&before, &after]), gap([&after, &later]));
+            println!("at {time}: a jump of {jump:.1e} of the size, and {growth:.2} in the next half");
+            assert!(jump < 1e-3 && growth > 0.01, "{text} at {time}: {jump}, {growth}");
+        }
+    }
+}
+
+#[test]
+fn every_species_in_the_library_has_ages_and_variants() {
+    assert!(library_names().count() >= 10);
+    for name in library_names() {
+        let mut warnings = Vec::new();
+        let inputs = &mut crate::fields::Inputs {
+            assets: &mut Default::default(),
+            warnings: &mut warnings,
+            georeferenced: false,
+        };
+        let specimens = SpeciesSettings::from_library(name).unwrap().specimens(inputs).unwrap();
+        let parts = specimens.each_ref().map(|specimen| joints(specimen).len() + specimen.cards.len());
+        assert!(warnings.is_empty() && parts[0] < parts[4], "{name}: {parts:?} {warnings:?}");
+        assert!(specimens.iter().all(|specimen| (specimen.bounds()[1].y - 1.0).abs() < 1e-4));
+        assert!(joints(&specimens[3]) != joints(&specimens[4]), "{name} has no variants");
+    }
+}
+
+fn level(value: f64) -> Curve {
+    Curve::of(&[[0.0, value]])
+}
+
+/// A figure's mean over several seeds, before and after a change to the usual tree.
+fn effect(what: &str, change: impl Fn(&mut StrandSettings), figure: impl Fn(&Skeleton) -> f32) -> [f32; 2] {
+    let usual = StrandSettings { split: Curve::of(&[[0.5, 0.0], [0.6, 0.03]]), ..Default::default() };
+    let mut changed = usual.clone();
+    change(&mut changed);
+    let figures = [usual, changed].map(|strands| mean((1..=8).map(|seed| figure(&strands.grow(strands.steps, seed)))));
+    println!("{what}: {figures:.2?}");
+    figures
+}
+
+/// Where the first strands are after this many steps.
+fn tips(tree: &Skeleton, step: usize) -> Vec<Vec3> {
+    tree.limbs.iter().filter(|limb| limb.joints[0].position.y == 0.0).map(|limb| limb.joints[step].position).collect()
+}
+
+/// The mean distance from their middle.
+fn spread(points: &[Vec3]) -> f32 {
+    let middle = points.iter().sum::<Vec3>() / points.len() as f32;
+    mean(points.iter().map(|point| point.distance(middle)))
+}
+
+/// The groups of strands that touch, and their mean radius.
+fn trunks(tree: &Skeleton, step: usize) -> (usize, f32) {
+    let roots = tree.limbs.iter().filter(|limb| limb.joints[0].position.y == 0.0);
+    let joints: Vec<_> = roots.map(|limb| limb.joints[step]).collect();
+    let mut groups: Vec<_> = (0..joints.len()).collect();
+    for (a, b) in (0..joints.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
+        if joints[a].position.distance(joints[b].position) < joints[a].radius + joints[b].radius {
+            let (from, to) = (groups[a], groups[b]);
+            groups.iter_mut().filter(|group| **group == from).for_each(|group| *group = to);
+        }
+    }
+    (groups.iter().collect::<std::collections::HashSet<_>>().len(), mean(joints.iter().map(|joint| joint.radius)))
+}
+
+fn steps(tree: &Skeleton) -> impl Iterator<Item = Vec<Vec3>> {
+    tree.limbs.iter().map(|limb| limb.joints.windows(2).map(|pair| pair[1].position - pair[0].position).collect())
+}
+
+/// The mean of each strand's span over its length.
+fn straightness(tree: &Skeleton) -> f32 {
+    let long = steps(tree).filter(|steps| steps.len() > 50);
+    mean(long.map(|steps| steps.iter().sum::<Vec3>().length() / steps.iter().map(|step| step.length()).sum::<f32>()))
+}
+
+#[test]
+fn strong_noise_spreads_the_strands() {
+    let [calm, noisy] =
+        effect("metres from the trunk's middle", |strands| strands.noise = level(2.0), |tree| spread(&tips(tree, 17)));
+    assert!(noisy > 2.5 * calm);
+}
+
+#[test]
+fn strong_upward_gravity_straightens_them() {
+    let [usual, pulled] = effect("span over length", |strands| strands.gravity = level(1.5), straightness);
+    assert!(pulled > 0.98 && 1.0 - pulled < 0.2 * (1.0 - usual));
+}
+
+#[test]
+fn a_small_radius_gives_several_thin_trunks() {
+    let small = |strands: &mut StrandSettings| strands.cohesion_radius = level(0.8);
+    let [one, several] = effect("trunks", small, |tree| trunks(tree, 17).0 as f32);
+    let [thick, thin] = effect("their strands' radius", small, |tree| trunks(tree, 17).1);
+    assert!(one < 1.5 && several > 4.0 && thin < 0.8 * thick);
+}
+
+#[test]
+fn no_avoidance_gives_a_tangled_ball() {
+    // With no avoidance there is no gravity either, and nothing to undo the pull.
+    let huddled = |strands: &mut StrandSettings| {
+        (strands.avoidance, strands.weightless_trunk) = (level(0.0), true);
+        (strands.cohesion, strands.cohesion_radius) = (level(1.2), level(5.0));
+    };
+    let [crown, ball] = effect("metres from the crown's middle", huddled, |tree| spread(&tips(tree, 64)));
+    let [straight, tangled] = effect("span over length", huddled, straightness);
+    assert!(ball < 0.3 * crown && tangled < 0.7 * straight);
+}
+
+#[test]
+fn little_kept_speed_gives_a_jagged_line() {
+    let turns = |tree: &Skeleton| {
+        mean(steps(tree).flat_map(|steps| {
+            steps.windows(2).map(|pair| pair[0].angle_between(pair[1]).to_degrees()).collect::<Vec<_>>()
+        }))
+    };
+    let [smooth, jagged] = effect("degrees turned in a step", |strands| strands.kept_speed = 0.05, turns);
+    assert!(jagged > 2.5 * smooth);
+}
+
+#[test]
+fn late_downward_gravity_gives_a_weeping_willow() {
+    let late = |strands: &mut StrandSettings| {
+        strands.gravity = Curve::of(&[[0.0, 0.15], [0.1, 0.6], [0.42, 0.14], [0.65, 0.0], [0.8, -0.8]])
+    };
+    let hanging =
+        |tree: &Skeleton| mean(steps(tree).map(|steps| f32::from(steps[steps.len() - 1].normalize().y < -0.7)));
+    let [upright, weeping] = effect("the share of twigs that hang", late, hanging);
+    let [_, height] = effect("height", late, |tree| tree.bounds()[1].y);
+    assert!(upright < 0.2 && weeping > 0.85 && height > 10.0);
+}
+
+#[test]
+fn strands_fuse_over_buttresses_and_neighbours_join_in_an_arch() {
+    let [foot, _] =
+        effect("the roots' spread over the trunk's", |_| (), |tree| spread(&tips(tree, 0)) / spread(&tips(tree, 17)));
+    assert!(foot > 3.0);
+    let arch = SpeciesSettings::from_library("arch").unwrap().strands.unwrap();
+    for seed in 1..=8 {
+        let tree = arch.grow(arch.steps, seed);
+        let apart = |step| {
+            let tips = tips(&tree, step);
+            let (left, right) = tips.split_at(arch.roots as usize);
+            left.iter().flat_map(|a| right.iter().map(|b| a.distance(*b))).fold(f32::MAX, f32::min)
+        };
+        assert!(apart(10) > 8.0 && (25..50).any(|step| apart(step) < 0.8), "seed {seed}");
+    }
+}

@@ -1,3 +1,4 @@
+mod flora;
 mod light;
 mod mesh;
 mod water;
@@ -51,24 +52,6 @@ impl Picture {
         let codes = self.0.as_flattened().iter().zip(other.0.as_flattened());
         codes.map(|(a, b)| f32::from(a.abs_diff(*b))).sum::<f32>() / (3 * self.0.len()) as f32
     }
-}
-
-#[test]
-fn plants_grow_where_the_rules_say_and_not_under_water() {
-    let counts = |cover: &str, depth: f64| {
-        let camera = "camera = { pitch = 20, distance = 6 }\nvegetation.grass_height = 1";
-        let world =
-            world(&format!("{PLAIN}\n{camera}\nwater.depth = {depth}\nsurface.types = [{{ name = 'a', {cover} }}]"));
-        let mut renderer = Renderer::new(&world.gpu);
-        renderer.render(&world, 96, 64).unwrap();
-        renderer.kit.unwrap().plants.map(|plants| plants.count(&world.gpu))
-    };
-    let [trees, no_grass] = counts("trees = 1", 0.0);
-    let [no_trees, grass] = counts("grass = 1", 0.0);
-    assert!(trees > 300 && grass > 300 && no_grass + no_trees == 0, "{trees} {grass} {no_grass} {no_trees}");
-    let [thinned, _] = counts("trees = 0.5", 0.0);
-    assert!((0.35..0.6).contains(&(thinned as f32 / trees as f32)));
-    assert_eq!(counts("trees = 1, grass = 1", 2.0), [0, 0]);
 }
 
 #[test]

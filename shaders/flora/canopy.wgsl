@@ -10,20 +10,26 @@ const SCATTERED = vec3f(0.115, 0.105, 0.045);
 // Of a usual tree, in metres.
 const CANOPY_HEIGHT = 18.0;
 
-// The root of the crowns' colour, times their cover, and that cover.
-@group(0) @binding(auto) var canopy: texture_2d<f32>;
+// The root of the crowns' colour, times their cover, and that cover. Then the root of their height in 64 m, times it.
+@group(0) @binding(auto) var canopy: texture_2d_array<f32>;
 
 struct Wood {
     color: vec3f,
     // The cover of the trees that are drawn, and of those that the ground must stand in for.
     overhead: f32,
     painted: f32,
+    // From 1 where they are drawn to 0 where they are not.
+    drawn: f32,
+}
+
+fn canopy_layer(metres: vec2f, footprint: f32, layer: i32) -> vec4f {
+    let level = log2(max(footprint * f32(textureDimensions(canopy).x) / map_extent().x, 1.0));
+    return textureSampleLevel(canopy, linear, metres / map_extent(), layer, texture_level(level));
 }
 
 // The crowns' colour and their cover.
 fn canopy_at(metres: vec2f, footprint: f32) -> vec4f {
-    let level = log2(max(footprint * f32(textureDimensions(canopy).x) / map_extent().x, 1.0));
-    let texel = textureSampleLevel(canopy, linear, metres / map_extent(), texture_level(level));
+    let texel = canopy_layer(metres, footprint, 0);
     let root = texel.rgb / max(texel.a, 0.02);
     return vec4f(root * root, texel.a);
 }
@@ -42,8 +48,10 @@ fn skylit(overhead: f32, opening: f32) -> f32 {
 fn wood_at(spot: Spot, position: vec3f, footprint: f32) -> Wood {
     let crowns = canopy_at(spot.metres, 0.7 * footprint);
     let range = distance(position, view.eye);
-    let drawn = smoothstep(1.2, 4.0, CANOPY_HEIGHT / (view.fine_angle * range)) * f32(spot.outside == 0.0);
+    // Open ground takes the usual height, so that shadows still fall on it.
+    let root = (canopy_layer(spot.metres, 0.7 * footprint, 1).x + 0.03) / (crowns.a + 0.06);
+    let drawn = smoothstep(1.0, 2.6, 64.0 * root * root / (view.fine_angle * range)) * f32(spot.outside == 0.0);
     // From the side, trees hide more of the ground than they cover. They also shade each other.
     let hidden = 1.0 - pow(1.001 - crowns.a, 1.0 + 1.2 * (1.0 - abs(position.y - view.eye.y) / range));
-    return Wood(0.7 * crowns.rgb, crowns.a * drawn, saturate(hidden) * (1.0 - drawn));
+    return Wood(0.7 * crowns.rgb, crowns.a * drawn, saturate(hidden) * (1.0 - drawn), drawn);
 }

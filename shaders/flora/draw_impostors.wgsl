@@ -12,7 +12,8 @@ struct Varyings {
     @location(3) @interpolate(perspective, centroid) bounced: vec4f,
     // With its model.
     @location(4) @interpolate(flat) right: vec4f,
-    @location(5) @interpolate(flat) near: vec3f,
+    // With its squatness.
+    @location(5) @interpolate(flat) near: vec4f,
     @location(6) @interpolate(flat) tint: vec3f,
     // With the share of the pixels that are the mesh's.
     @location(7) @interpolate(flat) glow: vec4f,
@@ -30,7 +31,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         vec4f(exposure.lighting.direct, exposure.lighting.open),
         vec4f(exposure.lighting.bounced, exposure.likely),
         vec4f(board.right, f32(looks.model)),
-        board.near,
+        vec4f(board.near, board.squatness),
         looks.tint * exposure.veil.through,
         vec4f(exposure.veil.glow, looks.meshed),
     );
@@ -38,17 +39,17 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let seen = glimpse(in.aspect, in.right.w, stipple(in.clip.xy + 17.0));
-    if seen.color.a < 0.5 || stipple(in.clip.yx) < in.glow.a {
+    let seen = glimpse(in.aspect, in.near.w, in.right.w, stipple(in.clip.xy + 17.0));
+    if seen.color.a < 0.5 || stipple(in.clip.xy + 37.0) < in.glow.a {
         discard;
     }
-    let near = normalize(in.near);
+    let near = normalize(in.near.xyz);
     let normal = normalize(mat3x3f(in.right.xyz, cross(near, in.right.xyz), near) * seen.shape.xyz + 0.02 * near);
-    let position = in.position + seen.shape.w * in.near;
+    let position = in.position + seen.shape.w * in.near.xyz;
     // The pictures do not tell bark from leaves, but bark is seldom green.
     let root = seen.color.rgb / seen.color.a;
     let leafiness = saturate(1.0 + 12.0 * (root.g - root.r) / max(root.g, 0.01));
     let light = responses(normal, position, max(leafiness, 0.4), Lighting(in.direct.rgb, in.direct.a, in.bounced.rgb));
-    let lit = lit_through_plants(position, 0.06 * length(in.near), likely_lit(normal, in.bounced.a), in.clip.xy);
+    let lit = lit_through_plants(position, 0.06 * length(in.near.xyz), likely_lit(normal, in.bounced.a), in.clip.xy);
     return vec4f(display(root * root * in.tint * (light[0] + lit * light[1]) + in.glow.rgb), 1.0);
 }

@@ -34,7 +34,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel = sheet_at(in.uv);
-    if texel.a < 0.5 || stipple(in.clip.yx) >= in.glow.a {
+    if texel.a < 0.5 || stipple(in.clip.xy + 37.0) >= in.glow.a {
         discard;
     }
     let root = texel.rgb / texel.a;

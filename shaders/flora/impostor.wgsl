@@ -4,8 +4,8 @@
 #import gpu/samplers
 
 // The pictures are this many turns by this many rises, in steps of these angles. Their mirror images show the other side.
-const VIEWS = 3.0;
-const STEPS = vec2f(1.0471976, 0.65);
+const VIEWS = vec2f(2.0, 3.0);
+const STEPS = vec2f(1.5707963, 0.65);
 // A picture is this much wider than its plant.
 const MARGIN = 1.08;
 
@@ -25,6 +25,8 @@ struct Billboard {
     right: vec3f,
     // Toward the eye, as long as the plant's depth either side of the quad.
     near: vec3f,
+    // Its width over its height.
+    squatness: f32,
 }
 
 fn billboard_at(index: u32, instance: u32) -> Billboard {
@@ -48,7 +50,7 @@ fn billboard_at(index: u32, instance: u32) -> Billboard {
     let pulled = select(0.5 * outline.x * normalize(view.eye - position), vec3f(0.0), IS_CASTING);
     let clip = select(NOWHERE, project(position + pulled), place < arguments.w && looks.meshed < 1.0);
     let turn = atan2(bearing.x, bearing.y) + 6.2831853 * (2.0 - looks.turn);
-    return Billboard(plant, position, clip, vec4f(corner, vec2f(turn, rise) / STEPS), right, near * length(outline));
+    return Billboard(plant, position, clip, vec4f(corner, vec2f(turn, rise) / STEPS), right, near * length(outline), outline.x / max(outline.y, 1e-9));
 }
 
 struct Glimpse {
@@ -56,13 +58,20 @@ struct Glimpse {
     shape: vec4f,
 }
 
+// A picture frames the cylinder around a plant, which from this rise is this many times as high as a round crown.
+fn slack(rise: f32, squatness: f32) -> f32 {
+    let parts = vec2f(cos(rise), sin(rise) * squatness);
+    return (parts.x + parts.y) / length(parts);
+}
+
 // Near the border between two pictures, `noise` chooses one for each pixel.
-fn glimpse(aspect: vec4f, model: f32, noise: f32) -> Glimpse {
-    let chosen = floor(aspect.zw + 0.5 + 0.3 * (noise - 0.5));
-    let side = 1.0 - 2.0 * (floor((chosen.x + 0.5) / VIEWS) % 2.0);
-    let cell = vec2f(floor((chosen.x + 0.5) % VIEWS), min(chosen.y, VIEWS - 1.0));
-    let uv = (cell + 0.5 + 0.5 * aspect.xy * vec2f(side, -1.0)) / VIEWS;
-    let texels = 0.5 * aspect.xy * f32(textureDimensions(impostor_colors).x) / VIEWS;
+fn glimpse(aspect: vec4f, squatness: f32, model: f32, noise: f32) -> Glimpse {
+    let chosen = floor(aspect.zw + 0.5 + 0.2 * (noise - 0.5));
+    let side = 1.0 - 2.0 * (floor((chosen.x + 0.5) / VIEWS.x) % 2.0);
+    let cell = vec2f(floor((chosen.x + 0.5) % VIEWS.x), min(chosen.y, VIEWS.y - 1.0));
+    let up = clamp(aspect.y * slack(aspect.w * STEPS.y, squatness) / slack(cell.y * STEPS.y, squatness), -1.0, 1.0);
+    let uv = (cell + 0.5 + 0.5 * vec2f(side * aspect.x, -up)) / VIEWS;
+    let texels = 0.5 * aspect.xy * vec2f(textureDimensions(impostor_colors)) / VIEWS;
     let level = 0.5 * log2(length(dpdx(texels)) * length(dpdy(texels)) + 1e-9);
     let color = textureSampleLevel(impostor_colors, linear, uv, i32(model + 0.5), texture_level(level));
     let shape = 2.0 * textureSampleLevel(impostor_shapes, linear, uv, i32(model + 0.5), texture_level(level - 1.0)) - 1.0;

@@ -52,6 +52,9 @@ fn list(foot: vec3f, slack: f32, height: f32, model: u32, turn: f32, tint: vec3f
         return;
     }
     let place = atomicAdd(&counts[0], 1u);
+    if place >= arrayLength(&shown) {
+        return;
+    }
     let detail = min(sight.detail * pixels / WHOLE, 1.0);
     // A herb's blades are too fine for an impostor, and its mesh is small.
     let eagerness = select(1.0, 2.2, models[model].chunks[15] <= 4u);
@@ -59,7 +62,7 @@ fn list(foot: vec3f, slack: f32, height: f32, model: u32, turn: f32, tint: vec3f
     if meshed > 0.0 {
         meshed *= f32(list_chunks(place, models[model].first, models[model].chunks[min(u32(16.0 * EARLY * detail), 15u)]));
     }
-    let growth = pow(clamp(detail / models[model].leafy, 0.05, 1.0), -0.42);
+    let growth = pow(clamp(detail / models[model].leafy, 0.05, 1.0), -0.48);
     let looks = packed(Looks(model, turn, meshed, detail, tint, growth));
     shown[place] = Shown(foot, size * smoothstep(SMALLEST.x, SMALLEST.y, pixels), vec4u(looks, 0u, 0u), vec4u(0u, 0u, 0u, pack2x16unorm(0.5 * outline)));
 }

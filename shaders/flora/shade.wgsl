@@ -17,7 +17,7 @@ struct Cascades {
 
 // From 0 to 1, and unlike at the pixels around (Jimenez 2014).
 fn stipple(pixel: vec2f) -> f32 {
-    return fract(52.9829189 * fract(dot(pixel, vec2f(0.06711056, 0.00583715))));
+    return fract(52.9829189 * fract(dot(pixel + view.corner, vec2f(0.06711056, 0.00583715))));
 }
 
 // From 0 in the middle of a cascade to 1 at its rim.

@@ -30,11 +30,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         for (var x = first.x; x <= last.x; x++) {
             let shares = 1.0 - abs(vec2f(vec2i(x, y)) - centre) / half;
             let added = vec4u(amounts * shares.x * shares.y + 0.5);
-            let place = 4 * (y * size.x + x);
+            let place = SUMS * (y * size.x + x);
             atomicAdd(&sums[place], added.x);
             atomicAdd(&sums[place + 1], added.y);
             atomicAdd(&sums[place + 2], added.z);
             atomicAdd(&sums[place + 3], added.w);
+            atomicAdd(&sums[place + 4], u32(f32(added.w) * sqrt(min(height / 64.0, 1.0)) + 0.5));
         }
     }
 }

@@ -63,7 +63,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var wood = Wood();
     if HAS_PLANTS {
         wood = wood_at(spot, in.position, footprint);
-        let lit = lit_through_plants(in.position, 0.0, 1.0 - sqrt(wood.overhead), in.clip.xy);
+        let lit = mix(1.0, lit_through_plants(in.position, 0.0, 1.0 - sqrt(wood.overhead), in.clip.xy), wood.drawn);
         let gloom = skylit(wood.overhead, eye_opening());
         lighting.direct *= lit + (1.0 - lit) * SCATTERED * gloom * (1.0 + wood.overhead);
         lighting.open *= gloom;

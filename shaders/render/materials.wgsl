@@ -119,14 +119,16 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32, wood
     let bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.8));
     let fallen = (1.0 - drift.y) * smoothstep(0.3, 0.9, wood.overhead + 0.7 * near.x + 0.4 * leaves.w + 0.3 * fine.x - 0.1);
     let floor = mix(bare, LITTER * exp(0.5 * fine.w + 0.4 * leaves.x + vec3f(0.8, 0.6, 0.3) * leaves.w), 0.85 * fallen);
-    let canopy = saturate(wood.painted * (1.0 + 1.5 * (1.0 - wood.painted) * crowns.x));
+    // A wood too far to draw is its crowns, and the ground in their gaps is mostly in shadow.
+    let gaps = 1.0 - wood.painted;
+    let canopy = saturate(wood.painted * (1.0 + 1.5 * gaps * crowns.x));
 
     let slope = mat4x2f(0.3 * fine.yz, 0.8 * rubble.yz, 0.25 * (near.yz + fine.yz + pebbles.yz), 0.3 * (broad.yz + near.yz) + 0.4 * fine.yz) * earth
         + mat2x2f(0.15 * rippled.yz + 0.05 * near.yz, 0.22 * (broad.yz + near.yz) + 0.15 * fine.yz + 0.03 * rippled.yz) * drift
         + canopy * 0.9 * crowns.yz;
     let bump = vec3f(slope.x, 0.0, slope.y) + (earth.x + 0.4 * drift.y * (1.0 - normal.y)) * (0.9 * rock.slope + vec3f(0.0, 0.8 * beds.y, 0.0));
     return Skin(
-        mix(floor, wood.color * exp(0.8 * crowns.x + 0.25 * crowns.w), canopy),
+        mix(floor * mix(0.12, 1.0, gaps * gaps * gaps), wood.color * exp(0.8 * crowns.x + 0.25 * crowns.w), canopy),
         normalize(normal - bump + normal * dot(bump, normal)),
         saturate(1.0 + 0.3 * earth.x * rock.height + 0.35 * earth.y * rubble.x),
         0.5 * drift.y + 0.12 * drift.x + 0.1 * earth.x,

@@ -70,5 +70,5 @@ fn display_through(veil: Veil, radiance: vec3f) -> vec3f {
 
 // Half a code of noise hides the bands in a gradient.
 fn dithered(color: vec3f, pixel: vec2f) -> vec4f {
-    return vec4f(color + (unit_float(hash_cell(vec2i(pixel), 0u)) - 0.5) / 255.0, 1.0);
+    return vec4f(color + (unit_float(hash_cell(vec2i(pixel + view.corner), 0u)) - 0.5) / 255.0, 1.0);
 }

@@ -47,6 +47,8 @@ struct View {
     full_load: f32,
     // In pixels.
     line_width: f32,
+    // The first pixel of what is drawn, in the whole picture.
+    corner: vec2f,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -107,7 +107,7 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
         Some(Command::Plant(arguments)) => plant::plant(&arguments)?,
         Some(Command::Info(arguments)) => info::info(&arguments)?,
         Some(Command::Presets { name: None }) => {
-            print(&presets::ALL.map(|preset| format!("{:<11}{}", preset.name, preset.summary())).join("\n"))?;
+            print(&presets::ALL.map(|preset| format!("{:<18}{}", preset.name, preset.summary())).join("\n"))?;
         }
         Some(Command::Presets { name: Some(name) }) => {
             let preset = presets::find(&name)

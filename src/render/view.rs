@@ -38,7 +38,7 @@ mirror! {
         ramp: [[f32; 4]; 5],
         full_load: f32,
         line_width: f32,
-        _padding: [f32; 2],
+        corner: [f32; 2],
     }
 }
 
@@ -105,7 +105,7 @@ impl View {
             strata_thickness: erosion.strata_thickness as f32,
             full_load: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
             line_width: shot.line_width,
-            _padding: [0.0; 2],
+            corner: corner.into(),
             wind: (-sky.upwind()).extend(sky.wind_speed as f32).into(),
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],

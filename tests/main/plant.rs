@@ -35,7 +35,7 @@ fn mistakes_are_refused_and_leave_no_file() {
             .write("bad.lsys", text)
             .refuse(&format!("plant bad.lsys --out a.glb {options}"), &["bad.lsys", expected]);
     }
-    folder.refuse("plant oka --string", &["did you mean `oak`"]);
+    folder.refuse("plant sprice --string", &["did you mean `spruce`"]);
     assert!(!folder.path("a.glb").exists());
 }
 

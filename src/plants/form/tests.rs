@@ -135,13 +135,18 @@ fn effect(what: &str, change: impl Fn(&mut StrandSettings), figure: impl Fn(&Ske
     let mut changed = usual.clone();
     change(&mut changed);
     let figures = [usual, changed].map(|strands| mean((1..=8).map(|seed| figure(&strands.grow(strands.steps, seed)))));
-    println!("{what}: {figures:.2?}");
+    println!("{what}: {figures:.3?}");
     figures
+}
+
+/// The first strands, which are the longest.
+fn roots(tree: &Skeleton) -> impl Iterator<Item = &skeleton::Limb> {
+    tree.limbs.iter().filter(|limb| limb.joints.len() == tree.limbs[0].joints.len())
 }
 
 /// Where the first strands are after this many steps.
 fn tips(tree: &Skeleton, step: usize) -> Vec<Vec3> {
-    tree.limbs.iter().filter(|limb| limb.joints[0].position.y == 0.0).map(|limb| limb.joints[step].position).collect()
+    roots(tree).map(|limb| limb.joints[step].position).collect()
 }
 
 /// The mean distance from their middle.
@@ -152,8 +157,7 @@ fn spread(points: &[Vec3]) -> f32 {
 
 /// The groups of strands that touch, and their mean radius.
 fn trunks(tree: &Skeleton, step: usize) -> (usize, f32) {
-    let roots = tree.limbs.iter().filter(|limb| limb.joints[0].position.y == 0.0);
-    let joints: Vec<_> = roots.map(|limb| limb.joints[step]).collect();
+    let joints: Vec<_> = roots(tree).map(|limb| limb.joints[step]).collect();
     let mut groups: Vec<_> = (0..joints.len()).collect();
     for (a, b) in (0..joints.len()).flat_map(|a| (0..a).map(move |b| (a, b))) {
         if joints[a].position.distance(joints[b].position) < joints[a].radius + joints[b].radius {
@@ -211,10 +215,13 @@ fn no_avoidance_gives_a_tangled_ball() {
 fn little_kept_speed_gives_a_jagged_line() {
     let turns = |tree: &Skeleton| {
         mean(steps(tree).flat_map(|steps| {
-            steps.windows(2).map(|pair| pair[0].angle_between(pair[1]).to_degrees()).collect::<Vec<_>>()
+            steps
+                .windows(2)
+                .map(|pair| f32::from(pair[0].angle_between(pair[1]).to_degrees() > 25.0))
+                .collect::<Vec<_>>()
         }))
     };
-    let [smooth, jagged] = effect("degrees turned in a step", |strands| strands.kept_speed = 0.05, turns);
+    let [smooth, jagged] = effect("the share of steps that turn by 25°", |strands| strands.kept_speed = 0.05, turns);
     assert!(jagged > 2.5 * smooth);
 }
 
@@ -243,6 +250,10 @@ fn strands_fuse_over_buttresses_and_neighbours_join_in_an_arch() {
             let (left, right) = tips.split_at(arch.roots as usize);
             left.iter().flat_map(|a| right.iter().map(|b| a.distance(*b))).fold(f32::MAX, f32::min)
         };
-        assert!(apart(10) > 8.0 && (25..50).any(|step| apart(step) < 0.8), "seed {seed}");
+        assert!(
+            apart(10) > 8.0 && (25..50).any(|step| apart(step) < 0.8),
+            "seed {seed}: {:.1?}",
+            (0..60).step_by(3).map(apart).collect::<Vec<_>>()
+        );
     }
 }

@@ -67,7 +67,7 @@ impl Flora {
             roofed: None,
             scenery: None,
             models: None,
-            canopy: Pyramid::new(gpu, "canopy", [1; 2], Rgba8Unorm),
+            canopy: canopy(gpu, [1; 2]),
             cascades: Cascades::new(gpu, 1, 1),
             lists: Lists::new(gpu, 0),
         }
@@ -106,10 +106,11 @@ impl Flora {
             let texel = (extent[0].max(extent[1]) / f64::from(self.effort.shadow_side / 2)).max(FINEST_CANOPY);
             let size = extent.map(|side| if are_seen { ((side / texel).round() as u32).max(1) } else { 1 });
             if self.canopy.size() != size {
-                self.canopy = Pyramid::new(gpu, "canopy", size, Rgba8Unorm);
+                self.canopy = canopy(gpu, size);
             }
-            let sums = Buffer::zeroed(gpu, "sums", cell_count(size) * size_of::<[u32; 4]>());
-            let roofing = scene.clone().buffer("sums", &sums).texture("roof", self.canopy.base());
+            let sums = Buffer::zeroed(gpu, "sums", cell_count(size) * size_of::<[u32; 5]>());
+            let layers = ["roof", "sizes"].into_iter().zip(self.canopy.bases());
+            let roofing = layers.fold(scene.clone().buffer("sums", &sums), |all, (name, base)| all.texture(name, base));
             plants.inspect(|plants| commands.run("flora/splat", [plants.stand.capacity, 1], &roofing));
             commands.run("flora/roof", size, &roofing);
             self.canopy.shrink(commands);
@@ -135,10 +136,10 @@ impl Flora {
             return Ok((scene, world.settings().picture.circles.then_some(circles)));
         };
         let lawn = self.lawn(world, vegetation, camera.eye());
-        // Less than half of the lawn's lattice is ever planted.
-        let needed = count + lawn.map_or(0, |lawn| lawn.side * lawn.side / 2);
+        // A quarter of the lawn's lattice is planted at most, and a view takes in less than two thirds of that.
+        let needed = count + lawn.map_or(0, |lawn| lawn.side * lawn.side / 6);
         if self.lists.room < needed {
-            self.lists = Lists::new(gpu, needed.next_multiple_of(1 << 14));
+            self.lists = Lists::new(gpu, needed.next_multiple_of(1 << 12));
         }
         let sight = Sight { detail: self.effort.plant_detail, years: world.years_owed().clamp(0.0, 1.0) as f32 };
 
@@ -194,6 +195,10 @@ impl Flora {
     pub fn bytes(&self) -> [u64; 2] {
         [self.models.as_ref().map_or(0, Models::bytes), self.lists.bytes()]
     }
+}
+
+fn canopy(gpu: &Gpu, size: [u32; 2]) -> Pyramid {
+    Pyramid::layered(gpu, "canopy", size, Rgba8Unorm, Some(2))
 }
 
 fn plants_of<'a>(world: &'a World, scenery: &'a Option<Scenery>) -> Option<&'a Ecosystem> {

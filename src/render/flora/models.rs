@@ -114,17 +114,17 @@ impl Models {
         }
         let sheets: Vec<_> = sheets.iter().map(|sheet| cut_out(sheet.picture().clone(), SHEET_LEVELS)).collect();
         let textures = [
-            upload(gpu, "sheets", SHEET_SIDE, sheets.iter().collect()),
+            upload(gpu, "sheets", [SHEET_SIDE; 2], sheets.iter().collect()),
             upload(
                 gpu,
                 "impostor_colors",
-                impostors::SIDE,
+                impostors::SIZE,
                 specimens.iter().map(|packed| &packed.impostor.colors).collect(),
             ),
             upload(
                 gpu,
                 "impostor_shapes",
-                impostors::SIDE / 2,
+                impostors::SIZE.map(|side| side / 2),
                 specimens.iter().map(|packed| &packed.impostor.shapes).collect(),
             ),
         ];
@@ -145,9 +145,8 @@ impl Models {
     }
 }
 
-fn upload(gpu: &Gpu, label: &str, side: u32, layers: Vec<&Levels>) -> Texture {
-    let texture =
-        Texture::with_levels(gpu, label, [side; 2], Rgba8Unorm, layers[0].len() as u32, Some(layers.len() as u32));
+fn upload(gpu: &Gpu, label: &str, size: [u32; 2], layers: Vec<&Levels>) -> Texture {
+    let texture = Texture::with_levels(gpu, label, size, Rgba8Unorm, layers[0].len() as u32, Some(layers.len() as u32));
     for (levels, layer) in layers.iter().zip(0..) {
         levels.iter().zip(0..).for_each(|(texels, level)| texture.write_part(gpu, layer, level, texels));
     }

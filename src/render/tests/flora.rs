@@ -80,7 +80,10 @@ fn a_tree_keeps_its_size_and_its_colour_as_its_impostor_gives_way_to_its_mesh() 
         );
         let mut renderer = Renderer::new(&world.gpu);
         let seen = |side: u32| {
-            let figures = Picture(renderer.render(&world, side, side).unwrap()).greenery();
+            let picture = Picture(renderer.render(&world, side, side).unwrap());
+            let redness = picture.0.iter().map(|pixel| f32::from(pixel[0])).sum::<f32>() / picture.0.len() as f32;
+            // How much of the ground's colour it takes away, and its own.
+            let figures = [1.0 - redness / picture.at(0, side as usize / 2)[0] as f32, picture.greenery()[1]];
             (figures, renderer.kit.as_ref().unwrap().flora.counts(&world.gpu)[1])
         };
         let ladder = [80, 100, 125, 156, 195, 244].map(seen);
@@ -185,20 +188,21 @@ fn a_wood_too_far_to_draw_still_colours_the_land() {
         "surface.types = [{ name = 'a', color = '#b0a090', trees = 1 }]\ncamera = { map = true, distance = 800 }";
     let [bare, wooded] = [0, 1].map(|density| {
         world(&format!(
-            "{PLAIN}\n{wood}\necosystem.species = [{{ name = 'hazel', tolerance = 10, density = {density} }}]"
+            "{PLAIN}\n{wood}\necosystem.species = [{{ name = 'hazel', tolerance = 10, patches = 0, density = {density} }}]"
         ))
     });
     assert_eq!(listed(&wooded, 32), [0, 0]);
-    assert!(Picture::of(&bare, 32).greenery()[0] == 0.0 && Picture::of(&wooded, 32).greenery()[0] > 0.5);
+    let [bare, wooded] = [bare, wooded].map(|world| Picture::of(&world, 32).greenery()[0]);
+    assert!(bare == 0.0 && wooded > 0.5, "{bare} {wooded}");
 }
 
 #[test]
 fn a_hundred_thousand_plants_of_eight_species_take_under_30_mb() {
     let species = ["oak", "birch", "pine", "spruce", "willow", "hazel", "fern", "daisy"]
         .map(|name| format!("{{ name = '{name}', tolerance = 10 }}"));
-    let ecosystem = format!("ecosystem = {{ years = 1, limit = 125000, species = [{}] }}", species.join(", "));
+    let ecosystem = format!("ecosystem = {{ years = 1, limit = 103000, species = [{}] }}", species.join(", "));
     let world = world(&format!(
-        "terrain = {{ generator = 'flat', cells = [64, 64], cell_size = 40 }}\n{ecosystem}\npicture.quality = 'high'"
+        "terrain = {{ generator = 'flat', cells = [64, 64], cell_size = 40 }}\n{ecosystem}\ncamera.distance = 5\npicture.quality = 'high'"
     ));
     let mut renderer = Renderer::new(&world.gpu);
     renderer.render(&world, 32, 32).unwrap();

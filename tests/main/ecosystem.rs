@@ -91,7 +91,7 @@ fn thinning_slope(seed: u64, lifespan: u32, full_radius: f64) -> f64 {
 #[test]
 fn a_crowded_stand_thins_along_the_three_halves_line() {
     for (seed, lifespan, radius) in [(1, 120, 4.0), (2, 240, 9.0), (3, 80, 1.0)] {
-        assert_under("the slope of thinning, from -1.5", thinning_slope(seed, lifespan, radius) + 1.5, 0.3);
+        assert_under("the slope of thinning, less -1.5", thinning_slope(seed, lifespan, radius) + 1.5, 0.3);
     }
 }
 

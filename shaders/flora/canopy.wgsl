@@ -34,6 +34,12 @@ fn canopy_at(metres: vec2f, footprint: f32) -> vec4f {
     return vec4f(root * root, texel.a);
 }
 
+// How high the trees stand, where they are thick enough to hide what is behind them.
+fn wall_of_trees(metres: vec2f) -> f32 {
+    let root = canopy_layer(metres, 6.0, 1).x;
+    return 64.0 * root * min(1.6 * root, 0.55);
+}
+
 // An eye under trees opens to the gloom. Only shade is brightened, as a photographer would do it, so the sky keeps its colour.
 fn eye_opening() -> f32 {
     return canopy_at(spot_at(view.eye.xz).metres, 25.0).a * saturate(1.2 - 2.0 * view.lift / CANOPY_HEIGHT);
@@ -46,10 +52,12 @@ fn skylit(overhead: f32, opening: f32) -> f32 {
 
 // Trees are drawn on the map alone, and only while they are wider than a pixel.
 fn wood_at(spot: Spot, position: vec3f, footprint: f32) -> Wood {
-    let crowns = canopy_at(spot.metres, 0.7 * footprint);
+    // Beyond the map a single crown would be a blot on the ground.
+    let blur = max(0.7 * footprint, 45.0 * f32(spot.outside > 0.0));
+    let crowns = canopy_at(spot.metres, blur);
     let range = distance(position, view.eye);
     // Open ground takes the usual height, so that shadows still fall on it.
-    let root = (canopy_layer(spot.metres, 0.7 * footprint, 1).x + 0.03) / (crowns.a + 0.06);
+    let root = (canopy_layer(spot.metres, blur, 1).x + 0.03) / (crowns.a + 0.06);
     let drawn = smoothstep(1.0, 2.6, 64.0 * root * root / (view.fine_angle * range)) * f32(spot.outside == 0.0);
     // From the side, trees hide more of the ground than they cover. They also shade each other.
     let hidden = 1.0 - pow(1.001 - crowns.a, 1.0 + 1.2 * (1.0 - abs(position.y - view.eye.y) / range));

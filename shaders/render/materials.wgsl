@@ -7,7 +7,7 @@
 
 // The size of the pattern that stands for the crowns of a far wood, in metres.
 const CROWNS = 200.0;
-const LITTER = vec3f(0.11, 0.07, 0.028);
+const LITTER = vec3f(0.085, 0.06, 0.028);
 
 struct Skin {
     albedo: vec3f,
@@ -118,7 +118,7 @@ fn skin_at(position: vec3f, on_map: vec2f, gradient: vec2f, footprint: f32, wood
     let tone = exp(dot(earth, tones) + dot(drift, vec2f(0.09 * (rippled.x + fine.w + near.w + broad.x), 0.07 * (fine.x + near.x + broad.x) - 0.05)));
     let bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(0.8));
     let fallen = (1.0 - drift.y) * smoothstep(0.3, 0.9, wood.overhead + 0.7 * near.x + 0.4 * leaves.w + 0.3 * fine.x - 0.1);
-    let floor = mix(bare, LITTER * exp(0.5 * fine.w + 0.4 * leaves.x + vec3f(0.8, 0.6, 0.3) * leaves.w), 0.85 * fallen);
+    let floor = mix(bare, LITTER * exp(0.5 * fine.w + 0.4 * leaves.x + vec3f(0.6, 0.5, 0.3) * leaves.w), 0.85 * fallen);
     // A wood too far to draw is its crowns, and the ground in their gaps is mostly in shadow.
     let gaps = 1.0 - wood.painted;
     let canopy = saturate(wood.painted * (1.0 + 1.5 * gaps * crowns.x));

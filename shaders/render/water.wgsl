@@ -1,5 +1,6 @@
 // The look of water: its ripples, what its depth absorbs, what its sediment scatters, and what it reflects.
 
+#import flora/canopy
 #import render/lighting
 #import render/patterns
 #import render/relief
@@ -100,7 +101,7 @@ fn reflected(position: vec3f, ray: vec3f, beam: vec3f, footprint: f32) -> vec3f 
         run = vec2f(run.y, reach * share * share * (0.2 + 0.8 * share) + 0.2 * f32(step) * footprint);
         let point = position + run.y * ray;
         let spot = spot_at(point.xz);
-        clearance = vec2f(clearance.y, point.y + 0.02 * grid.cell.x - rough_height(spot.metres));
+        clearance = vec2f(clearance.y, point.y + 0.02 * grid.cell.x - rough_height(spot.metres) - select(0.0, wall_of_trees(spot.metres), HAS_PLANTS));
         is_hit = clearance.y < 0.0 && (HAS_HORIZON || spot.outside == 0.0);
     }
     let range = mix(run.x, run.y, saturate(clearance.x / max(clearance.x - clearance.y, 1e-6)));
@@ -108,7 +109,13 @@ fn reflected(position: vec3f, ray: vec3f, beam: vec3f, footprint: f32) -> vec3f 
     let spot = spot_at(met);
     let root = textureSampleLevel(overview, linear, spot.metres / map_extent(), 0.0).rgb;
     let normal = upward(sample_map(slopes, spot.metres, 0.01 * range).xy * spot.flip);
-    let land = root * root * illumination(normal, lighting_at(spot, beam, shadows_at(met, spot.outside).x));
+    let lighting = lighting_at(spot, beam, shadows_at(met, spot.outside).x);
+    var land = root * root * illumination(normal, lighting);
+    if HAS_PLANTS {
+        let beyond = spot_at(position.xz + run.y * ray.xz).metres;
+        let wood = 0.4 * canopy_at(beyond, 6.0).rgb * illumination(normalize(vec3f(-ray.x, 1.0, -ray.z)), lighting);
+        land = mix(land, wood, smoothstep(0.5, 3.0, wall_of_trees(beyond)));
+    }
     let air = aerial_at(ray, range * view.air_scale);
     return select(above, land * exp(-air.a) + air.rgb, is_hit);
 }

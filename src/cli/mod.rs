@@ -90,7 +90,7 @@ pub fn main() -> ExitCode {
     match dispatch(Arguments::parse()) {
         Ok(code) => code,
         Err(error) => {
-            eprintln!("error: {error}");
+            writeln!(std::io::stderr(), "error: {error}").ok();
             ExitCode::FAILURE
         }
     }
@@ -129,7 +129,8 @@ fn print(text: &str) -> Result<()> {
 }
 
 fn warn(warning: &str) {
-    eprintln!("warning: {warning}");
+    // `eprintln!` would panic on a closed pipe.
+    writeln!(std::io::stderr(), "warning: {warning}").ok();
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

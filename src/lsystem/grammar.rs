@@ -1,5 +1,7 @@
 //! Reading a whole grammar.
 
+use std::collections::{BTreeSet, HashMap, HashSet};
+
 use super::keys::{self, Style};
 use super::lines::Piece;
 use super::overall;
@@ -16,7 +18,8 @@ pub(super) const WHOLE_WEIGHT: f64 = 0.98;
 
 const KEYS: [&str; 4] = ["axiom", "ignore", "define", "shape"];
 /// What books and other programs call our keys.
-const ALIASES: [(&str, &str); 9] = [
+const ALIASES: [(&str, &str); 10] = [
+    ("n", "steps"),
     ("ω", "axiom"),
     ("omega", "axiom"),
     ("start", "axiom"),
@@ -80,6 +83,7 @@ impl Grammar {
         if let Some(rule) = shapes.iter().find(|rule| rule.rank() > 1 || rule.lifetime.is_some()) {
             return Err(Mistake::new(rule.span.clone(), "a shape takes no context and no age"));
         }
+        grammar.warn_of_idle(&rules, &shapes);
         grammar.ignored = grammar.alphabet.iter().map(|letter| ignored.contains(letter)).collect();
         grammar.is_random = text.to_lowercase().contains("random");
         (grammar.rules, grammar.shapes) = (grammar.by_letter(rules), grammar.by_letter(shapes));
@@ -108,8 +112,10 @@ impl Grammar {
                 self.warnings.push(format!("line {number} is a comment; take its `#` away to ignore those symbols"));
             }
             // The books' form. A comment that only looks like it does no harm.
-            if let Some(("#define", rest)) = line.text.split_once(char::is_whitespace) {
-                self.define(line.after(line.text.len() - rest.len()).uncommented()).ok();
+            if let Some(("#define", rest)) = line.text.split_once(char::is_whitespace)
+                && let Err(mistake) = self.define(line.after(line.text.len() - rest.len()).uncommented())
+            {
+                self.warnings.push(format!("line {number} is taken for a comment, since {}", mistake.problem));
             }
             let line = line.uncommented();
             if line.text.contains([char::REPLACEMENT_CHARACTER, '\0']) {
@@ -117,7 +123,11 @@ impl Grammar {
             }
             let is_title = !has_begun && is_title(line.text);
             has_begun |= !line.text.is_empty();
-            if !line.text.is_empty() && !is_title {
+            // A figure in a book starts with `n=5, δ=18°`.
+            let keys = line.split(',');
+            if sides(line).is_none() && keys.iter().all(|key| key.text.contains('=')) {
+                entries.extend(keys.into_iter().map(entry).collect::<Result<Vec<_>, _>>()?);
+            } else if !line.text.is_empty() && !is_title {
                 entries.push(entry(line)?);
             }
         }
@@ -141,6 +151,31 @@ impl Grammar {
         let number = value.expression(&names)?.exact(&mut Vec::new(), |index| self.constants[index].1);
         self.constants.push((name.to_owned(), number.map_err(|fault| value.mistake(format!("this {fault}")))?));
         Ok(())
+    }
+
+    /// A rule for `F` passes over `F(1)`, which surprises.
+    fn warn_of_idle(&mut self, rules: &[Rule], shapes: &[Rule]) {
+        let form = |symbol: &Template| (symbol.letter, symbol.numbers.len());
+        let (mut forms, mut pending) = (HashSet::new(), self.axiom.iter().map(form).collect::<Vec<_>>());
+        let mut successors = HashMap::<_, Vec<_>>::new();
+        for rule in rules.iter().chain(shapes) {
+            successors
+                .entry((rule.symbol.letter, rule.symbol.arity.into()))
+                .or_default()
+                .extend(rule.successor.iter().map(form));
+        }
+        while let Some(reached) = pending.pop() {
+            forms.insert(reached);
+            pending.extend(successors.remove(&reached).into_iter().flatten());
+        }
+        let letters: HashSet<_> = forms.iter().map(|(letter, _)| *letter).collect();
+        let ruled: BTreeSet<_> = successors.into_keys().collect();
+        for (letter, arity) in ruled.into_iter().filter(|(letter, _)| letters.contains(letter)) {
+            let symbol = self.alphabet[usize::from(letter)];
+            self.warnings.push(format!(
+                "a rule for `{symbol}` never applies: the count of its numbers is {arity}, and no `{symbol}` has that"
+            ));
+        }
     }
 
     fn by_letter(&mut self, mut rules: Vec<Rule>) -> Vec<Vec<Rule>> {
@@ -176,7 +211,9 @@ fn entry(line: Piece) -> Result<(Option<&'static str>, Piece), Mistake> {
     let is_rule = sides(line).is_some();
     let known = || KEYS.into_iter().chain(Style::KEYS);
     let alias = ALIASES.iter().find(|(alias, _)| *alias == lower).map(|(_, key)| *key);
-    let is_label = lower.strip_prefix('p').is_some_and(|digits| digits.parse::<u32>().is_ok());
+    let is_label = lower.strip_prefix('p').is_some_and(|digits| digits.parse::<u32>().is_ok())
+        || lower == "p"
+            && sides(value).is_some_and(|(before, _)| before.text.chars().count() == 1 && before.text != "*");
     match known().find(|key| *key == lower).or(alias) {
         Some(key) if !is_rule || key == "shape" => Ok((Some(key), value)),
         _ if is_rule => Ok((None, if is_label { value } else { line })),

@@ -15,6 +15,8 @@ pub(crate) struct Style {
     pub angle: f32,
     /// Of an `F` with no number.
     pub length: f32,
+    /// Multiplies the number of a `!`.
+    pub width: f32,
     /// Of the trunk at its foot, as a share of the plant's height. Limbs take theirs from it unless the word has a `!`.
     pub thickness: Option<f32>,
     /// The way that limbs bend, and by how much.
@@ -37,6 +39,7 @@ impl Default for Style {
             growth: None,
             angle: 25.0,
             length: 1.0,
+            width: 1.0,
             thickness: None,
             tropism: ([0.0, -1.0, 0.0], 0.0),
             draw: None,
@@ -50,13 +53,14 @@ impl Default for Style {
 }
 
 impl Style {
-    pub(super) const KEYS: [&str; 14] = [
+    pub(super) const KEYS: [&str; 15] = [
         "timed",
         "steps",
         "time",
         "growth",
         "angle",
         "length",
+        "width",
         "thickness",
         "tropism",
         "draw",
@@ -90,6 +94,7 @@ impl Style {
             "growth" => self.growth = Some(within(1e-6, 1e9)?),
             "angle" => self.angle = within(-360.0, 360.0)? as f32,
             "length" => self.length = within(1e-6, 1e6)? as f32,
+            "width" => self.width = within(1e-6, 1e6)? as f32,
             "thickness" => self.thickness = Some(within(1e-5, 1.0)? as f32),
             "tropism" => self.tropism = tropism(value)?,
             "draw" => self.draw = Some(symbols(value).collect()),

@@ -69,6 +69,7 @@ impl<'a> Piece<'a> {
     }
 
     /// A `#` starts a comment at the start of a line or after a space, unless it starts a colour or takes a number.
+    /// So does the books' `/*`, if it ends the line.
     pub fn uncommented(self) -> Self {
         let is_comment = |offset: usize| {
             let (before, after) = (&self.text[..offset], &self.text[offset + 1..]);
@@ -80,7 +81,8 @@ impl<'a> Piece<'a> {
                 || (before.ends_with(char::is_whitespace) && !after.starts_with('(') && !(is_color && wants_color))
         };
         let comment = self.text.match_indices('#').find(|(offset, _)| is_comment(*offset));
-        self.part(0..comment.map_or(self.text.len(), |(offset, _)| offset))
+        let bracketed = self.text.find("/*").filter(|_| self.text.ends_with("*/"));
+        self.part(0..comment.map(|(offset, _)| offset).into_iter().chain(bracketed).min().unwrap_or(self.text.len()))
     }
 
     pub fn span(self) -> Range<usize> {
@@ -100,7 +102,7 @@ impl<'a> Piece<'a> {
     /// A lone number, which may be a fraction or have a decimal comma, a per cent sign or a degree sign.
     pub fn number(self) -> Result<f64, Mistake> {
         let (text, scale) = self.text.strip_suffix('%').map_or((self.text, 1.0), |text| (text, 0.01));
-        let expression = Expression::parse(&text.trim_end_matches('°').replacen(',', ".", 1), &[]).ok();
+        let expression = Expression::parse(&text.trim_end_matches(['°', '◦', 'º']).replacen(',', ".", 1), &[]).ok();
         let number = expression.and_then(|expression| expression.exact(&mut Vec::new(), |_| 0.0).ok());
         number.map(|number| number * scale).ok_or_else(|| self.mistake("this must be a number"))
     }

@@ -84,9 +84,9 @@ impl Grammar {
         }
 
         let [symbol] = &self.symbols(middle)?[..] else {
-            return Err(
-                middle.mistake("a rule rewrites exactly one symbol; write its neighbours as `left < symbol > right`")
-            );
+            let forms =
+                "a symbol is one character, neighbours go as `left < symbol > right`, and a weight as `F -> FF : 0.5`";
+            return Err(middle.mistake(format!("a rule rewrites exactly one symbol; {forms}")));
         };
         if [OPEN, CLOSE].contains(&symbol.letter) {
             return Err(middle.mistake("a bracket cannot be rewritten"));
@@ -103,6 +103,14 @@ impl Grammar {
             names.push(name.text);
         }
 
+        let last = successor.text.rsplit_once(char::is_whitespace).map_or("", |(_, last)| last);
+        let share = last.strip_prefix('(').and_then(|last| last.strip_suffix(')')).unwrap_or(last);
+        if weight.is_none() && share.contains('.') && share.parse().is_ok_and(|share: f64| (0.0..=1.0).contains(&share))
+        {
+            return Err(successor.mistake(format!(
+                "`{last}` could be a weight; write `: {share}` if it is, or else take away the space before it"
+            )));
+        }
         let weight = weight.map(|text| match text.number()? {
             weight if weight >= 0.0 => Ok(weight),
             _ => Err(text.mistake("a weight cannot be negative")),

@@ -67,10 +67,20 @@ fn grammars_work_as_people_paste_them() {
         "F=>F-F\raxiom=FX",
         "#define R 2\naxiom: FX\np1 : * < F > * : * → F–F",
         "axiom: FX\nF-->F-F : 1",
+        "#define r 2∧3 ∗ 1 /* a ratio */\nn=5, δ=22.5◦\nω : FX\np : F → F−F /* Grow */\nX : r < 8 → F",
     ] {
         assert_eq!(word(text, 2), "F-F-F-FX", "{text}");
     }
     assert_eq!(word("axiom: +-A-\n* < + > * -> -\n-->+\nA>-->ε", 1), "-++");
+}
+
+#[test]
+fn what_is_allowed_and_seldom_meant_is_warned_of() {
+    for (text, warning) in
+        [("axiom: F(1)\nF -> FF", "never applies"), ("#define r 1 +\naxiom: F", "taken for a comment")]
+    {
+        assert!(LSystem::parse(text).unwrap().warnings()[0].contains(warning), "{text}");
+    }
 }
 
 #[test]
@@ -90,6 +100,7 @@ fn mistakes_are_refused_by_name() {
         ("axiom: F\naxiom: G", 1, "given twice"),
         ("axiom: (A,0)", 1, "timed: true"),
         ("F -> FF", 1, "axiom"),
+        ("axiom: F\nF -> F[+F]F (0.67)", 1, "could be a weight"),
         ("axiom: F\nF -> FF : -1", 1, "negative"),
         ("axiom: F\nF \u{fffd} FF", 1, "UTF-8"),
         ("axiom: F", 200_000, "over the limit"),

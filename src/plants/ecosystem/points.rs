@@ -98,11 +98,11 @@ fn parse(recipe: &Recipe, text: &str, warn: &mut dyn FnMut(String)) -> Result<Ve
     }
     match outside.first() {
         Some(first) if plants.is_empty() => bail!("none of its plants is on the map; {first}"),
-        Some(first) => warn(format!("{} plants are left out; {first}", outside.len())),
+        Some(first) => warn(format!("plants off the map are left out, {} in all; {first}", outside.len())),
         None => {}
     }
     if oversized > 0 {
-        warn(format!("{oversized} plants are wider than their species' `radius`, and take that"));
+        warn(format!("plants that are wider than their species' `radius` take that, {oversized} in all"));
     }
     Ok(plants)
 }

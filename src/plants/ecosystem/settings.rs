@@ -33,9 +33,9 @@ settings! {
         immigration: f64 = 0.5 => limits(0.0, 100.0).slider(0.0, 5.0);
         /// The ground's moisture, in place of the surface rules'.
         moisture: Option<Field> = None => range(0.0, 1.0).suggest(&[0.5]);
-        /// The most plants at once. A map with room for more is sown more thinly.
+        /// No seed takes while there are this many plants. A map with room for more is sown more thinly, in every species alike.
         limit: u32 = 1_000_000 => limits(1.0, f64::from(MAX_PLANTS)).log_slider(1000.0, f64::from(MAX_PLANTS));
-        /// The species. One from the library can be given by its name alone.
+        /// The species. One from the library can be given by its name alone. By default spruce, pine, oak, birch, willow, hazel, cactus and sagebrush.
         species: Vec<SpeciesSettings> = USUAL_SPECIES.into_iter().filter_map(SpeciesSettings::from_library).collect()
             => at_most(MAX_SPECIES).templates(template);
         /// Herds and woodcutters.

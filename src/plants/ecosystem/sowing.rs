@@ -55,8 +55,7 @@ impl Sower<'_> {
         let thinning = (FIRST_SHARE * room as f64 / expected).min(1.0);
         if thinning < 0.7 {
             let note = format!(
-                "the land has room for {expected:.0} plants, so it is sown at {:.1}% of each `density`",
-                100.0 * thinning
+                "the land has room for {expected:.0} plants, so it is sown at {thinning:.2e} of each `density`"
             );
             inputs.warn("ecosystem.limit", &note);
         }

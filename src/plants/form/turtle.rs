@@ -106,7 +106,7 @@ impl Walk<'_> {
                 turtle.attitude *= Quat::from_rotation_y(roll * growth);
             }
             '!' => match number {
-                Some(width) => turtle.width = Some(ease(turtle.width.unwrap_or(0.0), width.abs())),
+                Some(width) => turtle.width = Some(ease(turtle.width.unwrap_or(0.0), width.abs() * style.width)),
                 None => turtle.narrowed *= ease(1.0, NARROWING),
             },
             '\'' => turtle.color = ease(turtle.color, number.unwrap_or(turtle.color + 1.0)),

@@ -23,6 +23,7 @@ mod error;
 mod expr;
 mod fields;
 mod files;
+mod fire;
 mod gpu;
 mod lsystem;
 mod mesh;
@@ -36,6 +37,7 @@ mod surface;
 mod table;
 mod terrain;
 mod water;
+mod weather;
 mod world;
 
 #[doc(hidden)]

@@ -7,13 +7,14 @@ const WATER_ADDED = 0u;
 const WATER_REMOVED = 1u;
 const GROUND_ADDED = 2u;
 const GROUND_REMOVED = 3u;
+const WATER_SKIPPED = 4u;
 const SHARDS = 256u;
 
 @group(0) @binding(auto) var<storage, read_write> ledger: array<atomic<u32>>;
 
 fn book(account: u32, metres: f32, cell: vec2i, step: u32) {
     if metres > 0.0 {
-        let word = (u32(cell.x + cell.y) % SHARDS) * 8u + account * 2u;
+        let word = (u32(cell.x + cell.y) % SHARDS) * 10u + account * 2u;
         // The bound is the last f32 under 2³².
         let fraction = u32(min(fract(metres) * 4294967296.0 + dither(hash_cell(cell, 0u) + step), 4294967040.0));
         let before = atomicAdd(&ledger[word], fraction);

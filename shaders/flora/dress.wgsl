@@ -1,11 +1,13 @@
 // Sets each listed plant on the ground as that is drawn, and works out the light and the air once for all of its vertices.
 
-#stored daylight skylight shadowing
+#stored daylight skylight shadowing cloudscape
 #import flora/canopy
 #import flora/shown
+#import render/firelight
 #import render/outcrops
 #import render/relief
 #import render/veil
+#import vapour/volume
 
 @group(0) @binding(auto) var<storage, read_write> shown: array<Shown>;
 // Its fourth is the count of plants.
@@ -21,8 +23,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     plant.foot.y = ground_height(metres) - broken_away(metres, metres);
     if !IS_CASTING {
         let height = outline_of(plant).y;
-        let beam = beam_at(plant.foot.y);
-        let veil = veil_at(plant.foot + vec3f(0.0, 0.55 * height, 0.0), beam);
+        var veil = veil_at(plant.foot + vec3f(0.0, 0.55 * height, 0.0), beam_at(plant.foot.y));
+        let beam = beam_at(plant.foot.y) * unclouded(plant.foot);
+        if HAS_FIRE {
+            veil.glow += veil.through * firelight(metres) * vec3f(0.016, 0.024, 0.01) * looks_of(plant).tint.g;
+        }
         let shadows = shadows_at(metres, 0.0);
         let open = textureSampleLevel(overview, linear, metres / map_extent(), 0.0).a;
         plant.looks.z = pack4x8unorm(vec4f(veil.through, open));

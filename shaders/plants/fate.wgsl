@@ -37,7 +37,7 @@ fn spared_by_ground(plant: Plant, site: Site) -> f32 {
     let drowned = smoothstep(1.0, 2.0, max(site.depth / max(kind.flood, 1e-3), site.depth * site.speed / sqrt(plant.radius)));
     let shift = site.change - plant.footing;
     let is_moved = -shift > 0.1 + 0.2 * plant.radius || shift > 0.1 + 0.3 * height_of(plant);
-    return select(saturate(1.0 - withered) * (1.0 - drowned), 0.0, is_moved);
+    return select(saturate(1.0 - withered) * (1.0 - drowned), 0.0, is_moved || site.is_burnt);
 }
 
 @compute @workgroup_size(128)

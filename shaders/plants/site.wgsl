@@ -1,6 +1,7 @@
 // What the live ground is like for a species.
 
 #import fields/ground
+#import fields/stores
 #import fields/water
 #import gpu/samplers
 #import plants/plant
@@ -18,6 +19,7 @@ struct Site {
     depth: f32,
     speed: f32,
     change: f32,
+    is_burnt: bool,
 }
 
 fn site_at(metres: vec2f, index: u32) -> Site {
@@ -32,8 +34,9 @@ fn site_at(metres: vec2f, index: u32) -> Site {
     let here = water_at(cell);
     let depth = max(here.depth, textureLoad(water_mean, cell, 0).x);
     let soils = vec4f(around.xy, max(around.x, around.y), 1.0 - smoothstep(0.45, 0.75, length(gradient_at(cell))));
-    let is_open = depth <= 0.5 * kind.flood && !is_wall(here) && fitness > 0.05 && all(metres >= vec2f(0.0)) && all(metres < map_extent());
-    return Site(fitness, select(0.0, fitness * soils[kind.soil], is_open), depth, length(velocity_at(cell)), ground_at(cell).change);
+    let is_burnt = texel_or_only(blaze, cell).y > CHARRED;
+    let is_open = !is_burnt && depth <= 0.5 * kind.flood && !is_wall(here) && fitness > 0.05 && all(metres >= vec2f(0.0)) && all(metres < map_extent());
+    return Site(fitness, select(0.0, fitness * soils[kind.soil], is_open), depth, length(velocity_at(cell)), ground_at(cell).change, is_burnt);
 }
 
 fn with_fitness(plant: Plant, site: Site) -> Plant {

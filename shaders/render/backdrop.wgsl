@@ -3,6 +3,7 @@
 #import render/veil
 #import render/water
 #import sky/bodies
+#import vapour/volume
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -29,7 +30,7 @@ fn open_sea(toward: vec3f, width: f32) -> vec3f {
     let beam = beam_at(view.floor);
     // Shadows stop at the map's edge, so those that reach it fade out.
     let lit = mix(saturate(shadows_at(position.xz, 0.0).x), 1.0, smoothstep(0.0, 0.15, spot.outside));
-    let lighting = Lighting(beam * smoothstep(0.0, 1.0, lit), 1.0, vec3f(0.0));
+    let lighting = Lighting(beam * unclouded(position) * smoothstep(0.0, 1.0, lit), 1.0, vec3f(0.0));
     let root = textureSampleLevel(overview, linear, position.xz / map_extent(), 0.0).rgb;
     let bed = 0.6 * root * root * illumination(vec3f(0.0, 1.0, 0.0), lighting);
     let veil = veil_at(position, beam);

@@ -2,10 +2,12 @@
 
 #import flora/shade
 #import render/annotate
+#import render/firelight
 #import render/materials
 #import render/patch
 #import render/veil
 #import render/water
+#import vapour/volume
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -21,7 +23,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let position = patch_vertex(patches[instance], vec2u(index % (QUADS + 1u), index / (QUADS + 1u)));
     let beam = beam_at(position.y);
     let veil = veil_at(position, beam);
-    return Varyings(project(position), position, beam, veil.glow, veil.through);
+    return Varyings(project(position), position, beam * unclouded(position), veil.glow, veil.through);
 }
 
 // Four taps round off the corners that the grid would put in a river. They keep to finer levels than
@@ -87,6 +89,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 
     let skin = skin_at(in.position + seen, spot.metres + seen.xz * spot.flip, slope.xy, footprint, wood);
     var radiance = shade_skin(skin, max(wet.w, share), wet.w * wet.w * (1.0 - share), toward, lighting);
+    if HAS_FIRE {
+        let coals = smoothstep(0.1, 0.7, pattern(GRAIN, in.position.xz, max(37.0, 150.0 * footprint), footprint).w);
+        let fire = burning_at(in.position.xz, footprint);
+        radiance += skin.albedo * firelight(in.position.xz) + FLAME * (fire.x * fire.x * (0.3 + coals) + fire.y * coals * vec3f(0.5, 0.25, 0.1) * mix(0.3, 1.0, darkness()));
+    }
     if HAS_WATER && share > 0.0 {
         let scenery = reflected(in.position, mirrored(toward, ripples), in.beam, footprint);
         radiance = mix(radiance, shade_water(toward, flow, ripples, radiance, scenery, lighting), share);

@@ -7,6 +7,7 @@ override HAS_WATER: bool = true;
 override HAS_HORIZON: bool = false;
 override HAS_SEA: bool = false;
 override HAS_PLANTS: bool = false;
+override HAS_FIRE: bool = false;
 // An overlay or contours.
 override IS_ANNOTATED: bool = false;
 

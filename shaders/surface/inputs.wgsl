@@ -1,13 +1,14 @@
 // All that a rule can read at a cell. `surface/settings.rs` says what each input means.
 
 #import fields/ground
+#import fields/stores
 #import fields/water
 #import noise/perlin
 #import surface/lay
 
 struct Inputs {
     altitude: f32, height: f32, shore: f32, slope: f32, curvature: f32, sun: f32,
-    wind: f32, cold: f32, snow: f32, moisture: f32,
+    wind: f32, cold: f32, snow: f32, moisture: f32, burn: f32,
     water: f32, depth: f32, deepest: f32, speed: f32, flow: f32, sediment: f32,
     soil: f32, change: f32, drainage: f32, wear: f32, deposit: f32,
     noise: f32, mask1: f32, mask2: f32, mask3: f32, mask4: f32,
@@ -38,10 +39,6 @@ struct Numbers {
 @group(0) @binding(auto) var geology: texture_2d<f32>;
 @group(0) @binding(auto) var masks: texture_2d<f32>;
 
-fn texel_or_only(map: texture_2d<f32>, cell: vec2i) -> vec4f {
-    return textureLoad(map, min(cell, vec2i(textureDimensions(map)) - 1), 0);
-}
-
 // Broad, middling and fine.
 fn patch_noises(cell: vec2i) -> vec3f {
     let point = (vec2f(cell) + 0.5) * grid.cell / conditions.patch_size;
@@ -67,6 +64,7 @@ fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
     inputs.slope = degrees(atan(length(gradient)));
     inputs.curvature = curvature_at(cell);
     inputs.sun = saturate(dot(normalize(vec3f(-gradient.x, 1.0, -gradient.y)), conditions.noon_sun));
+    inputs.burn = texel_or_only(blaze, cell).y;
     inputs.soil = here.soil;
     inputs.change = here.change;
 

@@ -2,6 +2,7 @@
 // the bed and with its depth, so a river cuts where a film does not.
 
 #import fields/ledger
+#import fields/stores
 #import water/erosion
 
 // Density × gravity × n², for a bed with Manning's n = 0.03.
@@ -44,7 +45,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let outflows = max(vec4f(-west.speed.x, here.speed.x, -north.speed.y, here.speed.y), vec4f(0.0));
     let speed = length(outflows.xz + outflows.yw);
     let depth = max(here.depth, WET);
-    let excess = max(BED_DRAG * speed * speed * pow(depth, -1.0 / 3.0) - erosion.threshold, 0.0);
+    // Plants bear some of the stress, and bind what the rest would lift.
+    let bare = 1.0 - erosion.roots * texel_or_only(plant_cover, cell).x;
+    let excess = max(bare * BED_DRAG * speed * speed * pow(depth, -1.0 / 3.0) - erosion.threshold, 0.0);
     let vigour = excess / (excess + HALF_LOAD_STRESS);
     let room = erosion.capacity * vigour * here.depth;
 
@@ -58,7 +61,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let shares = closed_share(vec2f(speed / erosion.uptake_length, erosion.settling / depth) * clock.batch);
     let simple = erosion.simple_rule != 0u;
-    let hunger = select(max(room - suspended, 0.0), SIMPLE_SHARE * room, simple) * shares.x * (1.0 - bed.hardness);
+    let hunger = select(max(room - suspended, 0.0), SIMPLE_SHARE * room, simple) * shares.x * (1.0 - bed.hardness) * bare;
     let from_soil = min(hunger, bed.soil);
     let cut = min(from_soil + (hunger - from_soil) * rock_softness(bed), STRIDE * fall);
     let surplus = max(suspended - select(room, 0.0, simple), 0.0);

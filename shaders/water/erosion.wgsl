@@ -24,6 +24,7 @@ struct Erosion {
     // Tangents.
     soil_slope: f32,
     rock_slope: f32,
+    roots: f32,
     simple_rule: u32,
 }
 

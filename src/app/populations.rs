@@ -36,7 +36,7 @@ impl Populations {
         if self.coming.is_none() && std::mem::replace(&mut self.asked, state) != state {
             self.coming = Some((
                 ecosystem.stand.history.download(&world.gpu),
-                ecosystem.calendar.years,
+                ecosystem.calendar.count,
                 ecosystem.recipe.names(),
             ));
         }
@@ -45,7 +45,7 @@ impl Populations {
         }
 
         let total: f64 = self.lines.iter().filter_map(|(_, points)| Some(points.last()?[1])).sum();
-        ui.label(format!("{total} plants in year {}", ecosystem.calendar.years));
+        ui.label(format!("{total} plants in year {}", ecosystem.calendar.count));
         // Herbs outnumber trees a hundred to one, so the scale is one of powers of ten.
         let count = |height: f64| format!("{:.0}", 10f64.powf(height));
         let plot = Plot::new("populations").height(190.0).allow_scroll(false).include_y(0.0).x_axis_label("year");

@@ -15,13 +15,19 @@ pub(crate) enum Account {
     WaterRemoved,
     GroundAdded,
     GroundRemoved,
+    /// The part of the water removed that is runoff from the time that the weather skipped.
+    WaterSkipped,
 }
 
 /// For each account, a thickness over one cell in units of 2⁻³² m.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub(crate) struct Totals([u128; 4]);
+pub(crate) struct Totals([u128; 5]);
 
 impl Totals {
+    pub fn add(&mut self, account: Account, metres: f64) {
+        self.0[account as usize] += (metres * UNITS_PER_METRE) as u128;
+    }
+
     pub fn metres(&self, account: Account) -> f64 {
         self.0[account as usize] as f64 / UNITS_PER_METRE
     }
@@ -35,16 +41,20 @@ pub(crate) struct Ledger {
 
 impl Ledger {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { shards: Buffer::zeroed(gpu, "ledger", SHARDS * size_of::<[u64; 4]>()), carried: Totals::default() }
+        Self { shards: Buffer::zeroed(gpu, "ledger", SHARDS * size_of::<[u64; 5]>()), carried: Totals::default() }
     }
 
     pub fn totals(&self, gpu: &Gpu) -> Result<Totals> {
+        Ok(self.summed(self.shards.read(gpu)?))
+    }
+
+    pub fn summed(&self, shards: Vec<[u64; 5]>) -> Totals {
         let mut totals = self.carried;
-        for shard in self.shards.read::<[u64; 4]>(gpu)? {
+        for shard in shards {
             for (total, units) in totals.0.iter_mut().zip(shard) {
                 *total = total.saturating_add(units.into());
             }
         }
-        Ok(totals)
+        totals
     }
 }

@@ -1,12 +1,14 @@
 //! The state that systems share. They meet here and nowhere else.
 
+mod calendar;
 mod geology;
 mod grid;
 mod inputs;
 mod ledger;
 
-use wgpu::TextureFormat::{R32Float, Rgba32Float};
+use wgpu::TextureFormat::{R32Float, Rg32Float, Rgba32Float};
 
+pub(crate) use calendar::Calendar;
 pub(crate) use geology::Geology;
 pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use inputs::{Assets, Inputs, Values};
@@ -26,9 +28,25 @@ mirror! {
     }
 }
 
+mirror! {
+    /// `shaders/weather/rain.wgsl` explains these.
+    pub(crate) struct Rainfall {
+        windward: [f32; 2],
+        steady: f32,
+        from_clouds: f32,
+        width: f32,
+        _padding: [f32; 3],
+    }
+}
+
+impl Rainfall {
+    pub const NONE: Self = Self { windward: [0.0; 2], steady: 0.0, from_clouds: 0.0, width: 1.0, _padding: [0.0; 3] };
+}
+
 /// Declares the state once. Allocation, binding, saving and loading all follow from the list.
+/// What is `optional` is one texel of zeros until it is kept.
 macro_rules! fields {
-    ($($name:ident: $type:ident, $format:ident, $size:ident;)*) => {
+    ($($name:ident: $type:ident, $format:ident, $size:ident $(, $optional:ident)?;)*) => {
         /// `shaders/fields/` gives the meaning of each channel.
         pub(crate) struct Fields {
             pub grid: Grid,
@@ -37,22 +55,36 @@ macro_rules! fields {
             pub ledger: Ledger,
             /// One texel of zeros, unless the ground was carved.
             pub geology: Texture,
+            /// One texel of zeros.
+            pub nothing: Texture,
             $(pub $name: $type,)*
         }
 
         impl Fields {
             pub fn new(gpu: &Gpu, grid: Grid) -> Self {
-                Self { $($name: $type::new(gpu, stringify!($name), $size(&grid), $format),)* wraps: [false; 2], ledger: Ledger::new(gpu), geology: Texture::new(gpu, "geology", [1, 1], Rgba32Float), grid }
+                Self { $($name: $type::new(gpu, stringify!($name), if stringify!($($optional)?).is_empty() { $size(&grid) } else { [1; 2] }, $format),)*
+                    nothing: Texture::new(gpu, "nothing", [1; 2], R32Float), wraps: [false; 2], ledger: Ledger::new(gpu), geology: Texture::new(gpu, "geology", [1, 1], Rgba32Float), grid }
             }
 
-            /// Every texture of the state, under the name that shaders and saved worlds know it by.
-            pub fn state(&self) -> Vec<(&'static str, &Texture)> {
+            /// Makes or drops an optional texture, and returns whether that changed anything.
+            pub fn keep(&mut self, gpu: &Gpu, name: &str, is_kept: bool) -> bool {
+                let changes = self.keeps(name) != is_kept;
+                $(if changes && name == stringify!($name) {
+                    self.$name = $type::new(gpu, name, if is_kept { $size(&self.grid) } else { [1; 2] }, $format);
+                })*
+                changes
+            }
+
+            /// Every texture, under the name that shaders and saved worlds know it by.
+            fn textures(&self) -> Vec<(&'static str, &Texture)> {
                 vec![$((stringify!($name), &self.$name)),*]
             }
 
-            /// The rows, columns and channels of each.
-            pub fn shapes(grid: &Grid) -> Vec<(&'static str, [usize; 3])> {
-                vec![$((stringify!($name), [$size(grid)[1] as usize, $size(grid)[0] as usize, $format.components().into()])),*]
+            /// The rows, columns and channels of each, if it is not optional or is among the `kept`.
+            pub fn shapes(grid: &Grid, kept: &[String]) -> Vec<(&'static str, [usize; 3])> {
+                let all = [$((stringify!($name), stringify!($($optional)?), [$size(grid)[1] as usize, $size(grid)[0] as usize, $format.components().into()])),*];
+                let is_there = |name: &str, optional: &str| optional.is_empty() || kept.iter().any(|kept| kept == name);
+                all.into_iter().filter(|(name, optional, _)| is_there(name, optional)).map(|(name, _, shape)| (name, shape)).collect()
             }
         }
     };
@@ -64,6 +96,10 @@ fields! {
     sediment: PingPong, R32Float, ringed;
     water_max: Texture, R32Float, plain;
     water_mean: Texture, R32Float, plain;
+    snowpack: PingPong, R32Float, plain, optional;
+    soil_water: PingPong, Rg32Float, plain, optional;
+    blaze: PingPong, Rg32Float, plain, optional;
+    plant_cover: Texture, Rgba32Float, plain, optional;
 }
 
 fn plain(grid: &Grid) -> [u32; 2] {
@@ -75,6 +111,15 @@ fn ringed(grid: &Grid) -> [u32; 2] {
 }
 
 impl Fields {
+    /// The textures that are kept.
+    pub fn state(&self) -> impl Iterator<Item = (&'static str, &Texture)> {
+        self.textures().into_iter().filter(|(_, texture)| texture.size() != [1; 2])
+    }
+
+    pub fn keeps(&self, name: &str) -> bool {
+        self.state().any(|(kept, _)| kept == name)
+    }
+
     pub fn is_carved(&self) -> bool {
         self.geology.size() == self.grid.size
     }
@@ -99,6 +144,6 @@ impl Fields {
             .constants("grid", &grid)
             .buffer("ledger", &self.ledger.shards)
             .texture("geology", &self.geology);
-        self.state().into_iter().fold(shared, |bindings, (name, texture)| bindings.texture(name, texture))
+        self.textures().into_iter().fold(shared, |bindings, (name, texture)| bindings.texture(name, texture))
     }
 }

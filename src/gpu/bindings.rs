@@ -52,6 +52,16 @@ impl Bindings {
         bound
     }
 
+    pub fn advance_if(self, is_written: bool, name: &str, pair: &mut PingPong) -> Self {
+        if is_written { self.advance(name, pair) } else { self.hold(name, pair) }
+    }
+
+    /// With the resources of another set too.
+    pub fn and(mut self, other: &Self) -> Self {
+        self.named.extend_from_slice(&other.named);
+        self
+    }
+
     pub fn buffer(self, name: &str, buffer: &Buffer) -> Self {
         self.with(name, Resource::Buffer(buffer.raw.clone(), buffer.identity.clone(), buffer.layout))
     }

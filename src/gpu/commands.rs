@@ -49,6 +49,8 @@ pub(crate) struct Frame {
     pub picture: Texture,
     multisampled: Option<Texture>,
     depth: Texture,
+    /// A copy of that, once one is needed.
+    depths: Option<Texture>,
     samples: u32,
 }
 
@@ -58,8 +60,20 @@ impl Frame {
             picture: Texture::attachment(gpu, "picture", size, COLOR_FORMAT, 1),
             multisampled: (samples > 1).then(|| Texture::attachment(gpu, "samples", size, COLOR_FORMAT, samples)),
             depth: Texture::attachment(gpu, "depth", size, DEPTH_FORMAT, samples),
+            depths: None,
             samples,
         }
+    }
+
+    /// The depth of what was last drawn, for any shader to read.
+    pub fn depths(&mut self, commands: &mut Commands) -> &Texture {
+        let size = self.picture.size();
+        let depths = self
+            .depths
+            .get_or_insert_with(|| Texture::new(commands.gpu(), "depths", size, wgpu::TextureFormat::R32Float));
+        let bindings = Bindings::new().texture("depth", &self.depth).texture("depths", depths);
+        commands.run(if self.samples > 1 { "gpu/sampled_depth" } else { "gpu/depth" }, size, &bindings);
+        depths
     }
 
     fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
@@ -71,7 +85,7 @@ impl Frame {
         };
         encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
             color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(cleared(&self.depth, wgpu::StoreOp::Discard)),
+            depth_stencil_attachment: Some(cleared(&self.depth)),
             ..Default::default()
         })
     }
@@ -124,11 +138,30 @@ impl Commands {
         self.submit_with(|encoder| draw(&gpu, frame.begin(encoder), purpose, draws))
     }
 
+    /// Runs the kernels, then blends each shader's geometry over the picture in `frame`.
+    pub fn submit_and_overlay(self, frame: &Frame, draws: &[Draw]) -> Result<()> {
+        let gpu = self.gpu.clone();
+        self.submit_with(|encoder| {
+            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
+            let color = wgpu::RenderPassColorAttachment {
+                view: &frame.picture.view,
+                depth_slice: None,
+                resolve_target: None,
+                ops,
+            };
+            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
+                color_attachments: &[Some(color)],
+                ..Default::default()
+            });
+            draw(&gpu, pass, Purpose::Overlay, draws)
+        })
+    }
+
     /// Runs the kernels so far, then clears `depth` and draws into that alone. More can be recorded afterward.
     pub fn submit_and_cast(&mut self, depth: &Texture, draws: &[Draw]) -> Result<()> {
         let gpu = self.gpu.clone();
         std::mem::replace(self, Self::new(&gpu)).submit_with(|encoder| {
-            let depth_stencil_attachment = Some(cleared(depth, wgpu::StoreOp::Store));
+            let depth_stencil_attachment = Some(cleared(depth));
             let pass = encoder
                 .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
             draw(&gpu, pass, Purpose::Depth, draws)
@@ -153,8 +186,8 @@ impl Commands {
     }
 }
 
-fn cleared(depth: &Texture, store: wgpu::StoreOp) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store });
+fn cleared(depth: &Texture) -> wgpu::RenderPassDepthStencilAttachment<'_> {
+    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
     wgpu::RenderPassDepthStencilAttachment { view: &depth.view, depth_ops, stencil_ops: None }
 }
 

@@ -34,8 +34,12 @@ pub(super) struct Variant {
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(super) enum Purpose {
     Kernel,
-    Picture { samples: u32 },
+    Picture {
+        samples: u32,
+    },
     Depth,
+    /// Over a finished picture, in colours that are already multiplied by their opacity.
+    Overlay,
 }
 
 impl Variant {
@@ -161,7 +165,7 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
     })
 }
 
-/// Opaque triangles with no vertex buffers, in reversed depth: 1 is near and 0 is the sky.
+/// Triangles with no vertex buffers, in reversed depth: 1 is near and 0 is the sky.
 fn render_pipeline(
     device: &wgpu::Device,
     label: wgpu::Label,
@@ -171,6 +175,10 @@ fn render_pipeline(
 ) -> wgpu::RenderPipeline {
     let (samples, targets): (_, &[_]) = match purpose {
         Purpose::Picture { samples } => (samples, &[Some(COLOR_FORMAT.into())]),
+        Purpose::Overlay => {
+            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+            (1, &[Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })])
+        }
         _ => (1, &[]),
     };
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
@@ -179,7 +187,7 @@ fn render_pipeline(
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options.clone(), buffers: &[] },
         fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options, targets }),
         primitive: wgpu::PrimitiveState::default(),
-        depth_stencil: Some(wgpu::DepthStencilState {
+        depth_stencil: (purpose != Purpose::Overlay).then_some(wgpu::DepthStencilState {
             format: DEPTH_FORMAT,
             depth_write_enabled: Some(true),
             depth_compare: Some(wgpu::CompareFunction::GreaterEqual),

@@ -40,11 +40,26 @@ impl Texture {
 
     /// A texture to draw into.
     pub fn attachment(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat, samples: u32) -> Self {
-        let mut usage = TextureUsages::RENDER_ATTACHMENT;
+        let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
         if samples == 1 && format.has_color_aspect() {
-            usage |= TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_SRC;
+            usage |= TextureUsages::COPY_SRC;
         }
         Self::create(gpu, label, size, format, [1, samples], None, usage)
+    }
+
+    /// A volume with four bytes to a texel, which kernels read and write.
+    pub fn volume(gpu: &Gpu, label: &str, [width, height, depth]: [u32; 3]) -> Self {
+        let raw = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size: wgpu::Extent3d { width, height, depth_or_array_layers: depth },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D3,
+            format: TextureFormat::Rgba8Unorm,
+            usage: TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING | TextureUsages::COPY_DST,
+            view_formats: &[],
+        });
+        Self { view: raw.create_view(&Default::default()), raw, identity: Identity::default() }
     }
 
     /// An array of depths to draw into, a part at a time, and then to sample.

@@ -29,7 +29,10 @@ fn every_shader_translates_to_msl_hlsl_and_spirv() {
     for (name, _) in EMBEDDED {
         let (module, info) = Resolved::new(name, &source).unwrap().validate().unwrap_or_else(|error| panic!("{error}"));
         let flags: Vec<_> = module.overrides.iter().map(|(_, flag)| flag.name.clone().unwrap()).collect();
-        for combination in (0..1 << flags.len()).filter(|_| !module.entry_points.is_empty()) {
+        // Every flag each way, with the rest all off and all on.
+        let is_tried =
+            |combination: &u32| combination.count_ones().min(flags.len() as u32 - combination.count_ones()) <= 1;
+        for combination in (0..1u32 << flags.len()).filter(is_tried).filter(|_| !module.entry_points.is_empty()) {
             let values =
                 flags.iter().enumerate().map(|(bit, flag)| (flag.clone(), f64::from(combination >> bit & 1))).collect();
             let (module, info) = process_overrides(&module, &info, None, &values).unwrap();

@@ -85,6 +85,16 @@ impl Texture {
         Ok(())
     }
 
+    /// Replaces all of a small volume, before the next submission.
+    pub fn write_volume(&self, gpu: &Gpu, texels: &[[u8; 4]]) {
+        let layout = wgpu::TexelCopyBufferLayout {
+            offset: 0,
+            bytes_per_row: Some(self.row_bytes()),
+            rows_per_image: Some(self.raw.height()),
+        };
+        gpu.queue.write_texture(self.raw.as_image_copy(), texels.as_flattened(), layout, self.raw.size());
+    }
+
     /// Replaces one small level of one layer, before the next submission.
     pub fn write_part(&self, gpu: &Gpu, layer: u32, level: u32, texels: &[[u8; 4]]) {
         let [width, height] = self.size().map(|side| side >> level);

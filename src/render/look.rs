@@ -16,6 +16,8 @@ pub(super) struct Look {
     pub legend: Option<Legend>,
     /// None if no plants are to be seen.
     pub vegetation: Option<VegetationSettings>,
+    /// Whether clouds and particles show. They would hide a map or an overlay.
+    pub has_air: bool,
     /// Never `Auto`.
     pub surround: Surround,
     /// The height of the sea around the map, or of the block's underside.
@@ -47,9 +49,12 @@ impl Look {
         // Plants would hide an overlay, or their own circles.
         let vegetation =
             settings.vegetation().filter(|vegetation| vegetation.enabled && legend.is_none() && !picture.circles);
+        // Whole days, so that the shadows are not cast again for every picture.
+        let today = SkySettings { day: sky.day + world.days_passed().floor(), ..sky.clone() };
         let climate = rules.settings.climate.number() as f32;
         Ok(Self {
-            daylight: Daylight::new(&sky, sea.max(low), (-climate).max(0.8 * climate)),
+            daylight: Daylight::new(&today, sea.max(low), (-climate).max(0.8 * climate)),
+            has_air: !settings.camera.map && legend.is_none(),
             sky,
             rules,
             legend,

@@ -8,6 +8,7 @@ mod legend;
 mod look;
 mod maps;
 mod palette;
+mod particles;
 mod patches;
 mod path;
 mod patterns;
@@ -18,6 +19,7 @@ mod stamp;
 mod still;
 #[cfg(test)]
 mod tests;
+mod vapour;
 mod view;
 
 pub(crate) use camera::Camera;
@@ -35,8 +37,10 @@ use flora::Flora;
 use look::Look;
 use maps::{Maps, Sources};
 use palette::Palette;
+use particles::Particles;
 use patches::{QUADS, Selection};
 use patterns::Patterns;
+use vapour::Vapour;
 use view::View;
 
 /// What every adapter can draw.
@@ -56,6 +60,8 @@ struct Kit {
     atmosphere: Atmosphere,
     patterns: Patterns,
     flora: Flora,
+    vapour: Vapour,
+    particles: Particles,
     maps: Option<Maps>,
     frame: Option<Frame>,
 }
@@ -98,8 +104,11 @@ impl Renderer {
         draws.push(("render/backdrop", &backdrop, Geometry::Vertices(3, 1)));
 
         let kept = kit.frame.take().filter(|frame| frame.picture.size() == shot.tile[1]);
-        let frame = kept.unwrap_or_else(|| Frame::new(gpu, shot.tile[1], effort.samples));
+        let mut frame = kept.unwrap_or_else(|| Frame::new(gpu, shot.tile[1], effort.samples));
         commands.submit_and_draw(&frame, &draws)?;
+        if look.has_air {
+            kit.overlay(&mut frame, scene, world, shot)?;
+        }
         Ok(&self.kit.insert(kit).frame.insert(frame).picture)
     }
 }
@@ -111,9 +120,25 @@ impl Kit {
             atmosphere: Atmosphere::new(gpu),
             patterns: Patterns::bake(gpu, commands, effort.pattern_side),
             flora: Flora::new(gpu, effort),
+            vapour: Vapour::new(gpu, effort),
+            particles: Particles::new(gpu, effort.particle_lattice),
             maps: None,
             frame: None,
         }
+    }
+
+    /// Draws all that can be seen through: the clouds, and then the particles.
+    fn overlay(&mut self, frame: &mut Frame, scene: Bindings, world: &World, shot: &Shot) -> Result<()> {
+        let swarms = self.particles.swarms(world, self.effort.is_detailed);
+        if swarms.is_empty() && world.clouds.is_none() {
+            return Ok(());
+        }
+        let mut commands = Commands::new(&world.gpu);
+        let scene = self.particles.bind(scene.texture("depths", frame.depths(&mut commands)), world, &shot.camera);
+        let marched = self.vapour.march(&mut commands, &scene, shot.tile[1], shot.supersampling);
+        let clouds = marched.iter().map(|marched| ("vapour/lay", marched, Geometry::Vertices(3, 1)));
+        let particles = swarms.into_iter().map(|(shader, quads)| (shader, &scene, self.flora.quads(quads)));
+        commands.submit_and_overlay(frame, &clouds.chain(particles).collect::<Vec<_>>())
     }
 
     /// Brings the sky and the maps up to date, and returns all that a draw can bind.
@@ -125,7 +150,7 @@ impl Kit {
         view: &View,
         is_moving: bool,
     ) -> Result<Bindings> {
-        let scene = (self.patterns.bind(self.atmosphere.bind(world.fields.bindings())))
+        let scene = (self.patterns.bind(self.atmosphere.bind(world.around(world.fields.bindings()))))
             .flag("IS_DETAILED", self.effort.is_detailed)
             .flag("HAS_WATER", world.settings().water().is_some())
             .flag("HAS_HORIZON", look.surround == Surround::Horizon)
@@ -136,6 +161,8 @@ impl Kit {
             .constants("daylight", &look.daylight)
             .constants("palette", &Palette::new(&look.rules.settings.ranked(), look.vegetation.is_some()));
         self.atmosphere.refresh(commands, &scene, &look.daylight);
+        let scene = self.vapour.refresh(commands, scene, world, view, look.daylight.light.into(), look.has_air);
+        let scene = self.particles.refresh(commands, scene, world);
         let scene = self.flora.refresh(commands, scene, world, look, is_moving)?;
 
         let kept = self.maps.take().filter(|maps| maps.world == world.revision.world);

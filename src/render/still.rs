@@ -49,7 +49,7 @@ impl Renderer {
 
         // Tiles share one size, so they share one frame. The last of a row or a column may overhang.
         let tiles = size.map(|side| side.div_ceil(TILE_SIDE / factor));
-        let part = [0, 1].map(|axis| size[axis].div_ceil(tiles[axis]).next_multiple_of(2));
+        let part = [0, 1].map(|axis| size[axis].div_ceil(tiles[axis]).next_multiple_of(6));
         let mut pixels = vec![[0; 4]; cell_count(size)];
         for tile in cells(tiles) {
             let corner = [0, 1].map(|axis| tile[axis] * part[axis]);

@@ -13,12 +13,13 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::{Scene, Settings};
 use crate::error::{Error, Result, bail};
-use crate::fields::{Fields, Grid, MAX_SIDE, Totals};
+use crate::fields::{Calendar, Fields, Grid, MAX_SIDE, Totals};
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
-use crate::plants::{Calendar, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population};
+use crate::plants::{HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population};
 use crate::raster::npy;
 use crate::settings::{file_names, to_toml};
 use crate::water::{ClockState, MAX_RECORDED};
+use crate::weather::{Almanac, CloudState};
 
 const FORMAT: u32 = 1;
 
@@ -35,13 +36,20 @@ pub(crate) struct Summary {
     pub ledger: Totals,
     /// The volumes of water and ground at time 0, in m³.
     pub first_volumes: [f64; 2],
+    /// The fields that were kept.
+    pub fields: Vec<String>,
+    pub almanac: Almanac,
+    pub clouds: Option<CloudState>,
 }
 
 impl Summary {
-    /// The name and shape of each array that is saved: the state, and then the geology if there is any.
+    /// The name and shape of each array that is saved: the state, the clouds, and then the geology if there is any.
     fn shapes(&self) -> impl Iterator<Item = (&'static str, [usize; 3])> {
         let [columns, rows] = self.grid.size.map(|side| side as usize);
-        Fields::shapes(&self.grid).into_iter().chain(self.carved.then_some(("geology", [rows, columns, 4])))
+        Fields::shapes(&self.grid, &self.fields)
+            .into_iter()
+            .chain(self.clouds.into_iter().flat_map(|clouds| clouds.shapes()))
+            .chain(self.carved.then_some(("geology", [rows, columns, 4])))
     }
 }
 
@@ -150,6 +158,10 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     let gauge_shape = gauge_shape(&scene.settings, manifest.gauge_rows);
     if !manifest.summary.clock.is_sound() || gauge_shape[0].saturating_mul(gauge_shape[1]) > 2 * MAX_RECORDED {
         bail!("manifest.json is damaged: its clock or its count of gauge rows is impossible");
+    }
+
+    if !manifest.summary.almanac.days.is_sound() || manifest.summary.clouds.is_some_and(|clouds| !clouds.is_sound()) {
+        bail!("manifest.json is damaged: its weather is impossible");
     }
 
     let mut room = MAX_RASTER_BYTES;

@@ -109,6 +109,8 @@ settings! {
         overlay_type: Option<String> = None => excludes("overlay");
         /// The values at the two ends of the overlay's scale. By default what it comes to over its inputs' usual ranges.
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
+        /// Draws flames, smoke, spray, rain and falling snow.
+        particles: bool = true;
         /// Draws each plant as the circle that it claims: red if it dominates a neighbour, yellow if it is old, and otherwise green.
         circles: bool = false;
         /// Draws lines of equal height, with every fifth heavier.

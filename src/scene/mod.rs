@@ -17,11 +17,13 @@ use crate::carve::CarveSettings;
 use crate::error::{Error, Result, bail};
 use crate::fields::Assets;
 use crate::files;
+use crate::fire::FireSettings;
 use crate::plants::EcosystemSettings;
 use crate::settings::{FileName, OVERRIDE, Origins, Reader, Slot, Table, settings};
 use crate::surface::SurfaceSettings;
 use crate::terrain::TerrainSettings;
 use crate::water::{ErosionSettings, WaterSettings};
+use crate::weather::{CloudSettings, MoistureSettings, SnowSettings, WeatherSettings};
 use archive::Saved;
 
 const VERSION: u32 = 1;
@@ -40,6 +42,16 @@ settings! {
         water: Option<WaterSettings> = None;
         /// Live erosion by water and by sliding.
         erosion: Option<ErosionSettings> = None;
+        /// The temperature, and the pace of snow and soil water.
+        weather: WeatherSettings = WeatherSettings::default();
+        /// Clouds that drift with the wind, shade the land and rain on it.
+        clouds: Option<CloudSettings> = None;
+        /// Snow that falls, slides and melts. Without it the surface rules estimate where snow lies.
+        snow: Option<SnowSettings> = None;
+        /// Water that soaks into the soil, spreads and dries. Without it the surface rules estimate the moisture.
+        moisture: Option<MoistureSettings> = None;
+        /// Wildfire.
+        fire: Option<FireSettings> = None;
         /// The rules that cover the ground with terrain types. Without them it is plain clay.
         surface: Option<SurfaceSettings> = None;
         /// Plants that grow, compete and answer to the ground and the water.
@@ -71,6 +83,22 @@ impl Settings {
 
     pub fn erosion(&self) -> Option<&ErosionSettings> {
         self.erosion.as_ref().filter(|erosion| erosion.enabled)
+    }
+
+    pub fn clouds(&self) -> Option<&CloudSettings> {
+        self.clouds.as_ref().filter(|clouds| clouds.enabled)
+    }
+
+    pub fn snow(&self) -> Option<&SnowSettings> {
+        self.snow.as_ref().filter(|snow| snow.enabled)
+    }
+
+    pub fn moisture(&self) -> Option<&MoistureSettings> {
+        self.moisture.as_ref().filter(|moisture| moisture.enabled)
+    }
+
+    pub fn fire(&self) -> Option<&FireSettings> {
+        self.fire.as_ref().filter(|fire| fire.enabled)
     }
 
     pub fn surface(&self) -> Option<&SurfaceSettings> {
@@ -179,6 +207,12 @@ impl Scene {
             terrain: TerrainSettings { file: Some(FileName(name.clone())), ..Default::default() },
             carve: None,
             ecosystem: None,
+            clouds: None,
+            snow: None,
+            moisture: None,
+            fire: None,
+            weather: WeatherSettings::default(),
+            vegetation: Some(VegetationSettings::default()),
             water: preset.water.map(|water| WaterSettings {
                 level: None,
                 pools: Vec::new(),

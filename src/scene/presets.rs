@@ -9,7 +9,7 @@ pub(crate) struct Preset {
     pub text: &'static str,
 }
 
-pub(crate) const ALL: [Preset; 8] = [
+pub(crate) const ALL: [Preset; 9] = [
     Preset { name: "alpine", text: include_str!("../../assets/presets/alpine.toml") },
     Preset { name: "meadow", text: include_str!("../../assets/presets/meadow.toml") },
     Preset { name: "arctic", text: include_str!("../../assets/presets/arctic.toml") },
@@ -18,6 +18,7 @@ pub(crate) const ALL: [Preset; 8] = [
     Preset { name: "enchanted-forest", text: include_str!("../../assets/presets/enchanted-forest.toml") },
     Preset { name: "dam-break", text: include_str!("../../assets/presets/dam-break.toml") },
     Preset { name: "tsunami", text: include_str!("../../assets/presets/tsunami.toml") },
+    Preset { name: "wildfire", text: include_str!("../../assets/presets/wildfire.toml") },
 ];
 
 impl Preset {

@@ -68,6 +68,10 @@ impl Climate {
                 ..kind("snow", Material::Snow, [0xeef1f5; 3], [0xe2e8f0; 3])
             },
             TerrainType {
+                expression: Some("smooth(0.35, 0.8, burn + 0.3 * noise - 0.15) * smooth(0, 0.1, burn)".into()),
+                ..kind("ash", Material::Soil, [0x1f1d1c; 3], [0x45413e; 3])
+            },
+            TerrainType {
                 slope: above(rounded([38.0, 43.0, 31.0]), 14.0),
                 ..kind("rock", Material::Rock, [0x5c5c5e, 0x727270, 0x8c5234], [0x3a3b40, 0x4d4c4a, 0xa9805a])
             },

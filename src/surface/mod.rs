@@ -132,6 +132,11 @@ impl SurfaceSettings {
         Ok(texture)
     }
 
+    /// The height where its climate's snow starts.
+    pub fn lasting_snow(&self, around: &Surroundings) -> f64 {
+        self.conditions(around).snow_line.into()
+    }
+
     fn conditions(&self, around: &Surroundings) -> Conditions {
         let [low, high] = around.height_range.map(f64::from);
         let low = low.max(around.sea_level.unwrap_or(low)).min(high);
@@ -167,7 +172,7 @@ impl Rules {
         Ok(habitat)
     }
 
-    fn bind(&self, land: Bindings) -> Result<Bindings> {
+    pub fn bind(&self, land: Bindings) -> Result<Bindings> {
         let program = Program::new(&self.settings.ranked(), self.overlay.as_ref())?;
         Ok((land
             .constants("numbers", &program.numbers())

@@ -105,6 +105,8 @@ inputs! {
     snow: "", 0.0 to 1.0;
     /// How moist the ground is, from 0 to 1.
     moisture: "", 0.0 to 1.0;
+    /// The scar of a fire, from 1 when it is fresh to 0 when it has healed.
+    burn: "", 0.0 to 1.0;
     /// The running average of the water's depth.
     water: "m", 0.0 to 2.0;
     /// The water's depth now.

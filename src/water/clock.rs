@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, mirror};
 
 /// Slow terms are applied once in this many steps.
-pub(super) const BATCH_STEPS: u64 = 8;
+pub(crate) const BATCH_STEPS: u64 = 8;
 /// The most that one step may outlast the one before.
 const GROWTH: f32 = 1.1;
 /// Where the 32-bit count of seconds ends, after 136 years.

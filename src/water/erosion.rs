@@ -23,6 +23,8 @@ settings! {
         capacity: f64 = 0.05 => limits(0.0, 1.0).slider(0.0, 0.3);
         /// The shear stress under which water lifts nothing.
         threshold: f64 = 5.0 => unit("Pa").limits(0.0, 1e5).slider(0.0, 200.0);
+        /// The share of the water's pull that a closed wood takes off the ground, if there is an ecosystem. Turf takes less.
+        roots: f64 = 0.8 => range(0.0, 1.0);
         /// How far clear water runs over soil before it is mostly loaded. Shorter dissolves the ground faster.
         uptake_length: f64 = 200.0 => unit("m").limits(1e-3, 1e7).log_slider(1.0, 5000.0);
         /// How fast sediment that the water cannot hold sinks.
@@ -64,6 +66,7 @@ mirror! {
         sliding: f32,
         soil_slope: f32,
         rock_slope: f32,
+        roots: f32,
         simple_rule: u32,
     }
 }
@@ -89,6 +92,7 @@ impl ErosionSettings {
             sliding: lapsed(self.sliding),
             soil_slope: tangent(self.talus_angle),
             rock_slope: tangent(self.rock_angle),
+            roots: self.roots as f32,
             simple_rule: (self.rule == Rule::Simple).into(),
         }
     }

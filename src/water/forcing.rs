@@ -75,6 +75,10 @@ pub(super) fn recipe(settings: &WaterSettings) -> impl PartialEq + '_ {
     (raster(&settings.rain), raster(&settings.manning), &settings.edges, &settings.sources)
 }
 
+pub(super) fn steady_rain(settings: &WaterSettings) -> f32 {
+    (scale(&settings.rain) * MM_PER_HOUR) as f32
+}
+
 impl Forcing {
     /// `heights` is the ground at the start, with no data at walls.
     pub fn new(
@@ -113,10 +117,10 @@ impl Forcing {
         self.peak_inflow + self.peak_rain_pattern * scale(&settings.rain) * MM_PER_HOUR
     }
 
-    pub fn bind(&self, bindings: Bindings, settings: &WaterSettings) -> Bindings {
+    pub fn bind(&self, bindings: Bindings, settings: &WaterSettings, rains: bool) -> Bindings {
         let weather = Weather {
             manning_squared: scale(&settings.manning).powi(2) as f32,
-            rain: (scale(&settings.rain) * MM_PER_HOUR) as f32,
+            rain: steady_rain(settings) * f32::from(rains),
             evaporation: (settings.evaporation * MM_PER_HOUR) as f32,
         };
         bindings.texture("forcing", &self.texture).constants("weather", &weather)

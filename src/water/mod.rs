@@ -19,7 +19,7 @@ mod twin;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use clock::{Bounds, Clock, ClockState};
+pub(crate) use clock::{BATCH_STEPS, Bounds, Clock, ClockState};
 pub(crate) use erosion::ErosionSettings;
 pub(crate) use gauges::{Gauges, LOG_STEPS, MAX_RECORDED, recipe as gauge_recipe};
 pub(crate) use settings::WaterSettings;
@@ -29,7 +29,6 @@ use crate::error::Result;
 use crate::fields::{Fields, Grid, Inputs};
 use crate::gpu::{Bindings, Commands, Download, Gpu, Texture, mirror};
 use crate::raster::{Place, Raster};
-use clock::BATCH_STEPS;
 use forcing::Forcing;
 
 const GRAVITY: f64 = 9.81;
@@ -53,6 +52,8 @@ mirror! {
 pub(crate) struct Water {
     pub clock: Clock,
     pub gauges: Gauges,
+    /// Whether the weather brings its rain, through snow and soil.
+    pub leaves_rain: bool,
     settings: WaterSettings,
     forcing: Forcing,
     /// Passes between the erosion kernels, once they have run.
@@ -82,6 +83,7 @@ impl Water {
             forcing: Forcing::new(gpu, &settings, grid, heights, inputs)?,
             gauges: Gauges::new(gpu, &settings, grid, heights, clock.time(), record)?,
             stir: None,
+            leaves_rain: false,
             clock,
             settings,
         })
@@ -190,6 +192,21 @@ impl Water {
         self.read_gauges(commands, fields);
     }
 
+    /// Whether the latest step ended this many batches of slow terms.
+    pub fn ends_batches(&self, count: u64) -> bool {
+        self.clock.steps.is_multiple_of(count * BATCH_STEPS)
+    }
+
+    /// In m/s, times the pattern that `bind` offers.
+    pub fn steady_rain(&self) -> f32 {
+        forcing::steady_rain(&self.settings)
+    }
+
+    /// Offers other systems the clock and the forcing.
+    pub fn bind(&self, bindings: Bindings) -> Bindings {
+        self.forcing.bind(self.clock.bind(bindings), &self.settings, false)
+    }
+
     /// Asks for the outcome of the steps submitted from `first_step` on.
     pub fn request(&self, gpu: &Gpu, first_step: u64) -> Outcome {
         let log = (self.gauges.count() > 0).then(|| self.gauges.log.download(gpu));
@@ -223,7 +240,7 @@ impl Water {
         if !self.settings.enabled {
             return;
         }
-        let shared = self.forcing.bind(self.clock.bind(fields.bindings()), &self.settings);
+        let shared = self.forcing.bind(self.clock.bind(fields.bindings()), &self.settings, !self.leaves_rain);
         let bindings =
             shared.flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max).advance("water", &mut fields.water);
         let bindings = if eroding {

@@ -23,11 +23,22 @@ pub enum Layer {
     Wear,
     /// The scree and sediment that carving laid down.
     Deposit,
+    /// The snow, as the water that it would make.
+    Snow,
+    /// The water in the soil.
+    Moisture,
+    /// The share of the sky overhead that is clouded, from 0 to 1.
+    CloudCover,
+    /// The scar of a fire, from 1 when it is fresh to 0 when it has healed.
+    Burn,
 }
 
 impl World {
     /// Reads a layer back from the GPU, with the terrain's position and no data at its walls.
     pub fn layer(&self, layer: Layer) -> Result<Raster> {
+        if layer == Layer::CloudCover {
+            return self.cloud_cover();
+        }
         let mut values: Vec<f32> = self.layer_values(layer)?.map(|value| value as f32).collect();
         if layer == Layer::WaterMax {
             // The GPU notes the greatest depth only every few steps.
@@ -39,13 +50,28 @@ impl World {
         Ok(Raster { nodata: self.terrain.heights.nodata, ..self.fields.grid.raster(values) })
     }
 
-    /// The water, and the ground above height 0 with its sediment, in m³.
+    /// The water with that of the snow and the soil, and the ground above height 0 with its sediment, in m³.
     pub(super) fn volumes(&self) -> Result<[f64; 2]> {
         let volume = |layer| {
             Ok(self.layer_values(layer)?.filter(|value| !value.is_nan()).sum::<f64>() * self.fields.grid.cell_area())
         };
         let [water, ground, sediment]: [Result<f64>; 3] = [Layer::Water, Layer::Height, Layer::Sediment].map(volume);
-        Ok([water?, ground? + sediment?])
+        let stores = [("snowpack", Layer::Snow), ("soil_water", Layer::Moisture)]
+            .into_iter()
+            .filter(|(name, _)| self.fields.keeps(name));
+        Ok([water? + stores.map(|(_, layer)| volume(layer)).sum::<Result<f64>>()?, ground? + sediment?])
+    }
+
+    fn cloud_cover(&self) -> Result<Raster> {
+        let Some(clouds) = &self.clouds else { bail!("this world has no `[clouds]`, so it has no CloudCover layer") };
+        let (grid, size) = (&self.fields.grid, clouds.overcast.size());
+        let cover =
+            Raster::new(size, clouds.overcast.read::<[f32; 2]>(&self.gpu)?.iter().map(|[cover, _]| *cover).collect());
+        let [corner, far] = [-0.5, 0.5]
+            .map(|side| [0, 1].map(|axis| (0.5 + side * grid.extent()[axis] / clouds.width) * f64::from(size[axis])));
+        let values = cover.window(grid.size, corner, far).into_iter().zip(&self.terrain.heights.values);
+        let values = values.map(|(cover, ground)| if ground.is_nan() { f32::NAN } else { cover.clamp(0.0, 1.0) });
+        Ok(Raster { nodata: self.terrain.heights.nodata, ..grid.raster(values.collect()) })
     }
 
     fn layer_values(&self, layer: Layer) -> Result<impl Iterator<Item = f64>> {
@@ -56,6 +82,12 @@ impl World {
             Layer::Water => (&fields.water, 1..2),
             Layer::WaterMax => (&fields.water_max, 0..1),
             Layer::Sediment => (&fields.sediment, 0..1),
+            Layer::Snow if fields.keeps("snowpack") => (&fields.snowpack, 0..1),
+            Layer::Moisture if fields.keeps("soil_water") => (&fields.soil_water, 0..1),
+            Layer::Burn if fields.keeps("blaze") => (&fields.blaze, 1..2),
+            Layer::Snow | Layer::Moisture | Layer::Burn | Layer::CloudCover => {
+                bail!("this world does not run the system that has a {layer:?} layer")
+            }
             _ if !fields.is_carved() => bail!("this world was not carved, so it has no {layer:?} layer"),
             Layer::Drainage => (&fields.geology, 0..1),
             Layer::Wear => (&fields.geology, 1..2),

@@ -9,6 +9,7 @@ mod starting;
 mod stepping;
 #[cfg(test)]
 mod tests;
+mod weather;
 
 use std::ops::ControlFlow;
 use std::sync::OnceLock;
@@ -29,6 +30,7 @@ use crate::scene::{Scene, Settings};
 use crate::surface::{SurfaceSettings, lay_of_land};
 use crate::terrain::Terrain;
 use crate::water::{Outcome, Water, WaterSettings};
+use crate::weather::{Almanac, Clouds};
 
 /// A landscape on the GPU, and everything that changes it.
 pub struct World {
@@ -39,6 +41,8 @@ pub struct World {
     pub(crate) fields: Fields,
     pub(crate) water: Water,
     pub(crate) ecosystem: Option<Ecosystem>,
+    pub(crate) clouds: Option<Clouds>,
+    almanac: Almanac,
     /// The lay of the land at time 0, once something has needed it.
     lay: OnceLock<Texture>,
     /// What the surface rules read as `mask1` to `mask4`.
@@ -64,6 +68,8 @@ pub(crate) struct Revision {
     pub sculpted: u64,
     /// Counts changes to the plants.
     pub plants: u64,
+    /// Counts changes to the clouds.
+    pub clouds: u64,
 }
 
 impl World {
@@ -119,8 +125,13 @@ impl World {
     pub(crate) fn retune(&mut self, settings: &Settings) -> Result<()> {
         let water = water_settings(settings);
         let water_changed = water != water_settings(self.settings());
-        if water_changed {
+        let systems = |all: &Settings| {
+            (all.weather.clone(), all.clouds.clone(), all.snow.clone(), all.moisture.clone(), all.fire.clone())
+        };
+        let weather_changed = systems(settings) != systems(self.settings());
+        if water_changed || weather_changed {
             self.collect(true)?;
+            self.check_weather(settings)?;
         }
         if settings.ecosystem() != self.ecosystem.as_ref().map(|ecosystem| &ecosystem.recipe.settings) {
             self.replant(settings, None)?;
@@ -139,7 +150,11 @@ impl World {
         if let Some(masks) = masks {
             self.masks = masks;
         }
-        self.scene.settings = settings.clone();
+        let last = std::mem::replace(&mut self.scene.settings, settings.clone());
+        if weather_changed || (self.clouds.is_some() && last.sky != settings.sky) {
+            self.reweather(Some(&last))?;
+        }
+        self.provide_cover()?;
         if water_changed { self.prepare(true) } else { Ok(()) }
     }
 
@@ -157,10 +172,13 @@ impl World {
         surface.check(inputs);
         let masks = surface.load_masks(gpu, &fields.grid, inputs)?;
         static WORLDS: AtomicU64 = AtomicU64::new(0);
-        let revision = Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0, plants: 0 };
+        let revision =
+            Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), fields: 0, sculpted: 0, plants: 0, clouds: 0 };
         Ok(Self {
             gpu: gpu.clone(),
             ecosystem: None,
+            clouds: None,
+            almanac: Almanac::default(),
             lay: OnceLock::new(),
             masks,
             scene,

@@ -44,6 +44,10 @@ impl World {
             ("water.tif", Layer::Water, has_water),
             ("water_max.tif", Layer::WaterMax, has_water),
             ("sediment.tif", Layer::Sediment, erodes),
+            ("snow.tif", Layer::Snow, self.settings().snow().is_some()),
+            ("moisture.tif", Layer::Moisture, self.settings().moisture().is_some()),
+            ("cloud_cover.tif", Layer::CloudCover, self.clouds.is_some()),
+            ("burn.tif", Layer::Burn, self.settings().fire().is_some()),
             ("drainage.tif", Layer::Drainage, self.fields.is_carved()),
             ("wear.tif", Layer::Wear, self.fields.is_carved()),
             ("deposit.tif", Layer::Deposit, self.fields.is_carved()),
@@ -87,10 +91,12 @@ impl World {
         let booked =
             |account| (end.ledger.metres(account) - start.ledger.metres(account)) * self.fields.grid.cell_area();
         let ledger = |index: usize, added, removed| json!({ "start": start.volumes[index], "added": booked(added), "removed": booked(removed), "end": end.volumes[index] });
+        let mut water = ledger(0, Account::WaterAdded, Account::WaterRemoved);
+        water["skipped"] = booked(Account::WaterSkipped).into();
         json!({
             "steps": end.steps - start.steps,
             "simulated_s": (end.time - start.time).as_nanos() as f64 / 1e9,
-            "water": ledger(0, Account::WaterAdded, Account::WaterRemoved),
+            "water": water,
             "ground": ledger(1, Account::GroundAdded, Account::GroundRemoved),
         })
     }

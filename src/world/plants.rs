@@ -7,7 +7,7 @@ use super::{Layer, World};
 use crate::error::Result;
 use crate::fields::Inputs;
 use crate::files::write_atomically;
-use crate::gpu::{Bindings, Commands};
+use crate::gpu::{Bindings, Buffer, Commands};
 use crate::plants::{Ecosystem, EcosystemSettings, Population, Recipe};
 use crate::scene::Settings;
 use crate::surface::{Rules, SurfaceSettings};
@@ -60,7 +60,7 @@ impl World {
     /// When the plants' next year ends, if ever.
     pub(super) fn next_year(&self) -> Option<Duration> {
         let ecosystem = self.ecosystem.as_ref()?;
-        Duration::try_from_secs_f64(ecosystem.calendar.due(ecosystem.recipe.settings.time_lapse)?).ok()
+        ecosystem.calendar.due(ecosystem.recipe.settings.time_lapse)
     }
 
     /// The years that the plants are behind the water, whole and part.
@@ -97,16 +97,38 @@ impl World {
         write_atomically(&folder.join("populations.csv"), |out| Ok(population.write_history(out)?))
     }
 
-    /// The fields, and the habitat that the surface rules make of them now.
-    fn land(&self, settings: &Settings) -> Result<Bindings> {
-        let land = self.fields.bindings().texture("lay", self.lay()?).texture("masks", &self.masks);
-        let rules = Rules {
+    /// Records a fresh look at the plants, as roots and as fuel.
+    pub(super) fn cover(&self, commands: &mut Commands) -> Result<()> {
+        let (land, grid) = (self.ruled_land()?, &self.fields.grid);
+        let habitat = self.rules(self.settings()).habitat(commands, &land, grid.size)?;
+        let roots = Buffer::zeroed(&self.gpu, "roots", 4 * self.ecosystem.as_ref().map_or(1, |_| grid.cell_count()));
+        if let Some(ecosystem) = &self.ecosystem {
+            ecosystem.take_hold(commands, land.clone(), &roots);
+        }
+        let land =
+            land.flag("HAS_ECOSYSTEM", self.ecosystem.is_some()).texture("habitat", &habitat).buffer("roots", &roots);
+        commands.run("world/cover", grid.size, &land.texture("cover", &self.fields.plant_cover));
+        Ok(())
+    }
+
+    /// With no rules of the scene's own, anything grows anywhere.
+    pub(super) fn rules(&self, settings: &Settings) -> Rules {
+        Rules {
             settings: settings.surface().cloned().unwrap_or_else(SurfaceSettings::fertile),
             around: settings.surroundings(self.terrain.height_range),
             overlay: None,
-        };
-        let mut commands = Commands::new(&self.gpu);
-        let habitat = rules.habitat(&mut commands, &land, self.fields.grid.size)?;
+        }
+    }
+
+    /// All that the surface rules read.
+    pub(super) fn ruled_land(&self) -> Result<Bindings> {
+        Ok(self.fields.bindings().texture("lay", self.lay()?).texture("masks", &self.masks))
+    }
+
+    /// That, and the habitat that the rules make of it now.
+    fn land(&self, settings: &Settings) -> Result<Bindings> {
+        let (land, mut commands) = (self.ruled_land()?, Commands::new(&self.gpu));
+        let habitat = self.rules(settings).habitat(&mut commands, &land, self.fields.grid.size)?;
         commands.submit()?;
         Ok(land.texture("habitat", &habitat))
     }

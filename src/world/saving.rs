@@ -11,6 +11,7 @@ use crate::scene::archive::{self, Saved, Summary};
 use crate::scene::{Scene, Settings};
 use crate::terrain::Terrain;
 use crate::water::{Water, gauge_recipe};
+use crate::weather::Clouds;
 
 impl World {
     /// Writes the whole state as a `.landform` file, atomically. [`Scene::open`] reads it back.
@@ -23,8 +24,16 @@ impl World {
             clock: self.water.clock.state(&self.gpu)?,
             ledger: self.fields.ledger.totals(&self.gpu)?,
             first_volumes: self.first_volumes,
+            fields: self.fields.state().map(|(name, _)| name.to_owned()).collect(),
+            almanac: self.almanac,
+            clouds: self.clouds.as_ref().map(|clouds| clouds.state),
         };
-        let textures = self.fields.state().into_iter().map(|(_, texture)| texture).chain([&self.fields.geology]);
+        let textures = self
+            .fields
+            .state()
+            .map(|(_, texture)| texture)
+            .chain(self.clouds.iter().flat_map(Clouds::arrays))
+            .chain([&self.fields.geology]);
         let textures = textures.map(|texture| texture.read(&self.gpu));
         let population = self.ecosystem.as_ref().map(|ecosystem| ecosystem.population(&self.gpu)).transpose()?;
         archive::write(path.as_ref(), &self.scene, summary, &self.water.gauges.record, population.as_ref(), textures)
@@ -35,6 +44,9 @@ impl World {
         summary.grid.check(gpu).map_err(|cause| Error::in_file(&scene.name, cause))?;
         let mut fields = Fields::new(gpu, summary.grid.clone());
         fields.ledger.carried = summary.ledger;
+        for name in &summary.fields {
+            fields.keep(gpu, name, true);
+        }
         for (name, texture) in fields.state() {
             texture.write(gpu, &saved.arrays[name])?;
         }
@@ -55,6 +67,7 @@ impl World {
 
         let mut world = Self {
             first_volumes: summary.first_volumes,
+            almanac: summary.almanac,
             ..Self::assemble(gpu, scene, terrain, fields, water, warnings)?
         };
         world.prepare(changed)?;
@@ -63,7 +76,11 @@ impl World {
         if let Some(population) = population.as_mut().filter(|_| time_lapse(&settings) != time_lapse(&saved.settings)) {
             population.calendar.restart(world.time(), time_lapse(&saved.settings));
         }
+        world.check_weather(&settings)?;
+        world.resume_clouds(saved)?;
+        world.reweather(Some(&saved.settings))?;
         world.replant(&settings, population)?;
+        world.provide_cover()?;
         Ok(world)
     }
 }

@@ -41,6 +41,10 @@ impl Forming<'_> {
             water: self.settings.water().map(sea),
             erosion: None,
             ecosystem: None,
+            clouds: None,
+            snow: None,
+            moisture: None,
+            fire: None,
             vegetation: None,
             surface: self.settings.surface.as_ref().map(SurfaceSettings::unmasked),
             ..self.settings.clone()
@@ -109,7 +113,11 @@ impl World {
 
         let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings)?;
         world.prepare(true)?;
-        world.replant(&world.settings().clone(), None)?;
+        let settings = world.settings().clone();
+        world.check_weather(&settings)?;
+        world.reweather(None)?;
+        world.replant(&settings, None)?;
+        world.provide_cover()?;
         world.first_volumes = world.volumes()?;
         Ok(world)
     }

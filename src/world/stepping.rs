@@ -12,6 +12,7 @@ use crate::water::{Bounds, LOG_STEPS};
 const HARDWARE_BUDGET: usize = 1 << 26;
 const SOFTWARE_BUDGET: usize = 1 << 23;
 
+const TICKS_BETWEEN_LOOKS: u32 = 8;
 const YEARS_BETWEEN_LOOKS: u32 = 16;
 
 /// Where a run stops.
@@ -42,14 +43,20 @@ impl World {
                 Goal::Time(end) => (self.water.clock.steps_before(end), Bounds { end, ..Bounds::NONE }),
             };
             self.live_years(YEARS_BETWEEN_LOOKS, false)?;
-            let is_behind = self.years_owed() >= 1.0;
+            self.keep_appointments(TICKS_BETWEEN_LOOKS, false)?;
+            let is_behind = self.years_owed().max(self.ticks_owed()) >= 1.0;
             if watch(self).is_break() || (steps == 0 && !is_behind) {
                 return Ok(());
             }
             if !is_behind {
-                // A year passes right after the step in which it ends, however the steps are submitted.
-                let in_year = self.next_year().map_or(u64::MAX, |end| self.water.clock.steps_before(end).max(1));
-                self.submit_steps(steps.min(in_year).min(self.steps_per_submission()), bounds)?;
+                // A year or a tick passes right after the step in which it ends, however the steps are submitted.
+                let undisturbed = self
+                    .next_year()
+                    .into_iter()
+                    .chain(self.next_appointment())
+                    .min()
+                    .map_or(u64::MAX, |end| self.water.clock.steps_before(end).max(1));
+                self.submit_steps(steps.min(undisturbed).min(self.steps_per_submission()), bounds)?;
             }
         }
     }
@@ -61,7 +68,8 @@ impl World {
             return Ok(0);
         }
         self.live_years(1, true)?;
-        let needed = match self.water.clock.stable_step() {
+        self.keep_appointments(2, true)?;
+        let needed = match self.water.clock.stable_step().min(self.kept_short(Bounds::NONE).longest) {
             0.0 => 1,
             stable => (seconds / f64::from(stable)).ceil() as u64,
         };
@@ -86,10 +94,11 @@ impl World {
     }
 
     fn submit_steps(&mut self, steps: u64, bounds: Bounds) -> Result<()> {
-        let first = self.steps() + 1;
-        let mut commands = Commands::new(&self.gpu);
+        let (first, bounds) = (self.steps() + 1, self.kept_short(bounds));
+        let (mut commands, settings) = (Commands::new(&self.gpu), self.settings().clone());
         for _ in 0..steps {
-            self.water.step(&self.gpu, &mut commands, &mut self.fields, self.scene.settings.erosion(), bounds);
+            self.water.step(&self.gpu, &mut commands, &mut self.fields, settings.erosion(), bounds);
+            self.step_weather(&mut commands, &settings)?;
         }
         match &mut self.profiler {
             Some(profiler) => profiler.submit(commands)?,

@@ -19,7 +19,10 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
     let folder = Folder::new();
     let list = folder.succeed("presets");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
-    assert_eq!(names, ["alpine", "meadow", "arctic", "desert", "island", "enchanted-forest", "dam-break", "tsunami"]);
+    assert_eq!(
+        names,
+        ["alpine", "meadow", "arctic", "desert", "island", "enchanted-forest", "dam-break", "tsunami", "wildfire"]
+    );
     for name in names {
         folder.run(&folder.succeed(&format!("presets {name}")), &format!("{SMALL} --time 120"));
         folder.succeed(&format!("run {name} --out direct {SMALL} --time 120"));

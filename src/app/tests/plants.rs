@@ -91,6 +91,6 @@ fn the_plot_follows_the_years_and_the_tab_changes_no_setting() {
         session.world.ecosystem.as_ref().unwrap().population(&session.world.gpu).unwrap(),
         &session.populations.lines[0],
     );
-    assert!(name == "hazel" && population.calendar.years > 5);
-    assert_eq!(line.last(), Some(&[population.calendar.years.into(), population.plants.len() as f64]));
+    assert!(name == "hazel" && population.calendar.count > 5);
+    assert_eq!(line.last(), Some(&[population.calendar.count.into(), population.plants.len() as f64]));
 }

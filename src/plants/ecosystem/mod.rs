@@ -4,7 +4,6 @@
 //! for each size of circle, and what it suffers is summed in integers. The survivors and their seedlings are then packed by
 //! a prefix sum, in their old order. So a year costs the same for each plant, and gives the same bytes on every run.
 
-mod calendar;
 mod output;
 mod points;
 mod settings;
@@ -15,15 +14,14 @@ use std::sync::Arc;
 
 use wgpu::TextureFormat::R32Float;
 
-pub(crate) use calendar::Calendar;
 use settings::{Deed, MAX_AGENTS};
-pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES};
+pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES, USUAL_TIME_LAPSE};
 use sowing::Sower;
 pub(crate) use stand::{HISTORY_YEARS, Plant, Stand};
 
 use super::species::{SpeciesSettings, Specimens};
 use crate::error::{Error, Result};
-use crate::fields::{Grid, Inputs, Values};
+use crate::fields::{Calendar, Grid, Inputs, Values};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, mirror};
 use crate::random::Random;
 use crate::raster::cell_count;
@@ -231,7 +229,7 @@ impl Ecosystem {
         land: &Bindings,
         Population { plants, calendar, history, .. }: Population,
     ) -> Result<Self> {
-        let stand = Stand::new(gpu, &plants, history, calendar.years);
+        let stand = Stand::new(gpu, &plants, history, calendar.count);
         let mut commands = Commands::new(gpu);
         stand.settle(&mut commands, &recipe.bind(land.clone()), &recipe);
         commands.submit()?;
@@ -239,11 +237,16 @@ impl Ecosystem {
     }
 
     pub fn live_year(&mut self, gpu: &Gpu, land: &Bindings) -> Result<()> {
-        let (recipe, year) = (&self.recipe, self.calendar.years + 1);
+        let (recipe, year) = (&self.recipe, self.calendar.count + 1);
         let land = recipe.bind(land.clone()).buffer("agents", &Buffer::structs(gpu, "agents", &[recipe.agents(year)?]));
         self.stand.live_year(gpu, &land, recipe, year, &Sower { recipe }.strays(year))?;
-        self.calendar.years = year;
+        self.calendar.count = year;
         Ok(())
+    }
+
+    /// Adds the plants' circles to `roots`, which has a word for each cell.
+    pub fn take_hold(&self, commands: &mut Commands, land: Bindings, roots: &Buffer) {
+        commands.run("plants/roots", [self.stand.capacity, 1], &self.stand.bind(land).buffer("roots", roots));
     }
 
     pub fn population(&self, gpu: &Gpu) -> Result<Population> {

@@ -34,7 +34,7 @@ impl Population {
 
     pub fn write_history(&self, out: &mut impl Write) -> io::Result<()> {
         writeln!(out, "year{}", self.names.iter().map(|name| format!(",{}", text_cell(name))).collect::<String>())?;
-        Self::years(&self.history, self.calendar.years).try_for_each(|(year, counts)| {
+        Self::years(&self.history, self.calendar.count).try_for_each(|(year, counts)| {
             writeln!(
                 out,
                 "{year}{}",

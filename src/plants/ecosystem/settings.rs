@@ -7,6 +7,7 @@ pub(super) const MAX_AGENTS: usize = 64;
 /// The picture's list of them fills a storage binding.
 pub(crate) const MAX_PLANTS: u32 = 2_500_000;
 
+pub(crate) const USUAL_TIME_LAPSE: f64 = 12.0;
 const USUAL_SPECIES: [&str; 8] = ["spruce", "pine", "oak", "birch", "willow", "hazel", "cactus", "sagebrush"];
 
 choice! {
@@ -22,7 +23,7 @@ settings! {
         /// Off takes the plants away, and keeps these values.
         enabled: bool = true;
         /// The years that the plants live in an hour of the water's time. 0 holds them still.
-        time_lapse: f64 = 12.0 => unit("years/h").limits(0.0, 1e6).log_slider(0.1, 10_000.0);
+        time_lapse: f64 = USUAL_TIME_LAPSE => unit("years/h").limits(0.0, 1e6).log_slider(0.1, 10_000.0);
         /// The years that they live before time starts. By default 5, or none with `points`.
         years: Option<u32> = None => limits(0.0, 10_000.0).slider(0.0, 200.0).suggest(&[5.0]).at_start();
         /// How the first plants are spread: never close to their own kind, or with no regard for each other.

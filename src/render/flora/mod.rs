@@ -12,7 +12,7 @@ use super::look::Look;
 use super::view::View;
 use super::{Camera, Effort};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, Pyramid};
+use crate::gpu::{Bindings, Buffer, Commands, Draw, Geometry, Gpu, Pyramid};
 use crate::plants::Ecosystem;
 use crate::raster::cell_count;
 use crate::scene::VegetationSettings;
@@ -167,6 +167,11 @@ impl Flora {
         let scene = self.cascades.bind(scene);
         let bindings = self.lists.fill(commands, scene.clone(), sight, count, lawn);
         Ok((scene, Some(Planted { lists: &self.lists, bindings, circles: None })))
+    }
+
+    /// At least this many quads, 64 to an instance.
+    pub fn quads(&self, count: u32) -> Geometry<'_> {
+        self.lists.quads(count)
     }
 
     /// Nothing, if the eye is too high to see a tuft.

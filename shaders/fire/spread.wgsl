@@ -1,0 +1,79 @@
+// A batch of fire. A cell catches when the front, leaving any of 16 neighbours as that one caught, would have reached it.
+// The front's speed in each direction is an ellipse, stretched by the wind and the slope (after Rothermel 1972 and Anderson 1983).
+
+#import fire/fuel
+#import noise/hash
+#import water/time
+
+// Fuel that carries a fire at less than this share of its speed does not catch.
+const LEAST = 0.04;
+const WAYS = array(
+    vec2i(1, 0), vec2i(0, 1), vec2i(-1, 0), vec2i(0, -1), vec2i(1, 1), vec2i(-1, 1), vec2i(-1, -1), vec2i(1, -1),
+    vec2i(2, 1), vec2i(1, 2), vec2i(-1, 2), vec2i(-2, 1), vec2i(-2, -1), vec2i(-1, -2), vec2i(1, -2), vec2i(2, -1),
+);
+
+@group(0) @binding(auto) var<uniform> clock: Clock;
+
+fn age_at(cell: vec2i) -> f32 {
+    return textureLoad(blaze, nearest_on_map(cell), 0).x;
+}
+
+fn is_alight(age: f32) -> bool {
+    return age > 0.0 && age < QUENCHED;
+}
+
+// A slanting step passes between two cells, and must not jump a stream or a firebreak that runs through them.
+fn is_bridged(cell: vec2i, way: vec2i) -> bool {
+    let half = vec2f(way) * 0.5;
+    let aside = 0.1 * vec2f(vec2i(-way.y, way.x));
+    let sides = vec2f(age_at(cell - vec2i(round(half + aside))), age_at(cell - vec2i(round(half - aside))));
+    return way.x * way.y == 0 || is_alight(sides.x) || is_alight(sides.y);
+}
+
+// The seconds for which the cell will have burnt by the end of this `span`, if it catches.
+fn caught(cell: vec2i, span: f32) -> f32 {
+    let share = flammability(cell);
+    let push = fire.wind + fire.slope_push * gradient_at(cell);
+    let strength = length(push);
+    let stretch = min(1.0 + 0.25 * strength, 3.0);
+    let eccentricity = sqrt(1.0 - 1.0 / (stretch * stretch));
+    let head = fire.speed * max(share, LEAST) * (1.0 + strength);
+    var age = 0.0;
+    for (var index = 0; index < 16 && share > LEAST; index++) {
+        let way = WAYS[index];
+        let metres = vec2f(way) * grid.cell;
+        let travel = (length(metres) - eccentricity * dot(metres, push) / max(strength, 1e-9)) / (head * (1.0 - eccentricity));
+        let older = age_at(cell - way);
+        // A neighbour that burnt long ago does not light what has dried since.
+        let is_front = is_alight(older) && older < 1.5 * travel + 3.0 * span && on_map(cell - way) && is_bridged(cell, way);
+        age = max(age, select(0.0, older + span - travel, is_front));
+    }
+    let bolt = hash(hash(fire.seed) + clock.step);
+    let is_struck = unit_float(bolt) < fire.lightning * span && all(cell == vec2i(vec2u(hash(bolt), hash(~bolt)) % vec2u(grid.size)));
+    let is_stormy = !is_kept(overcast) || overcast_at((vec2f(cell) + 0.5) * grid.cell, fire.rainfall.width).x > 0.3;
+    return min(max(age, f32(is_struck && is_stormy && share > LEAST) * 0.5 * span), 2.0 * span);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !on_map(cell) {
+        return;
+    }
+    let span = clock.batch * fire.time_lapse;
+    var state = textureLoad(blaze, cell, 0).xy;
+    let bolt = hash(hash(fire.seed) + clock.step);
+    let is_near = is_alight(age_at(cell + EAST)) || is_alight(age_at(cell - EAST)) || is_alight(age_at(cell + SOUTH)) || is_alight(age_at(cell - SOUTH));
+    let may_catch = state.y < CHARRED && (is_near || cell.x == i32(hash(bolt) % u32(grid.size.x)));
+    var age = 0.0;
+    // The software adapter runs both sides of a branch, and skips only a loop.
+    for (var turn = 0; turn < i32(may_catch); turn++) {
+        age = caught(cell, span);
+    }
+    for (var turn = 0; turn < i32(is_alight(state.x)); turn++) {
+        state.x = select(min(state.x + span, QUENCHED), QUENCHED, dousing_at(cell) >= 1.0 || state.y < CHARRED);
+    }
+    // Whole steps of the scar, since a batch's healing is less than its rounding.
+    let healed = floor(fire.healing * clock.batch * 65536.0 + dither(clock.step / 8u)) / 65536.0;
+    textureStore(blaze_next, cell, vec4f(select(vec2f(state.x, max(state.y - healed, 0.0)), vec2f(age, 1.0), age > 0.0), 0.0, 0.0));
+}

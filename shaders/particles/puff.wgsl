@@ -1,0 +1,11 @@
+// A ragged ball of smoke or spray.
+
+#import particles/sprite
+#import render/patterns
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let ragged = textureSampleLevel(patterns, tiling, 0.09 * in.place.xy + in.own.xy, GRAIN, 2.0).x - 0.5;
+    let body = saturate(1.0 - dot(in.place.xy, in.place.xy));
+    return vec4f(in.color.rgb * (1.0 + 0.1 * in.place.y + 0.25 * ragged), 1.0) * saturate(in.color.a * body * saturate(body + 2.2 * ragged)) * softness(in);
+}

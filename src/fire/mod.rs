@@ -1,0 +1,111 @@
+//! Wildfire: a front that crosses each cell at a speed set by its fuel, its dryness, the slope and the wind.
+//! It runs once for each batch of water steps, and moves at most two cells in one. docs/fire.md has the model.
+
+use glam::Vec2;
+
+use crate::fields::{Fields, Rainfall};
+use crate::gpu::{Bindings, Buffer, Commands, mirror};
+use crate::settings::settings;
+
+settings! {
+    struct FireSettings {
+        /// Off puts every fire out and heals its scar, and keeps these values.
+        enabled: bool = true;
+        /// The seconds that a fire lives in each second of the water's.
+        time_lapse: f64 = 1.0 => unit("×").limits(0.0, 1e4).log_slider(0.1, 100.0);
+        /// How fast it crosses thick, dry fuel on the level, with no wind.
+        speed: f64 = 0.12 => unit("m/s").limits(1e-4, 100.0).log_slider(0.01, 2.0);
+        /// What each metre a second of wind adds to its speed downwind, as a share of that.
+        wind: f64 = 0.7 => range(0.0, 5.0);
+        /// What a slope of 45° adds to its speed uphill, likewise.
+        slope: f64 = 7.0 => range(0.0, 30.0);
+        /// The ground's moisture at which nothing burns.
+        too_moist: f64 = 0.75 => limits(0.01, 100.0).slider(0.1, 2.0);
+        /// Strikes on the map in an hour of the fire's time. If there are clouds, only those under cloud count.
+        lightning: f64 = 4.0 => unit("/h").limits(0.0, 1e6).slider(0.0, 100.0);
+        /// How long a scar takes to heal, at the pace of `ecosystem.time_lapse`.
+        recovery: f64 = 12.0 => unit("years").limits(3.0, 1e6).log_slider(3.0, 100.0);
+        /// Fires that are lit on purpose.
+        ignitions: Vec<Ignition> = Vec::new() => at_most(256);
+    }
+}
+
+settings! {
+    struct Ignition {
+        /// Where it is lit.
+        at: [f64; 2] = [0.0; 2] => point().required();
+        /// How far around that.
+        radius: f64 = 15.0 => unit("m").limits(0.0, 1e7).log_slider(1.0, 500.0);
+        /// When, on the water's clock.
+        time: f64 = 0.0 => unit("s").limits(0.0, 4e9).slider(0.0, 3600.0);
+    }
+}
+
+mirror! {
+    /// `shaders/fire/fuel.wgsl` explains these.
+    pub(crate) struct Fire {
+        rainfall: Rainfall,
+        wind: [f32; 2],
+        speed: f32,
+        slope_push: f32,
+        time_lapse: f32,
+        healing: f32,
+        lightning: f32,
+        too_moist: f32,
+        capacity: f32,
+        seed: u32,
+    }
+}
+
+impl Fire {
+    /// `wind` is in m/s, and `capacity` is the soil's room for water.
+    pub fn new(
+        settings: &FireSettings,
+        rainfall: Rainfall,
+        wind: Vec2,
+        years_an_hour: f64,
+        capacity: f64,
+        seed: u32,
+    ) -> Self {
+        Self {
+            rainfall,
+            wind: (wind * settings.wind as f32).into(),
+            speed: settings.speed as f32,
+            slope_push: settings.slope as f32,
+            time_lapse: settings.time_lapse as f32,
+            healing: (years_an_hour / 3600.0 / settings.recovery) as f32,
+            lightning: (settings.lightning / 3600.0) as f32,
+            too_moist: settings.too_moist as f32,
+            capacity: capacity as f32,
+            seed,
+        }
+    }
+
+    /// The longest batch in which its front, on a slope of 1 in 2, crosses no more than one cell of this side.
+    pub fn longest_batch(&self, side: f32) -> f32 {
+        side / (self.speed * self.time_lapse * (1.0 + Vec2::from(self.wind).length() + 0.5 * self.slope_push))
+    }
+
+    /// One batch. `around` binds the fields, the clock, the rain's pattern and the clouds.
+    pub fn spread(&self, commands: &mut Commands, around: Bindings, fields: &mut Fields) {
+        commands.run(
+            "fire/spread",
+            fields.grid.size,
+            &around.constants("fire", self).advance("blaze", &mut fields.blaze),
+        );
+    }
+
+    /// `centre` is in metres east and south of the north-west corner.
+    pub fn ignite(
+        &self,
+        commands: &mut Commands,
+        around: Bindings,
+        fields: &mut Fields,
+        centre: [f32; 2],
+        radius: f32,
+    ) {
+        let torch = Buffer::array(commands.gpu(), "torch", &[centre[0], centre[1], radius, 0.0]);
+        let bindings = around.constants("fire", self).buffer("torch", &torch).advance("blaze", &mut fields.blaze);
+        commands.run("fire/ignite", fields.grid.size, &bindings);
+    }
+}

@@ -1,0 +1,72 @@
+//! Flames, smoke, spray, rain and snow, and the map of the fire that lights them. `shaders/particles/` makes each from its number.
+
+use wgpu::TextureFormat::Rgba16Float;
+
+use super::Camera;
+use crate::gpu::{Bindings, Commands, Gpu, Pyramid, mirror};
+use crate::world::{Revision, World};
+
+/// The drops or flakes around the eye.
+const FALLING: u32 = 40_000;
+
+mirror! {
+    /// `shaders/particles/sprite.wgsl` explains these.
+    struct Swarm {
+        side: u32,
+        frozen: f32,
+        rain: [f32; 2],
+    }
+}
+
+pub(super) struct Particles {
+    /// Sites on a side of the lattice over the map. It is a multiple of 32.
+    side: u32,
+    burning: Pyramid,
+    kindled: Option<Revision>,
+}
+
+impl Particles {
+    pub fn new(gpu: &Gpu, side: u32) -> Self {
+        Self { side, burning: Pyramid::new(gpu, "burning", [1; 2], Rgba16Float), kindled: None }
+    }
+
+    /// Adds the map of the fire to `scene`.
+    pub fn refresh(&mut self, commands: &mut Commands, scene: Bindings, world: &World) -> Bindings {
+        let has_fire = world.settings().fire().is_some();
+        let size = if has_fire { world.fields.grid.size } else { [1; 2] };
+        if self.burning.size() != size {
+            *self = Self {
+                burning: Pyramid::new(&world.gpu, "burning", size, Rgba16Float),
+                kindled: None,
+                side: self.side,
+            };
+        }
+        if has_fire && self.kindled.replace(world.revision) != Some(world.revision) {
+            commands.run("render/kindle", size, &scene.clone().texture("kindled", self.burning.base()));
+            self.burning.shrink(commands);
+        }
+        scene.flag("HAS_FIRE", has_fire).texture("burning", &self.burning)
+    }
+
+    /// Each shader that has something to draw, with its count of quads.
+    pub fn swarms(&self, world: &World, has_spray: bool) -> Vec<(&'static str, u32)> {
+        let (settings, sites) = (world.settings(), self.side * self.side);
+        let all = [
+            ("particles/spray", sites, has_spray && settings.water().is_some()),
+            ("particles/flames", 3 * sites, settings.fire().is_some()),
+            ("particles/smoke", 5 * sites / 16, settings.fire().is_some()),
+            ("particles/falling", FALLING, world.clouds.is_some()),
+        ];
+        all.into_iter()
+            .filter(|(.., is_there)| *is_there && settings.picture.particles)
+            .map(|(shader, quads, _)| (shader, quads))
+            .collect()
+    }
+
+    pub fn bind(&self, scene: Bindings, world: &World, camera: &Camera) -> Bindings {
+        let weather = world.weather(world.settings());
+        let warmth = weather.temperature(world.time(), camera.eye().y.into()) as f32;
+        let rain = [weather.rainfall.steady, weather.rainfall.from_clouds].map(|rate| 3.6e6 * rate);
+        scene.constants("swarm", &Swarm { side: self.side, frozen: ((2.0 - warmth) / 3.0).clamp(0.0, 1.0), rain })
+    }
+}

@@ -1,0 +1,152 @@
+//! Drawing clouds of any kind: their shadows before the land, and their volume and shafts of light after it.
+
+use glam::{DVec2, Vec3};
+use wgpu::TextureFormat::Rgba16Float;
+
+use super::Effort;
+use super::view::View;
+use crate::gpu::{Bindings, Commands, Gpu, Texture, mirror};
+use crate::weather::{CloudKind, Clouds};
+use crate::world::World;
+
+const BILLOWS_SIDE: u32 = 64;
+/// Of the thickest cloud, for each metre. A real cumulus stops twice as much, which would need shorter steps.
+const EXTINCTION: f64 = 0.025;
+
+mirror! {
+    /// `shaders/vapour/volume.wgsl` explains these.
+    struct Cloudscape {
+        weights: [f32; 4],
+        corner: [f32; 2],
+        blown: [f32; 2],
+        paces: [f32; 2],
+        along: [f32; 2],
+        rolled: [f32; 3],
+        width: f32,
+        base: f32,
+        thickness: f32,
+        extinction: f32,
+        haze: f32,
+        tile: f32,
+        stretch: f32,
+        curtain: f32,
+        haste: f32,
+    }
+}
+
+mirror! {
+    struct Marching {
+        scale: u32,
+    }
+}
+
+pub(super) struct Vapour {
+    effort: Effort,
+    /// Stands for each volume under a clear sky.
+    clear: Texture,
+    billows: Option<Texture>,
+    /// Toward the light, with the world, the clouds' revision, the light and the extinction that they were made for.
+    depths: Option<(Texture, ([u64; 2], Vec3, f32))>,
+    marched: Option<Texture>,
+}
+
+impl Vapour {
+    pub fn new(gpu: &Gpu, effort: Effort) -> Self {
+        Self { effort, clear: Texture::volume(gpu, "clear", [1; 3]), billows: None, depths: None, marched: None }
+    }
+
+    /// Adds the clouds and their shadows to `scene`, if they `show`.
+    pub fn refresh(
+        &mut self,
+        commands: &mut Commands,
+        scene: Bindings,
+        world: &World,
+        view: &View,
+        light: Vec3,
+        show: bool,
+    ) -> Bindings {
+        let Some(clouds) = world.clouds.as_ref().filter(|_| show) else {
+            (self.depths, self.marched) = (None, None);
+            let clear = Cloudscape { width: 1.0, thickness: 1.0, ..bytemuck::Zeroable::zeroed() };
+            return scene
+                .constants("cloudscape", &clear)
+                .texture("vapour", &self.clear)
+                .texture("cloud_depths", &self.clear);
+        };
+        let cloudscape = Cloudscape::of(clouds, world, view, self.effort.cloud_haste);
+        let scene = scene.constants("cloudscape", &cloudscape).texture("vapour", &clouds.vapour);
+        let billows = self.billows.get_or_insert_with(|| {
+            let billows = Texture::volume(&world.gpu, "billows", [BILLOWS_SIDE; 3]);
+            commands.run(
+                "vapour/billows",
+                [BILLOWS_SIDE, BILLOWS_SIDE.pow(2)],
+                &Bindings::new().texture("baked", &billows),
+            );
+            billows
+        });
+        let wanted = ([world.revision.world, world.revision.clouds], light, cloudscape.extinction);
+        let (depths, _) = match &mut self.depths {
+            Some(made) if made.1 == wanted => made,
+            stale => {
+                let depths = Texture::volume(&world.gpu, "cloud_depths", clouds.size());
+                commands.run("vapour/depths", clouds.state.cells, &scene.clone().texture("shaded", &depths));
+                stale.insert((depths, wanted))
+            }
+        };
+        scene.texture("billows", billows).texture("cloud_depths", depths)
+    }
+
+    /// Marches the rays of a picture of this size, and returns what `vapour/lay` binds. `scene` binds its depths.
+    pub fn march(
+        &mut self,
+        commands: &mut Commands,
+        scene: &Bindings,
+        size: [u32; 2],
+        supersampling: u32,
+    ) -> Option<Bindings> {
+        self.depths.as_ref()?;
+        let scale = supersampling * self.effort.cloud_pixels;
+        let rays = size.map(|side| side.div_ceil(scale) + 2);
+        let kept = self.marched.take().filter(|marched| marched.size() == rays);
+        let marched =
+            self.marched.insert(kept.unwrap_or_else(|| Texture::new(commands.gpu(), "marched", rays, Rgba16Float)));
+        let scene = scene.clone().constants("marching", &Marching { scale }).texture("marched", marched);
+        commands.run("vapour/march", rays, &scene);
+        Some(scene)
+    }
+}
+
+impl Cloudscape {
+    fn of(clouds: &Clouds, world: &World, view: &View, haste: f32) -> Self {
+        let (settings, late, [base, thickness]) = (&clouds.settings, world.ticks_owed().clamp(0.0, 1.0), clouds.slab());
+        let (early, paces, blown) = (1.0 - late, clouds.paces(), late * clouds.stride());
+        let middle = |near: f64| 2.0 / 3.0 - near * near * (1.0 - near / 2.0);
+        let (stretch, opacity) = match settings.kind {
+            CloudKind::Cirrus => (12.0, 0.07),
+            CloudKind::Layer => (1.0, 0.3),
+            _ => (1.0, 1.0),
+        };
+        let (along, tile) = (clouds.locale.wind.as_dvec2().normalize_or(DVec2::X), 0.7 * settings.size);
+        let drift = (DVec2::from(clouds.state.drift) + blown) * paces[0].midpoint(paces[1]);
+        let rolled = (drift - drift.dot(along) * (1.0 - 1.0 / stretch) * along) / tile;
+        let risen = 0.008 * (f64::from(clouds.state.calendar.count) + late);
+        Self {
+            weights: [early.powi(3) / 6.0, middle(late), middle(early), late.powi(3) / 6.0].map(|weight| weight as f32),
+            corner: ((DVec2::from(world.fields.grid.extent()) - clouds.width) / 2.0).as_vec2().into(),
+            blown: blown.as_vec2().into(),
+            paces: paces.map(|pace| pace as f32),
+            along: along.as_vec2().into(),
+            rolled: [rolled.x, risen, rolled.y].map(|tiles| tiles.fract() as f32),
+            width: clouds.width as f32,
+            base: base as f32,
+            thickness: thickness as f32,
+            extinction: (EXTINCTION * settings.opacity * opacity) as f32,
+            haze: 0.1 * view.air_scale * (settings.shafts * opacity) as f32,
+            tile: tile as f32,
+            stretch: stretch as f32,
+            // Heavier rain has larger drops, so it hides less than in proportion.
+            curtain: (1.2e-4 * settings.rain.powf(0.63)) as f32,
+            haste,
+        }
+    }
+}

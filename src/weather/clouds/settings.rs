@@ -1,0 +1,63 @@
+use crate::settings::{choice, settings};
+
+choice! {
+    enum CloudKind {
+        Automaton = "automaton", Cumulus = "cumulus", Cirrus = "cirrus", Layer = "layer", Midpoint = "midpoint", Noise = "noise",
+    }
+}
+
+settings! {
+    struct CloudSettings {
+        /// Off clears the sky, and keeps these values.
+        enabled: bool = true;
+        /// Dobashi's `automaton`; Ebert's `cumulus` or `cirrus`; a flat `layer` or a volume by `midpoint` displacement; or a volume of `noise`.
+        kind: CloudKind = CloudKind::Automaton;
+        /// About the share of the sky that is clouded.
+        cover: f64 = 0.3 => range(0.0, 1.0);
+        /// The width of a usual cloud.
+        size: f64 = 1600.0 => unit("m").limits(1.0, 1e6).log_slider(300.0, 8000.0);
+        /// The height of their undersides. By default near the summits, and at least 900 m over the lowest ground. Cirrus lies 5 km higher.
+        base: Option<f64> = None => unit("m").limits(-1e5, 1e5).slider(0.0, 8000.0).suggest(&[2000.0]);
+        /// From there to their highest tops. Cirrus and a `layer` take a fifth of it.
+        thickness: f64 = 1400.0 => unit("m").limits(1.0, 1e5).log_slider(200.0, 6000.0);
+        /// What falls from the thickest cloud, beside `water.rain`.
+        rain: f64 = 8.0 => unit("mm/h").limits(0.0, 1e4).slider(0.0, 200.0);
+        /// How much slopes that face the wind gather cloud and rain, and their lees lose them.
+        orographic: f64 = 1.0 => range(0.0, 4.0);
+        /// The seconds that they live in each second of the water's. They change once in 15 of their own.
+        time_lapse: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.01, 100.0);
+        /// Clouds of your own, which stay in their places. They are for the first three kinds.
+        placed: Vec<PlacedCloud> = Vec::new() => at_most(64);
+        /// How much light they stop, in the picture.
+        opacity: f64 = 1.0 => limits(0.0, 100.0).log_slider(0.1, 5.0);
+        /// The haze under them, in which shafts of light show.
+        shafts: f64 = 0.25 => range(0.0, 1.0);
+        /// The side of the square of sky, which is centred on the map and repeats in the picture. By default 16 km, or one and a half maps.
+        width: Option<f64> = None => unit("m").limits(10.0, 1e8).log_slider(2000.0, 100_000.0).suggest(&[16_000.0]);
+        /// The cells of that square, to the east and to the south.
+        cells: [u32; 2] = [192, 192] => range(8.0, 512.0);
+        /// The cells from base to top.
+        layers: u32 = 20 => range(4.0, 24.0);
+        /// The wind at their base is twice that on the ground. At their top it is this share faster again.
+        shear: f64 = 0.2 => range(0.0, 3.0);
+        /// The automaton's chance that a cell of cloud clears, in a cloud's heart.
+        extinction: f64 = 0.1 => range(0.0, 1.0);
+        /// Its chance that a cell there becomes humid.
+        humidity: f64 = 0.1 => range(0.0, 1.0);
+        /// Its chance that a cell there starts to condense.
+        activation: f64 = 0.001 => limits(0.0, 1.0).log_slider(0.0001, 0.1);
+        /// The share of Ebert's density that comes from his spheres. Turbulence gives the rest.
+        blend: f64 = 0.7 => range(0.0, 1.0);
+    }
+}
+
+settings! {
+    struct PlacedCloud {
+        /// The map point under its middle.
+        at: [f64; 2] = [0.0; 2] => point().required();
+        /// Half its width.
+        radius: f64 = 800.0 => unit("m").limits(1.0, 1e6).log_slider(100.0, 8000.0);
+        /// How far it rises, as a share of `thickness`.
+        height: f64 = 0.9 => range(0.05, 1.0);
+    }
+}

@@ -1,0 +1,79 @@
+use std::f64::consts::TAU;
+
+use crate::settings::{Field, settings};
+
+/// As in `shaders/fields/stores.wgsl`.
+const DEEPEST_STORE: f64 = 12.0;
+
+settings! {
+    struct WeatherSettings {
+        /// The seconds that snow and soil live in each second of the water's. The date moves on with them, from `sky.day`.
+        time_lapse: f64 = 1.0 => unit("×").limits(1.0, 1e7).log_slider(1.0, 100_000.0);
+        /// The share of the time that the time-lapse skips in which it rains as it does now.
+        wet_share: f64 = 0.02 => limits(0.0, 1.0).log_slider(0.001, 1.0);
+        /// The year's mean on the lowest ground. By default it is -4 °C at the surface rules' snow line.
+        temperature: Option<f64> = None => unit("°C").limits(-100.0, 100.0).slider(-25.0, 35.0).suggest(&[8.0]);
+        /// How much colder it is for each kilometre up.
+        lapse_rate: f64 = 6.5 => unit("°C/km").limits(0.01, 1000.0).slider(1.0, 15.0);
+        /// How far summer is over the year's mean, and winter under it.
+        seasons: f64 = 9.0 => unit("°C").limits(0.0, 100.0).slider(0.0, 25.0);
+        /// How far the afternoon is over the day's mean, and the night under it.
+        days: f64 = 4.0 => unit("°C").limits(0.0, 100.0).slider(0.0, 15.0);
+    }
+}
+
+settings! {
+    struct SnowSettings {
+        /// Off takes the snow away, and keeps these values.
+        enabled: bool = true;
+        /// The snow at the start, as the water that it would make. By default it lies above the season's snow line.
+        depth: Option<Field> = None => unit("m").limits(0.0, DEEPEST_STORE).slider(0.0, 2.0).suggest(&[0.3]).at_start();
+        /// What melts in a day for each degree over freezing.
+        melt: f64 = 2.5 => unit("mm").limits(0.0, 1e4).slider(0.0, 10.0);
+        /// What melts in an hour of full sun, unless it is well under freezing.
+        sun_melt: f64 = 2.5 => unit("mm").limits(0.0, 1e4).slider(0.0, 10.0);
+        /// What melts in an hour under a metre of water.
+        water_melt: f64 = 500.0 => unit("mm").limits(0.0, 1e6).slider(0.0, 2000.0);
+        /// It slides off steeper ground.
+        slide_angle: f64 = 42.0 => unit("°").range(5.0, 90.0);
+    }
+}
+
+settings! {
+    struct MoistureSettings {
+        /// Off takes the soil's water away, and keeps these values.
+        enabled: bool = true;
+        /// The share of its room that the soil has filled at the start. By default the surface rules' estimate.
+        saturation: Option<Field> = None => range(0.0, 1.0).suggest(&[0.5]).at_start();
+        /// The water that the soil has room for.
+        capacity: f64 = 0.15 => unit("m").limits(0.001, 4.0).log_slider(0.01, 1.0);
+        /// How fast dry soil takes water in. It slows as the soil fills.
+        infiltration: f64 = 20.0 => unit("mm/h").limits(0.0, 1e5).slider(0.0, 200.0);
+        /// How fast full soil dries on a warm day.
+        drying: f64 = 4.0 => unit("mm/day").limits(0.0, 1e5).slider(0.0, 20.0);
+        /// How fast full soil drains to the rivers. Half full, it drains a sixteenth as fast.
+        seepage: f64 = 12.0 => unit("mm/day").limits(0.0, 1e5).slider(0.0, 100.0);
+        /// How fast its water would creep down a slope of 45°.
+        spreading: f64 = 2.0 => unit("m/day").limits(0.0, 1e6).slider(0.0, 50.0);
+        /// The surface rules and the plants go by the mean moisture over about this long.
+        memory: f64 = 200.0 => unit("days").limits(0.0, 1e6).log_slider(0.1, 1000.0);
+    }
+}
+
+impl WeatherSettings {
+    /// The year's mean at height 0, on land whose lowest ground and snow line are these.
+    pub(super) fn mean(&self, lowest: f64, snow_line: f64) -> f64 {
+        let (warmth, height) = self.temperature.map_or((-4.0, snow_line), |warmth| (warmth, lowest));
+        warmth + 1e-3 * self.lapse_rate * height
+    }
+
+    /// Below zero in the south, whose summer is the north's winter.
+    pub(super) fn yearly(&self, latitude: f64) -> f64 {
+        self.seasons.copysign(latitude)
+    }
+
+    /// Over the year's mean.
+    pub(super) fn daily_mean(&self, day: f64, latitude: f64) -> f64 {
+        self.yearly(latitude) * (TAU * (day - 205.0) / 365.25).cos()
+    }
+}

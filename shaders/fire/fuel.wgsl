@@ -22,6 +22,8 @@ struct Fire {
     // The soil's room for water, in metres.
     capacity: f32,
     seed: u32,
+    // The seconds of a batch before time starts, and otherwise 0.
+    lead: f32,
 }
 
 // The age of a fire that has been put out.

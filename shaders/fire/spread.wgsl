@@ -27,7 +27,7 @@ fn is_bridged(cell: vec2i, way: vec2i) -> bool {
     let half = vec2f(way) * 0.5;
     let aside = 0.1 * vec2f(vec2i(-way.y, way.x));
     let sides = vec2f(age_at(cell - vec2i(round(half + aside))), age_at(cell - vec2i(round(half - aside))));
-    return way.x * way.y == 0 || is_alight(sides.x) || is_alight(sides.y);
+    return i32(is_alight(sides.x)) + i32(is_alight(sides.y)) >= abs(way.x * way.y);
 }
 
 // The seconds for which the cell will have burnt by the end of this `span`, if it catches.
@@ -35,7 +35,7 @@ fn caught(cell: vec2i, span: f32) -> f32 {
     let share = flammability(cell);
     let push = fire.wind + fire.slope_push * gradient_at(cell);
     let strength = length(push);
-    let stretch = min(1.0 + 0.25 * strength, 3.0);
+    let stretch = min(1.0 + 0.13 * strength, 2.2);
     let eccentricity = sqrt(1.0 - 1.0 / (stretch * stretch));
     let head = fire.speed * max(share, LEAST) * (1.0 + strength);
     var age = 0.0;
@@ -60,7 +60,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !on_map(cell) {
         return;
     }
-    let span = clock.batch * fire.time_lapse;
+    let span = clock.batch * fire.time_lapse + fire.lead;
     var state = textureLoad(blaze, cell, 0).xy;
     let bolt = hash(hash(fire.seed) + clock.step);
     let is_near = is_alight(age_at(cell + EAST)) || is_alight(age_at(cell - EAST)) || is_alight(age_at(cell + SOUTH)) || is_alight(age_at(cell - SOUTH));

@@ -88,6 +88,7 @@ fn live(cell: vec2i) -> vec3f {
     var delivered = 0.0;
     if HAS_RIVERS {
         delivered = min(whole(rain * (clock.batch / max(wet_span, 1e-20)) + thawed / season.time_lapse), rain + thawed);
+        delivered = select(delivered, rain + thawed, season.time_lapse == 1.0);
         flow.depth += delivered;
     }
     store_water(cell, flow);

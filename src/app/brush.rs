@@ -3,6 +3,7 @@
 use glam::Vec2;
 
 use crate::fields::Grid;
+use crate::weather::{CloudSettings, PlacedCloud};
 use crate::world::Dab;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -11,6 +12,8 @@ pub(super) enum Tool {
     Raise,
     Lower,
     Pour,
+    Burn,
+    Cloud,
 }
 
 pub(super) struct Brush {
@@ -32,11 +35,30 @@ impl Brush {
         [cell as f32, (width.max(height) / 4.0).max(cell) as f32]
     }
 
+    /// Moves the placed cloud that is over this point to it, or places one there.
+    pub fn drag_cloud(&self, clouds: &mut CloudSettings, grid: &Grid, centre: Vec2) {
+        let at = grid.to_map(centre.as_dvec2().into());
+        let distance = |cloud: &PlacedCloud| centre.as_dvec2().distance(grid.to_metres(cloud.at).into()) / cloud.radius;
+        let has_room = clouds.placed.len() < CloudSettings::MOST_PLACED;
+        match clouds
+            .placed
+            .iter_mut()
+            .filter(|cloud| distance(cloud) < 1.5)
+            .min_by(|a, b| distance(a).total_cmp(&distance(b)))
+        {
+            Some(cloud) => cloud.at = at,
+            None if has_room => {
+                clouds.placed.push(PlacedCloud { at, radius: f64::from(self.radius).max(400.0), ..Default::default() })
+            }
+            None => {}
+        }
+    }
+
     /// What holding the button for `seconds` does. The rate follows the radius, so a brush of any
     /// size builds the same slopes.
     pub fn dab(&self, centre: Vec2, seconds: f32) -> Option<Dab> {
         let (ground, water) = match self.tool {
-            Tool::Look => return None,
+            Tool::Look | Tool::Burn | Tool::Cloud => return None,
             Tool::Raise => (0.6, 0.0),
             Tool::Lower => (-0.6, 0.0),
             Tool::Pour => (0.0, 0.05),

@@ -1,6 +1,7 @@
 //! The window. It simulates nothing itself: it drives a `World` and shows a `Renderer`'s picture.
 
 mod brush;
+mod budget;
 mod builder;
 mod curve;
 mod formula;

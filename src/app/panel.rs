@@ -8,11 +8,13 @@ use super::session::Session;
 use super::{rules, widgets};
 use crate::settings::{Entry, Slot, Table};
 
-const TOOLS: [(Tool, &str, Key, &str); 4] = [
+const TOOLS: [(Tool, &str, Key, &str); 6] = [
     (Tool::Look, "Look", Key::Num1, "Drag to move the camera (1)"),
     (Tool::Raise, "Raise", Key::Num2, "Hold to raise the ground (2)"),
     (Tool::Lower, "Lower", Key::Num3, "Hold to lower the ground (3)"),
     (Tool::Pour, "Pour", Key::Num4, "Hold to pour water (4)"),
+    (Tool::Burn, "Burn", Key::Num5, "Hold to set light to dry plants (5)"),
+    (Tool::Cloud, "Cloud", Key::Num6, "Drag a cloud of your own, or press on clear ground to place one (6)"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -36,6 +38,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     shortcuts(ui, session);
     Panel::top("toolbar").show(ui, |ui| {
         ui.add_space(4.0);
+        ui.spacing_mut().slider_width = 60.0;
         ui.horizontal_wrapped(|ui| {
             transport(ui, session);
             ui.separator();
@@ -242,7 +245,10 @@ fn plants(ui: &mut Ui, session: &mut Session) {
 fn settings(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().slider_width = 108.0;
     match session.tab {
-        Tab::World => {}
+        Tab::World => {
+            let title = RichText::new("Where the water is").strong();
+            CollapsingHeader::new(title).show(ui, |ui| session.budget.show(ui, &session.world));
+        }
         Tab::Looks => looks(ui, session),
         Tab::Plants => plants(ui, session),
     }

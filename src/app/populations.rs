@@ -72,6 +72,6 @@ impl Populations {
 }
 
 /// Steps of the golden angle keep any number of hues apart.
-fn color(index: usize) -> Color32 {
+pub(super) fn color(index: usize) -> Color32 {
     Hsva::new((0.3 + 0.382 * index as f32).fract(), 0.75, 0.8, 1.0).into()
 }

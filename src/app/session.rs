@@ -4,6 +4,7 @@ use std::path::Path;
 use std::thread::JoinHandle;
 
 use super::brush::Brush;
+use super::budget::Budget;
 use super::builder::{Builder, News};
 use super::navigation::Mode;
 use super::panel::Tab;
@@ -35,6 +36,7 @@ pub(super) struct Session {
     pub tab: Tab,
     pub editor: Editor,
     pub studio: Studio,
+    pub budget: Budget,
     pub populations: Populations,
     /// The view to go back to from the map.
     view_before_map: Option<CameraSettings>,
@@ -82,6 +84,7 @@ impl Session {
             tab: Tab::World,
             editor: Editor::default(),
             studio: Studio::default(),
+            budget: Budget::default(),
             populations: Populations::default(),
             view_before_map: None,
             problem: None,

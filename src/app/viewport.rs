@@ -11,6 +11,7 @@ use crate::error::Result;
 use crate::gpu::{Download, Gpu};
 use crate::render::{Camera, Effort, Legend, MAX_PICTURE_SIDE, Renderer, Shot};
 use crate::scene::Settings;
+use crate::weather::CloudSettings;
 use crate::world::Revision;
 
 /// At draft quality, a moving picture has at most this many pixels.
@@ -152,8 +153,20 @@ impl Viewport {
             self.pick = self.renderer.pick(world, camera.ray(point))?;
             self.picked_for = target.filter(|_| self.pick.is_some());
         }
-        if let Some(dab) = self.pointed_at.filter(|_| is_down).and_then(|centre| session.brush.dab(centre, elapsed)) {
-            world.dab(&dab)?;
+        let Some(centre) = self.pointed_at.filter(|_| is_down) else { return Ok(is_down) };
+        // Each of these two switches its system on.
+        match session.brush.tool {
+            Tool::Burn => {
+                session.draft.fire.get_or_insert_default().enabled = true;
+                world.ignite(centre.into(), session.brush.radius)?;
+            }
+            Tool::Cloud => {
+                let clouds =
+                    session.draft.clouds.get_or_insert_with(|| CloudSettings { cover: 0.0, ..Default::default() });
+                clouds.enabled = true;
+                session.brush.drag_cloud(clouds, &world.fields.grid, centre);
+            }
+            _ => session.brush.dab(centre, elapsed).map_or(Ok(()), |dab| world.dab(&dab))?,
         }
         Ok(is_down)
     }

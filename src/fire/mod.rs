@@ -25,6 +25,8 @@ settings! {
         lightning: f64 = 4.0 => unit("/h").limits(0.0, 1e6).slider(0.0, 100.0);
         /// How long a scar takes to heal, at the pace of `ecosystem.time_lapse`.
         recovery: f64 = 12.0 => unit("years").limits(3.0, 1e6).log_slider(3.0, 100.0);
+        /// How long the fires that are lit at time 0 have already burnt.
+        head_start: f64 = 0.0 => unit("s").limits(0.0, 1e5).slider(0.0, 3600.0).at_start();
         /// Fires that are lit on purpose.
         ignitions: Vec<Ignition> = Vec::new() => at_most(256);
     }
@@ -54,6 +56,8 @@ mirror! {
         too_moist: f32,
         capacity: f32,
         seed: u32,
+        lead: f32,
+        _padding: f32,
     }
 }
 
@@ -78,12 +82,21 @@ impl Fire {
             too_moist: settings.too_moist as f32,
             capacity: capacity as f32,
             seed,
+            lead: 0.0,
+            _padding: 0.0,
         }
     }
 
     /// The longest batch in which its front, on a slope of 1 in 2, crosses no more than one cell of this side.
     pub fn longest_batch(&self, side: f32) -> f32 {
         side / (self.speed * self.time_lapse * (1.0 + Vec2::from(self.wind).length() + 0.5 * self.slope_push))
+    }
+
+    /// The batches that make up these seconds before time starts, and the fire of each.
+    pub fn leading(self, seconds: f32, side: f32) -> (u32, Self) {
+        let fire = Self { time_lapse: 1.0, lightning: 0.0, ..self };
+        let count = (seconds / fire.longest_batch(side)).ceil().min(4000.0);
+        (count as u32, Self { lead: seconds / count, ..fire })
     }
 
     /// One batch. `around` binds the fields, the clock, the rain's pattern and the clouds.

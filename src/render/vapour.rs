@@ -145,7 +145,7 @@ impl Cloudscape {
             tile: tile as f32,
             stretch: stretch as f32,
             // Heavier rain has larger drops, so it hides less than in proportion.
-            curtain: (1.2e-4 * settings.rain.powf(0.63)) as f32,
+            curtain: (6e-5 * settings.rain.powf(0.63)) as f32,
             haste,
         }
     }

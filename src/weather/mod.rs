@@ -9,7 +9,7 @@ mod settings;
 use glam::Vec2;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use clouds::{CloudKind, CloudSettings, CloudState, Clouds};
+pub(crate) use clouds::{CloudKind, CloudSettings, CloudState, Clouds, PlacedCloud};
 pub(crate) use settings::{MoistureSettings, SnowSettings, WeatherSettings};
 
 use crate::error::Result;

@@ -7,6 +7,7 @@ mod plants;
 mod saving;
 mod starting;
 mod stepping;
+mod stock;
 #[cfg(test)]
 mod tests;
 mod weather;
@@ -21,6 +22,7 @@ pub(crate) use outputs::Timings;
 pub(crate) use starting::Forming;
 use starting::Watch;
 pub(crate) use stepping::Goal;
+pub(crate) use stock::Stocktaking;
 
 use crate::error::Result;
 use crate::fields::{Fields, Inputs};

@@ -84,6 +84,17 @@ impl World {
         self.keep_appointments(0, false)
     }
 
+    pub(super) fn give_fire_its_head_start(&mut self) -> Result<()> {
+        let Some((fire, settings)) = self.fire(self.settings()).zip(self.settings().fire()) else { return Ok(()) };
+        let (count, fire) =
+            fire.leading(settings.head_start as f32, self.fields.grid.cell[0].min(self.fields.grid.cell[1]) as f32);
+        (0..count).try_for_each(|_| {
+            let mut commands = Commands::new(&self.gpu);
+            fire.spread(&mut commands, self.around(self.fields.bindings()), &mut self.fields);
+            commands.submit()
+        })
+    }
+
     pub(super) fn resume_clouds(&mut self, saved: &Saved) -> Result<()> {
         let (Some(state), Some(settings)) = (saved.summary.clouds, saved.settings.clouds()) else { return Ok(()) };
         let settings = CloudSettings { cells: state.cells, ..settings.clone() };

@@ -5,6 +5,7 @@ mod commands;
 mod ecosystem;
 mod erosion;
 mod field_data;
+mod fire;
 mod flowing;
 mod forcing;
 mod generators;
@@ -15,5 +16,6 @@ mod saving;
 mod snapshots;
 mod support;
 mod waves;
+mod weather;
 #[cfg(target_os = "linux")]
 mod window;

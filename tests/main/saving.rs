@@ -27,6 +27,18 @@ const EVERYTHING: &str = "
     time_lapse = 900
     species = ['hazel', { name = 'own', file = 'own.lsys', radius = 2, tolerance = 5, grows_with = 'any' }]
     agents = [{ at = [100, 100], radius = 30, roam = 50 }]
+    [weather]
+    time_lapse = 5000
+    temperature = -6
+    [clouds]
+    cells = [24, 20]
+    time_lapse = 3
+    cover = 0.8
+    [snow]
+    depth = 'wood.tif'
+    [moisture]
+    [fire]
+    ignitions = [{ at = [200, 100], time = 9 }]
     [vegetation]
     [sky]";
 
@@ -66,6 +78,10 @@ fn steps_then_saving_then_more_steps_give_the_same_bytes_as_one_run() {
             "gauges.csv",
             "plants.csv",
             "populations.csv",
+            "snow.tif",
+            "moisture.tif",
+            "cloud_cover.tif",
+            "burn.tif",
         ] {
             assert!(
                 folder.read(&format!("whole/{name}")) == folder.read(&format!("rest/{name}")),

@@ -5,6 +5,7 @@ use egui_kittest::kittest::Queryable;
 
 mod looks;
 mod plants;
+mod weather;
 
 use super::*;
 use crate::render::Camera;

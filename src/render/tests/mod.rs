@@ -2,6 +2,7 @@ mod flora;
 mod light;
 mod mesh;
 mod water;
+mod weather;
 
 use glam::{Vec2, Vec3};
 

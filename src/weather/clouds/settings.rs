@@ -27,7 +27,7 @@ settings! {
         /// The seconds that they live in each second of the water's. They change once in 15 of their own.
         time_lapse: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.01, 100.0);
         /// Clouds of your own, which stay in their places. They are for the first three kinds.
-        placed: Vec<PlacedCloud> = Vec::new() => at_most(64);
+        placed: Vec<PlacedCloud> = Vec::new() => at_most(CloudSettings::MOST_PLACED);
         /// How much light they stop, in the picture.
         opacity: f64 = 1.0 => limits(0.0, 100.0).log_slider(0.1, 5.0);
         /// The haze under them, in which shafts of light show.
@@ -60,4 +60,8 @@ settings! {
         /// How far it rises, as a share of `thickness`.
         height: f64 = 0.9 => range(0.05, 1.0);
     }
+}
+
+impl CloudSettings {
+    pub const MOST_PLACED: usize = 64;
 }

@@ -1,1 +1,183 @@
+use super::*;
+use crate::gpu::Gpu;
+use crate::{Layer, Scene, World};
 
+fn world(tables: &str) -> World {
+    let land = "terrain = { cells = [48, 48], width = 9000, height_range = [0, 2200], feature_size = 5000 }";
+    World::new(&Gpu::for_tests(), &Scene::from_toml(&format!("{land}\n{tables}")).unwrap()).unwrap()
+}
+
+/// These two are as in `shaders/noise/hash.wgsl`.
+fn hash(value: u32) -> u32 {
+    let bits = (value ^ value >> 16).wrapping_mul(0x7feb_352d);
+    let bits = (bits ^ bits >> 15).wrapping_mul(0x846c_a68b);
+    bits ^ bits >> 16
+}
+
+fn hash_cell([x, y]: [i32; 2], seed: u32) -> u32 {
+    hash(
+        (x as u32)
+            .wrapping_mul(0x9e37_79b1)
+            .wrapping_add((y as u32).wrapping_mul(0x85eb_ca77))
+            .wrapping_add(seed.wrapping_mul(0xc2b2_ae3d)),
+    )
+}
+
+/// Humidity, activation and cloud at each cell, one by one as the paper has them.
+#[derive(PartialEq)]
+struct Twin {
+    size: [i32; 3],
+    cells: Vec<[bool; 3]>,
+}
+
+impl Twin {
+    fn read(clouds: &Clouds, gpu: &Gpu) -> Self {
+        let columns = clouds.bits.read::<[f32; 4]>(gpu).unwrap();
+        let bits =
+            |layer: u32| columns.iter().map(move |column| [0, 1, 2].map(|bit| column[bit] as u32 >> layer & 1 == 1));
+        Self {
+            size: clouds.size().map(|side| side as i32),
+            cells: (0..clouds.settings.layers).flat_map(bits).collect(),
+        }
+    }
+
+    fn at(&self, [i, j, k]: [i32; 3]) -> [bool; 3] {
+        let is_inside = [i, j, k].iter().zip(self.size).all(|(place, side)| (0..side).contains(place));
+        if is_inside { self.cells[((k * self.size[1] + j) * self.size[0] + i) as usize] } else { [false; 3] }
+    }
+
+    fn mapped(&self, next: impl Fn([i32; 3]) -> [bool; 3]) -> Self {
+        let [columns, rows, layers] = self.size;
+        let places = (0..layers).flat_map(|k| (0..rows).flat_map(move |j| (0..columns).map(move |i| [i, j, k])));
+        Self { size: self.size, cells: places.map(next).collect() }
+    }
+
+    /// `land` has each column's floor and lift.
+    fn step(&self, sky: &Sky, blobs: &[blobs::Blob], land: &[[f32; 2]]) -> Self {
+        const NEIGHBOURS: [[i32; 3]; 11] = [
+            [1, 0, 0],
+            [-1, 0, 0],
+            [0, 1, 0],
+            [0, -1, 0],
+            [0, 0, 1],
+            [0, 0, -1],
+            [2, 0, 0],
+            [-2, 0, 0],
+            [0, 2, 0],
+            [0, -2, 0],
+            [0, 0, -2],
+        ];
+        let land = |i: i32, j: i32| land[(j * self.size[0] + i) as usize].map(|value| value as i32);
+        let mut favours = vec![0; self.cells.len()];
+        for blob in blobs {
+            let span = |axis: usize| {
+                let (centre, radius) = (blob.centre[axis] / 64, 16_384 / blob.inverse[axis] + 2);
+                (centre - radius).max(0)..(centre + radius + 1).min(self.size[axis])
+            };
+            for cell in span(2).flat_map(|k| span(1).flat_map(move |j| span(0).map(move |i| [i, j, k]))) {
+                let share = |axis: usize| {
+                    ((64 * cell[axis] + 32 - blob.centre[axis]).abs() * blob.inverse[axis] / 4096).min(256)
+                };
+                let (remoteness, middle) =
+                    (share(0).pow(2) + share(1).pow(2) + share(2).pow(2), 32 - blob.centre[2].rem_euclid(64));
+                let is_near =
+                    share(0).pow(2) + share(1).pow(2) + (middle.abs() * blob.inverse[2] / 4096).pow(2) < 65_536;
+                let favour = &mut favours[((cell[2] * self.size[1] + cell[1]) * self.size[0] + cell[0]) as usize];
+                *favour = (*favour)
+                    .max(i32::from(is_near) * (65_536 - remoteness).max(0) / 128 * (blob.strengths >> 24) as i32 / 256);
+            }
+        }
+        let grown = self.mapped(|[i, j, k]| {
+            let [hum, act, cld] = self.at([i, j, k]);
+            let [hum, act, cld] = [
+                hum && !act,
+                !act && hum && NEIGHBOURS.iter().any(|[x, y, z]| self.at([i + x, j + y, k + z])[1]),
+                cld || act,
+            ];
+            let [floor, lift] = land(i, j);
+            let lifted = (lift - 64) * (7 - (k - floor - 2).abs()).max(0) / 7;
+            let favour = (favours[((k * self.size[1] + j) * self.size[0] + i) as usize] + lifted).clamp(0, 256) as u32;
+            let luck = hash(hash_cell([i, j], hash(sky.seed.wrapping_add(sky.tick))).wrapping_add(k as u32));
+            let [extinction, humidity, activation] = sky.chances;
+            [
+                hum || luck >> 16 < humidity * favour / 256,
+                act || hash(luck) >> 8 < activation / 16 * favour / 16,
+                cld && luck & 0xffff >= extinction + (65_536 - extinction) * ((256 - favour).pow(2) / 2) / 65_536,
+            ]
+        });
+        grown.mapped(|[i, j, k]| {
+            let [east, south, ..] = sky.shifts[k as usize];
+            if k < land(i, j)[0] { [false; 3] } else { grown.at([i - east, j - south, k]) }
+        })
+    }
+}
+
+fn assert_twins(cells: [u32; 2], layers: u32) {
+    let mut world = world(&format!(
+        "sky = {{ wind_speed = 5, wind_from = 235 }}\nclouds = {{ cells = {cells:?}, layers = {layers}, base = 1200, shear = 1, cover = 0.5 }}"
+    ));
+    let (gpu, land, clouds) = (&world.gpu, world.fields.bindings(), world.clouds.as_mut().unwrap());
+    let (mut twin, floor) = (Twin::read(clouds, gpu), clouds.floor.read::<[f32; 2]>(gpu).unwrap());
+    assert!(floor.iter().any(|[floor, _]| *floor > 2.0));
+    for step in 1..=200 {
+        let before = clouds.state.drift;
+        clouds.tick(gpu, &land, 1).unwrap();
+        twin = twin.step(&clouds.sky(before, step, 0), &clouds.blobs(), &floor);
+        assert!(step % 10 > 0 || twin == Twin::read(clouds, gpu), "they differ by step {step}");
+    }
+    let share = twin.cells.iter().filter(|[.., cloud]| *cloud).count() as f64 / twin.cells.len() as f64;
+    assert!((0.01..0.5).contains(&share), "{share}");
+}
+
+#[test]
+fn the_automaton_matches_its_twin_bit_for_bit_at_an_odd_size() {
+    assert_twins([61, 37], 23);
+}
+
+#[test]
+#[ignore = "steps 131 million cells on the CPU"]
+fn the_automaton_matches_its_twin_bit_for_bit_at_the_papers_size() {
+    assert_twins([256, 128], 20);
+}
+
+#[test]
+fn eberts_blend_is_one_at_the_centre_a_half_midway_and_nothing_from_the_rim_on() {
+    let (gpu, kernel) = (Gpu::for_tests(), "#import clouds/blend
+@group(0) @binding(auto) var<storage, read_write> radii: array<f32>;
+@compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { radii[id.x] = blend_at(radii[id.x] * radii[id.x]); }");
+    let (radii, mut commands) = (Buffer::array(&gpu, "radii", &[0.0f32, 0.5, 1.0, 1.7]), Commands::new(&gpu));
+    commands.run("gpu/copy", [4, 1], &Bindings::new().buffer("radii", &radii).generated("gpu/copy", kernel.into()));
+    commands.submit().unwrap();
+    let found = radii.read::<f32>(&gpu).unwrap();
+    assert!(
+        found.iter().zip([1.0, 0.5, 0.0, 0.0]).all(|(found, expected)| (found - expected).abs() < 1e-6),
+        "{found:?}"
+    );
+}
+
+#[test]
+fn every_kind_clouds_about_the_share_of_the_sky_that_it_is_asked_to() {
+    for kind in ["automaton", "cumulus", "cirrus", "layer", "midpoint", "noise"] {
+        let covers = [0.0, 0.25, 0.7].map(|cover| {
+            let world = world(&format!(
+                "clouds = {{ kind = '{kind}', cover = {cover}, cells = [128, 128], orographic = 0, base = 3000 }}"
+            ));
+            let overcast = world.clouds.as_ref().unwrap().overcast.read::<[f32; 2]>(&world.gpu).unwrap();
+            overcast.iter().map(|[cover, _]| cover).sum::<f32>() / overcast.len() as f32
+        });
+        println!("{kind}: {covers:.2?}");
+        assert!(covers[0] < 0.02 && (covers[1] - 0.25).abs() < 0.12 && (covers[2] - 0.7).abs() < 0.18, "{kind}");
+    }
+}
+
+#[test]
+fn a_placed_cloud_stays_over_its_point() {
+    for kind in ["automaton", "cumulus"] {
+        let mut world = world(&format!(
+            "clouds = {{ kind = '{kind}', cover = 0, orographic = 0, base = 3000, placed = [{{ at = [2000, 7000] }}] }}"
+        ));
+        world.advance(600.0).unwrap();
+        let cover = world.layer(Layer::CloudCover).unwrap();
+        assert!(cover.at(11, 10) > 0.9 && cover.at(11, 37) + cover.at(36, 10) == 0.0, "{kind}");
+    }
+}

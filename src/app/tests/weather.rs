@@ -1,0 +1,40 @@
+use super::*;
+
+fn hold(harness: &mut Harness<Session>, places: &[Pos2]) {
+    harness.hover_at(places[0]);
+    harness.run_steps(3);
+    press(harness, places[0], true);
+    for place in places {
+        harness.hover_at(*place);
+        harness.run_steps(4);
+    }
+    press(harness, places[places.len() - 1], false);
+    harness.run_steps(2);
+}
+
+#[test]
+fn the_brushes_light_a_fire_and_place_and_drag_a_cloud() {
+    let mut harness = interface("clouds = { cover = 0, cells = [16, 16] }");
+    click(&mut harness, "Burn");
+    hold(&mut harness, &[MIDDLE]);
+    assert!(total(&harness, Layer::Burn) > 0.0);
+
+    click(&mut harness, "Cloud");
+    let placed = |harness: &Harness<Session>| harness.state().world.settings().clouds().unwrap().placed.clone();
+    hold(&mut harness, &[MIDDLE]);
+    let first = placed(&harness);
+    hold(&mut harness, &[MIDDLE, MIDDLE + egui::vec2(200.0, 0.0)]);
+    assert!(first.len() == 1 && placed(&harness).len() == 1 && placed(&harness)[0].at[0] > first[0].at[0] + 10.0);
+}
+
+#[test]
+fn the_plot_of_the_water_balances() {
+    let mut harness = interface("water = { rain = 500, pace = 500 }\nmoisture.saturation = 0.2\nsnow.depth = 0.01");
+    for label in ["Where the water is", "Play", "Pause", "Step"] {
+        click(&mut harness, label);
+    }
+    let readings = &harness.state().budget.readings;
+    let (first, [surface, soil, snow, added, removed, _]) = (readings[0].1, readings[readings.len() - 1].1);
+    assert!((first[1] - 30.0).abs() < 1e-3 && (first[2] - 10.0).abs() < 1e-3 && added > 1.0, "{readings:?}");
+    assert!((40.0 + added - removed - surface - soil - snow).abs() < 2e-3);
+}

@@ -1,0 +1,87 @@
+use super::*;
+
+const NOON: &str = "sky = { hour = 12, latitude = 0, day = 80, wind_speed = 6 }";
+
+#[test]
+fn a_cloud_shows_where_it_is_shades_the_ground_under_it_and_is_hidden_by_a_hill() {
+    let land = format!("terrain = {{ generator = 'flat', cells = [32, 32], width = 8000 }}\n{NOON}");
+    let seen = |opacity: u32, camera: &str| {
+        let clouds = format!(
+            "clouds = {{ kind = 'cumulus', cover = 0, rain = 0, shafts = 0, opacity = {opacity}, placed = [{{ at = [4000, 4000] }}] }}"
+        );
+        Picture::of(&world(&format!("{land}\n{clouds}\ncamera = {camera}")), 64)
+    };
+    let [clear, clouded] = [0, 1].map(|opacity| seen(opacity, "{ target_height = 1300, distance = 7000, pitch = 0 }"));
+    assert!(clouded.at(32, 32)[0] > clear.at(32, 32)[0] + 15 && clouded.at(4, 20) == clear.at(4, 20));
+    let [clear, clouded] = [0, 1].map(|opacity| seen(opacity, "{ distance = 400, pitch = 60 }"));
+    assert!(clouded.brightness(32, 32) < clear.brightness(32, 32) * 2 / 3);
+
+    let wall = |cover: u32| {
+        let tables = format!(
+            "clouds = {{ cover = {cover}, rain = 0, shafts = 0, base = 100, thickness = 400 }}\nsky.hour = 23.9\nsky.moon_phase = 0\ncamera = {{ distance = 20, target_height = 40, heading = 90, pitch = 30 }}"
+        );
+        Picture::of(&sculpted(|x, _| (x - 320.0).max(0.0) * 9.0, &tables), 32)
+    };
+    assert!(wall(0).distance(&wall(1)) < 1.0);
+}
+
+#[test]
+fn clouds_move_no_further_across_a_tick_than_between_two() {
+    for kind in ["automaton", "cumulus", "noise"] {
+        let mut world = world(&format!(
+            "{PLAIN}\n{NOON}\ncamera = {{ pitch = -35, distance = 5, field_of_view = 90 }}\npicture.particles = false\nclouds = {{ kind = '{kind}', cover = 0.4 }}"
+        ));
+        let mut renderer = Renderer::new(&world.gpu);
+        let pictures = [12.0, 2.0, 2.0, 2.0].map(|seconds| {
+            world.advance(seconds).unwrap();
+            Picture(renderer.render(&world, 96, 96).unwrap())
+        });
+        let [before, across, after] = [0, 1, 2].map(|index| pictures[index].distance(&pictures[index + 1]));
+        println!("{kind}: {before:.2}, {across:.2}, {after:.2}");
+        assert!(before > 0.2 && across < 1.3 * before.max(after));
+    }
+}
+
+#[test]
+fn a_fire_glows_at_night_and_has_flames_and_smoke() {
+    let night = |tables: &str| {
+        let fire = "fire = { head_start = 20, ignitions = [{ at = [320, 320], radius = 30 }] }";
+        Picture::of(
+            &world(&format!("{PLAIN}\nsky.hour = 23\ncamera = {{ distance = 200, pitch = 10 }}\n{fire}\n{tables}")),
+            96,
+        )
+    };
+    let [whole, bare] = ["", "picture.particles = false"].map(night);
+    let [red, _, blue] = bare.at(48, 48);
+    assert!(red > 150 && red > 2 * blue && bare.brightness(4, 90) < 200);
+    assert!(whole.brightness(48, 38) > bare.brightness(48, 38) + 20);
+}
+
+#[test]
+fn rain_and_snow_fall_only_under_cloud_and_spray_only_at_a_fall() {
+    let particles = |make: &dyn Fn(&str) -> World| {
+        let [with, without] =
+            [true, false].map(|shown| Picture::of(&make(&format!("picture.particles = {shown}")), 160));
+        with.distance(&without)
+    };
+    let falling = |cover: u32, temperature: i32| {
+        particles(&|shown| {
+            world(&format!(
+                "{PLAIN}\nwater.rain = 20\nclouds = {{ kind = 'noise', cover = {cover} }}\nweather.temperature = {temperature}\ncamera.distance = 30\n{shown}"
+            ))
+        })
+    };
+    assert!(falling(0, 20) == 0.0 && falling(1, 20) > 0.02 && falling(1, -30) > 0.02);
+    let spray = |height: f32| {
+        particles(&|shown| {
+            let river = "water = { sources = [{ at = [280, 320], radius = 30, flow = 300 }], edges = 'open' }\ncamera = { distance = 150, heading = 270 }";
+            let mut world = sculpted(
+                |x, _| height * (330.0 - x).clamp(0.0, 20.0),
+                &format!("{river}\npicture.quality = 'medium'\n{shown}"),
+            );
+            world.advance(30.0).unwrap();
+            world
+        })
+    };
+    assert!(spray(0.0) == 0.0 && spray(1.5) > 0.2);
+}

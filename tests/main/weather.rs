@@ -1,0 +1,182 @@
+//! Clouds, snow and soil water, and each link between them and the land.
+
+use landform::Layer;
+
+use crate::support::*;
+
+/// The mean of the cells of a square raster that are in these columns and rows.
+pub fn mean_within(values: &[f64], columns: std::ops::Range<usize>, rows: std::ops::Range<usize>) -> f64 {
+    let (side, count) = (values.len().isqrt(), columns.len() * rows.len());
+    rows.flat_map(|row| &values[row * side..][columns.clone()]).sum::<f64>() / count as f64
+}
+
+#[test]
+fn with_everything_on_the_ledger_closes_and_agrees_with_the_rasters_at_any_time_lapse() {
+    let folder = Folder::new();
+    for time_lapse in [1.0, 40.0, 1e4, 1e7] {
+        let scene = format!(
+            "terrain = {{ cells = [40, 33], cell_size = 20, height_range = [-40, 300] }}
+             water = {{ rain = 30, evaporation = 2, level = 0, edges = {{ south = 'open' }} }}
+             weather = {{ time_lapse = {time_lapse}, temperature = -2, lapse_rate = 30 }}
+             clouds = {{ cover = 0.8, cells = [32, 32], rain = 40 }}
+             ecosystem.species = ['spruce']
+             erosion = {{}}\nsnow = {{}}\nmoisture = {{}}\nfire = {{}}\nsurface = {{}}"
+        );
+        let report = folder.run(&scene, "--time 400");
+        let ([start, added, removed, end], skipped) =
+            (ledger(&report, "water"), report["water"]["skipped"].as_f64().unwrap());
+        let [surface, soil, snow] =
+            ["water", "moisture", "snow"].map(|name| 400.0 * sum(&folder.values(&format!("out/{name}.tif"))));
+        assert!(
+            surface.min(soil).min(added) > 0.0
+                && (snow > 0.0 || time_lapse > 1e3)
+                && (skipped > 0.0) == (time_lapse > 1.0)
+                && skipped < removed,
+            "{report}"
+        );
+        assert_under("the ledger's gap, over what was added", (start + added - removed - end) / added, 1e-4);
+        assert_under("the rasters, against the ledger's end", (surface + soil + snow) / end - 1.0, 1e-6);
+    }
+}
+
+#[test]
+fn steady_rain_arrives_whole_through_snow_and_soil() {
+    let scene = "terrain = { generator = 'flat', cells = [9, 9], cell_size = 10 }\nwater.rain = 36\nsnow.depth = 0\nmoisture = { drying = 0, saturation = 0 }";
+    for (temperature, snows) in [(-40, true), (20, false)] {
+        let folder = Folder::new();
+        let report = folder.run(&format!("{scene}\nweather.temperature = {temperature}"), "--steps 400");
+        let fallen = 1e-5 * report["simulated_s"].as_f64().unwrap();
+        let [surface, soil, snow] =
+            ["water", "moisture", "snow"].map(|name| sum(&folder.values(&format!("out/{name}.tif"))) / 81.0);
+        assert_under("the rain that is missing", (surface + soil + snow) / fallen - 1.0, 1e-3);
+        // Dry soil takes 20 mm an hour, and less as it fills.
+        let soaked = if snows { 0.0 } else { 0.15 * (1.0 - (-fallen * 20.0 / 36.0 / 0.15).exp()) };
+        assert!(
+            (snow > 0.999 * fallen) == snows && (soil - soaked).abs() < 0.01 * fallen,
+            "{surface} {soil} {snow} {soaked}"
+        );
+    }
+}
+
+#[test]
+fn the_windward_slope_is_wetter_than_the_lee() {
+    let folder = Folder::new();
+    folder.raster("ridge.tif", [48, 48], |column, _| 900.0 - 37.5 * (column - 23.5).abs());
+    let west_over_east = |wind_from: u32, orographic: u32| {
+        let mut world = folder.world(&format!(
+            "terrain = {{ file = 'ridge.tif', cell_size = 125 }}
+             sky = {{ wind_from = {wind_from}, wind_speed = 8 }}
+             clouds = {{ cover = 0.5, cells = [64, 64], rain = 3, orographic = {orographic} }}
+             moisture = {{ saturation = 0, drying = 0, spreading = 0 }}"
+        ));
+        world.advance(5400.0).unwrap();
+        let soil = layer(&world, Layer::Moisture);
+        mean_within(&soil, 2..22, 0..48) / mean_within(&soil, 26..46, 0..48)
+    };
+    let [westerly, easterly, cut] =
+        [(270, 1), (90, 1), (270, 0)].map(|(wind, orographic)| west_over_east(wind, orographic));
+    println!(
+        "west over east: {westerly:.2} in a west wind, {easterly:.2} in an east wind, and {cut:.2} with the link cut"
+    );
+    assert!(westerly > 3.0 && easterly < 0.33 && (0.6..1.6).contains(&cut));
+}
+
+#[test]
+fn a_thaw_raises_the_river_at_its_own_rate_whatever_the_time_lapse() {
+    let folder = Folder::new();
+    folder.raster("valley.tif", [24, 24], |column, row| 4.0 * (column - 11.5).abs() - 2.0 * row);
+    let outflow = |temperature: i32, time_lapse: u32| {
+        let weather = format!(
+            "weather = {{ temperature = {temperature}, time_lapse = {time_lapse}, seasons = 0, days = 0, lapse_rate = 0.01 }}"
+        );
+        folder.run(&format!("terrain = {{ file = 'valley.tif', cell_size = 10 }}\nwater.edges.south = 'open'\nsnow = {{ depth = 5, sun_melt = 0, melt = 50, water_melt = 0 }}\n{weather}"), "--time 2500");
+        folder.succeed("run out/world.landform --out later --time 1000");
+        let report = folder.report("later");
+        (ledger(&report, "water")[2] - report["water"]["skipped"].as_f64().unwrap()) / 1000.0
+    };
+    assert_eq!(outflow(-5, 1), 0.0);
+    // 50 mm a day for each of 10 degrees, over 240 m square.
+    for time_lapse in [1, 100] {
+        assert_under("the river, against the melt", outflow(10, time_lapse) / (0.5 / 86_400.0 * 57_600.0) - 1.0, 0.05);
+    }
+}
+
+#[test]
+fn shaded_slopes_keep_their_snow_longer() {
+    let folder = Folder::new();
+    folder.raster("ridge.tif", [16, 16], |_, row| -5.0 * (row - 7.5).abs());
+    let sides = |latitude: i32, sun_melt: f64| {
+        let weather = "weather = { temperature = 1, seasons = 0, time_lapse = 1000 }";
+        let mut world = folder.world(&format!("terrain = {{ file = 'ridge.tif', cell_size = 10 }}\nsky = {{ latitude = {latitude}, day = 60 }}\nsnow = {{ depth = 0.4, sun_melt = {sun_melt} }}\n{weather}"));
+        world.advance(20.0 * 86.4).unwrap();
+        [1..6, 10..15].map(|rows| mean_within(&layer(&world, Layer::Snow), 0..16, rows))
+    };
+    let [northern, southern, cut] = [(46, 2.5), (-46, 2.5), (46, 0.0)].map(|(latitude, sun)| sides(latitude, sun));
+    println!(
+        "snow on the north and south sides: {northern:.2?} at 46° N, {southern:.2?} at 46° S, and {cut:.2?} with no sun"
+    );
+    assert!(northern[0] > 2.0 * northern[1] && southern[1] > 1.5 * southern[0] && (cut[0] - cut[1]).abs() < 1e-3);
+}
+
+#[test]
+fn snow_slides_off_cliffs_and_soil_water_gathers_below_slopes_and_none_is_lost() {
+    let folder = Folder::new();
+    folder.raster("cliff.tif", [16, 16], |column, _| 20.0 * column.clamp(6.0, 10.0));
+    let mut world = folder.world(
+        "terrain = { file = 'cliff.tif', cell_size = 10 }\nweather = { temperature = -40, time_lapse = 500 }
+         snow.depth = 0.5\nmoisture = { saturation = 0.5, drying = 0, seepage = 0 }",
+    );
+    let before = [Layer::Snow, Layer::Moisture].map(|store| sum(&layer(&world, store)));
+    world.advance(9000.0).unwrap();
+    let [snow, soil] = [Layer::Snow, Layer::Moisture].map(|store| layer(&world, store));
+    assert!(
+        snow[8] < 0.02 && snow[6] > 2.0 && snow[14] == 0.5 && soil[6] > 1.5 * soil[10],
+        "{:.3?} {:.3?}",
+        &snow[..16],
+        &soil[..16]
+    );
+    assert_eq!([sum(&snow), sum(&soil)], before);
+}
+
+#[test]
+fn the_year_brings_snow_down_and_takes_it_back() {
+    let mut world = Folder::new().world(
+        "terrain = { generator = 'flat', cells = [4, 4], cell_size = 50 }\nwater = { rain = 6, edges = 'open' }
+         sky.day = 200\nweather = { temperature = 2, time_lapse = 2000 }\nsnow = {}",
+    );
+    let seasons = [(); 4].map(|()| {
+        world.advance(91.3 * 43.2).unwrap();
+        layer(&world, Layer::Snow)[5]
+    });
+    assert!(seasons[0] < 0.01 && seasons[1] > 0.1 && seasons[3] == 0.0, "{seasons:?}");
+}
+
+#[test]
+fn wet_soil_grows_the_forest_that_dry_soil_does_not() {
+    let trees = |saturation: f64| {
+        let folder = Folder::new();
+        folder.run(&format!("terrain = {{ cells = [32, 32], height_range = [0, 60] }}\nsurface = {{}}\nmoisture.saturation = {saturation}\necosystem.species = ['spruce']"), "");
+        number_rows(&folder.path("out/plants.csv")).len()
+    };
+    assert!(trees(0.7) > 500 && trees(0.7) > 10 * trees(0.1));
+}
+
+#[test]
+fn a_system_that_is_off_runs_no_kernel_and_saves_nothing() {
+    let folder = Folder::new();
+    let off = "terrain.cells = [8, 8]\nwater = {}\nerosion = {}\nclouds.enabled = false\nsnow.enabled = false\nmoisture.enabled = false\nfire.enabled = false";
+    let report = folder.run(off, "--steps 300 --profile");
+    assert!(report["kernels"].as_object().unwrap().keys().all(|kernel| kernel.starts_with("water/")));
+    let saved = String::from_utf8_lossy(&folder.read("out/world.landform")).into_owned();
+    assert!(
+        saved.contains("water.npy")
+            && ["snowpack", "soil_water", "blaze", "plant_cover", "cloud_bits"]
+                .iter()
+                .all(|name| !saved.contains(name))
+    );
+
+    // Switched on later, its water is booked as added.
+    folder.succeed("run out/world.landform --out on --set moisture.enabled=true");
+    let [start, added, removed, end] = ledger(&folder.report("on")["since_time_0"], "water");
+    assert!(added > 0.0 && (start + added - removed - end).abs() < 1e-6 * added);
+}

@@ -16,9 +16,15 @@ const QUALITIES: [(&str, [u32; 2]); 2] = [("draft", [800, 450]), ("high", [1920,
 fn world(gpu: &Gpu, side: u32, quality: &str, camera: &str) -> Result<World, Error> {
     let mut scene = Scene::open("alpine")?;
     // Carving and flowing water are slow to set up, so a lake stands in for the rivers.
-    ["carve.enabled=false", "water={ level = 1650 }", "picture.supersampling=1"]
-        .iter()
-        .try_for_each(|key| scene.set(key))?;
+    [
+        "carve.enabled=false",
+        "water={ level = 1650 }",
+        "picture.supersampling=1",
+        "clouds.enabled=false",
+        "fire.enabled=false",
+    ]
+    .iter()
+    .try_for_each(|key| scene.set(key))?;
     [format!("terrain.cells=[{side},{side}]"), format!("picture.quality={quality}"), format!("camera={camera}")]
         .iter()
         .try_for_each(|key| scene.set(key))?;

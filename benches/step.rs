@@ -15,6 +15,8 @@ fn profile(side: u32, erodes: bool) -> Value {
     command.arg(format!("--set=terrain.cells=[{side},{side}]")).arg(format!("--set=erosion.enabled={erodes}"));
     // Neither changes the cost of a step, and both are slow to set up.
     command.args(["--set=carve.enabled=false", "--set=water.flowing=false"]);
+    command
+        .args(["clouds", "snow", "moisture", "fire", "ecosystem"].map(|table| format!("--set={table}.enabled=false")));
     assert!(command.status().expect("landform starts").success());
     serde_json::from_slice(&std::fs::read(folder.path().join("report.json")).expect("a report")).expect("JSON")
 }

@@ -22,7 +22,7 @@ struct Fire {
     // The soil's room for water, in metres.
     capacity: f32,
     seed: u32,
-    // The seconds of a batch before time starts, and otherwise 0.
+    // The seconds of a spell before time starts, and otherwise 0.
     lead: f32,
 }
 
@@ -42,10 +42,10 @@ fn dousing_at(cell: vec2i) -> f32 {
     return saturate(max(max(rain / QUENCHING_RAIN, f32(is_wall(here))), (here.depth + texel_or_only(snowpack, cell).x) / QUENCHING_DEPTH));
 }
 
-// The share of its full speed at which fire crosses a cell.
+// The share of its full speed at which fire crosses a cell, unless it is doused.
 fn flammability(cell: vec2i) -> f32 {
     let cover = textureLoad(plant_cover, cell, 0);
     let moisture = select(cover.w, texel_or_only(soil_water, cell).x / fire.capacity, is_kept(soil_water));
     let fuel = cover.y * saturate(1.0 - textureLoad(blaze, cell, 0).y / CHARRED);
-    return smoothstep(0.08, 0.8, fuel) * saturate(1.4 * (1.0 - moisture / fire.too_moist)) * (1.0 - dousing_at(cell));
+    return smoothstep(0.08, 0.8, fuel) * saturate(1.4 * (1.0 - moisture / fire.too_moist));
 }

@@ -1,4 +1,4 @@
-// A batch of fire. A cell catches when the front, leaving any of 16 neighbours as that one caught, would have reached it.
+// A spell of fire. A cell catches when the front, leaving any of 16 neighbours as that one caught, would have reached it.
 // The front's speed in each direction is an ellipse, stretched by the wind and the slope (after Rothermel 1972 and Anderson 1983).
 
 #import fire/fuel
@@ -30,9 +30,8 @@ fn is_bridged(cell: vec2i, way: vec2i) -> bool {
     return i32(is_alight(sides.x)) + i32(is_alight(sides.y)) >= abs(way.x * way.y);
 }
 
-// The seconds for which the cell will have burnt by the end of this `span`, if it catches.
-fn caught(cell: vec2i, span: f32) -> f32 {
-    let share = flammability(cell);
+// The seconds for which the cell will have burnt by the end of this `span`, if it catches. Fire crosses it at `share` of its speed.
+fn caught(cell: vec2i, span: f32, share: f32) -> f32 {
     let push = fire.wind + fire.slope_push * gradient_at(cell);
     let strength = length(push);
     let stretch = min(1.0 + 0.13 * strength, 2.2);
@@ -60,20 +59,20 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !on_map(cell) {
         return;
     }
-    let span = clock.batch * fire.time_lapse + fire.lead;
+    let span = clock.spell * fire.time_lapse + fire.lead;
     var state = textureLoad(blaze, cell, 0).xy;
     let bolt = hash(hash(fire.seed) + clock.step);
     let is_near = is_alight(age_at(cell + EAST)) || is_alight(age_at(cell - EAST)) || is_alight(age_at(cell + SOUTH)) || is_alight(age_at(cell - SOUTH));
     let may_catch = state.y < CHARRED && (is_near || cell.x == i32(hash(bolt) % u32(grid.size.x)));
+    let dousing = dousing_at(cell);
     var age = 0.0;
-    // The software adapter runs both sides of a branch, and skips only a loop.
-    for (var turn = 0; turn < i32(may_catch); turn++) {
-        age = caught(cell, span);
+    if may_catch {
+        age = caught(cell, span, flammability(cell) * (1.0 - dousing));
     }
-    for (var turn = 0; turn < i32(is_alight(state.x)); turn++) {
-        state.x = select(min(state.x + span, QUENCHED), QUENCHED, dousing_at(cell) >= 1.0 || state.y < CHARRED);
+    if is_alight(state.x) {
+        state.x = select(min(state.x + span, QUENCHED), QUENCHED, dousing >= 1.0 || state.y < CHARRED);
     }
-    // Whole steps of the scar, since a batch's healing is less than its rounding.
-    let healed = floor(fire.healing * clock.batch * 65536.0 + dither(clock.step / 8u)) / 65536.0;
+    // Whole steps of the scar, since a spell's healing is less than its rounding.
+    let healed = floor(fire.healing * clock.spell * 65536.0 + dither(clock.step)) / 65536.0;
     textureStore(blaze_next, cell, vec4f(select(vec2f(state.x, max(state.y - healed, 0.0)), vec2f(age, 1.0), age > 0.0), 0.0, 0.0));
 }

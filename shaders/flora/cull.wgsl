@@ -8,7 +8,7 @@
 // What poor ground does to the colour of leaves.
 const SICKLY = vec3f(1.3, 1.05, 0.8);
 // Charred leaves, against green ones.
-const SCORCHED = vec3f(0.3, 0.1, 0.2);
+const SCORCHED = vec3f(0.6, 0.22, 0.4);
 
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {

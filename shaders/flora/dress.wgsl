@@ -26,7 +26,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var veil = veil_at(plant.foot + vec3f(0.0, 0.55 * height, 0.0), beam_at(plant.foot.y));
         let beam = beam_at(plant.foot.y) * unclouded(plant.foot);
         if HAS_FIRE {
-            veil.glow += veil.through * firelight(metres) * vec3f(0.016, 0.024, 0.01) * looks_of(plant).tint.g;
+            veil.glow += veil.through * firelight(metres) * vec3f(0.024, 0.017, 0.005) * (0.3 + 0.7 * looks_of(plant).tint.g);
         }
         let shadows = shadows_at(metres, 0.0);
         let open = textureSampleLevel(overview, linear, metres / map_extent(), 0.0).a;

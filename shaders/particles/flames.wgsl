@@ -16,14 +16,14 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let foot = vec3f(site.metres.x, rough_height(site.metres), site.metres.y);
     let downwind = vec3f(view.wind.x, 0.0, view.wind.y) * view.wind.z;
     let through = veil_at(foot, vec3f(0.0)).through.r;
-    let height = (2.5 * fire.x + 17.0 * fire.w + 0.3 * site.spacing * fire.x) * (0.35 + 0.9 * site.chance.z * site.chance.z);
+    let height = (2.5 * fire.x + 34.0 * fire.w + 0.3 * site.spacing * fire.x) * (0.35 + 0.9 * site.chance.z * site.chance.z);
     if is_ember {
         let position = foot + 6.0 * site.age * (downwind + (site.chance.xzy - vec3f(0.5, 0.0, 0.5)) * vec3f(5.0, 7.0, 5.0)) + vec3f(0.0, height, 0.0) + sin(9.0 * site.age + 40.0 * site.chance.xyz);
         return sprite(index, position, normalize(downwind + vec3f(0.0, 4.0, 0.0)) * 0.5, 0.12, vec4f(0.0, 0.0, 0.0, 4.0 * through * fire.x * (1.0 - site.age)), vec4f(site.chance.xy, 0.0, 1.0));
     }
     let up = normalize(vec3f(0.0, 12.0, 0.0) + downwind) * 0.5 * height * (0.7 + 0.6 * site.age);
     let opacity = through * min(3.0 * fire.x, 1.0) * 4.0 * site.age * (1.0 - site.age);
-    return sprite(index, foot + up * (0.8 + 0.5 * site.age), up, 0.2 * height + 0.25 * site.spacing * fire.x, vec4f(0.0, 0.0, 0.0, opacity), vec4f(site.chance.xy, 1.0, 0.0));
+    return sprite(index, foot + up * (0.8 + 0.5 * site.age), up, 0.16 * height + 0.25 * site.spacing * fire.x, vec4f(0.0, 0.0, 0.0, opacity), vec4f(site.chance.xy, 1.0, 0.0));
 }
 
 @fragment

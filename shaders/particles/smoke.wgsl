@@ -17,7 +17,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let radius = 0.5 * site.spacing + 75.0 * age;
     let position = vec3f(metres.x, max(cell_height(site.metres) + risen, cell_height(metres)) + 0.5 * radius + 6.0, metres.y);
 
-    let radiance = mix(vec3f(0.1, 0.085, 0.07), vec3f(0.4, 0.38, 0.36), saturate(2.0 * age)) * scattered_at(position) + 0.12 * firelight(site.metres) * exp(-risen / 70.0);
+    let radiance = mix(vec3f(0.05, 0.047, 0.045), vec3f(0.26, 0.27, 0.28), saturate(2.0 * age)) * scattered_at(position) + 0.12 * firelight(site.metres) * exp(-risen / 70.0);
     let opacity = min(3.0 * source, 0.8) * smoothstep(0.0, 0.08, site.age) * (1.0 - site.age) * (1.0 - 0.6 * age);
     return sprite(index, position, radius * normalize(view.up), radius, vec4f(display_through(veil_at(position, beam_at(position.y)), radiance), opacity), site.chance);
 }

@@ -13,8 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let age = textureLoad(blaze, cell, 0).x;
     let plants = textureLoad(plant_cover, cell, 0);
-    // The fuel is that of a look at the plants, which may have come after they burnt.
-    let lasting = 30.0 + 45.0 * plants.z;
+    let lasting = 30.0 + 70.0 * plants.z;
     let caught = smoothstep(0.0, 6.0, age + 3.0) * f32(age > 0.0);
     let flames = caught * exp(-age * age / (lasting * lasting));
     textureStore(kindled, cell, vec4f(flames, caught * exp(-age / 260.0), flames * (0.4 + 0.6 * plants.z) + 0.05 * caught * exp(-age / 500.0), flames * plants.z));

@@ -57,7 +57,7 @@ fn display(radiance: vec3f) -> vec3f {
     let exposed = max(radiance * daylight.gain, vec3f(1e-9));
     let luminance = dot(exposed, vec3f(0.21, 0.72, 0.07));
     // Colour fades by night, as it does for the eye, but for what is bright or fiery.
-    let seen = mix(exposed, luminance * MOON_TINT, 0.45 * daylight.night * smoothstep(0.25, 0.05, luminance) * saturate(3.0 - exposed.r / luminance));
+    let seen = mix(exposed, luminance * MOON_TINT, 0.45 * daylight.night * (1.0 - smoothstep(0.3, 0.8, luminance)) * saturate(3.0 - exposed.r / luminance));
     let spilled = mix(seen, vec3f(luminance), 0.1 * luminance / (1.0 + luminance));
     let contrasted = spilled * pow(spilled + 0.03, vec3f(0.3));
     let mapped = contrasted / sqrt(contrasted * contrasted + 0.9 * contrasted + 0.34);

@@ -60,10 +60,9 @@ fn clouds_along(toward: vec3f, range: f32, jitter: f32) -> vec4f {
         let position = view.eye + run * toward;
         let is_near = cloud_sample(vapour, position) > 0.02;
         let stride = cloudscape.haste * select(max(0.6 * cell, 0.012 * run), clamp(0.004 * run, 0.08 * cell, 0.3 * cell) + 0.003 * run, is_near);
-        // The software adapter runs both sides of a branch, and skips only a loop.
-        for (var turn = 0; turn < i32(is_near); turn++) {
+        if is_near {
             let density = density_at(position, stride);
-            for (var turn = 0; turn < i32(density > 0.0); turn++) {
+            if density > 0.0 {
                 let level = cloud_level(position.y);
                 let reach = 0.035 * cloudscape.tile;
                 let near = density_at(position + reach * daylight.light, stride) + density_at(position + 3.0 * reach * daylight.light, stride);

@@ -47,5 +47,6 @@ fn main() {
     clock.dt = f32(span.x) + f32(span.y) / 1e9;
     clock.allowed = allowed;
     clock.batch = select(clock.batch, 0.0, clock.step % pace.batch_steps == 0u) + clock.dt;
+    clock.spell = select(clock.spell, 0.0, clock.step % (2u * pace.batch_steps) == 0u) + clock.dt;
     clock.step += 1u;
 }

@@ -10,6 +10,8 @@ struct Clock {
     allowed: f32,
     // Seconds since the slow kernels last ran.
     batch: f32,
+    // The same for the weather and fire, whose spell is two batches.
+    spell: f32,
 }
 
 const NANOSECONDS = 1000000000u;

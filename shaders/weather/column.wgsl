@@ -1,4 +1,4 @@
-// A batch of weather at each cell: rain or snow falls, snow melts, and the soil soaks, dries and seeps.
+// A spell of weather at each cell: rain or snow falls, snow melts, and the soil soaks, dries and seeps.
 // The stores live through the whole time-lapse. The rivers get only the runoff of the water's own seconds, and the rest is booked as skipped.
 
 #import fields/ground
@@ -26,7 +26,7 @@ fn whole(metres: f32) -> f32 {
     return floor(metres / grain + 0.999 * rounding) * grain;
 }
 
-// 1 - exp(-x), which would round to nothing for a short batch.
+// 1 - exp(-x), which would round to nothing for a short spell.
 fn spent(x: f32) -> f32 {
     return select(1.0 - exp(-x), x * (1.0 - 0.5 * x), x < 0.01);
 }
@@ -37,11 +37,11 @@ fn live(cell: vec2i) -> vec3f {
     let is_land = f32(!is_wall(flow));
     let gradient = gradient_at(cell);
     let metres = (vec2f(cell) + 0.5) * grid.cell;
-    let span = clock.batch * season.time_lapse;
-    let wet_span = mix(clock.batch, span, season.wet_share);
+    let span = clock.spell * season.time_lapse;
+    let wet_span = mix(clock.spell, span, season.wet_share);
     let rate = is_land * (textureLoad(forcing, cell + 1, 0).w * season.rainfall.steady + cloud_rain(season.rainfall, metres, gradient));
-    grain = max(DROP, spacing(vec4f(flow.depth + rate * clock.batch)).x);
-    rounding = dither(hash_cell(cell, season.seed) + clock.step / 8u);
+    grain = max(DROP, spacing(vec4f(flow.depth + rate * clock.spell)).x);
+    rounding = dither(hash_cell(cell, season.seed) + clock.step);
 
     let warmth = temperature_at(flow.ground * is_land);
     let sun = sunshine(gradient) * (1.0 - 0.7 * overcast_at(metres, season.rainfall.width).x);
@@ -70,7 +70,7 @@ fn live(cell: vec2i) -> vec3f {
         let thirst = season.soaking / season.capacity;
         let from_rain = min(min(whole(room * spent(thirst * wet_span)), room), rain);
         let from_thaw = min(min(whole(room * spent(thirst * span)), room - from_rain), thawed);
-        let unslaked = max(whole(room * spent(thirst * clock.batch)) - whole((from_rain * clock.batch / max(wet_span, 1e-20))), 0.0);
+        let unslaked = max(whole(room * spent(thirst * clock.spell)) - whole((from_rain * clock.spell / max(wet_span, 1e-20))), 0.0);
         let from_pond = min(min(unslaked, room - from_rain - from_thaw), floor(flow.depth / grain) * grain);
         var soil = before.x + from_rain + from_thaw + from_pond;
 
@@ -87,7 +87,7 @@ fn live(cell: vec2i) -> vec3f {
 
     var delivered = 0.0;
     if HAS_RIVERS {
-        delivered = min(whole(rain * (clock.batch / max(wet_span, 1e-20)) + thawed / season.time_lapse), rain + thawed);
+        delivered = min(whole(rain * (clock.spell / max(wet_span, 1e-20)) + thawed / season.time_lapse), rain + thawed);
         delivered = select(delivered, rain + thawed, season.time_lapse == 1.0);
         flow.depth += delivered;
     }

@@ -40,14 +40,14 @@ struct Season {
 const DAY = 86400.0;
 const TURN = 6.2831853;
 
-// In the middle of this batch.
+// In the middle of this spell.
 fn today() -> f32 {
-    return season.day + (f32(clock.seconds - season.since) + f32(clock.nanoseconds) / 1e9 - 0.5 * clock.batch) * season.time_lapse / DAY;
+    return season.day + (f32(clock.seconds - season.since) + f32(clock.nanoseconds) / 1e9 - 0.5 * clock.spell) * season.time_lapse / DAY;
 }
 
-// A batch that spans much of a day meets its mean, and not its hour.
+// A spell that spans much of a day meets its mean, and not its hour.
 fn hour_weight() -> f32 {
-    return 1.0 - smoothstep(0.1, 0.5, clock.batch * season.time_lapse / DAY);
+    return 1.0 - smoothstep(0.1, 0.5, clock.spell * season.time_lapse / DAY);
 }
 
 // Warmest at 15:00, and on 24 July in the north. `WeatherSettings::daily_mean` is its twin.

@@ -9,8 +9,8 @@
 override HAS_SNOW: bool;
 override HAS_SOIL: bool;
 
-// It runs once in this many batches.
-const BATCHES = 4.0;
+// It runs once in this many spells.
+const SPELLS = 4.0;
 // The most that a cell gives to one neighbour.
 const STRIDE = 0.2;
 // Of snow on a slope that is well past its angle, in m/s.
@@ -27,7 +27,7 @@ fn site_at(cell: vec2i) -> vec3f {
 
 // What goes from a cell to the one to its east or its south.
 fn moved(first: vec3f, second: vec3f, cell: vec2i, run: f32) -> vec2f {
-    let span = BATCHES * clock.batch * season.time_lapse;
+    let span = SPELLS * clock.spell * season.time_lapse;
     let fall = (first.x - second.x) / run;
     let sliding = SLIDING * saturate(2.0 * (abs(fall) - season.snow_slope));
     let pull = fall + SUCTION * (first.z - second.z) / (season.capacity * run);
@@ -35,7 +35,7 @@ fn moved(first: vec3f, second: vec3f, cell: vec2i, run: f32) -> vec2f {
     let is_forward = vec2f(fall, pull) > vec2f(0.0);
     let given = select(second.yz, first.yz, is_forward);
     let room = max(vec2f(DEEPEST_STORE, season.capacity) - select(first.yz, second.yz, is_forward), vec2f(0.0));
-    let drops = floor(min(given, room) * shares / DROP + dither(hash_cell(wrapped(cell), 1u) + clock.step / 32u));
+    let drops = floor(min(given, room) * shares / DROP + dither(hash_cell(wrapped(cell), 1u) + clock.step / 64u));
     let amounts = min(drops, floor(0.25 * given / DROP)) * DROP;
     return select(-amounts, amounts, is_forward) * f32(max(first.x, second.x) < 0.5 * WALL);
 }

@@ -1,5 +1,5 @@
 //! Wildfire: a front that crosses each cell at a speed set by its fuel, its dryness, the slope and the wind.
-//! It runs once for each batch of water steps, and moves at most two cells in one. docs/fire.md has the model.
+//! It runs once for each spell of water steps, and moves at most two cells in one. docs/fire.md has the model.
 
 use glam::Vec2;
 
@@ -87,19 +87,19 @@ impl Fire {
         }
     }
 
-    /// The longest batch in which its front, on a slope of 1 in 2, crosses no more than one cell of this side.
-    pub fn longest_batch(&self, side: f32) -> f32 {
+    /// The longest spell in which its front, on a slope of 1 in 2, crosses no more than one cell of this side.
+    pub fn longest_spell(&self, side: f32) -> f32 {
         side / (self.speed * self.time_lapse * (1.0 + Vec2::from(self.wind).length() + 0.5 * self.slope_push))
     }
 
-    /// The batches that make up these seconds before time starts, and the fire of each.
+    /// The spells that make up these seconds before time starts, and the fire of each.
     pub fn leading(self, seconds: f32, side: f32) -> (u32, Self) {
         let fire = Self { time_lapse: 1.0, lightning: 0.0, ..self };
-        let count = (seconds / fire.longest_batch(side)).ceil().min(4000.0);
+        let count = (seconds / fire.longest_spell(side)).ceil().min(4000.0);
         (count as u32, Self { lead: seconds / count, ..fire })
     }
 
-    /// One batch. `around` binds the fields, the clock, the rain's pattern and the clouds.
+    /// One spell. `around` binds the fields, the clock, the rain's pattern and the clouds.
     pub fn spread(&self, commands: &mut Commands, around: Bindings, fields: &mut Fields) {
         commands.run(
             "fire/spread",

@@ -57,6 +57,11 @@ impl Download {
 }
 
 impl Buffer {
+    /// Takes effect after all that has been submitted.
+    pub fn write<T: Pod>(&self, gpu: &Gpu, offset: usize, value: T) {
+        gpu.queue.write_buffer(&self.raw, offset as u64, bytemuck::bytes_of(&value));
+    }
+
     /// Starts to fetch the buffer, as it is after all that has been submitted.
     pub fn download(&self, gpu: &Gpu) -> Download {
         Download::start(gpu, self.raw.size(), |encoder, staging| {

@@ -1,4 +1,4 @@
-//! The tables that change only the picture.
+//! The tables of the picture. The weather reads the sky's time, place and wind too.
 
 use crate::settings::{choice, settings};
 use crate::surface::{Climate, check_expression};
@@ -29,7 +29,7 @@ settings! {
         fog: f64 = 0.0 => range(0.0, 1.0);
         /// The height over a valley's floor at which fog has thinned to about a third. By default 4% of the land's height.
         fog_depth: Option<f64> = None => unit("m").limits(1e-3, 1e5).log_slider(2.0, 500.0).suggest(&[50.0]);
-        /// Where the wind comes from, clockwise from north. It moves waves and grass, and lays snow and dunes.
+        /// Where the wind comes from, clockwise from north. It moves clouds, fire, waves and plants, and lays snow and dunes.
         wind_from: f64 = 270.0 => unit("°").limits(-360.0, 360.0).slider(0.0, 360.0);
         /// How hard it blows. 0 leaves lakes as mirrors.
         wind_speed: f64 = 3.0 => unit("m/s").limits(0.0, 100.0).slider(0.0, 25.0);

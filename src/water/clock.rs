@@ -8,7 +8,9 @@ use crate::error::{Error, Result};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, mirror};
 
 /// Slow terms are applied once in this many steps.
-pub(crate) const BATCH_STEPS: u64 = 8;
+pub(super) const BATCH_STEPS: u64 = 8;
+/// And the weather and fire once in this many.
+pub(crate) const SPELL_STEPS: u64 = 2 * BATCH_STEPS;
 /// The most that one step may outlast the one before.
 const GROWTH: f32 = 1.1;
 /// Where the 32-bit count of seconds ends, after 136 years.
@@ -23,6 +25,7 @@ mirror! {
         dt: f32,
         allowed: f32,
         batch: f32,
+        spell: f32,
     }
 }
 
@@ -62,11 +65,11 @@ pub(crate) struct ClockState {
 
 impl ClockState {
     pub fn is_sound(&self) -> bool {
-        let Reading { nanoseconds, step, dt, allowed, batch, .. } = self.reading;
+        let Reading { nanoseconds, step, dt, allowed, batch, spell, .. } = self.reading;
         step == self.steps as u32
             && self.steps < 1 << 62
             && nanoseconds < 1_000_000_000
-            && [dt, allowed, batch, self.fastest].iter().all(|value| (0.0..1e9).contains(value))
+            && [dt, allowed, batch, spell, self.fastest].iter().all(|value| (0.0..1e9).contains(value))
     }
 }
 
@@ -121,6 +124,11 @@ impl Clock {
             0.0 => 1,
             allowed => ((1.0 + left * (growth - 1.0) / (allowed.max(1e-9) * growth)).log(growth) as u64).max(1),
         }
+    }
+
+    /// Notes that the seconds of the present spell so far have been spent.
+    pub fn restart_spell(&self, gpu: &Gpu) {
+        self.buffer.write(gpu, std::mem::offset_of!(Reading, spell), 0.0f32);
     }
 
     pub(super) fn bind(&self, bindings: Bindings) -> Bindings {

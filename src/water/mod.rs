@@ -19,7 +19,7 @@ mod twin;
 
 use std::ops::RangeInclusive;
 
-pub(crate) use clock::{BATCH_STEPS, Bounds, Clock, ClockState};
+pub(crate) use clock::{Bounds, Clock, ClockState, SPELL_STEPS};
 pub(crate) use erosion::ErosionSettings;
 pub(crate) use gauges::{Gauges, LOG_STEPS, MAX_RECORDED, recipe as gauge_recipe};
 pub(crate) use settings::WaterSettings;
@@ -29,6 +29,7 @@ use crate::error::Result;
 use crate::fields::{Fields, Grid, Inputs};
 use crate::gpu::{Bindings, Commands, Download, Gpu, Texture, mirror};
 use crate::raster::{Place, Raster};
+use clock::BATCH_STEPS;
 use forcing::Forcing;
 
 const GRAVITY: f64 = 9.81;
@@ -192,9 +193,9 @@ impl Water {
         self.read_gauges(commands, fields);
     }
 
-    /// Whether the latest step ended this many batches of slow terms.
-    pub fn ends_batches(&self, count: u64) -> bool {
-        self.clock.steps.is_multiple_of(count * BATCH_STEPS)
+    /// Whether the latest step ended this many spells.
+    pub fn ends_spells(&self, count: u64) -> bool {
+        self.clock.steps.is_multiple_of(count * SPELL_STEPS)
     }
 
     /// In m/s, times the pattern that `bind` offers.

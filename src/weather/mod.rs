@@ -1,7 +1,7 @@
 //! Weather: clouds, and the water that snow and soil hold. docs/weather.md has the models.
 //!
 //! Snow melts by degree-days and sun (Pellicciotti et al. 2005), and the soil is a leaking bucket (Manabe 1969).
-//! Both run once for each batch of water steps, over that batch's seconds times the time-lapse.
+//! Both run once for each spell of water steps, over that spell's seconds times the time-lapse.
 
 mod clouds;
 mod settings;
@@ -152,7 +152,7 @@ impl Weather<'_> {
         texture.write(gpu, &texels).map(|()| texture)
     }
 
-    /// One batch. `around` adds the clock, the rain's pattern and the clouds to the fields' bindings.
+    /// One spell. `around` adds the clock, the rain's pattern and the clouds to the fields' bindings.
     pub fn live(
         &self,
         commands: &mut Commands,

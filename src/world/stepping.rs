@@ -36,6 +36,7 @@ impl World {
 
     /// `watch` sees the world after each submission, and may stop the run there.
     pub(crate) fn run_to(&mut self, goal: Goal, mut watch: impl FnMut(&Self) -> ControlFlow<()>) -> Result<()> {
+        let first = self.steps();
         loop {
             self.collect(true).map_err(|error| self.scene.origins.locate(error))?;
             let (steps, bounds) = match goal {
@@ -46,7 +47,9 @@ impl World {
             self.keep_appointments(TICKS_BETWEEN_LOOKS, false)?;
             let is_behind = self.years_owed().max(self.ticks_owed()) >= 1.0;
             if watch(self).is_break() || (steps == 0 && !is_behind) {
-                return Ok(());
+                // A count of steps leaves a spell open, so that more steps go on exactly as one run would.
+                let ends_on_time = matches!(goal, Goal::Time(_)) && steps == 0 && self.steps() > first;
+                return if ends_on_time { self.catch_up() } else { Ok(()) };
             }
             if !is_behind {
                 // A year or a tick passes right after the step in which it ends, however the steps are submitted.

@@ -9,12 +9,12 @@ use crate::fire::Fire;
 use crate::gpu::{Bindings, Commands};
 use crate::scene::Settings;
 use crate::scene::archive::Saved;
-use crate::water::{BATCH_STEPS, Bounds};
+use crate::water::{Bounds, SPELL_STEPS};
 use crate::weather::{CloudSettings, Clouds, Locale, Weather};
 
-/// The batches of water steps between two spreadings of snow and soil water, and between two looks at the plants.
-const SPREAD_BATCHES: u64 = 4;
-const COVER_BATCHES: u64 = 32;
+/// The spells of water steps between two spreadings of snow and soil water, and between two looks at the plants.
+const SPREAD_SPELLS: u64 = 4;
+const COVER_SPELLS: u64 = 16;
 
 impl World {
     /// Refuses settings that `reweather` could not take, and reads their files, so that a saved world holds them.
@@ -110,25 +110,41 @@ impl World {
 
     /// Records what follows the water's latest step.
     pub(super) fn step_weather(&mut self, commands: &mut Commands, settings: &Settings) -> Result<()> {
-        if !self.water.ends_batches(1) {
-            return Ok(());
+        if self.water.ends_spells(1) {
+            self.live_spell(commands, settings);
         }
-        let (weather, around) = (self.weather(settings), self.around(Bindings::new()));
-        weather.live(commands, &mut self.fields, self.water.ends_batches(SPREAD_BATCHES), |fields| fields.and(&around));
-        if let Some(fire) = self.fire(settings) {
-            fire.spread(commands, self.around(self.fields.bindings()), &mut self.fields);
-        }
-        if self.fields.keeps("plant_cover") && self.water.ends_batches(COVER_BATCHES) {
+        if self.fields.keeps("plant_cover") && self.water.ends_spells(COVER_SPELLS) {
             self.cover(commands)
         } else {
             Ok(())
         }
     }
 
+    /// Brings the weather and fire up to the water's time, in the middle of a spell.
+    pub(super) fn catch_up(&mut self) -> Result<()> {
+        if self.water.ends_spells(1) {
+            return Ok(());
+        }
+        let mut commands = Commands::new(&self.gpu);
+        self.live_spell(&mut commands, &self.settings().clone());
+        commands.submit()?;
+        self.water.clock.restart_spell(&self.gpu);
+        self.revision.fields += 1;
+        Ok(())
+    }
+
+    fn live_spell(&mut self, commands: &mut Commands, settings: &Settings) {
+        let (weather, around) = (self.weather(settings), self.around(Bindings::new()));
+        weather.live(commands, &mut self.fields, self.water.ends_spells(SPREAD_SPELLS), |fields| fields.and(&around));
+        if let Some(fire) = self.fire(settings) {
+            fire.spread(commands, self.around(self.fields.bindings()), &mut self.fields);
+        }
+    }
+
     /// Steps that are short enough for a fire to keep its speed.
     pub(super) fn kept_short(&self, bounds: Bounds) -> Bounds {
         let side = self.fields.grid.cell[0].min(self.fields.grid.cell[1]) as f32;
-        let longest = self.fire(self.settings()).map_or(f32::MAX, |fire| fire.longest_batch(side) / BATCH_STEPS as f32);
+        let longest = self.fire(self.settings()).map_or(f32::MAX, |fire| fire.longest_spell(side) / SPELL_STEPS as f32);
         Bounds { longest: bounds.longest.min(longest.max(1e-6)), ..bounds }
     }
 

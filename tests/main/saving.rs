@@ -154,9 +154,11 @@ fn a_world_saved_in_format_1_opens_whole() {
     // 12 × 9 cells under 0.5 m of water and 30 s of 360 mm/h.
     assert_under("the fixture's water", sum(&layer(&world, Layer::Water)) / (108.0 * 0.503) - 1.0, 1e-5);
     assert!(sum(&layer(&world, Layer::Sediment)) > 0.0);
+    assert_under("its soil water", sum(&layer(&world, Layer::Moisture)) / (108.0 * 0.15) - 1.0, 1e-5);
+    assert!([Layer::Snow, Layer::Burn, Layer::CloudCover].into_iter().all(|kept| world.layer(kept).is_ok()));
     let folder = Folder::new();
     world.write_plants(folder.path("")).unwrap();
-    assert_eq!(number_rows(&folder.path("plants.csv")).len(), 32);
+    assert_eq!(number_rows(&folder.path("plants.csv")).len(), 35);
     world.advance(10.0).unwrap();
     assert_under("its rain afterwards", sum(&layer(&world, Layer::Water)) / (108.0 * 0.504) - 1.0, 1e-5);
 }

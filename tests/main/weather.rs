@@ -44,7 +44,7 @@ fn steady_rain_arrives_whole_through_snow_and_soil() {
     let scene = "terrain = { generator = 'flat', cells = [9, 9], cell_size = 10 }\nwater.rain = 36\nsnow.depth = 0\nmoisture = { drying = 0, saturation = 0 }";
     for (temperature, snows) in [(-40, true), (20, false)] {
         let folder = Folder::new();
-        let report = folder.run(&format!("{scene}\nweather.temperature = {temperature}"), "--steps 400");
+        let report = folder.run(&format!("{scene}\nweather.temperature = {temperature}"), "--time 1234");
         let fallen = 1e-5 * report["simulated_s"].as_f64().unwrap();
         let [surface, soil, snow] =
             ["water", "moisture", "snow"].map(|name| sum(&folder.values(&format!("out/{name}.tif"))) / 81.0);

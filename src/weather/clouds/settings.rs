@@ -31,7 +31,7 @@ settings! {
         /// How much light they stop, in the picture.
         opacity: f64 = 1.0 => limits(0.0, 100.0).log_slider(0.1, 5.0);
         /// The haze under them, in which shafts of light show.
-        shafts: f64 = 0.25 => range(0.0, 1.0);
+        shafts: f64 = 0.15 => range(0.0, 1.0);
         /// The side of the square of sky, which is centred on the map and repeats in the picture. By default 16 km, or one and a half maps.
         width: Option<f64> = None => unit("m").limits(10.0, 1e8).log_slider(2000.0, 100_000.0).suggest(&[16_000.0]);
         /// The cells of that square, to the east and to the south.

@@ -40,13 +40,16 @@ mirror! {
     }
 }
 
+/// What the optical depths depend on: the world and its clouds' revision, the light, and the extinction.
+type Shading = ([u64; 2], Vec3, f32);
+
 pub(super) struct Vapour {
     effort: Effort,
     /// Stands for each volume under a clear sky.
     clear: Texture,
     billows: Option<Texture>,
-    /// Toward the light, with the world, the clouds' revision, the light and the extinction that they were made for.
-    depths: Option<(Texture, ([u64; 2], Vec3, f32))>,
+    /// Toward the light.
+    depths: Option<(Texture, Shading)>,
     marched: Option<Texture>,
 }
 

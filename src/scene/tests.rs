@@ -59,7 +59,7 @@ fn set_reaches_every_kind_of_key() {
     ]);
     assert_eq!(settings.water.unwrap().rain, Field::uniform(0.5));
     assert_eq!(settings.terrain.cells, Some([8, 4]));
-    assert_eq!(settings.surface.unwrap().types[1].slope.as_ref().unwrap().from, Some(20.0));
+    assert_eq!(settings.surface.unwrap().types[2].slope.as_ref().unwrap().from, Some(20.0));
 
     assert_eq!(with(&["terrain.cell_size=5"]).terrain.width, None, "a key replaces the one that it excludes");
     let edges = |text: &str| Scene::from_toml(&format!("water.edges = {text}")).unwrap().settings.water.unwrap().edges;

@@ -130,8 +130,11 @@ fn each_input_has_its_known_value() {
     assert_eq!(values(&world, "", "mask2")[index(WEST_SIDE)], 0.0);
     let covered = values(&world, "", "noise > 0.5").iter().sum::<f32>() / (65.0 * 65.0);
     assert!((0.35..0.65).contains(&covered), "{covered}");
+    world.fields.keep(&world.gpu, "blaze", true);
+    world.fields.blaze.write(&world.gpu, &[[9.0f32, 0.7]; 65 * 65]).unwrap();
+    assert_eq!(values(&world, "", "burn")[index(TIP)], 0.7);
     // The next two tests have the rest.
-    assert_eq!(known.len() + ["noise", "wind", "snow", "moisture", "wear", "deposit"].len(), INPUTS.len());
+    assert_eq!(known.len() + ["burn", "noise", "wind", "snow", "moisture", "wear", "deposit"].len(), INPUTS.len());
 }
 
 #[test]
@@ -209,10 +212,10 @@ fn one_program_takes_any_land_from_snow_through_grass_to_sand_without_a_jump() {
         let world = World::new(&Gpu::for_tests(), &scene).unwrap();
         let cover = |climate: &f64| {
             let cells = weights(&world, &format!("climate = {climate}"));
-            std::array::from_fn::<_, 8, _>(|rank| cells.iter().map(|cell| cell[rank]).sum::<f32>() / cells.len() as f32)
+            std::array::from_fn::<_, 9, _>(|rank| cells.iter().map(|cell| cell[rank]).sum::<f32>() / cells.len() as f32)
         };
         let covers: Vec<_> = climates.iter().map(cover).collect();
-        let ([snow, ..], [no_snow, _, no_sand, .., forest, grass], [_, _, sand, .., no_forest, _]) =
+        let ([snow, ..], [no_snow, _, _, no_sand, .., forest, grass], [_, _, _, sand, .., no_forest, _]) =
             (covers[0], covers[20], covers[40]);
         assert!(
             snow > 0.7 && forest + grass > 0.8 && sand > 0.05 && no_snow + no_sand + no_forest < 0.05,
@@ -221,7 +224,7 @@ fn one_program_takes_any_land_from_snow_through_grass_to_sand_without_a_jump() {
         );
         let jump = covers
             .windows(2)
-            .flat_map(|pair| (0..8).map(|rank| (pair[0][rank] - pair[1][rank]).abs()))
+            .flat_map(|pair| (0..9).map(|rank| (pair[0][rank] - pair[1][rank]).abs()))
             .fold(0.0, f32::max);
         assert!(jump < 0.25, "{terrain}: {jump}");
     }
@@ -236,7 +239,7 @@ fn a_flood_washes_grass_to_gravel_and_then_mud_and_it_grows_back() {
     let mut seen: Vec<String> = Vec::new();
     for stage in 0..40 {
         let middle = &weights(&world, "dampness = -1")[12 * 24 + 12];
-        let strongest = (0..8).max_by(|a, b| middle[*a].total_cmp(&middle[*b])).unwrap();
+        let strongest = (0..9).max_by(|a, b| middle[*a].total_cmp(&middle[*b])).unwrap();
         seen.push(Climate::Meadow.types().swap_remove(strongest).name);
         let mut flood = scene.clone();
         flood

@@ -82,37 +82,50 @@ fn assert_sound(world: &World, case: &str) {
     }
 }
 
+/// Runs and draws a world with each slider that is `wanted` at each of its ends, and counts those.
+fn try_slider_ends(renderer: &mut Renderer, base: &Scene, wanted: impl Fn(&Spec) -> bool) -> usize {
+    let (mut specs, mut tried) = (Vec::new(), 0);
+    each_slider(&mut base.settings.clone(), |spec, _| specs.push(*spec));
+    for (chosen, spec) in specs.iter().enumerate().filter(|(_, spec)| wanted(spec)) {
+        for end in spec.slider.unwrap() {
+            let (mut scene, mut index) = (base.clone(), 0..);
+            each_slider(&mut scene.settings, |_, set| {
+                if index.next() == Some(chosen) {
+                    set(end)
+                }
+            });
+            let case = format!("{} = {end}", spec.name);
+            let mut world = World::new(&Gpu::for_tests(), &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
+            world.step(120).unwrap();
+            assert_sound(&world, &case);
+            renderer.render(&world, 8, 8).unwrap();
+            tried += 1;
+        }
+    }
+    tried
+}
+
 #[test]
 fn every_slider_at_either_end_leaves_the_world_sound() {
-    let gpu = Gpu::for_tests();
-    let mut renderer = Renderer::new(&gpu);
-    let base = Scene::from_toml(EVERYTHING).unwrap();
+    let (renderer, base) = (&mut Renderer::new(&Gpu::for_tests()), Scene::from_toml(EVERYTHING).unwrap());
     let mut by_cell_size = base.clone();
     by_cell_size.set("terrain.cell_size=20").unwrap();
     by_cell_size.set("water.sources=[]").unwrap();
-
-    let mut tried = 0;
-    for (base, only) in [(base, None), (by_cell_size, Some("cell_size")), (Scene::from_toml(CARVED).unwrap(), None)] {
-        let mut specs = Vec::new();
-        each_slider(&mut base.settings.clone(), |spec, _| specs.push(*spec));
-        for (chosen, spec) in specs.iter().enumerate().filter(|(_, spec)| only.is_none_or(|name| name == spec.name)) {
-            for end in spec.slider.unwrap() {
-                let (mut scene, mut index) = (base.clone(), 0..);
-                each_slider(&mut scene.settings, |_, set| {
-                    if index.next() == Some(chosen) {
-                        set(end)
-                    }
-                });
-                let case = format!("{} = {end}", spec.name);
-                let mut world = World::new(&gpu, &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
-                world.step(120).unwrap();
-                assert_sound(&world, &case);
-                renderer.render(&world, 8, 8).unwrap();
-                tried += 1;
-            }
-        }
-    }
+    let tried = try_slider_ends(renderer, &base, |_| true)
+        + try_slider_ends(renderer, &by_cell_size, |spec| spec.name == "cell_size")
+        + try_slider_ends(renderer, &Scene::from_toml(CARVED).unwrap(), |_| true);
     assert!(tried > 100, "only {tried} ends were found");
+}
+
+#[test]
+#[ignore = "builds hundreds of worlds with every system"]
+fn so_does_every_slider_of_a_living_world() {
+    let living =
+        "terrain = { cells = [12, 9], width = 150, height_range = [0, 40] }\nwater.rain = 3\npicture.quality = 'draft'
+        clouds.cells = [8, 8]\nsnow = {}\nmoisture = {}\nfire.lightning = 500\nerosion = {}\nvegetation.enabled = false
+        ecosystem = { limit = 2000, time_lapse = 100, species = [{ name = 'a', grammar = 'axiom: F' }] }";
+    let wanted = |spec: &Spec| !["cells", "width", "cell_size"].contains(&spec.name);
+    assert!(try_slider_ends(&mut Renderer::new(&Gpu::for_tests()), &Scene::from_toml(living).unwrap(), wanted) > 150);
 }
 
 /// Seeded strokes and jumps of sliders, as an impatient user would make them.

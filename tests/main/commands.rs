@@ -3,7 +3,7 @@
 use crate::support::*;
 
 const DRAFT: &str = "--set picture.quality=draft";
-const SMALL: &str = "--set terrain.cells=[48,48]";
+const SMALL: &str = "--set ecosystem.limit=3000 --set terrain.cells=[48,48]";
 
 fn files_in(folder: &Folder, name: &str) -> Vec<String> {
     let mut names: Vec<_> = std::fs::read_dir(folder.path(name))
@@ -119,7 +119,7 @@ fn bad_arguments_are_explained() {
         ("render alpine --out a.jpg", ".png"),
         ("render alpine --out a.png --animated", "--frames"),
         ("render alpine --out a.png --set picture.overlay=slop", "did you mean `slope`?"),
-        ("render tsunami --out a.png --set picture.overlay_type=lava", "there are: snow, rock"),
+        ("render tsunami --out a.png --set picture.overlay_type=lava", "there are: snow, ash, rock"),
         ("run tsunami --out out --set surface.mask2=missing.png", "missing.png"),
         ("info missing.tif", "missing.tif"),
     ] {

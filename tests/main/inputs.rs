@@ -68,9 +68,10 @@ fn a_field_with_a_position_is_laid_on_the_terrain_by_it() {
 
 #[test]
 fn tiny_thin_and_prime_grids_run_and_draw() {
+    const LIGHT: &str = "--set ecosystem.limit=500 --set clouds.cells=[16,9]";
     let folder = Folder::new();
     for (cells, edges) in [("[2,2]", "wrap"), ("[2,301]", "open"), ("[521,3]", "wall"), ("[13,7]", "wrap")] {
-        let options = format!("alpine --set terrain.cells={cells} --set water.edges={edges} --time 900");
+        let options = format!("alpine --set terrain.cells={cells} --set water.edges={edges} {LIGHT} --time 900");
         folder.succeed(&format!("run {options} --out out"));
         let [start, added, removed, end] = ledger(&folder.report("out"), "water");
         assert_under("the ledger's gap", (start + added - removed - end) / added, 1e-5);

@@ -98,7 +98,7 @@ fn a_resumed_world_counts_from_where_it_stopped_and_takes_new_weather_but_not_ne
     let folder = everything();
     folder.succeed("run scene.toml --out out --time 0.3");
     folder.succeed(
-        "run out/world.landform --out out --time 10.1 --set water.edges=wall --set water.rain=0 --set water.sources=[]",
+        "run out/world.landform --out out --time 10.1 --set water.edges=wall --set water.rain=0 --set clouds.rain=0 --set water.sources=[]",
     );
     let report = folder.report("out");
     assert_eq!(

@@ -127,7 +127,7 @@ fn snow_slides_off_cliffs_and_soil_water_gathers_below_slopes_and_none_is_lost()
          snow.depth = 0.5\nmoisture = { saturation = 0.5, drying = 0, seepage = 0 }",
     );
     let before = [Layer::Snow, Layer::Moisture].map(|store| sum(&layer(&world, store)));
-    world.advance(9000.0).unwrap();
+    world.advance(20_000.0).unwrap();
     let [snow, soil] = [Layer::Snow, Layer::Moisture].map(|store| layer(&world, store));
     assert!(
         snow[8] < 0.02 && snow[6] > 2.0 && snow[14] == 0.5 && soil[6] > 1.5 * soil[10],

@@ -13,6 +13,8 @@ use crate::plants::{Budget, Form, SpeciesSettings};
 
 /// The pixels of the rough picture, and the most of the sharp one.
 const PIXELS: [f32; 2] = [70_000.0, 900_000.0];
+/// How often to look for the picture.
+const FRAME: Duration = Duration::from_millis(15);
 const BUDGET: Budget = Budget { limbs: 60_000, cards: 20_000, tolerance: 0.0005 };
 
 /// All that decides the plant's shape.
@@ -69,6 +71,10 @@ impl Easel {
         }
         self.orbit += 0.01 * ui.allocate_rect(rect, Sense::drag()).drag_delta();
         self.orbit.y = self.orbit.y.clamp(-0.19, 1.3);
+        // The panel has been drawn already, so news needs one more frame.
+        if self.painter.is_some() {
+            ui.request_repaint_after(FRAME);
+        }
         match self.painter.take_if(|painter| painter.is_finished()).map(JoinHandle::join) {
             Some(Ok(Ok((grown, image)))) => {
                 (self.grown, self.mistake) = (Some(grown), None);
@@ -91,7 +97,7 @@ impl Easel {
             );
         }
         if self.painter.is_some() {
-            ui.request_repaint_after(Duration::from_millis(15));
+            ui.request_repaint_after(FRAME);
         }
         if let Some(picture) = &self.picture {
             let tint = if self.mistake.is_some() { Color32::GRAY } else { Color32::WHITE };

@@ -65,14 +65,14 @@ fn types_are_added_reordered_given_ranges_and_removed() {
 fn a_climate_fades_in_and_the_users_own_types_come_back() {
     let mut harness = looks(TYPES);
     click(&mut harness, "Desert");
-    assert!((0.01..0.99).contains(&running(&harness).climate.number()) && ranking(&harness).len() == 8);
+    assert!((0.01..0.99).contains(&running(&harness).climate.number()) && ranking(&harness).len() == 9);
     harness.run_steps(12);
     assert_eq!(running(&harness).climate, Climate::Desert);
 
     click_nth(&mut harness, "Down", 0);
     click(&mut harness, "Arctic");
     click(&mut harness, "Back to my types");
-    assert_eq!(ranking(&harness)[..2], ["rock", "snow"]);
+    assert_eq!(ranking(&harness)[..2], ["ash", "snow"]);
     click(&mut harness, "Back to my types");
     assert_eq!(ranking(&harness), ["moss", "clay"]);
 }

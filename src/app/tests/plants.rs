@@ -7,7 +7,10 @@ fn quads(harness: &mut Harness<Session>) -> usize {
     loop {
         harness.run_steps(2);
         match harness.state().studio.quads() {
-            Some(quads) => return quads,
+            Some(quads) => {
+                harness.run_steps(2);
+                return quads;
+            }
             None => std::thread::sleep(std::time::Duration::from_millis(10)),
         }
     }

@@ -15,8 +15,8 @@ struct Varyings {
     // With its squatness.
     @location(5) @interpolate(flat) near: vec4f,
     @location(6) @interpolate(flat) tint: vec3f,
-    // With the share of the pixels that are the mesh's.
-    @location(7) @interpolate(flat) glow: vec4f,
+    @location(7) @interpolate(flat) glow: vec3f,
+    @location(8) @interpolate(flat) kept: vec2f,
 }
 
 @vertex
@@ -33,14 +33,15 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         vec4f(board.right, f32(looks.model)),
         vec4f(board.near, board.squatness),
         looks.tint * exposure.veil.through,
-        vec4f(exposure.veil.glow, looks.meshed),
+        exposure.veil.glow,
+        stipples_of(board.plant).yz,
     );
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let seen = glimpse(in.aspect, in.near.w, in.right.w, stipple(in.clip.xy + 17.0));
-    if seen.color.a < 0.5 || stipple(in.clip.xy + 37.0) < in.glow.a {
+    if seen.color.a < 0.5 || is_stippled_out(in.clip.xy + view.corner, in.kept) {
         discard;
     }
     let near = normalize(in.near.xyz);
@@ -51,5 +52,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let leafiness = saturate(1.0 + 12.0 * (root.g - root.r) / max(root.g, 0.01));
     let light = responses(normal, position, max(leafiness, 0.4), Lighting(in.direct.rgb, in.direct.a, in.bounced.rgb));
     let lit = lit_through_plants(position, 0.06 * length(in.near.xyz), likely_lit(normal, in.bounced.a), in.clip.xy);
-    return vec4f(display(root * root * in.tint * (light[0] + lit * light[1]) + in.glow.rgb), 1.0);
+    return vec4f(display(root * root * in.tint * (light[0] + lit * light[1]) + in.glow), 1.0);
 }

@@ -11,8 +11,8 @@ struct Varyings {
     @location(2) @interpolate(perspective, centroid) shaded: vec3f,
     // With the share of that which is likely.
     @location(3) @interpolate(perspective, centroid) sunlit: vec4f,
-    // With the share of the pixels that are the mesh's.
-    @location(4) @interpolate(flat) glow: vec4f,
+    @location(4) @interpolate(flat) glow: vec3f,
+    @location(5) @interpolate(flat) kept: vec2f,
 }
 
 @vertex
@@ -27,17 +27,18 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         corner.uv,
         color * light[0],
         vec4f(color * light[1], likely_lit(corner.normal, exposure.likely)),
-        vec4f(exposure.veil.glow, looks_of(corner.plant).meshed),
+        exposure.veil.glow,
+        stipples_of(corner.plant).xy,
     );
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel = sheet_at(in.uv);
-    if texel.a < 0.5 || stipple(in.clip.xy + 37.0) >= in.glow.a {
+    if texel.a < 0.5 || is_stippled_out(in.clip.xy + view.corner, in.kept) {
         discard;
     }
     let root = texel.rgb / texel.a;
     let lit = lit_through_plants(in.position.xyz, in.position.w, in.sunlit.a, in.clip.xy);
-    return vec4f(display(root * root * (in.shaded + lit * in.sunlit.rgb) + in.glow.rgb), 1.0);
+    return vec4f(display(root * root * (in.shaded + lit * in.sunlit.rgb) + in.glow), 1.0);
 }

@@ -57,5 +57,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let hue = u32(f32(SPECIMENS) * fract(1.5 * value_noise(metres / (70.0 * lawn.spacing), lawn.seed + 2u).x + 0.35 * luck.z));
     let model = select(min(u32(f32(SPECIMENS) * luck.z * luck.z), SPECIMENS - 1u), SPECIMENS + min(hue, SPECIMENS - 1u), is_flower);
     let turf = mix(cover.color, cover.tint, saturate(0.35 + 0.5 * drifts + 0.5 * (luck.w - 0.5))) * (0.8 + 0.3 * luck.w);
-    list(foot, 0.0, height, model, chance.w, select(mix(1.25, 0.8, cover.grass) * turf / models[model].color, vec3f(1.0), is_flower), 1.0);
+    list(foot, 0.0, height, model, chance.w, select(mix(1.25, 0.8, cover.grass) * turf / models[model].color, vec3f(1.0), is_flower), 1.0, 1.0);
 }

@@ -42,8 +42,8 @@ fn list_chunks(place: u32, first: u32, count: u32) -> bool {
     return fits;
 }
 
-// The foot may be `slack` metres out.
-fn list(foot: vec3f, slack: f32, height: f32, model: u32, turn: f32, tint: vec3f, foliage: f32) {
+// The foot may be `slack` metres out. `share` is as for `framed`.
+fn list(foot: vec3f, slack: f32, height: f32, model: u32, turn: f32, tint: vec3f, foliage: f32, share: f32) {
     let outline = models[model].outline;
     let size = height / outline.y;
     let centre = foot + vec3f(0.0, 0.5 * height, 0.0);
@@ -64,5 +64,5 @@ fn list(foot: vec3f, slack: f32, height: f32, model: u32, turn: f32, tint: vec3f
     }
     let growth = foliage * pow(clamp(detail / models[model].leafy, 0.05, 1.0), -0.48);
     let looks = packed(Looks(model, turn, meshed, detail, tint, growth));
-    shown[place] = Shown(foot, size * smoothstep(SMALLEST.x, SMALLEST.y, pixels), vec4u(looks, 0u, 0u), vec4u(0u, 0u, 0u, pack2x16unorm(0.5 * outline)));
+    shown[place] = Shown(foot, size * smoothstep(SMALLEST.x, SMALLEST.y, pixels), vec4u(looks, 0u, 0u), vec4u(0u, 0u, 0u, framed(outline, share)));
 }

@@ -1,6 +1,7 @@
 // The shadows of plants, from the maps that `render/flora/cascades.rs` lays out.
 
 #import gpu/samplers
+#import noise/stipple
 #import render/view
 
 struct Cascades {
@@ -15,9 +16,9 @@ struct Cascades {
 @group(0) @binding(auto) var<uniform> cascades: Cascades;
 @group(0) @binding(auto) var cascade_depths: texture_depth_2d_array;
 
-// From 0 to 1, and unlike at the pixels around (Jimenez 2014).
+// The same in every tile of a large picture.
 fn stipple(pixel: vec2f) -> f32 {
-    return fract(52.9829189 * fract(dot(pixel + view.corner, vec2f(0.06711056, 0.00583715))));
+    return stipple_at(pixel + view.corner);
 }
 
 // From 0 in the middle of a cascade to 1 at its rim.

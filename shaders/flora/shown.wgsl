@@ -1,5 +1,7 @@
 // A plant that can be seen, as the lists hold it.
 
+#import noise/stipple
+
 // Whether this view is the light's, which has no perspective.
 override IS_CASTING: bool = false;
 
@@ -15,7 +17,7 @@ struct Shown {
     size: f32,
     // Bytes of `Looks`, and of what `flora/dress` adds.
     looks: vec4u,
-    // Pairs of the veil's glow and the beam, and then half of the model's outline.
+    // Pairs of the veil's glow and the beam, and then `framed`.
     light: vec4u,
 }
 
@@ -57,7 +59,27 @@ fn unpaired(pair: u32) -> vec2f {
     return bitcast<vec2f>(vec2u(pair << 16u, pair & 0xffff0000u));
 }
 
+// Twelve bits for each side of a model's outline, and a byte for the share of its pixels that the plant keeps.
+// A share below zero is taken from the other end of the stipple, so two specimens can make up one plant.
+fn framed(outline: vec2f, share: f32) -> u32 {
+    let sides = vec2u(min(2048.0 * outline + 0.5, vec2f(4095.0)));
+    return pack4x8snorm(vec4f(share, 0.0, 0.0, 0.0)) | (sides.x << 8u) | (sides.y << 20u);
+}
+
 // Its widest radius and its height, in metres.
 fn outline_of(plant: Shown) -> vec2f {
-    return plant.size * 2.0 * unpack2x16unorm(plant.light.w);
+    return plant.size * vec2f(vec2u((plant.light.w >> 8u) & 4095u, plant.light.w >> 20u)) / 2048.0;
+}
+
+// The stipple's values from the first to the second are its mesh's, and from there to the third its impostor's.
+// A shadow is cast by one or the other.
+fn stipples_of(plant: Shown) -> vec3f {
+    let share = unpack4x8snorm(plant.light.w).x;
+    let meshed = looks_of(plant).meshed;
+    return select(0.0, 1.0 + share, share < 0.0) + abs(share) * vec3f(0.0, select(meshed, round(meshed), IS_CASTING), 1.0);
+}
+
+fn is_stippled_out(pixel: vec2f, kept: vec2f) -> bool {
+    let noise = stipple_at(pixel + 37.0);
+    return noise < kept.x || noise >= kept.y;
 }

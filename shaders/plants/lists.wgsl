@@ -25,18 +25,12 @@ fn candidate(index: u32) -> Plant {
     return strays[index - year.count];
 }
 
-// From 0 to 1, anew each year.
-fn luck(plant: Plant, stream: u32) -> f32 {
-    return unit_float(hash(identity_of(plant) ^ hash(year.seed + stream)));
-}
-
 // A stray seed grows where it lies, and a plant's own fall mostly near it.
 fn seedling_of(parent: Plant, index: u32) -> Plant {
     let kind = species[species_of(parent)];
     let turn = 6.2831853 * luck(parent, 1u);
     let flight = select(0.0, parent.radius - 0.5 * kind.scatter * log(1.0 - luck(parent, 2u)), index < year.count);
-    let radius = kind.radius * min(1.7 / kind.lifespan, 0.2);
-    return Plant(parent.position + flight * vec2f(cos(turn), sin(turn)), radius, 0.0, 0.0, species_of(parent));
+    return Plant(parent.position + flight * vec2f(cos(turn), sin(turn)), seedling_radius(kind), 0.0, 0.0, species_of(parent));
 }
 
 // How many of the first `seedlings` are kept, when there is room for `share` 256ths of all.

@@ -33,6 +33,7 @@ const MOST_SPECIES = 32u;
 const IS_NEW = 0x10000u;
 // In a plant's mark. The other bits sum what it suffers, in 255ths.
 const DOMINATES = 0x80000000u;
+const IS_DOOMED = 0x40000000u;
 
 @group(0) @binding(auto) var<uniform> species: array<Species, MOST_SPECIES>;
 
@@ -48,6 +49,10 @@ fn fitness_of(plant: Plant) -> f32 {
 // From 0 to 1, at which it is old.
 fn size_of(plant: Plant) -> f32 {
     return min(plant.radius / species[species_of(plant)].radius, 1.0);
+}
+
+fn seedling_radius(kind: Species) -> f32 {
+    return kind.radius * min(1.7 / kind.lifespan, 0.2);
 }
 
 // Its place is its name, wherever it is in the list.

@@ -17,7 +17,7 @@ const TWIG: Vec3 = Vec3::new(0.72, 0.5, 0.55);
 choice! {
     enum Sheet {
         Smooth = "smooth", Furrowed = "furrowed", Papery = "papery", Ringed = "ringed", Ribbed = "ribbed",
-        Oval = "oval", Lobed = "lobed", Narrow = "narrow", Needles = "needles", Tuft = "tuft", Frond = "frond",
+        Oval = "oval", Round = "round", Lobed = "lobed", Narrow = "narrow", Needles = "needles", Tuft = "tuft", Frond = "frond",
         Lance = "lance", Grass = "grass", Blossom = "blossom",
     }
 }
@@ -55,9 +55,15 @@ impl Sheet {
         };
         let oval = |along: f32| (PI * along.powf(0.75)).sin().max(0.0).powf(0.8);
         let lobed = |along: f32| (PI * along.powf(1.25)).sin().max(0.0).powf(0.6) * (0.8 + 0.2 * (26.0 * along).cos());
+        // A heart with a short point, and a saw's edge.
+        let toothed = |along: f32| {
+            let disc = (1.0 - (2.0 * along / 0.92 - 1.0).powi(2)).max(0.0).sqrt();
+            disc.max(1.6 * (1.0 - along).min(along)) * (1.0 - 0.12 * (11.0 * along).fract())
+        };
         match self {
             Self::Smooth | Self::Furrowed | Self::Papery | Self::Ringed | Self::Ribbed => return self.bark(),
             Self::Oval => canvas.spray(0.125, 0.33, &oval),
+            Self::Round => canvas.row(Vec2::ZERO, vec2(0.0, 0.62), 6, 1.0, [0.34, 0.42], &toothed),
             Self::Lobed => canvas.spray(0.15, 0.3, &lobed),
             Self::Narrow => canvas.row(Vec2::ZERO, vec2(0.0, 0.8), 30, 0.5, [0.2, 0.11], &oval),
             Self::Needles => canvas.fir(),

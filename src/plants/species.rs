@@ -21,7 +21,7 @@ macro_rules! library {
 }
 
 library! {
-    grammars: "spruce", "pine", "oak", "birch", "willow", "palm", "cactus", "hazel", "sagebrush", "fern", "grass", "reed", "daisy";
+    grammars: "spruce", "pine", "oak", "birch", "willow", "palm", "cactus", "hazel", "sagebrush", "fern", "grass", "cattail", "daisy";
     strands: "banyan", "arch", "weeper"
 }
 

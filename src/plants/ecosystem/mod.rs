@@ -138,6 +138,10 @@ impl Recipe {
         bindings.buffer("species", &self.table).texture("given_moisture", &self.moisture)
     }
 
+    fn bind_year(&self, gpu: &Gpu, land: &Bindings, year: u32) -> Result<Bindings> {
+        Ok(self.bind(land.clone()).buffer("agents", &Buffer::structs(gpu, "agents", &[self.agents(year)?])))
+    }
+
     /// First plants of the species that are `wanted`. `land` binds the fields and the habitat.
     pub fn sow(
         &self,
@@ -233,15 +237,20 @@ impl Ecosystem {
         let mut commands = Commands::new(gpu);
         stand.settle(&mut commands, &recipe.bind(land.clone()), &recipe);
         commands.submit()?;
-        Ok(Self { recipe, stand, calendar })
+        let ecosystem = Self { recipe, stand, calendar };
+        ecosystem.foresee(gpu, land).map(|()| ecosystem)
     }
 
     pub fn live_year(&mut self, gpu: &Gpu, land: &Bindings) -> Result<()> {
         let (recipe, year) = (&self.recipe, self.calendar.count + 1);
-        let land = recipe.bind(land.clone()).buffer("agents", &Buffer::structs(gpu, "agents", &[recipe.agents(year)?]));
-        self.stand.live_year(gpu, &land, recipe, year, &Sower { recipe }.strays(year))?;
+        self.stand.live_year(gpu, &recipe.bind_year(gpu, land, year)?, recipe, year, &Sower { recipe }.strays(year))?;
         self.calendar.count = year;
-        Ok(())
+        self.foresee(gpu, land)
+    }
+
+    fn foresee(&self, gpu: &Gpu, land: &Bindings) -> Result<()> {
+        let year = self.calendar.count + 1;
+        self.stand.foresee(gpu, self.recipe.bind_year(gpu, land, year)?, &self.recipe, year)
     }
 
     /// Adds the plants' circles to `roots`, which has a word for each cell.

@@ -71,7 +71,7 @@ pub(crate) struct Stand {
     plants: Buffer,
     /// The lists have room for this many.
     pub capacity: u32,
-    /// For each plant: what it suffers from its neighbours, and whether it wins over any.
+    /// For each plant: what it suffers from its neighbours, whether it wins over any, and whether it is doomed.
     marks: Buffer,
     /// The count of the plants.
     census: Buffer,
@@ -158,6 +158,13 @@ impl Stand {
         commands.submit()?;
         self.count = Err(self.census.download(gpu));
         Ok(())
+    }
+
+    /// Marks the plants that `year` is likely to take. `land` has that year's agents.
+    pub(super) fn foresee(&self, gpu: &Gpu, land: Bindings, recipe: &Recipe, year: u32) -> Result<()> {
+        let mut commands = Commands::new(gpu);
+        commands.run("plants/foresee", [self.capacity, 1], &self.bind(land).constants("year", &Year::of(recipe, year)));
+        commands.submit()
     }
 
     /// `marks` must be clear.

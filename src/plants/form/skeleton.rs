@@ -7,7 +7,7 @@ use crate::error::{Result, bail};
 use crate::mesh::{Mesh, Part, Quad, Sheet, Vertex, bounds};
 use crate::random::Random;
 
-const MAX_QUADS: usize = 2_000_000;
+pub(super) const MAX_QUADS: usize = 2_000_000;
 /// A plant with fewer cards keeps them all for longer as it recedes.
 const MANY_CARDS: f32 = 1200.0;
 
@@ -111,15 +111,7 @@ impl Skeleton {
 
     /// Its quads are in order of rank.
     pub fn mesh(&self, budget: Budget) -> Result<Mesh> {
-        let size = self.size();
-        let mut limbs: Vec<_> = self.limbs.iter().collect();
-        limbs.sort_by(|a, b| b.joints[0].radius.total_cmp(&a.joints[0].radius));
-        let mut quads = Vec::new();
-        for limb in limbs {
-            if quads.len() < budget.limbs {
-                tubes::add(&mut quads, limb, self.bark, size, budget.tolerance, MAX_QUADS);
-            }
-        }
+        let mut quads = tubes::tubes(&self.limbs, self.bark, self.size(), budget);
         let polygons = self.polygons.iter().flat_map(Polygon::quads);
         quads.extend(self.card_quads(budget.cards).chain(polygons).take((MAX_QUADS + 1).saturating_sub(quads.len())));
         if quads.len() > MAX_QUADS {

@@ -43,6 +43,8 @@ settings! {
         avoidance_radius: Curve = Curve::of(&[[0.0, 4.0], [1.0, 2.5]]) => unit("m").range(0.0, 30.0);
         /// Above zero it pulls up, and below zero down.
         gravity: Curve = Curve::of(&[[0.0, 0.15], [0.1, 0.6], [0.28, 0.5], [0.42, 0.14], [1.0, 0.05]]) => range(-1.5, 1.5);
+        /// The share of its rise or fall that it loses in a step. This spreads a crown.
+        levelling: Curve = Curve::of(&[[0.0, 0.0], [1.0, 0.0]]) => range(0.0, 1.0);
         /// How hard the noise pushes.
         noise: Curve = Curve::of(&[[0.0, 0.2], [0.3, 0.3], [0.6, 0.3], [1.0, 0.45]]) => range(0.0, 3.0);
         /// The length of a step.
@@ -51,6 +53,8 @@ settings! {
         strand_radius: Curve = Curve::of(&[[0.0, 0.26], [0.4, 0.17], [0.7, 0.06], [1.0, 0.012]]) => unit("m").range(0.002, 1.0);
         /// The chance that a strand splits in a step.
         split: Curve = Curve::of(&[[0.45, 0.0], [0.6, 0.09], [1.0, 0.09]]) => range(0.0, 0.5);
+        /// The chance that one of the first strands lets down an aerial root in a step. Where it is stout, that reaches the ground.
+        aerial_roots: Curve = Curve::of(&[[0.0, 0.0], [1.0, 0.0]]) => range(0.0, 0.5);
         /// The chance that it grows a sprig in a step.
         foliage: Curve = Curve::of(&[[0.65, 0.0], [0.85, 0.8], [1.0, 1.0]]) => range(0.0, 1.0);
         /// The picture of a sprig.
@@ -112,11 +116,32 @@ fn mean_within(offsets: &[Vec3], radius: f32, weight: impl Fn(f32) -> f32) -> Ve
     sum / f32::max(count, 1.0)
 }
 
+/// One that reaches the ground thickens into a pillar. Its joints run upward then, as a trunk's do.
+fn aerial_root(top: Joint, random: &mut Random) -> Vec<Joint> {
+    const JOINTS: u32 = 6;
+    let drop = (top.radius * random.between(30.0, 220.0)).min(top.position.y);
+    let has_landed = drop == top.position.y;
+    let radius = top.radius * if has_landed { random.between(0.6, 1.3) } else { 0.5 };
+    let joint = |index: u32| {
+        let down = index as f32 / JOINTS as f32;
+        let strayed = 0.02 * drop * down.sqrt() * random.direction().with_y(0.0);
+        let swelling = if has_landed { 0.85 + 0.5 * down.powi(6) } else { 1.0 - 0.6 * down };
+        Joint { position: top.position - down * drop * Vec3::Y + strayed, radius: radius * swelling }
+    };
+    let mut joints: Vec<_> = (0..=JOINTS).map(joint).collect();
+    if has_landed {
+        joints.reverse();
+    }
+    joints
+}
+
 impl StrandSettings {
     /// The tree after `steps` of its steps.
     pub(super) fn grow(&self, steps: u32, seed: u32) -> Skeleton {
         let (mut random, field) = (Random::new(seed), Perlin::new(seed));
-        let (mut strands, mut cards) = (self.first_strands(&mut random), Vec::new());
+        let (mut strands, mut cards, mut hanging) = (self.first_strands(&mut random), Vec::new(), Vec::new());
+        // With luck of their own, aerial roots leave the tree above them as it is.
+        let mut dangling = Random::new(Random::child(seed, 1));
         for step in 0..steps.min(self.steps) {
             let at = |curve: &Curve| curve.at(f64::from(step + 1) / f64::from(self.steps)) as f32;
             let [pull_radius, push_radius, stride, radius] =
@@ -124,19 +149,18 @@ impl StrandSettings {
             let gravity = if self.weightless_trunk && at(&self.avoidance) == 0.0 { 0.0 } else { at(&self.gravity) };
             let flock = Flock::new(&strands, pull_radius.max(push_radius).max(3.0 * radius));
             let (mut offshoots, room) = (Vec::new(), MOST_STRANDS.saturating_sub(strands.len()));
-            for strand in &mut strands {
+            for (index, strand) in strands.iter_mut().enumerate() {
                 let tip = strand.tip();
                 let offsets: Vec<_> = flock.offsets(tip).collect();
                 let pull = mean_within(&offsets, pull_radius, |distance| 1.0 - 0.7 * distance / pull_radius);
                 let push = mean_within(&offsets, push_radius, |distance| (1.0 - distance / push_radius) / distance);
                 let point = (tip / self.noise_size as f32 + strand.quirk).as_dvec3();
                 let swirl = Vec3::from([0.3, 17.5, 41.7].map(|shift| field.get((point + shift).to_array()) as f32));
-                strand.velocity = (self.kept_speed as f32 * strand.velocity
+                let urge = self.kept_speed as f32 * strand.velocity
                     + at(&self.cohesion) * 0.3 * pull.clamp_length_max(1.0)
                     - at(&self.avoidance) * push
-                    + gravity * Vec3::Y
-                    + at(&self.noise) * swirl)
-                    .normalize_or(Vec3::Y);
+                    + at(&self.noise) * swirl;
+                strand.velocity = urge.with_y(urge.y * (1.0 - at(&self.levelling)) + gravity).normalize_or(Vec3::Y);
 
                 // Strands that touch swell into one trunk.
                 let touching: f32 =
@@ -155,14 +179,20 @@ impl StrandSettings {
                         quirk: strand.quirk + 0.2 * random.direction(),
                     });
                 }
+                // An offshoot may be left out of a coarse mesh, and its root would hang from nothing.
+                let is_first = index < (self.trees * self.roots) as usize;
+                if is_first && dangling.between(0.0, 1.0) < at(&self.aerial_roots) && hanging.len() < MOST_STRANDS {
+                    hanging.push(aerial_root(Joint { radius, ..joint }, &mut dangling));
+                }
                 if random.between(0.0, 1.0) < at(&self.foliage) {
                     cards.push(self.sprig(strand, &mut random));
                 }
             }
             strands.append(&mut offshoots);
         }
-        let limb = |strand: Strand| Limb { joints: strand.joints, color: self.bark_color.linear().into() };
-        let limbs = strands.into_iter().filter(|strand| strand.joints.len() > 1).map(limb).collect();
+        let limb = |joints: Vec<Joint>| Limb { joints, color: self.bark_color.linear().into() };
+        let lines = strands.into_iter().map(|strand| strand.joints).chain(hanging);
+        let limbs = lines.filter(|joints| joints.len() > 1).map(limb).collect();
         Skeleton { limbs, cards, polygons: Vec::new(), bark: self.bark }
     }
 

@@ -257,3 +257,15 @@ fn strands_fuse_over_buttresses_and_neighbours_join_in_an_arch() {
         );
     }
 }
+
+#[test]
+fn levelling_spreads_a_crown_and_aerial_roots_prop_it() {
+    let squatness = |tree: &Skeleton| tree.size() / tree.bounds()[1].y;
+    let levelling = Curve::of(&[[0.3, 0.0], [0.4, 0.5]]);
+    let [round, flat] = effect("squatness", |tree| tree.levelling = levelling.clone(), squatness);
+    assert!(flat > 1.2 * round);
+
+    let feet = |tree: &Skeleton| tree.limbs.iter().filter(|limb| limb.joints[0].position.y <= 1e-5).count() as f32;
+    let [bare, propped] = effect("feet", |tree| tree.aerial_roots = level(0.05), feet);
+    assert!(propped > bare + 10.0);
+}

@@ -4,7 +4,7 @@ use std::f32::consts::TAU;
 
 use glam::{Quat, Vec3, vec2};
 
-use super::skeleton::{Joint, Limb};
+use super::skeleton::{Budget, Joint, Limb, MAX_QUADS};
 use crate::mesh::{Part, Quad, Sheet, Vertex};
 
 /// A limb this thick, as a share of the plant's size, needs the most detail to be a pixel wide.
@@ -12,9 +12,33 @@ const FINEST: f32 = 0.001;
 /// Sharper bends are rounded, in radians.
 const SHARP: f32 = 0.45;
 
-/// `size` is the plant's, and `tolerance` is a share of it. It stops once there are more than `most` quads.
-pub(super) fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, tolerance: f32, most: usize) {
-    let thickness = limb.joints.iter().map(|joint| joint.radius).fold(0.0, f32::max) / size;
+/// Limbs this thick, as a share of the plant's size, are made coarser before any of them is left out.
+const STOUT: f32 = 0.003;
+
+/// As many of the limbs as the budget allows, the thickest first. `size` is the plant's.
+pub(super) fn tubes(limbs: &[Limb], sheet: Sheet, size: f32, budget: Budget) -> Vec<Quad> {
+    let mut limbs: Vec<_> = limbs.iter().collect();
+    limbs.sort_by(|a, b| b.joints[0].radius.total_cmp(&a.joints[0].radius));
+    let mut quads = Vec::new();
+    for coarseness in [1.0, 1.7, 2.8] {
+        quads.clear();
+        let left_out = limbs.iter().find(|limb| {
+            let is_full = quads.len() >= budget.limbs;
+            if !is_full {
+                add(&mut quads, limb, sheet, size, coarseness, coarseness * budget.tolerance);
+            }
+            is_full
+        });
+        if left_out.is_none_or(|limb| limb.joints[0].radius < STOUT * size) {
+            break;
+        }
+    }
+    quads
+}
+
+/// `tolerance` is a share of `size`. It stops once there are too many quads for any mesh.
+fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, coarseness: f32, tolerance: f32) {
+    let thickness = limb.joints.iter().map(|joint| joint.radius).fold(0.0, f32::max) / (coarseness * size);
     let sides = [(0.03, 14), (0.009, 8), (0.0035, 5)]
         .into_iter()
         .find(|(least, _)| thickness > *least)
@@ -66,7 +90,7 @@ pub(super) fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, t
         // The bark repeats, so each ring may start again under 1.
         along = (along + climb).fract();
         ring = next.into_iter().map(|vertex| Vertex { uv: vertex.uv.with_y(along), ..vertex }).collect();
-        if quads.len() > most {
+        if quads.len() > MAX_QUADS {
             return;
         }
     }

@@ -212,3 +212,21 @@ fn a_hundred_thousand_plants_of_eight_species_take_under_30_mb() {
     println!("{count} plants: {} bytes, and {models} of models, and {lists} of lists", ecosystem.stand.bytes());
     assert!(count >= 100_000 && ecosystem.stand.bytes() + models + lists < 30_000_000);
 }
+
+#[test]
+fn a_wood_changes_through_the_year_and_not_at_its_end() {
+    // A year takes a second.
+    let wood = "ecosystem = { time_lapse = 3600, species = [{ name = 'birch', lifespan = 6, grows_with = 'any', tolerance = 10, patches = 0 }] }";
+    let scene = "sky.wind_speed = 0\ncamera = { pitch = 25, distance = 110 }\nvegetation.shadows = false";
+    let mut world = world(&format!("{PLAIN}\n{CLAY}\n{wood}\n{scene}"));
+    let mut renderer = Renderer::new(&world.gpu);
+    let [first, last, next] = [0.001, 0.998, 0.002].map(|seconds| {
+        world.advance(seconds).unwrap();
+        let picture = Picture(renderer.render(&world, 96, 96).unwrap());
+        // The canopy's shade moves on once a year, so only the outlines count.
+        picture.0.iter().map(|[red, green, ..]| green > red).collect::<Vec<_>>()
+    });
+    let changed = |a: &[bool], b: &[bool]| a.iter().zip(b).filter(|(a, b)| a != b).count();
+    println!("{} pixels in the year, and {} at its end", changed(&first, &last), changed(&last, &next));
+    assert!(changed(&first, &last) > 500 && changed(&last, &next) < changed(&first, &last) / 10);
+}

@@ -4,9 +4,7 @@
 #import flora/model
 #import flora/specimen
 #import flora/sums
-
-// In texels.
-const WIDEST = 12.0;
+#import plants/tent
 
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -18,18 +16,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let height = height_of(plant);
     let size = vec2i(textureDimensions(roof));
     let texel = map_extent() / vec2f(size);
-    let radius = min(height * models[model].outline.x / models[model].outline.y / texel.x, WIDEST);
-    // A tent, whose volume is the crown's area. Herbs are no canopy.
-    let half = max(radius, 1.0);
-    let peak = 3.14159 * models[model].opacity * smoothstep(0.3, 3.0, height) * radius * radius / (half * half);
-    let amounts = FULL * peak * vec4f(sqrt(models[model].color), 1.0);
-    let centre = plant.position / texel - 0.5;
-    let first = max(vec2i(ceil(centre - half)), vec2i(0));
-    let last = min(vec2i(floor(centre + half)), size - 1);
-    for (var y = first.y; y <= last.y && peak > 0.0; y++) {
-        for (var x = first.x; x <= last.x; x++) {
-            let shares = 1.0 - abs(vec2f(vec2i(x, y)) - centre) / half;
-            let added = vec4u(amounts * shares.x * shares.y + 0.5);
+    let tent = tent_over(plant.position / texel, height * models[model].outline.x / models[model].outline.y / texel, size);
+    // Herbs are no canopy.
+    let amounts = FULL * models[model].opacity * smoothstep(0.3, 3.0, height) * vec4f(sqrt(models[model].color), 1.0);
+    for (var y = tent.first.y; y <= tent.last.y && amounts.w > 0.0; y++) {
+        for (var x = tent.first.x; x <= tent.last.x; x++) {
+            let added = vec4u(amounts * tent_at(tent, vec2i(x, y)) + 0.5);
             let place = SUMS * (y * size.x + x);
             atomicAdd(&sums[place], added.x);
             atomicAdd(&sums[place + 1], added.y);

@@ -19,7 +19,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 
     let overhead = overcast_at(view.eye.xz, cloudscape.width);
     let rate = (swarm.rain.x + swarm.rain.y) * overhead.y * saturate(1.0 - 3.0 * cloud_level(view.eye.y)) * select(1.0, 4.0, is_snow);
-    let shows = saturate(20.0 * (sqrt(rate / HEAVIEST) - chance.z) - 0.5) * smoothstep(0.5 * BOX, 0.35 * BOX, length(offset));
+    let shows = saturate(20.0 * (sqrt(rate / HEAVIEST) - chance.z) - 0.5) * smoothstep(0.5 * BOX, 0.35 * BOX, length(offset)) * smoothstep(0.8, 2.5, length(offset));
     let color = vec4f(display(0.9 * scattered_at(position)), shows * select(0.6, 1.3, is_snow));
     return sprite(index, position, select(velocity / 45.0, 0.018 * normalize(view.up), is_snow), select(0.004, 0.018, is_snow), color, chance);
 }

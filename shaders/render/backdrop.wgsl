@@ -34,7 +34,7 @@ fn open_sea(toward: vec3f, width: f32) -> vec3f {
     let root = textureSampleLevel(overview, linear, position.xz / map_extent(), 0.0).rgb;
     let bed = 0.6 * root * root * illumination(vec3f(0.0, 1.0, 0.0), lighting);
     let veil = veil_at(position, beam);
-    let sea = shade_water(toward, flow, ripples, bed, sky(mirrored(toward, ripples)), lighting) * veil.through + veil.glow;
+    let sea = shade_water(toward, flow, ripples, bed, on_dome(mirrored_sky, mirrored(toward, ripples)), lighting) * veil.through + veil.glow;
     return mix(sea, sky(toward), 0.7 * exp(60.0 * min(toward.y, 0.0)) * saturate(0.02 * range * view.air_scale));
 }
 

@@ -15,6 +15,9 @@ const SMALLEST_CLEAR_MAP = 120.0;
 const REFRACTION = 1.0 / 1.333;
 const REFLECTION_STEPS = 32;
 
+// `dome`, with the clouds if there are any.
+@group(0) @binding(auto) var mirrored_sky: texture_2d<f32>;
+
 struct Flow {
     depth: f32,
     load: f32,
@@ -88,7 +91,7 @@ fn to_bed(toward: vec3f, normal: vec3f, depth: f32) -> vec3f {
 
 // The land that a ray meets, or else the sky. Its steps lengthen, until it is over the highest ground.
 fn reflected(position: vec3f, ray: vec3f, beam: vec3f, footprint: f32) -> vec3f {
-    let above = sky(ray);
+    let above = on_dome(mirrored_sky, ray);
     if !IS_DETAILED {
         return above;
     }

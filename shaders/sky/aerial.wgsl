@@ -13,7 +13,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let height = clamp(daylight.altitude + (view.eye.y - view.heights.x) * view.air_scale, 0.0, 0.5 * AIR_DEPTH);
     var sight = Sight(vec3f(0.0), vec3f(1.0));
     for (var slice = 0u; slice < u32(SLICES); slice++) {
-        textureStore(table, vec2u(id.x, slice * size.y + id.y), vec4f(sight.glow, -log(max(sight.through.g, 1e-9))));
+        textureStore(table, vec2u(id.x, slice * size.y + id.y), vec4f(greyed(sight.glow) * (1.0 - 0.4 * daylight.gloom), -log(max(sight.through.g, 1e-9))));
         let near = slice_distance(f32(slice));
         let far = slice_distance(f32(slice + 1u));
         sight = march(sight, height, direction, near, 0.5 * (near + far));

@@ -61,3 +61,8 @@ fn let_through(height: f32, rise: f32) -> vec3f {
     let clear = smoothstep(-0.01, 0.005, rise - horizon_rise(height));
     return clear * textureSampleLevel(transmittance, linear, table_place(height, rise), 0.0).rgb;
 }
+
+// `turn` is a share of a circle, and `rise` is the sine of the elevation.
+fn direction_at(turn: f32, rise: f32) -> vec3f {
+    return vec3f(0.0, rise, 0.0) + sqrt(1.0 - rise * rise) * vec3f(cos(2.0 * PI * turn), 0.0, sin(2.0 * PI * turn));
+}

@@ -19,9 +19,15 @@ struct Daylight {
     night: f32,
     // The scene's own share of the exposure.
     gain: f32,
+    // From 0 to 1, under a sky that is wholly overcast.
+    gloom: f32,
 }
 
 @group(0) @binding(auto) var<uniform> daylight: Daylight;
 
 // Moonlight is really a little redder than sunlight, but looks blue to eyes that have adapted to it.
 const MOON_TINT = vec3f(0.62, 0.8, 1.25);
+
+fn greyed(light: vec3f) -> vec3f {
+    return mix(light, dot(light, vec3f(0.21, 0.72, 0.07)) * vec3f(0.93, 1.0, 1.1), daylight.gloom);
+}

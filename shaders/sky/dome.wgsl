@@ -18,5 +18,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let ends = (f32(step) + vec2f(0.0, 1.0)) / f32(STEPS);
         sight = march(sight, daylight.altitude, direction, whole * ends.x * ends.x, whole * ends.y * ends.y);
     }
-    textureStore(table, id.xy, vec4f(sight.glow + daylight.night * AIRGLOW * (2.0 - place.y), 1.0));
+    // An overcast spreads a part of the beam evenly, and hides the rest.
+    let clear = sight.glow + daylight.night * AIRGLOW * (2.0 - place.y);
+    let overcast = 0.3 * clear + 0.13 * daylight.light_power * let_through(daylight.altitude + 2.0, daylight.light.y) * max(daylight.light.y, 0.0);
+    textureStore(table, id.xy, vec4f(greyed(mix(clear, overcast, daylight.gloom)), 1.0));
 }

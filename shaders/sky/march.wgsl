@@ -28,8 +28,3 @@ fn march(sight: Sight, height: f32, direction: vec3f, near: f32, far: f32) -> Si
     let passed = exp(-medium.extinction * (far - near));
     return Sight(sight.glow + sight.through * (1.0 - passed) * source / medium.extinction, sight.through * passed);
 }
-
-// `turn` is a share of a circle, and `rise` is the sine of the elevation.
-fn direction_at(turn: f32, rise: f32) -> vec3f {
-    return vec3f(0.0, rise, 0.0) + sqrt(1.0 - rise * rise) * vec3f(cos(2.0 * PI * turn), 0.0, sin(2.0 * PI * turn));
-}

@@ -1,6 +1,5 @@
 // Sums the sky into the light that it casts.
 
-#import sky/march
 #import sky/tables
 
 const DIRECTIONS = 512;

@@ -21,10 +21,14 @@ fn turn_of(direction: vec3f) -> f32 {
 }
 
 // Below the horizon it is the horizon's.
-fn sky(direction: vec3f) -> vec3f {
-    let margin = 0.5 / f32(textureDimensions(dome).y);
+fn on_dome(table: texture_2d<f32>, direction: vec3f) -> vec3f {
+    let margin = 0.5 / f32(textureDimensions(table).y);
     let row = clamp(sqrt(max(direction.y, 0.0)), margin, 1.0 - margin);
-    return textureSampleLevel(dome, tiling, vec2f(turn_of(direction), row), 0.0).rgb;
+    return textureSampleLevel(table, tiling, vec2f(turn_of(direction), row), 0.0).rgb;
+}
+
+fn sky(direction: vec3f) -> vec3f {
+    return on_dome(dome, direction);
 }
 
 fn slice_distance(slice: f32) -> f32 {

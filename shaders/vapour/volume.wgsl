@@ -28,6 +28,8 @@ struct Cloudscape {
     curtain: f32,
     // Multiplies the length of each step of a ray.
     haste: f32,
+    // How far those beyond the map are left out.
+    @size(16) trim: f32,
 }
 
 // The optical depth that fills a byte of `cloud_depths`, which holds its root.

@@ -23,7 +23,7 @@ settings! {
         too_moist: f64 = 0.75 => limits(0.01, 100.0).slider(0.1, 2.0);
         /// Strikes on the map in an hour of the fire's time. If there are clouds, only those under cloud count.
         lightning: f64 = 4.0 => unit("/h").limits(0.0, 1e6).slider(0.0, 100.0);
-        /// How long a scar takes to heal, at the pace of `ecosystem.time_lapse`.
+        /// How long a scar takes to heal, at the pace of `ecosystem.time_lapse`, or with no ecosystem that of `weather.time_lapse`.
         recovery: f64 = 12.0 => unit("years").limits(3.0, 1e6).log_slider(3.0, 100.0);
         /// How long the fires that are lit at time 0 have already burnt.
         head_start: f64 = 0.0 => unit("s").limits(0.0, 1e5).slider(0.0, 3600.0).at_start();
@@ -96,7 +96,7 @@ impl Fire {
     pub fn leading(self, seconds: f32, side: f32) -> (u32, Self) {
         let fire = Self { time_lapse: 1.0, lightning: 0.0, ..self };
         let count = (seconds / fire.longest_spell(side)).ceil().min(4000.0);
-        (count as u32, Self { lead: seconds / count, ..fire })
+        (count as u32, Self { lead: (seconds / count).min(fire.longest_spell(side)), ..fire })
     }
 
     /// One spell. `around` binds the fields, the clock, the rain's pattern and the clouds.

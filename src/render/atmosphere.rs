@@ -37,6 +37,7 @@ impl Atmosphere {
     pub fn bind(&self, bindings: Bindings) -> Bindings {
         (bindings.texture("transmittance", &self.transmittance).texture("scattering", &self.scattering))
             .texture("dome", &self.dome)
+            .texture("mirrored_sky", &self.dome)
             .texture("aerial", &self.aerial)
             .buffer("skylight", &self.skylight)
     }

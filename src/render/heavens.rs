@@ -40,7 +40,8 @@ mirror! {
         altitude: f32,
         night: f32,
         gain: f32,
-        _padding: [f32; 2],
+        gloom: f32,
+        _padding: f32,
     }
 }
 
@@ -76,7 +77,8 @@ impl Daylight {
             altitude: (1e-3 * altitude).clamp(0.05, 4.0),
             night: sunk(-4.0, -12.0),
             gain: (sky.exposure as f32 - 0.6 * whiteness).exp2(),
-            _padding: [0.0; 2],
+            gloom: 0.0,
+            _padding: 0.0,
         }
     }
 }

@@ -27,14 +27,15 @@ pub(super) struct Look {
 }
 
 impl Look {
-    pub fn new(world: &World) -> Result<Self> {
+    pub fn new(world: &World, eye_height: f32) -> Result<Self> {
         let (settings, terrain) = (world.settings(), &world.terrain);
         let ([low, high], picture) = (terrain.height_range, &settings.picture);
         let sky = settings.sky().cloned().unwrap_or_default();
         let sea_level = settings.sea_level();
         let legend = Legend::of(world)?;
+        let marks = [settings.snow().map(|_| "snow"), settings.fire().map(|_| "ash")].map(Option::unwrap_or_default);
         let rules = Rules {
-            settings: settings.surface().cloned().unwrap_or_else(SurfaceSettings::clay),
+            settings: settings.surface().cloned().unwrap_or_else(|| SurfaceSettings::clay(&marks)),
             around: settings.surroundings(terrain.height_range),
             overlay: legend.as_ref().map(|legend| legend.overlay.clone()),
         };
@@ -52,9 +53,16 @@ impl Look {
         // Whole days, so that the shadows are not cast again for every picture.
         let today = SkySettings { day: sky.day + world.days_passed().floor(), ..sky.clone() };
         let climate = rules.settings.climate.number() as f32;
+        let has_air = !settings.camera.map && legend.is_none();
+        // The day clears as the eye rises through the clouds.
+        let gloom = world.clouds.as_ref().filter(|_| has_air).map_or(0.0, |clouds| {
+            let [base, thickness] = clouds.slab();
+            clouds.settings.gloom() * (1.0 - (f64::from(eye_height) - base) / (0.6 * thickness)).clamp(0.0, 1.0)
+        });
+        let clear = Daylight::new(&today, sea.max(low), (-climate).max(0.8 * climate));
         Ok(Self {
-            daylight: Daylight::new(&today, sea.max(low), (-climate).max(0.8 * climate)),
-            has_air: !settings.camera.map && legend.is_none(),
+            daylight: Daylight { gloom: gloom as f32, ..clear },
+            has_air,
             sky,
             rules,
             legend,

@@ -77,7 +77,7 @@ impl Renderer {
         if !self.gpu.is(&world.gpu) {
             bail!("this world is on another `Gpu` than the renderer");
         }
-        let (gpu, look) = (&self.gpu, Look::new(world)?);
+        let (gpu, look) = (&self.gpu, Look::new(world, shot.camera.eye().y)?);
         let view = View::new(world, &look, shot);
         let mut commands = Commands::new(gpu);
         let kept = self.kit.take().filter(|kit| kit.effort == effort);
@@ -161,7 +161,7 @@ impl Kit {
             .constants("daylight", &look.daylight)
             .constants("palette", &Palette::new(&look.rules.settings.ranked(), look.vegetation.is_some()));
         self.atmosphere.refresh(commands, &scene, &look.daylight);
-        let scene = self.vapour.refresh(commands, scene, world, view, look.daylight.light.into(), look.has_air);
+        let scene = self.vapour.refresh(commands, scene, world, look, view);
         let scene = self.particles.refresh(commands, scene, world);
         let scene = self.flora.refresh(commands, scene, world, look, is_moving)?;
 

@@ -67,6 +67,7 @@ impl Particles {
         let weather = world.weather(world.settings());
         let warmth = weather.temperature(world.time(), camera.eye().y.into()) as f32;
         let rain = [weather.rainfall.steady, weather.rainfall.from_clouds].map(|rate| 3.6e6 * rate);
-        scene.constants("swarm", &Swarm { side: self.side, frozen: ((2.0 - warmth) / 3.0).clamp(0.0, 1.0), rain })
+        let frozen = ((2.0 - warmth) / 3.0).clamp(0.0, 1.0) * f32::from(weather.snow.is_some());
+        scene.constants("swarm", &Swarm { side: self.side, frozen, rain })
     }
 }

@@ -4,12 +4,17 @@ use glam::{DVec2, Vec3};
 use wgpu::TextureFormat::Rgba16Float;
 
 use super::Effort;
+use super::heavens::Daylight;
+use super::look::Look;
 use super::view::View;
 use crate::gpu::{Bindings, Commands, Gpu, Texture, mirror};
+use crate::scene::Surround;
 use crate::weather::{CloudKind, Clouds};
 use crate::world::World;
 
 const BILLOWS_SIDE: u32 = 64;
+/// Of the sky that water shows, if clouds had a ray for each pixel.
+const MIRRORED_SIZE: [u32; 2] = [1024, 192];
 /// Of the thickest cloud, for each metre. A real cumulus stops twice as much, which would need shorter steps.
 const EXTINCTION: f64 = 0.025;
 
@@ -31,6 +36,8 @@ mirror! {
         stretch: f32,
         curtain: f32,
         haste: f32,
+        trim: f32,
+        _padding: [f32; 3],
     }
 }
 
@@ -42,6 +49,8 @@ mirror! {
 
 /// What the optical depths depend on: the world and its clouds' revision, the light, and the extinction.
 type Shading = ([u64; 2], Vec3, f32);
+/// What the mirrored sky depends on. The last is the eye.
+type Mirroring = (Shading, Cloudscape, Daylight, [f32; 3]);
 
 pub(super) struct Vapour {
     effort: Effort,
@@ -51,32 +60,40 @@ pub(super) struct Vapour {
     /// Toward the light.
     depths: Option<(Texture, Shading)>,
     marched: Option<Texture>,
+    /// The sky that water shows.
+    mirrored: Option<(Texture, Mirroring)>,
 }
 
 impl Vapour {
     pub fn new(gpu: &Gpu, effort: Effort) -> Self {
-        Self { effort, clear: Texture::volume(gpu, "clear", [1; 3]), billows: None, depths: None, marched: None }
+        Self {
+            effort,
+            clear: Texture::volume(gpu, "clear", [1; 3]),
+            billows: None,
+            depths: None,
+            marched: None,
+            mirrored: None,
+        }
     }
 
-    /// Adds the clouds and their shadows to `scene`, if they `show`.
+    /// Adds the clouds and their shadows to `scene`, if they show.
     pub fn refresh(
         &mut self,
         commands: &mut Commands,
         scene: Bindings,
         world: &World,
+        look: &Look,
         view: &View,
-        light: Vec3,
-        show: bool,
     ) -> Bindings {
-        let Some(clouds) = world.clouds.as_ref().filter(|_| show) else {
-            (self.depths, self.marched) = (None, None);
+        let Some(clouds) = world.clouds.as_ref().filter(|_| look.has_air) else {
+            (self.depths, self.marched, self.mirrored) = (None, None, None);
             let clear = Cloudscape { width: 1.0, thickness: 1.0, ..bytemuck::Zeroable::zeroed() };
             return scene
                 .constants("cloudscape", &clear)
                 .texture("vapour", &self.clear)
                 .texture("cloud_depths", &self.clear);
         };
-        let cloudscape = Cloudscape::of(clouds, world, view, self.effort.cloud_haste);
+        let cloudscape = Cloudscape::of(clouds, world, look, view, self.effort.cloud_haste);
         let scene = scene.constants("cloudscape", &cloudscape).texture("vapour", &clouds.vapour);
         let billows = self.billows.get_or_insert_with(|| {
             let billows = Texture::volume(&world.gpu, "billows", [BILLOWS_SIDE; 3]);
@@ -87,7 +104,7 @@ impl Vapour {
             );
             billows
         });
-        let wanted = ([world.revision.world, world.revision.clouds], light, cloudscape.extinction);
+        let wanted = ([world.revision.world, world.revision.clouds], look.daylight.light.into(), cloudscape.extinction);
         let (depths, _) = match &mut self.depths {
             Some(made) if made.1 == wanted => made,
             stale => {
@@ -96,7 +113,22 @@ impl Vapour {
                 stale.insert((depths, wanted))
             }
         };
-        scene.texture("billows", billows).texture("cloud_depths", depths)
+        let scene = scene.texture("billows", billows).texture("cloud_depths", depths);
+        if world.settings().water().is_none() && look.surround != Surround::Sea {
+            return scene;
+        }
+        let seen = (wanted, cloudscape, look.daylight, view.eye);
+        let (mirrored, _) = match self.mirrored.take() {
+            Some(made) if made.1 == seen => self.mirrored.insert(made),
+            stale => {
+                let size = MIRRORED_SIZE.map(|side| (side / self.effort.cloud_pixels).next_multiple_of(8));
+                let sky =
+                    stale.map_or_else(|| Texture::new(&world.gpu, "mirrored_sky", size, Rgba16Float), |made| made.0);
+                commands.run("vapour/mirror", size, &scene.clone().texture("table", &sky));
+                self.mirrored.insert((sky, seen))
+            }
+        };
+        scene.texture("mirrored_sky", mirrored)
     }
 
     /// Marches the rays of a picture of this size, and returns what `vapour/lay` binds. `scene` binds its depths.
@@ -120,7 +152,7 @@ impl Vapour {
 }
 
 impl Cloudscape {
-    fn of(clouds: &Clouds, world: &World, view: &View, haste: f32) -> Self {
+    fn of(clouds: &Clouds, world: &World, look: &Look, view: &View, haste: f32) -> Self {
         let (settings, late, [base, thickness]) = (&clouds.settings, world.ticks_owed().clamp(0.0, 1.0), clouds.slab());
         let (early, paces, blown) = (1.0 - late, clouds.paces(), late * clouds.stride());
         let middle = |near: f64| 2.0 / 3.0 - near * near * (1.0 - near / 2.0);
@@ -150,6 +182,12 @@ impl Cloudscape {
             // Heavier rain has larger drops, so it hides less than in proportion.
             curtain: (6e-5 * settings.rain.powf(0.63)) as f32,
             haste,
+            trim: if look.surround == Surround::Block {
+                ((f64::from(view.eye[1]) - base) / thickness).clamp(0.0, 1.0) as f32
+            } else {
+                0.0
+            },
+            _padding: [0.0; 3],
         }
     }
 }

@@ -69,9 +69,10 @@ pub(crate) struct Rules {
 }
 
 impl SurfaceSettings {
-    /// One plain type.
-    pub fn clay() -> Self {
-        Self { types: vec![TerrainType::default()], ..Self::default() }
+    /// One plain type, under those of the usual climate's types that have these names.
+    pub fn clay(under: &[&str]) -> Self {
+        let over = Self::default().ranked().into_iter().filter(|kind| under.contains(&kind.name.as_str()));
+        Self { types: over.chain([TerrainType::default()]).collect(), ..Self::default() }
     }
 
     /// Plain ground on which anything grows, and that is nowhere cold.

@@ -21,6 +21,8 @@ use crate::raster::cell_count;
 const STRIP: u32 = 8;
 const HOUR: f64 = 3600.0;
 const DAY: f64 = 24.0 * HOUR;
+/// Of the weather's time. Rain, melt and drying each act once in a spell, so it must be short beside the soil's memory.
+const LONGEST_SPELL: f64 = 2.0 * DAY;
 /// Snow lies at the start where the day's mean is under this, in °C.
 const THAWED: f64 = 3.8;
 
@@ -104,6 +106,11 @@ impl Weather<'_> {
     /// Whether snow or soil holds water. All rain then passes through them.
     pub fn has_stores(&self) -> bool {
         self.snow.is_some() || self.moisture.is_some()
+    }
+
+    /// In the water's seconds.
+    pub fn longest_spell(&self) -> f32 {
+        if self.has_stores() { (LONGEST_SPELL / self.settings.time_lapse) as f32 } else { f32::MAX }
     }
 
     /// The day's mean temperature at a height, in °C.

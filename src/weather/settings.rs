@@ -11,11 +11,11 @@ settings! {
         time_lapse: f64 = 1.0 => unit("×").limits(1.0, 1e7).log_slider(1.0, 100_000.0);
         /// The share of the time that the time-lapse skips in which it rains as it does now.
         wet_share: f64 = 0.02 => limits(0.0, 1.0).log_slider(0.001, 1.0);
-        /// The year's mean on the lowest ground. By default it is -4 °C at the surface rules' snow line.
+        /// The year's mean on the lowest ground. Only snow and soil water feel it. By default it is -4 °C at the surface rules' snow line.
         temperature: Option<f64> = None => unit("°C").limits(-100.0, 100.0).slider(-25.0, 35.0).suggest(&[8.0]);
         /// How much colder it is for each kilometre up.
         lapse_rate: f64 = 6.5 => unit("°C/km").limits(0.01, 1000.0).slider(1.0, 15.0);
-        /// How far summer is over the year's mean, and winter under it.
+        /// How far summer is over the year's mean, and winter under it. This fades from a latitude of 40° to the equator.
         seasons: f64 = 9.0 => unit("°C").limits(0.0, 100.0).slider(0.0, 25.0);
         /// How far the afternoon is over the day's mean, and the night under it.
         days: f64 = 4.0 => unit("°C").limits(0.0, 100.0).slider(0.0, 15.0);
@@ -69,7 +69,7 @@ impl WeatherSettings {
 
     /// Below zero in the south, whose summer is the north's winter.
     pub(super) fn yearly(&self, latitude: f64) -> f64 {
-        self.seasons.copysign(latitude)
+        self.seasons * (latitude / 40.0).clamp(-1.0, 1.0)
     }
 
     /// Over the year's mean.

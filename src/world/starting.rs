@@ -118,6 +118,7 @@ impl World {
         world.reweather(None)?;
         world.replant(&settings, None)?;
         world.provide_cover()?;
+        world.check_first_fires()?;
         world.give_fire_its_head_start()?;
         world.first_volumes = world.volumes()?;
         Ok(world)

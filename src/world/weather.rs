@@ -2,11 +2,14 @@
 
 use std::time::Duration;
 
-use super::World;
+use glam::DVec2;
+
+use super::{Layer, World};
 use crate::error::Result;
 use crate::fields::{Account, Inputs, Rainfall};
 use crate::fire::Fire;
 use crate::gpu::{Bindings, Commands};
+use crate::raster::cells;
 use crate::scene::Settings;
 use crate::scene::archive::Saved;
 use crate::water::{Bounds, SPELL_STEPS};
@@ -28,6 +31,9 @@ impl World {
             warnings: &mut self.warnings,
             georeferenced: self.terrain.georeferenced,
         };
+        if settings.clouds().is_some_and(|clouds| !clouds.placed.is_empty() && !clouds.kind.is_heaped()) {
+            inputs.warn("clouds.placed", "only `automaton`, `cumulus` and `cirrus` clouds can be placed");
+        }
         weather.given(&self.gpu, &self.fields.grid, inputs).map(drop)
     }
 
@@ -82,6 +88,24 @@ impl World {
             commands.submit()?;
         }
         self.keep_appointments(0, false)
+    }
+
+    /// Warns of each fire that was lit at time 0 and did not catch.
+    pub(super) fn check_first_fires(&mut self) -> Result<()> {
+        let ignitions = self.scene.settings.fire().map_or(&[][..], |fire| &fire.ignitions);
+        if ignitions.iter().all(|ignition| ignition.time > 0.0) {
+            return Ok(());
+        }
+        let (burn, grid) = (self.layer(Layer::Burn)?, &self.fields.grid);
+        let alight = cells(grid.size).filter(|[column, row]| burn.at(*column, *row) > 0.0);
+        let alight: Vec<_> = alight.map(|cell| DVec2::from(grid.centre(cell))).collect();
+        for (index, ignition) in ignitions.iter().enumerate().filter(|(_, ignition)| ignition.time == 0.0) {
+            let (centre, reach) = (grid.to_metres(ignition.at).into(), ignition.radius + grid.cell[0] + grid.cell[1]);
+            if !alight.iter().any(|place| place.distance(centre) <= reach) {
+                self.warnings.push(format!("fire.ignitions.{index}: nothing caught; the ground there is bare, too moist, or under water, snow or rain"));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn give_fire_its_head_start(&mut self) -> Result<()> {
@@ -141,10 +165,11 @@ impl World {
         }
     }
 
-    /// Steps that are short enough for a fire to keep its speed.
+    /// Steps that are short enough for a fire to keep its speed, and for snow and soil to follow the seasons.
     pub(super) fn kept_short(&self, bounds: Bounds) -> Bounds {
         let side = self.fields.grid.cell[0].min(self.fields.grid.cell[1]) as f32;
-        let longest = self.fire(self.settings()).map_or(f32::MAX, |fire| fire.longest_spell(side) / SPELL_STEPS as f32);
+        let burning = self.fire(self.settings()).map_or(f32::MAX, |fire| fire.longest_spell(side));
+        let longest = burning.min(self.weather(self.settings()).longest_spell()) / SPELL_STEPS as f32;
         Bounds { longest: bounds.longest.min(longest.max(1e-6)), ..bounds }
     }
 
@@ -215,7 +240,7 @@ impl World {
 
     fn fire(&self, settings: &Settings) -> Option<Fire> {
         let years_an_hour =
-            settings.ecosystem().map_or(crate::plants::USUAL_TIME_LAPSE, |ecosystem| ecosystem.time_lapse);
+            settings.ecosystem().map_or(settings.weather.days_an_hour() / 365.25, |ecosystem| ecosystem.time_lapse);
         let capacity = settings.moisture().map_or(1.0, |moisture| moisture.capacity);
         Some(Fire::new(
             settings.fire()?,

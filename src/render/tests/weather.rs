@@ -26,6 +26,24 @@ fn a_cloud_shows_where_it_is_shades_the_ground_under_it_and_is_hidden_by_a_hill(
 }
 
 #[test]
+fn a_lake_mirrors_a_cloud_and_a_block_from_above_keeps_only_its_own() {
+    let seen = |opacity: u32, tables: &str| {
+        let land = "terrain = { generator = 'flat', cells = [32, 32], width = 8000 }\nwater.depth = 50";
+        let air = "sky = { hour = 12, latitude = 0, day = 80, wind_speed = 0 }\nclouds.rain = 0\nclouds.shafts = 0";
+        Picture::of(&world(&format!("{land}\n{air}\nclouds.opacity = {opacity}\n{tables}")), 64)
+    };
+    // The cloud is as far above the horizon as the middle of the picture is below it.
+    let lake = "clouds.cover = 0\nclouds.kind = 'cumulus'\nclouds.placed = [{ at = [4000, 7500] }]\n\
+        camera = { target = [4000, 1500], target_height = 50, distance = 100, heading = 0, pitch = 12 }";
+    let [clear, clouded] = [0, 1].map(|opacity| seen(opacity, lake));
+    assert!(clouded.at(32, 32)[0] > clear.at(32, 32)[0] + 15 && clouded.at(2, 32) == clear.at(2, 32));
+
+    let [clear, clouded] =
+        [0, 1].map(|opacity| seen(opacity, "clouds.cover = 1\ncamera = { pitch = 80, distance = 30000 }"));
+    assert!(clouded.at(32, 32)[0] > clear.at(32, 32)[0] + 40 && clouded.at(4, 32) == clear.at(4, 32));
+}
+
+#[test]
 fn clouds_move_no_further_across_a_tick_than_between_two() {
     for kind in ["automaton", "cumulus", "noise"] {
         let mut world = world(&format!(

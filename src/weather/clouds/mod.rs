@@ -127,9 +127,9 @@ impl Clouds {
         if settings.time_lapse != self.settings.time_lapse {
             self.state.calendar.restart(now, self.ticks_an_hour());
         }
-        let [across, down] = self.grid.extent();
-        (self.settings, self.locale, self.width) =
-            (settings.clone(), locale, settings.width.unwrap_or((1.5 * across.max(down)).max(16_000.0)));
+        let map = DVec2::from(self.grid.extent()).max_element();
+        (self.settings, self.locale) = (settings.clone(), locale);
+        self.width = settings.width.unwrap_or((1.5 * map).max(16_000.0)).max(map);
     }
 
     /// Lets the clouds form, with no time passing and no wind. `land` binds the fields.

@@ -26,13 +26,13 @@ settings! {
         orographic: f64 = 1.0 => range(0.0, 4.0);
         /// The seconds that they live in each second of the water's. They change once in 15 of their own.
         time_lapse: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.01, 100.0);
-        /// Clouds of your own, which stay in their places. They are for the first three kinds.
+        /// Clouds of your own, which stay in their places. They are for `automaton`, `cumulus` and `cirrus`.
         placed: Vec<PlacedCloud> = Vec::new() => at_most(CloudSettings::MOST_PLACED);
         /// How much light they stop, in the picture.
         opacity: f64 = 1.0 => limits(0.0, 100.0).log_slider(0.1, 5.0);
         /// The haze under them, in which shafts of light show.
         shafts: f64 = 0.15 => range(0.0, 1.0);
-        /// The side of the square of sky, which is centred on the map and repeats in the picture. By default 16 km, or one and a half maps.
+        /// The side of the square of sky, which is centred on the map, is never narrower than it, and repeats in the picture. By default 16 km, or one and a half maps.
         width: Option<f64> = None => unit("m").limits(10.0, 1e8).log_slider(2000.0, 100_000.0).suggest(&[16_000.0]);
         /// The cells of that square, to the east and to the south.
         cells: [u32; 2] = [192, 192] => range(8.0, 512.0);
@@ -62,6 +62,23 @@ settings! {
     }
 }
 
+impl CloudKind {
+    /// Whether its clouds form in ellipsoids.
+    pub fn is_heaped(self) -> bool {
+        matches!(self, Self::Automaton | Self::Cumulus | Self::Cirrus)
+    }
+}
+
 impl CloudSettings {
     pub const MOST_PLACED: usize = 64;
+
+    /// From 0 to 1, as they close up and turn the day grey.
+    pub fn gloom(&self) -> f64 {
+        let thickness = match self.kind {
+            CloudKind::Cirrus => 0.0,
+            CloudKind::Layer => 0.5,
+            _ => 1.0,
+        };
+        ((self.cover - 0.45) / 0.45).clamp(0.0, 1.0) * (thickness * self.opacity).min(1.0)
+    }
 }

@@ -100,3 +100,12 @@ fn forest_erodes_less_than_bare_ground_and_a_burnt_slope_sheds_more() {
     );
     assert!(bare > 0.1 && wooded < 0.3 * bare && burnt > 3.0 * wooded && (cut / bare - 1.0).abs() < 0.01);
 }
+
+#[test]
+fn an_ignition_that_does_not_catch_is_named() {
+    let warnings = |depth: u32| {
+        let land = "terrain = { generator = 'flat', cells = [8, 8] }\nfire.ignitions = [{ at = [40, 40] }]";
+        Folder::new().world(&format!("{land}\nwater.depth = {depth}")).warnings().concat()
+    };
+    assert!(warnings(0).is_empty() && warnings(1).starts_with("fire.ignitions.0: nothing caught"));
+}

@@ -180,3 +180,16 @@ fn a_system_that_is_off_runs_no_kernel_and_saves_nothing() {
     let [start, added, removed, end] = ledger(&folder.report("on")["since_time_0"], "water");
     assert!(added > 0.0 && (start + added - removed - end).abs() < 1e-6 * added);
 }
+
+#[test]
+fn a_year_leaves_the_same_snow_and_soil_water_at_any_time_lapse() {
+    let [slow, fast] = [10_512.0, 525_600.0].map(|time_lapse| {
+        let mut world = Folder::new().world(&format!(
+            "terrain = {{ generator = 'flat', cells = [4, 4], cell_size = 500 }}\nwater = {{ rain = 6, edges = 'open' }}
+             sky.day = 30\nweather = {{ temperature = 2, time_lapse = {time_lapse} }}\nsnow = {{}}\nmoisture = {{}}"
+        ));
+        world.advance(365.0 * 86_400.0 / time_lapse).unwrap();
+        [Layer::Snow, Layer::Moisture].map(|store| layer(&world, store)[5])
+    });
+    assert!((0..2).all(|store| (fast[store] / slow[store] - 1.0).abs() < 0.1), "{slow:?} {fast:?}");
+}

@@ -17,7 +17,7 @@ fn no_backdrop_shows_through_the_ground_at_any_border_between_levels_of_detail()
         let world = world(&format!("{RED_HILLS}\ncamera = {{ {camera} }}\npicture.surround = '{surround}'"));
         let effort = Effort { quad_pixels: 50.0, is_detailed, ..Effort::still(world.settings().picture.quality) };
         let shot = Shot::whole([500; 2], Camera::of(&world, &world.settings().camera, 1.0), 0.0);
-        let view = View::new(&world, &Look::new(&world).unwrap(), &shot);
+        let view = View::new(&world, &Look::new(&world, 0.0).unwrap(), &shot);
         let patches = Selection::new(&world.terrain, &view, 1.0, surround == "horizon").patches();
         assert!(patches.iter().any(|patch| patch.stride > 2.0 * patches[0].stride), "{camera}: too few levels");
 
@@ -36,7 +36,7 @@ fn the_picture_changes_no_more_when_a_patch_splits_than_when_none_does() {
         .map(|_| {
             camera.target += 0.1 * camera.forward();
             let shot = Shot::whole([120; 2], camera, 0.0);
-            let view = View::new(&world, &Look::new(&world).unwrap(), &shot);
+            let view = View::new(&world, &Look::new(&world, 0.0).unwrap(), &shot);
             let patches = Selection::new(&world.terrain, &view, 1.0, false).patches().len();
             (patches, Picture(renderer.draw(&world, &shot, effort).unwrap().read(&world.gpu).unwrap()))
         })

@@ -85,7 +85,7 @@ fn rain_and_snow_fall_only_under_cloud_and_spray_only_at_a_fall() {
     let falling = |cover: u32, temperature: i32| {
         particles(&|shown| {
             world(&format!(
-                "{PLAIN}\nwater.rain = 20\nclouds = {{ kind = 'noise', cover = {cover} }}\nweather.temperature = {temperature}\ncamera.distance = 30\n{shown}"
+                "{PLAIN}\nwater.rain = 20\nclouds = {{ kind = 'noise', cover = {cover} }}\nweather.temperature = {temperature}\nsnow.depth = 0\ncamera.distance = 30\n{shown}"
             ))
         })
     };
@@ -102,4 +102,10 @@ fn rain_and_snow_fall_only_under_cloud_and_spray_only_at_a_fall() {
         })
     };
     assert!(spray(0.0) == 0.0 && spray(1.5) > 0.2);
+}
+
+#[test]
+fn snow_shows_on_plain_clay() {
+    let snowy = |depth: u32| Picture::of(&world(&format!("{PLAIN}\n{MAP}\n{NOON}\nsnow.depth = {depth}")), 16);
+    assert!(snowy(1).brightness(8, 8) > snowy(0).brightness(8, 8) + 60);
 }

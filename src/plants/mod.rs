@@ -5,7 +5,7 @@ mod form;
 mod species;
 
 pub(crate) use ecosystem::{
-    Ecosystem, EcosystemSettings, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population, Recipe, USUAL_TIME_LAPSE,
+    Ecosystem, EcosystemSettings, HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population, Recipe,
 };
 pub(crate) use form::{Budget, Form};
 pub(crate) use species::{SPECIMENS, SpeciesSettings, Specimens, library_hint, library_names};

@@ -15,7 +15,7 @@ use std::sync::Arc;
 use wgpu::TextureFormat::R32Float;
 
 use settings::{Deed, MAX_AGENTS};
-pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES, USUAL_TIME_LAPSE};
+pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES};
 use sowing::Sower;
 pub(crate) use stand::{HISTORY_YEARS, Plant, Stand};
 

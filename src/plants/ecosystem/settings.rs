@@ -7,7 +7,7 @@ pub(super) const MAX_AGENTS: usize = 64;
 /// The picture's list of them fills a storage binding.
 pub(crate) const MAX_PLANTS: u32 = 2_500_000;
 
-pub(crate) const USUAL_TIME_LAPSE: f64 = 12.0;
+const USUAL_TIME_LAPSE: f64 = 12.0;
 const USUAL_SPECIES: [&str; 8] = ["spruce", "pine", "oak", "birch", "willow", "hazel", "cactus", "sagebrush"];
 
 choice! {

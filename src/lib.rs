@@ -19,6 +19,7 @@
 mod app;
 mod carve;
 mod cli;
+mod dla;
 mod error;
 mod expr;
 mod fields;

@@ -15,15 +15,12 @@ struct Fire {
     time_lapse: f32,
     // The share of a scar that heals in a second of the water's time.
     healing: f32,
-    // Strikes in a second of the fire's time.
-    lightning: f32,
     // The moisture at which nothing burns.
     too_moist: f32,
     // The soil's room for water, in metres.
     capacity: f32,
-    seed: u32,
     // The seconds of a spell before time starts, and otherwise 0.
-    lead: f32,
+    @size(16) lead: f32,
 }
 
 // The age of a fire that has been put out.

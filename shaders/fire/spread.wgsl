@@ -47,10 +47,7 @@ fn caught(cell: vec2i, span: f32, share: f32) -> f32 {
         let is_front = is_alight(older) && older < 1.5 * travel + 3.0 * span && on_map(cell - way) && is_bridged(cell, way);
         age = max(age, select(0.0, older + span - travel, is_front));
     }
-    let bolt = hash(hash(fire.seed) + clock.step);
-    let is_struck = unit_float(bolt) < fire.lightning * span && all(cell == vec2i(vec2u(hash(bolt), hash(~bolt)) % vec2u(grid.size)));
-    let is_stormy = !is_kept(overcast) || overcast_at((vec2f(cell) + 0.5) * grid.cell, fire.rainfall.width).x > 0.3;
-    return min(max(age, f32(is_struck && is_stormy && share > LEAST) * 0.5 * span), 2.0 * span);
+    return min(age, 2.0 * span);
 }
 
 @compute @workgroup_size(16, 16)
@@ -61,9 +58,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let span = clock.spell * fire.time_lapse + fire.lead;
     var state = textureLoad(blaze, cell, 0).xy;
-    let bolt = hash(hash(fire.seed) + clock.step);
     let is_near = is_alight(age_at(cell + EAST)) || is_alight(age_at(cell - EAST)) || is_alight(age_at(cell + SOUTH)) || is_alight(age_at(cell - SOUTH));
-    let may_catch = state.y < CHARRED && (is_near || cell.x == i32(hash(bolt) % u32(grid.size.x)));
+    let may_catch = state.y < CHARRED && is_near;
     let dousing = dousing_at(cell);
     var age = 0.0;
     if may_catch {

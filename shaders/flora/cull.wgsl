@@ -43,7 +43,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let goes = is_doomed || fire.y > CHARRED;
     let kept = select(1.0, 1.0 - changed, goes || specimens.x != specimens.y);
     let shares = vec2f(kept, select(kept - 1.0, 0.0, goes));
-    for (var turn = u32(kept == 0.0); turn < 1u + u32(shares.y < 0.0); turn++) {
-        list(foot, kind.flood + 0.1 * grid.cell.x, height, specimens[turn], chance.x, tint, foliage, shares[turn]);
+    let is_ashore = IS_SUBMERGED && foot.y > view.sea;
+    for (var turn = u32(kept == 0.0); turn < 1u + u32(shares.y < 0.0) && !is_ashore; turn++) {
+        list(foot, max(kind.flood, kind.depths.y) + 0.1 * grid.cell.x, height, specimens[turn], chance.x, tint, foliage, shares[turn]);
     }
 }

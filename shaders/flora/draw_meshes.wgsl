@@ -39,6 +39,9 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         discard;
     }
     let root = texel.rgb / texel.a;
-    let lit = lit_through_plants(in.position.xyz, in.position.w, in.sunlit.a, in.clip.xy);
+    var lit = lit_through_plants(in.position.xyz, in.position.w, in.sunlit.a, in.clip.xy);
+    if IS_SUBMERGED {
+        lit *= caustics(in.position.xyz);
+    }
     return vec4f(display(root * root * (in.shaded + lit * in.sunlit.rgb) + in.glow), 1.0);
 }

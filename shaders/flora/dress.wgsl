@@ -7,6 +7,7 @@
 #import render/outcrops
 #import render/relief
 #import render/veil
+#import render/water
 #import vapour/volume
 
 @group(0) @binding(auto) var<storage, read_write> shown: array<Shown>;
@@ -27,6 +28,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let beam = beam_at(plant.foot.y) * unclouded(plant.foot);
         if HAS_FIRE {
             veil.glow += veil.through * firelight(metres) * vec3f(0.024, 0.017, 0.005) * (0.3 + 0.7 * looks_of(plant).tint.g);
+        }
+        if HAS_SUNKEN {
+            let depth = dyed(max(cell_height(metres) - plant.foot.y - 0.6 * height, 0.0));
+            let toward = normalize(plant.foot - view.eye);
+            let mirror = (fresnel(abs(toward.y) + 0.08) + 0.03) * f32(depth > 0.0);
+            let through = (1.0 - mirror) * exp(-ABSORPTION * (1.2 * depth + length(to_bed(toward, vec3f(0.0, 1.0, 0.0), depth))));
+            let water = water_color(depth, 0.0) * daylit() * (1.0 - mirror - through) + mirror * sky(vec3f(toward.x, 0.1 - toward.y, toward.z));
+            veil = Veil(veil.glow + veil.through * water, veil.through * through);
         }
         let shadows = shadows_at(metres, 0.0);
         let open = textureSampleLevel(overview, linear, metres / map_extent(), 0.0).a;

@@ -48,7 +48,7 @@ fn billboard_at(index: u32, instance: u32) -> Billboard {
     let position = centre + offset + swayed(plant, clamp(outline.y + offset.y, 0.0, 2.0 * outline.y));
     // It is drawn a little nearer than it is, so that a slope does not cut it.
     let pulled = select(0.5 * outline.x * normalize(view.eye - position), vec3f(0.0), IS_CASTING);
-    let clip = select(NOWHERE, project(position + pulled), place < arguments.w && looks.meshed < 1.0);
+    let clip = select(NOWHERE, projected(plant, position + select(pulled, vec3f(0.0), HAS_SUNKEN && position.y < view.sea) - plant.foot), place < arguments.w && looks.meshed < 1.0);
     let turn = atan2(bearing.x, bearing.y) + 6.2831853 * (2.0 - looks.turn);
     return Billboard(plant, position, clip, vec4f(corner, vec2f(turn, rise) / STEPS), right, near * length(outline), outline.x / max(outline.y, 1e-9));
 }

@@ -56,7 +56,7 @@ fn corner_at(index: u32, instance: u32) -> Corner {
         local = middle + offset + flutter * cross(offset, vec3f(0.6, 0.5, 0.6));
     }
     let offset = plant.size * (turn * local) + swayed(plant, plant.size * max(local.y, 0.0));
-    let clip = select(NOWHERE, view.to_clip * vec4f(plant.foot - view.eye + offset, 1.0), presence > 0.0 && looks.meshed > 0.0);
+    let clip = select(NOWHERE, projected(plant, offset), presence > 0.0 && looks.meshed > 0.0);
 
     let uv = unpack4x8unorm(words.z).zw * vec2f(1.0, 255.0 / 31.0);
     let root = unpack4x8unorm(words.w).rgb;

@@ -1,6 +1,7 @@
-// How a listed plant stands in the wind.
+// How a listed plant stands in the wind, or under water.
 
 #import flora/shown
+#import render/relief
 #import render/view
 
 @group(0) @binding(auto) var<storage> shown: array<Shown>;
@@ -17,5 +18,18 @@ fn swayed(plant: Shown, raised: f32) -> vec3f {
     let phase = select(1.3, 3.1, height < 2.5) * view.time + 40.0 * looks_of(plant).turn;
     let bend = min(0.06 * pow(view.wind.z + 1e-9, 0.7) * inverseSqrt(0.7 + height), 0.4) * gust;
     let way = view.wind.xy * (0.7 + 0.3 * sin(phase)) + 0.2 * cos(0.8 * phase) * vec2f(-view.wind.y, view.wind.x);
-    return vec3f(way.x, -0.3 * bend, way.y) * bend * raised * raised / height;
+    return vec3f(way.x, -0.3 * bend, way.y) * bend * select(1.0, 0.1, IS_SUBMERGED || (HAS_SUNKEN && plant.foot.y < view.sea)) * raised * raised / height;
+}
+
+// From the plant's foot to a point of it, as a place in the picture. The ground and its water are one surface,
+// so what is under water is drawn where refraction shows it on that: just before it, and the deeper the less so.
+fn projected(plant: Shown, offset: vec3f) -> vec4f {
+    var seen = plant.foot - view.eye + offset;
+    if HAS_SUNKEN && !IS_CASTING {
+        let depth = cell_height(plant.foot.xz) - plant.foot.y - offset.y;
+        let bent = refract(normalize(seen), vec3f(0.0, 1.0, 0.0), 0.75);
+        let surfaced = (seen + bent * depth / min(bent.y, -0.3)) * (1.0 - 0.02 / (1.0 + 0.1 * depth));
+        seen = select(seen, surfaced, depth > 0.0 && relief_at(vec2i(plant.foot.xz / grid.cell)).y > plant.foot.y + 0.1);
+    }
+    return view.to_clip * vec4f(seen, 1.0);
 }

@@ -26,7 +26,9 @@ struct Species {
     cold: vec2f,
     tolerance: f32,
     flood: f32,
-    @size(16) soil: u32,
+    soil: u32,
+    // Both 0 for one that lives on land.
+    depths: vec2f,
 }
 
 const MOST_SPECIES = 32u;

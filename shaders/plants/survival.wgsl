@@ -33,7 +33,7 @@ fn spared_by_ground(plant: Plant, site: Site) -> f32 {
     let unfit = 1.0 - site.fitness;
     let withered = max(4.0 * unfit * unfit * unfit * unfit / kind.lifespan, 0.4 * f32(site.fitness < 0.02));
     // Depth drowns it, and so does a current: 1 m²/s sweeps off a plant with a radius of a metre.
-    let drowned = smoothstep(1.0, 2.0, max(site.depth / max(kind.flood, 1e-3), site.depth * site.speed / sqrt(plant.radius)));
+    let drowned = f32(kind.depths.y == 0.0) * smoothstep(1.0, 2.0, max(site.depth / max(kind.flood, 1e-3), site.depth * site.speed / sqrt(plant.radius)));
     let shift = site.change - plant.footing;
     let is_moved = -shift > 0.1 + 0.2 * plant.radius || shift > 0.1 + 0.3 * height_of(plant);
     return select(saturate(1.0 - withered) * (1.0 - drowned), 0.0, is_moved || site.is_burnt);

@@ -1,21 +1,10 @@
 // All that is behind the land, on one triangle: the sky, and below it a sea, a haze or a plain ground for the block.
 
+#import render/screen
 #import render/veil
 #import render/water
 #import sky/bodies
 #import vapour/volume
-
-struct Varyings {
-    @builtin(position) clip: vec4f,
-    @location(0) direction: vec3f,
-}
-
-@vertex
-fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
-    let place = view.tile.xy + corner * view.tile.zw;
-    return Varyings(vec4f(corner, 0.0, 1.0), view.forward + place.x * view.right + place.y * view.up);
-}
 
 // It goes on from the water at the map's nearest edge, and deepens.
 fn open_sea(toward: vec3f, width: f32) -> vec3f {
@@ -39,7 +28,7 @@ fn open_sea(toward: vec3f, width: f32) -> vec3f {
 }
 
 @fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
+fn fragment(in: Screen) -> @location(0) vec4f {
     let toward = normalize(in.direction);
     let width = max(map_extent().x, map_extent().y);
     var radiance = sky(toward) + heavenly_bodies(toward, view.pixel_angle);

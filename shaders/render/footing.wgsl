@@ -10,8 +10,10 @@ struct Footing {
 @group(0) @binding(auto) var<uniform> footing: Footing;
 @group(0) @binding(auto) var<storage, read_write> answer: f32;
 
+override DIVES: bool = false;
+
 fn risen_at(cell: vec2i) -> f32 {
-    return ground_at(nearest_on_map(cell)).change + water_at(nearest_on_map(cell)).depth;
+    return ground_at(nearest_on_map(cell)).change + f32(!DIVES) * water_at(nearest_on_map(cell)).depth;
 }
 
 @compute @workgroup_size(1)

@@ -62,6 +62,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let toward = normalize(in.position - view.eye);
     let slope = sample_map(slopes, spot.metres, footprint) * spot.flip.xyxy;
     var lighting = lighting_at(spot, in.beam, shadows_at(in.position.xz, spot.outside).x);
+    if IS_SUBMERGED {
+        if in.position.y > view.sea {
+            discard;
+        }
+        lighting.direct *= caustics(in.position);
+    }
     var wood = Wood();
     if HAS_PLANTS {
         wood = wood_at(spot, in.position, footprint);

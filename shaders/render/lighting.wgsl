@@ -2,6 +2,7 @@
 
 #import render/beyond
 #import render/maps
+#import sea/murk
 #import sky/tables
 
 // From metres to the textures of `render/sweep`: the map's, and then the land's beyond it.
@@ -26,7 +27,11 @@ struct Lighting {
 
 // The light of the sun or the moon after the air, which is less red on a peak.
 fn beam_at(height: f32) -> vec3f {
-    return daylight.light_power * let_through(daylight.altitude + max(height - view.heights.x, 0.0) * view.air_scale, daylight.light.y);
+    let beam = daylight.light_power * let_through(daylight.altitude + max(height - view.heights.x, 0.0) * view.air_scale, daylight.light.y);
+    if IS_SUBMERGED {
+        return beam * let_down(height);
+    }
+    return beam;
 }
 
 fn shadows_at(metres: vec2f, outside: f32) -> vec3f {
@@ -49,8 +54,12 @@ fn lighting_at(spot: Spot, beam: vec3f, lit: f32) -> Lighting {
 }
 
 fn illumination(normal: vec3f, lighting: Lighting) -> vec3f {
-    let from_sky = max(skylight.above * (0.5 + 0.5 * normal.y) + skylight.east * normal.x + skylight.south * normal.z, vec3f(0.0));
+    var from_sky = max(skylight.above * (0.5 + 0.5 * normal.y) + skylight.east * normal.x + skylight.south * normal.z, vec3f(0.0));
     let hidden = saturate(1.0 - lighting.open * (0.5 + 0.5 * normal.y));
+    if IS_SUBMERGED {
+        // The water itself glows, from every side.
+        from_sky += 1.1 * skylight.above.b * vec3f(0.45, 0.85, 1.0) * (0.8 + 0.2 * normal.y);
+    }
     return lighting.direct * max(dot(normal, daylight.light), 0.0) + from_sky * lighting.open + lighting.bounced * hidden;
 }
 

@@ -1,6 +1,6 @@
-// The way from a surface to a pixel: through fog and air, and then the tone curve.
+// The way from a surface to a pixel: through fog and air, or through the sea.
 
-#import noise/hash
+#import render/display
 #import render/lighting
 #import surface/lay
 
@@ -30,11 +30,20 @@ fn fog_color(toward: vec3f, direct: vec3f) -> vec3f {
     return 0.7 * skylight.above + direct * (0.12 + 0.4 * max(daylight.light.y, 0.0) + 0.5 * exp(5.0 * (dot(toward, daylight.light) - 1.0)));
 }
 
+// The light on level water.
+fn daylit() -> vec3f {
+    return beam_at(view.sea) * max(daylight.light.y, 0.0) + skylight.above;
+}
+
 // Fog lies low, so it is taken to be behind all of the air.
 fn veil_at(position: vec3f, beam: vec3f) -> Veil {
     let range = max(distance(position, view.eye), 1e-9);
     let toward = (position - view.eye) / range;
     let outside = spot_at(position.xz).outside;
+    if IS_SUBMERGED {
+        let through = exp(-MURK / view.clarity * range);
+        return Veil(murk_color(toward, daylit()) * (1.0 - through), through);
+    }
     let shadows = shadows_at(position.xz, outside);
     // The tables know of no shadows. The air before land that is deep in one has no glare, like the air to its side.
     var air = aerial_at(toward, range * view.air_scale);
@@ -52,23 +61,6 @@ fn veil_at(position: vec3f, beam: vec3f) -> Veil {
     return veil;
 }
 
-// sRGB from light. Each channel takes one S-curve, and bright colours spill a little into the others, as on film.
-fn display(radiance: vec3f) -> vec3f {
-    let exposed = max(radiance * daylight.gain, vec3f(1e-9));
-    let luminance = dot(exposed, vec3f(0.21, 0.72, 0.07));
-    // Colour fades by night, as it does for the eye, but for what is bright or fiery.
-    let seen = mix(exposed, luminance * MOON_TINT, 0.45 * daylight.night * (1.0 - smoothstep(0.3, 0.8, luminance)) * saturate(3.0 - exposed.r / luminance));
-    let spilled = mix(seen, vec3f(luminance), 0.1 * luminance / (1.0 + luminance));
-    let contrasted = spilled * pow(spilled + 0.03, vec3f(0.3));
-    let mapped = contrasted / sqrt(contrasted * contrasted + 0.9 * contrasted + 0.34);
-    return select(1.055 * pow(mapped, vec3f(1.0 / 2.4)) - 0.055, 12.92 * mapped, mapped < vec3f(0.0031308));
-}
-
 fn display_through(veil: Veil, radiance: vec3f) -> vec3f {
     return display(radiance * veil.through + veil.glow);
-}
-
-// Half a code of noise hides the bands in a gradient.
-fn dithered(color: vec3f, pixel: vec2f) -> vec4f {
-    return vec4f(color + (unit_float(hash_cell(vec2i(pixel + view.corner), 0u)) - 0.5) / 255.0, 1.0);
 }

@@ -8,6 +8,10 @@ override HAS_HORIZON: bool = false;
 override HAS_SEA: bool = false;
 override HAS_PLANTS: bool = false;
 override HAS_FIRE: bool = false;
+// The eye is under the sea, and no water is drawn on the ground.
+override IS_SUBMERGED: bool = false;
+// It is over the water, and there are plants under that.
+override HAS_SUNKEN: bool = false;
 // An overlay or contours.
 override IS_ANNOTATED: bool = false;
 
@@ -50,6 +54,10 @@ struct View {
     line_width: f32,
     // The first pixel of what is drawn, in the whole picture.
     corner: vec2f,
+    // The sea's level.
+    sea: f32,
+    // Divides all that water absorbs.
+    clarity: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -129,10 +129,15 @@ fn mirrored(toward: vec3f, ripples: Ripples) -> vec3f {
     return normalize(vec3f(ray.x, length(vec3f(ray.y, 1.2 * ripples.normal.xz)) + max(ripples.roughness - 0.03, 0.0) + 1e-3, ray.z));
 }
 
+// The depth of a mountain lake's water that would look the same.
+fn dyed(depth: f32) -> f32 {
+    return depth * max(SMALLEST_CLEAR_MAP / max(map_extent().x, map_extent().y), 1.0) / view.clarity;
+}
+
 // `bed` is the light that leaves the bed, and `scenery` is what lies along the mirrored ray.
 fn shade_water(toward: vec3f, flow: Flow, ripples: Ripples, bed: vec3f, scenery: vec3f, lighting: Lighting) -> vec3f {
     let lit = illumination(normalize(ripples.normal + vec3f(0.0, 1.0, 0.0)), lighting);
-    let depth = flow.depth * max(SMALLEST_CLEAR_MAP / max(map_extent().x, map_extent().y), 1.0);
+    let depth = dyed(flow.depth);
     let path = 1.2 * depth + length(to_bed(toward, ripples.normal, depth));
     let body = mix(water_color(depth, flow.load) * lit, bed, exp(-path * (ABSORPTION + 8.0 * flow.load)));
 

@@ -14,6 +14,7 @@ pub(super) enum Tool {
     Pour,
     Burn,
     Cloud,
+    Frost,
 }
 
 pub(super) struct Brush {
@@ -58,7 +59,7 @@ impl Brush {
     /// size builds the same slopes.
     pub fn dab(&self, centre: Vec2, seconds: f32) -> Option<Dab> {
         let (ground, water) = match self.tool {
-            Tool::Look | Tool::Burn | Tool::Cloud => return None,
+            Tool::Look | Tool::Burn | Tool::Cloud | Tool::Frost => return None,
             Tool::Raise => (0.6, 0.0),
             Tool::Lower => (-0.6, 0.0),
             Tool::Pour => (0.0, 0.05),

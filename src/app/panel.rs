@@ -8,13 +8,14 @@ use super::session::Session;
 use super::{rules, widgets};
 use crate::settings::{Entry, Slot, Table};
 
-const TOOLS: [(Tool, &str, Key, &str); 6] = [
+const TOOLS: [(Tool, &str, Key, &str); 7] = [
     (Tool::Look, "Look", Key::Num1, "Drag to move the camera (1)"),
     (Tool::Raise, "Raise", Key::Num2, "Hold to raise the ground (2)"),
     (Tool::Lower, "Lower", Key::Num3, "Hold to lower the ground (3)"),
     (Tool::Pour, "Pour", Key::Num4, "Hold to pour water (4)"),
     (Tool::Burn, "Burn", Key::Num5, "Hold to set light to dry plants (5)"),
     (Tool::Cloud, "Cloud", Key::Num6, "Drag a cloud of your own, or press on clear ground to place one (6)"),
+    (Tool::Frost, "Frost", Key::Num7, "Drag to lay seeds, from which a cluster grows (7)"),
 ];
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
@@ -111,6 +112,9 @@ fn transport(ui: &mut Ui, session: &mut Session) {
     {
         session.reset();
     }
+    if session.world.growth.is_some() && ui.button("Regrow").on_hover_text("Watch the cluster grow again").clicked() {
+        session.growth = 0.0;
+    }
     let mut entries = session.draft.water.as_mut().map(Table::entries).unwrap_or_default();
     if let Some(pace) = entries.drain(..).find(|entry| entry.spec.name == "pace") {
         widgets::inline(ui, pace);
@@ -123,6 +127,9 @@ fn cameras(ui: &mut Ui, session: &mut Session) {
         .on_hover_text("Drag to look around, and fly with W A S D Q E (F)");
     if ui.selectable_label(session.draft.camera.map, "Map").on_hover_text("Look straight down (M)").clicked() {
         session.toggle_map();
+    }
+    if session.draft.sea_level().is_some() {
+        ui.toggle_value(&mut session.draft.camera.dive, "Dive").on_hover_text("Let the eye go under the sea");
     }
     ui.toggle_value(&mut session.draft.picture.contours, "Contours").on_hover_text("Draw lines of equal height (C)");
     if ui.button("Home").on_hover_text("Go back to the scene's view (Home)").clicked() {

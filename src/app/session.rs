@@ -38,6 +38,8 @@ pub(super) struct Session {
     pub studio: Studio,
     pub budget: Budget,
     pub populations: Populations,
+    /// The share of the cluster's growth that has been shown.
+    pub growth: f32,
     /// The view to go back to from the map.
     view_before_map: Option<CameraSettings>,
     pub problem: Option<String>,
@@ -86,6 +88,7 @@ impl Session {
             studio: Studio::default(),
             budget: Budget::default(),
             populations: Populations::default(),
+            growth: 1.0,
             view_before_map: None,
             problem: None,
             notice: None,
@@ -186,7 +189,7 @@ impl Session {
         }
         (self.offered, self.last_time) = (scene.settings.clone(), world.time());
         (self.needs_reset, self.is_blank, self.is_ready) = (false, false, true);
-        (self.scene, self.world) = (scene, world);
+        (self.scene, self.world, self.growth) = (scene, world, 0.0);
     }
 
     /// Whether there is a whole world, which can be played and painted on.
@@ -234,6 +237,7 @@ impl Session {
                 None => error.to_string(),
             });
         }
+        self.show_growth(elapsed.min(LONGEST_FRAME))?;
         let advanced = if self.playing && !self.studio.is_open {
             self.play(elapsed.clamp(1e-4, LONGEST_FRAME).into())
         } else {
@@ -243,6 +247,15 @@ impl Session {
             (self.playing, self.problem) = (false, Some(error.to_string()));
         }
         self.world.gpu.check()
+    }
+
+    /// The picture never runs ahead of the walkers, so a cluster that starts again is shown again.
+    fn show_growth(&mut self, elapsed: f32) -> Result<()> {
+        let duration = self.world.settings().dla().map_or(0.0, |dla| dla.duration as f32);
+        let is_new = self.world.growth.as_ref().is_some_and(|growth| growth.is_unstarted());
+        let shown = if is_new { 0.0 } else { self.growth };
+        self.growth = (shown + elapsed.max(1e-4) / duration.max(1e-6)).min(self.world.grow()?);
+        Ok(())
     }
 
     fn play(&mut self, elapsed: f64) -> Result<()> {

@@ -57,7 +57,7 @@ impl Viewport {
             ui.request_repaint_after(BUILDING_FRAME);
         }
         if session.studio.is_open {
-            session.studio.picture(ui);
+            session.studio.picture(ui, &session.world.gpu);
             return Ok(());
         }
         if rect.size().min_elem() < 1.0 || session.is_blank {
@@ -87,7 +87,7 @@ impl Viewport {
         let is_painting = self.paint(&response, session, &camera, elapsed)?;
 
         let is_playing = session.playing && session.is_live();
-        let is_moving = is_playing || is_steering || is_painting || session.editor.is_fading();
+        let is_moving = is_playing || is_steering || is_painting || session.editor.is_fading() || session.growth < 1.0;
         if is_playing {
             self.ripple_time = (self.ripple_time + elapsed) % 3600.0;
         }
@@ -103,7 +103,7 @@ impl Viewport {
         let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
 
         let wanted = (
-            Shot { ring, is_moving, ..Shot::whole(size, camera, self.ripple_time) },
+            Shot { ring, is_moving, growth: session.growth, ..Shot::whole(size, camera, self.ripple_time) },
             session.world.revision,
             session.world.settings().clone(),
         );
@@ -154,7 +154,7 @@ impl Viewport {
             self.picked_for = target.filter(|_| self.pick.is_some());
         }
         let Some(centre) = self.pointed_at.filter(|_| is_down) else { return Ok(is_down) };
-        // Each of these two switches its system on.
+        // Each of these switches its system on.
         match session.brush.tool {
             Tool::Burn => {
                 session.draft.fire.get_or_insert_default().enabled = true;
@@ -165,6 +165,12 @@ impl Viewport {
                     session.draft.clouds.get_or_insert_with(|| CloudSettings { cover: 0.0, ..Default::default() });
                 clouds.enabled = true;
                 session.brush.drag_cloud(clouds, &world.fields.grid, centre);
+            }
+            Tool::Frost => {
+                let dla = session.draft.dla.get_or_insert_default();
+                dla.enabled = true;
+                let spacing = f64::from(session.brush.radius * (1.01 - session.brush.strength)) / 2.0;
+                dla.paint(&world.fields.grid, world.fields.grid.to_map(centre.as_dvec2().into()), spacing);
             }
             _ => session.brush.dab(centre, elapsed).map_or(Ok(()), |dab| world.dab(&dab))?,
         }

@@ -6,6 +6,7 @@ use super::{print, render::size, warn};
 use crate::error::{Error, Result, bail};
 use crate::fields::Assets;
 use crate::files;
+use crate::gpu::Gpu;
 use crate::lsystem::LSystem;
 use crate::mesh::{Pose, portrait, write_glb};
 use crate::plants::{Budget, Form, SpeciesSettings, library_hint};
@@ -54,7 +55,7 @@ pub(super) fn plant(arguments: &Arguments) -> Result<()> {
         return match &form {
             Form::Grammar(system) if system.is_timed() => print(&system.word_at(stage, arguments.seed)?),
             Form::Grammar(system) => print(&system.word(stage as u32, arguments.seed)?),
-            Form::Strands(_) => Err(Error::in_file(source, "a strand tree has no word; use --out")),
+            Form::Strands(_) | Form::Coral(..) => Err(Error::in_file(source, "only a grammar has a word; use --out")),
         };
     };
 
@@ -99,7 +100,7 @@ fn open(source: &Path) -> Result<(Form, Option<f64>)> {
         let Some(species) = SpeciesSettings::from_library(&name) else {
             bail!("`{name}` is neither a species nor a file; {}", library_hint(&name))
         };
-        return Ok((species.form(&mut Assets::default())?, Some(species.height)));
+        return Ok((species.form(&mut Assets::default(), Gpu::new)?, Some(species.height)));
     }
     let system = LSystem::open(source)?;
     system.warnings().iter().for_each(|warning| warn(&format!("{name}: {warning}")));

@@ -21,8 +21,6 @@ settings! {
         slope: f64 = 7.0 => range(0.0, 30.0);
         /// The ground's moisture at which nothing burns.
         too_moist: f64 = 0.75 => limits(0.01, 100.0).slider(0.1, 2.0);
-        /// Strikes on the map in an hour of the fire's time. If there are clouds, only those under cloud count.
-        lightning: f64 = 4.0 => unit("/h").limits(0.0, 1e6).slider(0.0, 100.0);
         /// How long a scar takes to heal, at the pace of `ecosystem.time_lapse`, or with no ecosystem that of `weather.time_lapse`.
         recovery: f64 = 12.0 => unit("years").limits(3.0, 1e6).log_slider(3.0, 100.0);
         /// How long the fires that are lit at time 0 have already burnt.
@@ -52,25 +50,25 @@ mirror! {
         slope_push: f32,
         time_lapse: f32,
         healing: f32,
-        lightning: f32,
         too_moist: f32,
         capacity: f32,
-        seed: u32,
         lead: f32,
-        _padding: f32,
+        _padding: [f32; 3],
+    }
+}
+
+mirror! {
+    /// `shaders/fire/ignite.wgsl` explains these.
+    pub(crate) struct Torch {
+        centre: [f32; 2],
+        radius: f32,
+        least_cover: f32,
     }
 }
 
 impl Fire {
     /// `wind` is in m/s, and `capacity` is the soil's room for water.
-    pub fn new(
-        settings: &FireSettings,
-        rainfall: Rainfall,
-        wind: Vec2,
-        years_an_hour: f64,
-        capacity: f64,
-        seed: u32,
-    ) -> Self {
+    pub fn new(settings: &FireSettings, rainfall: Rainfall, wind: Vec2, years_an_hour: f64, capacity: f64) -> Self {
         Self {
             rainfall,
             wind: (wind * settings.wind as f32).into(),
@@ -78,12 +76,10 @@ impl Fire {
             slope_push: settings.slope as f32,
             time_lapse: settings.time_lapse as f32,
             healing: (years_an_hour / 3600.0 / settings.recovery) as f32,
-            lightning: (settings.lightning / 3600.0) as f32,
             too_moist: settings.too_moist as f32,
             capacity: capacity as f32,
-            seed,
             lead: 0.0,
-            _padding: 0.0,
+            _padding: [0.0; 3],
         }
     }
 
@@ -94,7 +90,7 @@ impl Fire {
 
     /// The spells that make up these seconds before time starts, and the fire of each.
     pub fn leading(self, seconds: f32, side: f32) -> (u32, Self) {
-        let fire = Self { time_lapse: 1.0, lightning: 0.0, ..self };
+        let fire = Self { time_lapse: 1.0, ..self };
         let count = (seconds / fire.longest_spell(side)).ceil().min(4000.0);
         (count as u32, Self { lead: (seconds / count).min(fire.longest_spell(side)), ..fire })
     }
@@ -108,16 +104,8 @@ impl Fire {
         );
     }
 
-    /// `centre` is in metres east and south of the north-west corner.
-    pub fn ignite(
-        &self,
-        commands: &mut Commands,
-        around: Bindings,
-        fields: &mut Fields,
-        centre: [f32; 2],
-        radius: f32,
-    ) {
-        let torch = Buffer::array(commands.gpu(), "torch", &[centre[0], centre[1], radius, 0.0]);
+    pub fn ignite(&self, commands: &mut Commands, around: Bindings, fields: &mut Fields, torch: Torch) {
+        let torch = Buffer::structs(commands.gpu(), "torch", &[torch]);
         let bindings = around.constants("fire", self).buffer("torch", &torch).advance("blaze", &mut fields.blaze);
         commands.run("fire/ignite", fields.grid.size, &bindings);
     }

@@ -1,4 +1,4 @@
-//! Binary glTF 2.0: one mesh, with a primitive, a material and a picture for each sheet.
+//! Binary glTF 2.0: one mesh, with a primitive, a material and a picture for each sheet, or one solid.
 
 use std::io::Write;
 use std::path::Path;
@@ -6,7 +6,7 @@ use std::path::Path;
 use glam::Vec3;
 use serde_json::{Value, json};
 
-use super::{Mesh, Quad, Sheet, bounds};
+use super::{Mesh, Quad, Sheet, Solid, bounds};
 use crate::error::Result;
 use crate::files;
 use crate::settings::Choice;
@@ -44,39 +44,59 @@ pub(crate) fn write_glb(path: &Path, name: &str, mesh: &Mesh) -> Result<()> {
                 "doubleSided": true,
             }));
         }
-        let mut text = serde_json::to_vec(&json!({
-            "asset": { "version": "2.0", "generator": "Landform" },
-            "scene": 0,
-            "scenes": [{ "nodes": [0] }],
-            "nodes": [{ "name": name, "mesh": 0 }],
-            "meshes": [{ "name": name, "primitives": primitives }],
-            "materials": materials,
-            "textures": textures,
-            "images": images,
-            "accessors": contents.accessors,
-            "bufferViews": contents.views,
-            "buffers": [{ "byteLength": contents.bytes.len() }],
-        }))?;
+        contents.write(out, name, primitives, json!({ "materials": materials, "textures": textures, "images": images }))
+    })
+}
+
+impl Solid {
+    /// It must not be empty.
+    pub fn write_glb(&self, path: &Path, name: &str) -> Result<()> {
+        let mut contents = Contents::default();
+        let attributes = json!({
+            "POSITION": contents.positions(self.positions.iter().copied()),
+            "NORMAL": contents.attribute(self.normals().iter().map(Vec3::to_array)),
+            "COLOR_0": contents.attribute(self.colors.iter().map(|color| color.clamp(Vec3::ZERO, Vec3::ONE).to_array())),
+        });
+        let indices = contents.indices(self.triangles.as_flattened());
+        let primitives = vec![json!({ "attributes": attributes, "indices": indices, "material": 0 })];
+        let material = json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.8 } });
+        files::write_atomically(path, |out| contents.write(out, name, primitives, json!({ "materials": [material] })))
+    }
+}
+
+impl Contents {
+    /// `document` has the materials, and gets all else.
+    fn write(
+        self,
+        out: &mut impl Write,
+        name: &str,
+        primitives: Vec<Value>,
+        mut document: Value,
+    ) -> files::WriteResult {
+        document["asset"] = json!({ "version": "2.0", "generator": "Landform" });
+        document["scene"] = 0.into();
+        document["scenes"] = json!([{ "nodes": [0] }]);
+        document["nodes"] = json!([{ "name": name, "mesh": 0 }]);
+        document["meshes"] = json!([{ "name": name, "primitives": primitives }]);
+        document["accessors"] = self.accessors.into();
+        document["bufferViews"] = self.views.into();
+        document["buffers"] = json!([{ "byteLength": self.bytes.len() }]);
+        let mut text = serde_json::to_vec(&document)?;
         text.resize(text.len().next_multiple_of(4), b' ');
 
         let length = |bytes: usize| u32::try_from(bytes).map(u32::to_le_bytes);
-        out.write_all(&[*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + contents.bytes.len())?].concat())?;
-        for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &contents.bytes)] {
+        out.write_all(&[*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + self.bytes.len())?].concat())?;
+        for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &self.bytes)] {
             out.write_all(&[length(chunk.len())?, *kind].concat())?;
             out.write_all(chunk)?;
         }
         Ok(())
-    })
-}
+    }
 
-impl Contents {
     fn primitive(&mut self, quads: &[&Quad]) -> Value {
         let corners = || quads.iter().flat_map(|quad| &quad.corners);
-        let position = self.attribute(corners().map(|corner| corner.position.to_array()));
-        let [low, high] = bounds(corners().map(|corner| corner.position)).map(|end| json!(end.to_array()));
-        (self.accessors[position]["min"], self.accessors[position]["max"]) = (low, high);
         let attributes = json!({
-            "POSITION": position,
+            "POSITION": self.positions(corners().map(|corner| corner.position)),
             "NORMAL": self.attribute(corners().map(|corner| corner.normal.normalize_or(Vec3::Y).to_array())),
             "TEXCOORD_0": self.attribute(corners().map(|corner| corner.uv.to_array())),
             "COLOR_0": self.attribute(quads.iter().flat_map(|quad| [quad.color.min(Vec3::ONE).to_array(); 4])),
@@ -86,11 +106,22 @@ impl Contents {
             Quad::TRIANGLES.into_iter().take(count).flatten().map(move |corner| 4 * first + corner as u32)
         };
         let indices: Vec<u32> = quads.iter().zip(0..).flat_map(triangles).collect();
-        let view = self.view(bytemuck::cast_slice(&indices), Some(INDICES));
+        json!({ "attributes": attributes, "indices": self.indices(&indices) })
+    }
+
+    fn positions(&mut self, positions: impl Iterator<Item = Vec3> + Clone) -> usize {
+        let accessor = self.attribute(positions.clone().map(|position| position.to_array()));
+        let [low, high] = bounds(positions).map(|end| json!(end.to_array()));
+        (self.accessors[accessor]["min"], self.accessors[accessor]["max"]) = (low, high);
+        accessor
+    }
+
+    fn indices(&mut self, indices: &[u32]) -> usize {
+        let view = self.view(bytemuck::cast_slice(indices), Some(INDICES));
         self.accessors.push(
             json!({ "bufferView": view, "componentType": UNSIGNED_INT, "count": indices.len(), "type": "SCALAR" }),
         );
-        json!({ "attributes": attributes, "indices": self.accessors.len() - 1 })
+        self.accessors.len() - 1
     }
 
     fn attribute<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> usize {

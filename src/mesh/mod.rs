@@ -4,6 +4,7 @@ mod gltf;
 mod picture;
 mod portrait;
 mod sheets;
+mod solid;
 mod trace;
 
 use glam::{Vec2, Vec3};
@@ -12,6 +13,7 @@ pub(crate) use gltf::write_glb;
 pub(crate) use picture::Picture;
 pub(crate) use portrait::{Pose, portrait};
 pub(crate) use sheets::{SHEET_SIDE, Sheet};
+pub(crate) use solid::Solid;
 pub(crate) use trace::{Frame, Hit, trace};
 
 #[derive(Clone, Copy)]

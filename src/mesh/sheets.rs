@@ -18,7 +18,7 @@ choice! {
     enum Sheet {
         Smooth = "smooth", Furrowed = "furrowed", Papery = "papery", Ringed = "ringed", Ribbed = "ribbed",
         Oval = "oval", Round = "round", Lobed = "lobed", Narrow = "narrow", Needles = "needles", Tuft = "tuft", Frond = "frond",
-        Lance = "lance", Grass = "grass", Blossom = "blossom",
+        Lance = "lance", Grass = "grass", Blossom = "blossom", Polyps = "polyps",
     }
 }
 
@@ -33,7 +33,7 @@ impl Sheet {
 
     /// Its texels hold the root of the light that they reflect, which is close to sRGB. A sprig stands on the bottom edge.
     pub fn picture(self) -> &'static Picture {
-        static PAINTED: [OnceLock<Picture>; Sheet::Blossom as usize + 1] = [const { OnceLock::new() }; _];
+        static PAINTED: [OnceLock<Picture>; Sheet::Polyps as usize + 1] = [const { OnceLock::new() }; _];
         PAINTED[self as usize].get_or_init(|| self.paint())
     }
 
@@ -61,7 +61,9 @@ impl Sheet {
             disc.max(1.6 * (1.0 - along).min(along)) * (1.0 - 0.12 * (11.0 * along).fract())
         };
         match self {
-            Self::Smooth | Self::Furrowed | Self::Papery | Self::Ringed | Self::Ribbed => return self.bark(),
+            Self::Smooth | Self::Furrowed | Self::Papery | Self::Ringed | Self::Ribbed | Self::Polyps => {
+                return self.bark();
+            }
             Self::Oval => canvas.spray(0.125, 0.33, &oval),
             Self::Round => canvas.row(Vec2::ZERO, vec2(0.0, 0.62), 6, 1.0, [0.34, 0.42], &toothed),
             Self::Lobed => canvas.spray(0.15, 0.3, &lobed),
@@ -95,6 +97,7 @@ impl Sheet {
                 }
                 Self::Ringed => 0.6 + 0.35 * (6.0 * uv.y + 0.3 * noise(uv, 1.0, 2.0)).rem_euclid(1.0).sqrt() + grain,
                 Self::Ribbed => 0.55 + 0.4 * (PI * 14.0 * uv.x).sin().abs().powf(1.5) + 0.5 * grain,
+                Self::Polyps => 0.86 + 0.3 * noise(uv, 2.6, 2.6) + 0.6 * grain,
                 _ => 0.9,
             }
         };

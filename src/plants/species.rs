@@ -1,14 +1,15 @@
 //! Species: what each looks like and how it lives, and the library of those that are built in.
 
-use super::form::{Form, Skeleton, StrandSettings};
+use super::form::{CoralSettings, Form, Skeleton, StrandSettings};
 use crate::error::{Error, Result, bail};
 use crate::fields::{Assets, Inputs};
 use crate::files;
+use crate::gpu::Gpu;
 use crate::lsystem::{LSystem, MAX_GRAMMAR_BYTES};
 use crate::settings::{Field, FileName, Origins, Reader, choice, nearest, settings};
 
 macro_rules! library {
-    (grammars: $($grown:literal),*; strands: $($stranded:literal),*) => {
+    (grammars: $($grown:literal),*; others: $($stranded:literal),*) => {
         /// Each species' name, its settings and its grammar.
         const LIBRARY: &[(&str, &str, Option<&str>)] = &[
             $(($grown, library!($grown ".toml"), Some(library!($grown ".lsys"))),)*
@@ -22,7 +23,7 @@ macro_rules! library {
 
 library! {
     grammars: "spruce", "pine", "oak", "birch", "willow", "palm", "cactus", "hazel", "sagebrush", "fern", "grass", "cattail", "daisy";
-    strands: "banyan", "arch", "weeper"
+    others: "banyan", "arch", "weeper", "staghorn", "table-coral", "finger-coral", "cauliflower-coral", "boulder-coral", "sea-fan"
 }
 
 /// The share of its growth that each specimen has had: a sapling, a young plant, and three grown ones.
@@ -51,6 +52,8 @@ settings! {
         grammar: Option<String> = None;
         /// The form of a strand tree, if there is neither.
         strands: Option<StrandSettings> = None;
+        /// The form of a coral, if there is none of those.
+        coral: Option<CoralSettings> = None;
         /// Its height when fully grown.
         height: f64 = 15.0 => unit("m").limits(0.01, 500.0).log_slider(0.1, 60.0);
         /// The radius of the circle that it then claims. One that reaches it is old, and soon dies.
@@ -73,6 +76,8 @@ settings! {
         cold: [f64; 2] = [-1000.0, 0.65] => limits(-1000.0, 1000.0).slider(-1.0, 1.2);
         /// The depth of water that it survives.
         flood: f64 = 0.3 => unit("m").limits(0.0, 1e4).slider(0.0, 3.0);
+        /// Has it live only under water, between these depths. It then heeds neither `moisture` nor `flood`.
+        depths: Option<[f64; 2]> = None => unit("m").limits(0.0, 1e4).slider(0.0, 40.0).suggest(&[1.0, 15.0]);
         /// It grows where the terrain types have `trees`, where they have `grass`, where they have either, or anywhere.
         grows_with: Soil = Soil::Trees;
         /// The share of its ground that it covers at the start, and seeds from afar. A raster makes this a density map.
@@ -110,17 +115,17 @@ impl SpeciesSettings {
         Some(species)
     }
 
-    /// The text of its grammar with a name for it, or nothing for a strand tree.
+    /// The text of its grammar with a name for it, or nothing for a strand tree or a coral.
     pub fn grammar_text(&self, assets: &mut Assets) -> Result<Option<(String, String)>> {
         let model = self.like.as_ref().unwrap_or(&self.name);
         Ok(Some(match (&self.file, &self.grammar, shelved(model)) {
             (Some(file), ..) => (file.0.clone(), files::text(&assets.bytes(file, MAX_GRAMMAR_BYTES)?)),
             (_, Some(text), _) => ("grammar".into(), text.clone()),
-            _ if self.strands.is_some() => return Ok(None),
+            _ if self.strands.is_some() || self.coral.is_some() => return Ok(None),
             (.., Some((name, _, Some(text)))) => ((*name).into(), (*text).into()),
             _ => {
                 return Err(Error::new(format!(
-                    "`{model}` needs a `file`, a `grammar` or `strands`; or {}",
+                    "`{model}` needs a `file`, a `grammar`, `strands` or `coral`; or {}",
                     library_hint(model)
                 )));
             }
@@ -129,12 +134,12 @@ impl SpeciesSettings {
 
     pub fn has_form_of(&self, other: &Self) -> bool {
         let model = |species: &Self| species.like.clone().unwrap_or(species.name.clone());
-        (model(self), &self.file, &self.grammar, &self.strands)
-            == (model(other), &other.file, &other.grammar, &other.strands)
+        (model(self), &self.file, &self.grammar, &self.strands, &self.coral)
+            == (model(other), &other.file, &other.grammar, &other.strands, &other.coral)
     }
 
-    pub fn specimens(&self, inputs: &mut Inputs) -> Result<Specimens> {
-        let form = self.form(inputs.assets)?;
+    pub fn specimens(&self, gpu: &Gpu, inputs: &mut Inputs) -> Result<Specimens> {
+        let form = self.form(inputs.assets, || Ok(gpu.clone()))?;
         if let Form::Grammar(system) = &form {
             system.warnings().iter().for_each(|warning| inputs.warn(&self.name, warning));
         }
@@ -168,10 +173,12 @@ impl SpeciesSettings {
         (1.7 / 1.2 * (1.0 - (-1.2 * age / self.lifespan as f32).exp())).min(1.0)
     }
 
-    pub fn form(&self, assets: &mut Assets) -> Result<Form> {
-        Ok(match self.grammar_text(assets)? {
-            Some((name, text)) => Form::Grammar(Box::new(LSystem::named(&name, &text)?)),
-            None => Form::Strands(Box::new(self.strands.clone().unwrap_or_default())),
+    /// Only a coral asks for the `gpu`.
+    pub fn form(&self, assets: &mut Assets, gpu: impl FnOnce() -> Result<Gpu>) -> Result<Form> {
+        Ok(match (self.grammar_text(assets)?, &self.strands, &self.coral) {
+            (Some((name, text)), ..) => Form::Grammar(Box::new(LSystem::named(&name, &text)?)),
+            (None, None, Some(coral)) => Form::Coral(coral.clone(), gpu()?),
+            (None, strands, _) => Form::Strands(Box::new(strands.clone().unwrap_or_default())),
         })
     }
 }

@@ -24,13 +24,16 @@ pub(crate) struct Camera {
     pub aspect: f32,
     /// Straight down, with north up.
     pub is_map: bool,
+    /// Whether it may go under the sea.
+    pub dives: bool,
 }
 
 impl Camera {
     /// Fills in what the settings leave out, and keeps the eye out of the ground and the sea.
     pub fn of(world: &World, settings: &CameraSettings, aspect: f32) -> Self {
         let terrain = &world.terrain;
-        let extent = terrain.grid.extent();
+        let (extent, dives) =
+            (terrain.grid.extent(), settings.dive && !settings.map && world.settings().sea_level().is_some());
         let [x, z] = settings
             .target
             .map_or(extent.map(|side| side / 2.0), |point| terrain.grid.to_metres(point))
@@ -38,7 +41,9 @@ impl Camera {
         let mut camera = Self {
             target: Vec3::new(
                 x,
-                settings.target_height.map_or(terrain.height_near(x, z).max(sea_level(world)), |height| height as f32),
+                settings
+                    .target_height
+                    .map_or(terrain.height_near(x, z).max(lowest(world, dives)), |height| height as f32),
                 z,
             ),
             distance: 0.0,
@@ -47,6 +52,7 @@ impl Camera {
             field_of_view: settings.field_of_view.to_radians() as f32,
             aspect,
             is_map: settings.map,
+            dives,
         };
         match settings.distance {
             Some(distance) => camera.distance = distance as f32,
@@ -64,7 +70,7 @@ impl Camera {
     pub fn over(mut self, world: &World, risen: f32) -> Self {
         let ground = self.footing(world).map_or(f32::MIN, |place| world.terrain.height_near(place.x, place.y) + risen);
         let clearance = EYE_HEIGHT.min(world.terrain.grid.cell[0] as f32);
-        self.target.y += (ground.max(sea_level(world)) + clearance - self.eye().y).max(0.0);
+        self.target.y += (ground.max(lowest(world, self.dives)) + clearance - self.eye().y).max(0.0);
         self
     }
 
@@ -166,8 +172,8 @@ impl Camera {
     }
 }
 
-fn sea_level(world: &World) -> f32 {
-    world.settings().sea_level().map_or(f32::MIN, |level| level as f32)
+fn lowest(world: &World, dives: bool) -> f32 {
+    world.settings().sea_level().filter(|_| !dives).map_or(f32::MIN, |level| level as f32)
 }
 
 /// The place on the map that is shown at a point beyond it. `spot_at` in `shaders/render/beyond.wgsl` is its twin.

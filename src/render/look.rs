@@ -18,6 +18,9 @@ pub(super) struct Look {
     pub vegetation: Option<VegetationSettings>,
     /// Whether clouds and particles show. They would hide a map or an overlay.
     pub has_air: bool,
+    pub is_submerged: bool,
+    /// Whether the eye is over the water, and some plants live under it.
+    pub has_sunken: bool,
     /// Never `Auto`.
     pub surround: Surround,
     /// The height of the sea around the map, or of the block's underside.
@@ -39,7 +42,13 @@ impl Look {
             around: settings.surroundings(terrain.height_range),
             overlay: legend.as_ref().map(|legend| legend.overlay.clone()),
         };
+        let is_submerged = sea_level.is_some_and(|level| f64::from(eye_height) < level)
+            && settings.camera.dive
+            && !settings.camera.map;
+        let mut species = settings.ecosystem().into_iter().flat_map(|ecosystem| &ecosystem.species);
+        let has_sunken = !is_submerged && species.any(|species| species.depths.is_some());
         let surround = match picture.surround {
+            _ if is_submerged => Surround::Horizon,
             Surround::Auto if sea_level.is_some_and(|level| is_island(terrain, level as f32)) => Surround::Sea,
             Surround::Auto => Surround::Block,
             Surround::Horizon if settings.camera.map => Surround::Block,
@@ -63,6 +72,8 @@ impl Look {
         Ok(Self {
             daylight: Daylight { gloom: gloom as f32, ..clear },
             has_air,
+            is_submerged,
+            has_sunken,
             sky,
             rules,
             legend,

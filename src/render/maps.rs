@@ -42,6 +42,7 @@ pub(super) struct Sources<'a> {
     /// Toward the sun or the moon.
     pub light: Vec3,
     pub has_horizon: bool,
+    pub is_submerged: bool,
     pub lags: [u32; 2],
 }
 
@@ -53,10 +54,10 @@ pub(super) struct Maps {
     overview: Texture,
     surface: Surface,
     shadows: Shadows,
-    shaped: Made<()>,
+    shaped: Made<bool>,
     ruled: Made<Rules>,
     overseen: Made<(Rules, u64)>,
-    shadowed: Made<(Vec3, bool)>,
+    shadowed: Made<(Vec3, [bool; 2])>,
 }
 
 impl Maps {
@@ -92,7 +93,7 @@ impl Maps {
     ) -> Result<Bindings> {
         let scene = scene.texture("relief", &self.relief).texture("lay", world.lay()?).texture("masks", &world.masks);
         let ([short_lag, long_lag], revision) = (from.lags, world.revision);
-        if self.shaped.is_due((), revision, 0) {
+        if self.shaped.is_due(from.is_submerged, revision, 0) {
             let bases = scene.clone().texture("slopes", self.slopes.base()).texture("wetness", self.wetness.base());
             commands.run("render/shape", self.relief.size(), &bases);
             self.slopes.shrink(commands);
@@ -105,7 +106,7 @@ impl Maps {
         if self.overseen.is_due((from.rules.clone(), from.canopy), revision, long_lag) {
             commands.run("render/overview", self.overview.size(), &scene.clone().texture("glance", &self.overview));
         }
-        if self.shadowed.is_due((from.light, from.has_horizon), revision, long_lag) {
+        if self.shadowed.is_due((from.light, [from.has_horizon, from.is_submerged]), revision, long_lag) {
             self.shadows.cast(commands, &scene, from.light, from.has_horizon);
         }
         let scene = scene.texture("slopes", &self.slopes).texture("wetness", &self.wetness);

@@ -1,7 +1,9 @@
 //! Drawing a world. The window and the `render` command share all of it. docs/picture.md has the models.
 
 mod atmosphere;
+mod bolts;
 mod camera;
+mod cluster;
 mod flora;
 mod heavens;
 mod legend;
@@ -33,6 +35,7 @@ use crate::gpu::{Bindings, Buffer, Commands, Frame, Geometry, Gpu, Texture};
 use crate::scene::Surround;
 use crate::world::World;
 use atmosphere::Atmosphere;
+use bolts::Bolts;
 use flora::Flora;
 use look::Look;
 use maps::{Maps, Sources};
@@ -52,6 +55,8 @@ pub struct Renderer {
     /// A picture that fails leaves none, as it may have been half made.
     kit: Option<Kit>,
     indices: Buffer,
+    /// Of 64 quads that share no corners.
+    quads: Buffer,
 }
 
 /// All that is sized by the effort.
@@ -62,6 +67,7 @@ struct Kit {
     flora: Flora,
     vapour: Vapour,
     particles: Particles,
+    bolts: Bolts,
     maps: Option<Maps>,
     frame: Option<Frame>,
 }
@@ -69,7 +75,9 @@ struct Kit {
 impl Renderer {
     /// A renderer for the worlds of this `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), kit: None, indices: Buffer::array(gpu, "patch", &patches::indices()) }
+        let quads: Vec<u16> = (0..64).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
+        let [indices, quads] = [patches::indices(), quads].map(|indices| Buffer::array(gpu, "indices", &indices));
+        Self { gpu: gpu.clone(), kit: None, indices, quads }
     }
 
     /// Submits a picture, and does not wait for it.
@@ -95,18 +103,31 @@ impl Renderer {
             [&patches, &border].map(|list| scene.clone().buffer("patches", &Buffer::structs(gpu, "patches", list)));
 
         let backdrop = scene.clone().flag("HAS_STARS", look.daylight.night > 0.0);
-        let mut draws = Vec::new();
+        let cluster = cluster::bind(&scene, world, shot.growth);
+        let mut draws = Vec::from_iter(
+            cluster
+                .iter()
+                .map(|(beads, count)| ("render/cluster", beads, Geometry::Indexed(&self.quads, count.div_ceil(64)))),
+        );
         if !border.is_empty() {
             draws.push(("render/sides", &sides, Geometry::Vertices(4 * QUADS * 6, border.len() as u32)));
         }
         draws.extend(planted.iter().flat_map(flora::Planted::draws));
         draws.push(("render/ground", &ground, Geometry::Indexed(&self.indices, patches.len() as u32)));
-        draws.push(("render/backdrop", &backdrop, Geometry::Vertices(3, 1)));
+        draws.push((
+            if look.is_submerged { "sea/surface" } else { "render/backdrop" },
+            &backdrop,
+            Geometry::Vertices(3, 1),
+        ));
 
         let kept = kit.frame.take().filter(|frame| frame.picture.size() == shot.tile[1]);
         let mut frame = kept.unwrap_or_else(|| Frame::new(gpu, shot.tile[1], effort.samples));
         commands.submit_and_draw(&frame, &draws)?;
-        if look.has_air {
+        if look.is_submerged {
+            let mut commands = Commands::new(gpu);
+            let scene = scene.texture("depths", frame.depths(&mut commands));
+            commands.submit_and_overlay(&frame, &[("sea/shafts", &scene, Geometry::Vertices(3, 1))])?;
+        } else if look.has_air {
             kit.overlay(&mut frame, scene, world, shot)?;
         }
         Ok(&self.kit.insert(kit).frame.insert(frame).picture)
@@ -122,15 +143,17 @@ impl Kit {
             flora: Flora::new(gpu, effort),
             vapour: Vapour::new(gpu, effort),
             particles: Particles::new(gpu, effort.particle_lattice),
+            bolts: Bolts::default(),
             maps: None,
             frame: None,
         }
     }
 
-    /// Draws all that can be seen through: the clouds, and then the particles.
+    /// Draws all that can be seen through: the clouds, and then the lightning and the particles.
     fn overlay(&mut self, frame: &mut Frame, scene: Bindings, world: &World, shot: &Shot) -> Result<()> {
         let swarms = self.particles.swarms(world, self.effort.is_detailed);
-        if swarms.is_empty() && world.clouds.is_none() {
+        let flashes = self.bolts.flashing(world)?;
+        if swarms.is_empty() && flashes.is_empty() && world.clouds.is_none() {
             return Ok(());
         }
         let mut commands = Commands::new(&world.gpu);
@@ -138,7 +161,9 @@ impl Kit {
         let marched = self.vapour.march(&mut commands, &scene, shot.tile[1], shot.supersampling);
         let clouds = marched.iter().map(|marched| ("vapour/lay", marched, Geometry::Vertices(3, 1)));
         let particles = swarms.into_iter().map(|(shader, quads)| (shader, &scene, self.flora.quads(quads)));
-        commands.submit_and_overlay(frame, &clouds.chain(particles).collect::<Vec<_>>())
+        let flashes: Vec<_> = flashes.iter().map(|(bolt, quads)| (scene.clone().and(bolt), *quads)).collect();
+        let bolts = flashes.iter().map(|(bolt, quads)| ("particles/bolt", bolt, self.flora.quads(*quads)));
+        commands.submit_and_overlay(frame, &clouds.chain(bolts).chain(particles).collect::<Vec<_>>())
     }
 
     /// Brings the sky and the maps up to date, and returns all that a draw can bind.
@@ -152,7 +177,9 @@ impl Kit {
     ) -> Result<Bindings> {
         let scene = (self.patterns.bind(self.atmosphere.bind(world.around(world.fields.bindings()))))
             .flag("IS_DETAILED", self.effort.is_detailed)
-            .flag("HAS_WATER", world.settings().water().is_some())
+            .flag("HAS_WATER", world.settings().water().is_some() && !look.is_submerged)
+            .flag("IS_SUBMERGED", look.is_submerged)
+            .flag("HAS_SUNKEN", look.has_sunken)
             .flag("HAS_HORIZON", look.surround == Surround::Horizon)
             .flag("HAS_SEA", look.surround == Surround::Sea)
             .flag("IS_ANNOTATED", look.legend.is_some() || look.contour_interval > 0.0)
@@ -172,6 +199,7 @@ impl Kit {
             canopy: self.flora.edition,
             light: look.daylight.light.into(),
             has_horizon: look.surround == Surround::Horizon,
+            is_submerged: look.is_submerged,
             lags: if is_moving { self.effort.lags } else { [0; 2] },
         };
         maps.refresh(commands, scene, world, &sources)

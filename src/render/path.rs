@@ -5,8 +5,8 @@ use crate::scene::{CameraSettings, Settings};
 use crate::surface::Climate;
 use crate::world::World;
 
-/// The target's x, y and height, the logarithm of the distance, the heading, the pitch, the field of view, the hour and the climate.
-type Pose = [f64; 9];
+/// The target's x, y and height, the logarithm of the distance, the heading, the pitch, the field of view, the hour, the climate and the growth.
+type Pose = [f64; 10];
 
 /// The settings at a `share` of the way from the scene's own view through each waypoint, on a smooth curve.
 pub(crate) fn along_path(world: &World, start: &Settings, aspect: f32, share: f64) -> Settings {
@@ -17,13 +17,25 @@ pub(crate) fn along_path(world: &World, start: &Settings, aspect: f32, share: f6
     let mut camera = start.camera.clone();
     let mut hour = start.sky().cloned().unwrap_or_default().hour;
     let mut climate = start.surface().map_or(0.0, |surface| surface.climate.number());
-    let pose = |camera: &CameraSettings, hour, climate| -> Pose {
+    let mut growth = start.dla().map_or(1.0, |dla| dla.shown);
+    let pose = |camera: &CameraSettings, hour, climate, growth| -> Pose {
         let filled = Camera::of(world, camera, aspect);
         let [x, y] = world.terrain.grid.to_map([filled.target.x.into(), filled.target.z.into()]);
         let distance = f64::from(filled.distance).ln();
-        [x, y, filled.target.y.into(), distance, camera.heading, camera.pitch, camera.field_of_view, hour, climate]
+        [
+            x,
+            y,
+            filled.target.y.into(),
+            distance,
+            camera.heading,
+            camera.pitch,
+            camera.field_of_view,
+            hour,
+            climate,
+            growth,
+        ]
     };
-    let mut poses = vec![pose(&camera, hour, climate)];
+    let mut poses = vec![pose(&camera, hour, climate, growth)];
     for point in path {
         camera = CameraSettings {
             target: point.target.or(camera.target),
@@ -35,10 +47,11 @@ pub(crate) fn along_path(world: &World, start: &Settings, aspect: f32, share: f6
             ..camera
         };
         (hour, climate) = (point.hour.unwrap_or(hour), point.climate.map_or(climate, Climate::number));
-        poses.push(pose(&camera, hour, climate));
+        growth = point.growth.unwrap_or(growth);
+        poses.push(pose(&camera, hour, climate, growth));
     }
 
-    let [x, y, height, distance, heading, pitch, field_of_view, hour, climate] = between(&poses, share);
+    let [x, y, height, distance, heading, pitch, field_of_view, hour, climate, growth] = between(&poses, share);
     settings.camera = CameraSettings {
         target: Some([x, y]),
         target_height: Some(height),
@@ -53,6 +66,9 @@ pub(crate) fn along_path(world: &World, start: &Settings, aspect: f32, share: f6
     }
     if let Some(surface) = &mut settings.surface {
         surface.climate = Climate::Between(climate);
+    }
+    if let Some(dla) = &mut settings.dla {
+        dla.shown = growth;
     }
     settings
 }

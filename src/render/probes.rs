@@ -37,7 +37,7 @@ impl Camera {
     /// Starts to find how far the surface under the eye has risen since the start, for [`Camera::over`].
     pub fn sound(&self, world: &World) -> Result<Download> {
         let footing = Footing { metres: self.footing(world).unwrap_or_default().into() };
-        ask(world, "render/footing", world.fields.bindings().constants("footing", &footing))
+        ask(world, "render/footing", world.fields.bindings().flag("DIVES", self.dives).constants("footing", &footing))
     }
 }
 

@@ -39,6 +39,9 @@ mirror! {
         full_load: f32,
         line_width: f32,
         corner: [f32; 2],
+        sea: f32,
+        clarity: f32,
+        _padding: [f32; 2],
     }
 }
 
@@ -59,6 +62,8 @@ pub(crate) struct Shot {
     pub ring: Option<(Vec2, f32)>,
     /// Whether more pictures will follow at once, so that slow maps may trail.
     pub is_moving: bool,
+    /// The share of the cluster's growth to show.
+    pub growth: f32,
 }
 
 impl Shot {
@@ -72,6 +77,7 @@ impl Shot {
             time,
             ring: None,
             is_moving: false,
+            growth: 1.0,
         }
     }
 }
@@ -106,6 +112,9 @@ impl View {
             full_load: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
             line_width: shot.line_width,
             corner: corner.into(),
+            sea: settings.sea_level().unwrap_or(0.0) as f32,
+            clarity: settings.picture.water_clarity as f32,
+            _padding: [0.0; 2],
             wind: (-sky.upwind()).extend(sky.wind_speed as f32).into(),
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],

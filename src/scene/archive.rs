@@ -12,6 +12,7 @@ use zip::write::SimpleFileOptions;
 use zip::{ZipArchive, ZipWriter};
 
 use super::{Scene, Settings};
+use crate::dla::Cluster;
 use crate::error::{Error, Result, bail};
 use crate::fields::{Calendar, Fields, Grid, MAX_SIDE, Totals};
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
@@ -62,6 +63,15 @@ struct Manifest {
     files: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plants: Option<Census>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    cluster: Option<ClusterShape>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct ClusterShape {
+    size: [u32; 3],
+    seeds: usize,
+    count: usize,
 }
 
 /// An ecosystem's state that is not an array.
@@ -81,6 +91,7 @@ pub(crate) struct Saved {
     pub arrays: BTreeMap<&'static str, Vec<f32>>,
     pub gauge_record: Vec<f64>,
     pub population: Option<Population>,
+    pub cluster: Option<Cluster>,
 }
 
 /// `arrays` yields each of `Summary::shapes` in turn, so that saving needs little memory.
@@ -90,6 +101,7 @@ pub(crate) fn write(
     summary: Summary,
     gauge_record: &[f64],
     population: Option<&Population>,
+    cluster: Option<&Cluster>,
     arrays: impl Iterator<Item = Result<Vec<f32>>>,
 ) -> Result<()> {
     let mut settings = scene.settings.clone();
@@ -106,6 +118,7 @@ pub(crate) fn write(
             count: all.plants.len(),
             calendar: all.calendar,
         }),
+        cluster: cluster.map(|all| ClusterShape { size: all.size.into(), seeds: all.seeds, count: all.numbers.len() }),
     };
 
     let options =
@@ -131,6 +144,10 @@ pub(crate) fn write(
             )?;
             zip.start_file("populations.npy", options)?;
             npy::write(&mut zip, &HISTORY_SHAPE, history)?;
+        }
+        if let Some(Cluster { numbers, .. }) = cluster {
+            zip.start_file("dla.npy", options)?;
+            npy::write(&mut zip, &[numbers.len()], numbers)?;
         }
         for (index, (_, bytes)) in held.iter().enumerate() {
             zip.start_file(format!("files/{index}"), options)?;
@@ -186,6 +203,7 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         arrays,
         gauge_record,
         population,
+        cluster: manifest.cluster.map(|shape| zip.cluster(shape)).transpose()?,
     }));
     Ok(scene)
 }
@@ -234,6 +252,18 @@ impl Archive {
         }
         let history = self.entry("populations.npy", |entry| npy::read(entry, &HISTORY_SHAPE))?;
         Ok(Population { names: species, plants, calendar, history })
+    }
+
+    fn cluster(&mut self, ClusterShape { size, seeds, count }: ClusterShape) -> Result<Cluster> {
+        if count > Cluster::MOST_CELLS {
+            bail!("manifest.json is damaged: its cluster is impossible");
+        }
+        let cluster =
+            Cluster { size: size.into(), seeds, numbers: self.entry("dla.npy", |entry| npy::read(entry, &[count]))? };
+        if !cluster.is_sound() {
+            bail!("dla.npy is damaged: it holds a cell that is impossible");
+        }
+        Ok(cluster)
     }
 
     /// The format goes first, because a newer manifest may have any shape.

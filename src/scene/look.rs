@@ -69,6 +69,8 @@ settings! {
         field_of_view: f64 = 40.0 => unit("°").range(1.0, 120.0);
         /// Looks straight down with north up, and no perspective, haze or fog. `target` and `distance` still choose the part shown.
         map: bool = false;
+        /// Lets the eye go under the sea, and puts the target on its floor.
+        dive: bool = false;
         /// Views that `render --frames` flies through after this one, at even intervals.
         path: Vec<Waypoint> = Vec::new() => at_most(256);
     }
@@ -92,6 +94,8 @@ settings! {
         hour: Option<f64> = None => unit("h").limits(0.0, 2400.0).slider(0.0, 48.0).suggest(&[12.0]);
         /// As `surface.climate`.
         climate: Option<Climate> = None;
+        /// As `dla.shown`.
+        growth: Option<f64> = None => range(0.0, 1.0).suggest(&[1.0]);
     }
 }
 
@@ -109,6 +113,8 @@ settings! {
         overlay_type: Option<String> = None => excludes("overlay");
         /// The values at the two ends of the overlay's scale. By default what it comes to over its inputs' usual ranges.
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
+        /// How many times as far light gets through water as it does in a mountain lake. A coral sea has about 4.
+        water_clarity: f64 = 1.0 => limits(0.01, 1000.0).log_slider(0.2, 10.0);
         /// Draws flames, smoke, spray, rain and falling snow.
         particles: bool = true;
         /// Draws each plant as the circle that it claims: red if it dominates a neighbour, yellow if it is old, and otherwise green.

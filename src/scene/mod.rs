@@ -14,6 +14,7 @@ use std::sync::Arc;
 pub(crate) use look::{CameraSettings, PictureSettings, Quality, SkySettings, Surround, VegetationSettings};
 
 use crate::carve::CarveSettings;
+use crate::dla::DlaSettings;
 use crate::error::{Error, Result, bail};
 use crate::fields::Assets;
 use crate::files;
@@ -52,6 +53,8 @@ settings! {
         moisture: Option<MoistureSettings> = None;
         /// Wildfire.
         fire: Option<FireSettings> = None;
+        /// A cluster that grows by diffusion-limited aggregation, such as frost on the ground.
+        dla: Option<DlaSettings> = None;
         /// The rules that cover the ground with terrain types. Without them it is plain clay.
         surface: Option<SurfaceSettings> = None;
         /// Plants that grow, compete and answer to the ground and the water.
@@ -99,6 +102,10 @@ impl Settings {
 
     pub fn fire(&self) -> Option<&FireSettings> {
         self.fire.as_ref().filter(|fire| fire.enabled)
+    }
+
+    pub fn dla(&self) -> Option<&DlaSettings> {
+        self.dla.as_ref().filter(|dla| dla.enabled)
     }
 
     pub fn surface(&self) -> Option<&SurfaceSettings> {

@@ -9,7 +9,7 @@ pub(crate) struct Preset {
     pub text: &'static str,
 }
 
-pub(crate) const ALL: [Preset; 9] = [
+pub(crate) const ALL: [Preset; 10] = [
     Preset { name: "alpine", text: include_str!("../../assets/presets/alpine.toml") },
     Preset { name: "meadow", text: include_str!("../../assets/presets/meadow.toml") },
     Preset { name: "arctic", text: include_str!("../../assets/presets/arctic.toml") },
@@ -19,6 +19,7 @@ pub(crate) const ALL: [Preset; 9] = [
     Preset { name: "dam-break", text: include_str!("../../assets/presets/dam-break.toml") },
     Preset { name: "tsunami", text: include_str!("../../assets/presets/tsunami.toml") },
     Preset { name: "wildfire", text: include_str!("../../assets/presets/wildfire.toml") },
+    Preset { name: "reef", text: include_str!("../../assets/presets/reef.toml") },
 ];
 
 impl Preset {

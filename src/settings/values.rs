@@ -22,6 +22,12 @@ impl Color {
         u32::from_str_radix(text.strip_prefix('#').filter(is_hex)?, 16).ok().map(Self::hex)
     }
 
+    pub fn from_linear(light: [f32; 3]) -> Self {
+        let encoded =
+            |light: f32| if light < 0.003_130_8 { 12.92 * light } else { 1.055 * light.powf(1.0 / 2.4) - 0.055 };
+        Self(light.map(|light| (255.0 * encoded(light)).round() as u8))
+    }
+
     pub fn linear(self) -> [f32; 3] {
         self.0.map(|code| match f32::from(code) / 255.0 {
             dark @ ..0.04045 => dark / 12.92,

@@ -1,9 +1,9 @@
-//! The generators. All but an island's outline run on the GPU, in world metres.
+//! The generators. All but an island's outline and the flanks of `dla` ridges run on the GPU, in world metres.
 
 use wgpu::TextureFormat::R32Float;
 
-use super::island;
 use super::settings::{Generator, Shape, TerrainSettings};
+use super::{island, ridges};
 use crate::error::Result;
 use crate::fields::{Grid, Inputs};
 use crate::gpu::{Bindings, Commands, Gpu, Texture, mirror};
@@ -43,7 +43,7 @@ impl Generation {
     pub fn run(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
         let (kernel, kind) = match self.shape.generator {
             Generator::Flat => return Ok(grid.raster(vec![self.height_range[0] as f32; grid.cell_count()])),
-            Generator::Perlin | Generator::Island => ("terrain/fractal", 0),
+            Generator::Perlin | Generator::Island | Generator::Dla => ("terrain/fractal", 0),
             Generator::Ridged => ("terrain/fractal", 1),
             Generator::Heterogeneous => ("terrain/fractal", 2),
             Generator::Hybrid => ("terrain/fractal", 3),
@@ -64,6 +64,10 @@ impl Generation {
         commands.submit()?;
 
         let mut raster = grid.raster(heights.read(gpu)?);
+        if self.shape.generator == Generator::Dla {
+            raster.stretch([0.0, 1.0]);
+            ridges::raise(gpu, &mut raster, grid, self.feature_size(grid), self.seed, self.tiles)?;
+        }
         if self.shape.generator == Generator::Island {
             raster.stretch([0.0, 1.0]);
             island::raise(&mut raster, grid, &self.shape, self.seed, self.height_range);
@@ -73,10 +77,13 @@ impl Generation {
         Ok(raster)
     }
 
+    fn feature_size(&self, grid: &Grid) -> f64 {
+        let usual_share = if self.shape.generator == Generator::Island { 0.25 } else { 0.5 };
+        self.shape.feature_size.unwrap_or(grid.extent()[0] * usual_share)
+    }
+
     fn recipe(&self, grid: &Grid, kind: u32) -> Recipe {
-        let shape = &self.shape;
-        let usual_share = if shape.generator == Generator::Island { 0.25 } else { 0.5 };
-        let feature_size = shape.feature_size.unwrap_or(grid.extent()[0] * usual_share);
+        let (shape, feature_size) = (&self.shape, self.feature_size(grid));
         let (east, north) = shape.heading.to_radians().sin_cos();
         Recipe {
             extent: grid.extent().map(|side| side as f32),

@@ -5,6 +5,7 @@ mod generate;
 mod import;
 mod island;
 mod layers;
+mod ridges;
 mod settings;
 
 use generate::Generation;

@@ -10,6 +10,7 @@ choice! {
         Midpoint = "midpoint",
         Sines = "sines",
         Island = "island",
+        Dla = "dla",
         Slope = "slope",
         Valley = "valley",
         Flat = "flat",

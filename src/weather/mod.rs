@@ -64,7 +64,7 @@ mirror! {
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Almanac {
     pub days: Calendar,
-    /// The ignitions up to this time have been lit.
+    /// The ignitions and the lightning up to this time have been lit.
     pub lit: Option<f64>,
 }
 

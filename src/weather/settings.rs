@@ -19,6 +19,19 @@ settings! {
         seasons: f64 = 9.0 => unit("°C").limits(0.0, 100.0).slider(0.0, 25.0);
         /// How far the afternoon is over the day's mean, and the night under it.
         days: f64 = 4.0 => unit("°C").limits(0.0, 100.0).slider(0.0, 15.0);
+        /// Strikes of lightning on the map. If there are clouds, only those under cloud happen. By default 4 with `[fire]`, and otherwise none.
+        lightning: Option<f64> = None => unit("/h").limits(0.0, 3600.0).log_slider(0.1, 3600.0).suggest(&[60.0]);
+        /// Strikes at chosen places, whatever the sky.
+        strikes: Vec<Strike> = Vec::new() => at_most(256);
+    }
+}
+
+settings! {
+    struct Strike {
+        /// Where it meets the ground.
+        at: [f64; 2] = [0.0; 2] => point().required();
+        /// When, on the water's clock.
+        time: f64 = 0.0 => unit("s").limits(0.0, 4e9).slider(0.0, 3600.0);
     }
 }
 

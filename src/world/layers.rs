@@ -31,13 +31,17 @@ pub enum Layer {
     CloudCover,
     /// The scar of a fire, from 1 when it is fresh to 0 when it has healed.
     Burn,
+    /// The order in which each cell joined the `[dla]` cluster, or 0. It has the cluster's own cells.
+    Dla,
 }
 
 impl World {
     /// Reads a layer back from the GPU, with the terrain's position and no data at its walls.
     pub fn layer(&self, layer: Layer) -> Result<Raster> {
-        if layer == Layer::CloudCover {
-            return self.cloud_cover();
+        match layer {
+            Layer::CloudCover => return self.cloud_cover(),
+            Layer::Dla => return self.cluster_plan(),
+            _ => {}
         }
         let mut values: Vec<f32> = self.layer_values(layer)?.map(|value| value as f32).collect();
         if layer == Layer::WaterMax {
@@ -85,7 +89,7 @@ impl World {
             Layer::Snow if fields.keeps("snowpack") => (&fields.snowpack, 0..1),
             Layer::Moisture if fields.keeps("soil_water") => (&fields.soil_water, 0..1),
             Layer::Burn if fields.keeps("blaze") => (&fields.blaze, 1..2),
-            Layer::Snow | Layer::Moisture | Layer::Burn | Layer::CloudCover => {
+            Layer::Snow | Layer::Moisture | Layer::Burn | Layer::CloudCover | Layer::Dla => {
                 bail!("this world does not run the system that has a {layer:?} layer")
             }
             _ if !fields.is_carved() => bail!("this world was not carved, so it has no {layer:?} layer"),

@@ -1,7 +1,9 @@
 //! The world: it owns the fields, the clock and the order of the systems.
 
 mod brush;
+mod growth;
 mod layers;
+mod lightning;
 mod outputs;
 mod plants;
 mod saving;
@@ -24,6 +26,7 @@ use starting::Watch;
 pub(crate) use stepping::Goal;
 pub(crate) use stock::Stocktaking;
 
+use crate::dla::Growth;
 use crate::error::Result;
 use crate::fields::{Fields, Inputs};
 use crate::gpu::{Commands, Gpu, Profiler, Texture};
@@ -44,6 +47,7 @@ pub struct World {
     pub(crate) water: Water,
     pub(crate) ecosystem: Option<Ecosystem>,
     pub(crate) clouds: Option<Clouds>,
+    pub(crate) growth: Option<Growth>,
     almanac: Almanac,
     /// The lay of the land at time 0, once something has needed it.
     lay: OnceLock<Texture>,
@@ -138,6 +142,9 @@ impl World {
         if settings.ecosystem() != self.ecosystem.as_ref().map(|ecosystem| &ecosystem.recipe.settings) {
             self.replant(settings, None)?;
         }
+        if settings.dla() != self.settings().dla() {
+            self.regrow(settings)?;
+        }
         let surface = surface_settings(settings);
         let masks_changed = surface.masks() != surface_settings(self.settings()).masks();
         let inputs = &mut Inputs {
@@ -180,6 +187,7 @@ impl World {
             gpu: gpu.clone(),
             ecosystem: None,
             clouds: None,
+            growth: None,
             almanac: Almanac::default(),
             lay: OnceLock::new(),
             masks,

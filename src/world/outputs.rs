@@ -48,6 +48,7 @@ impl World {
             ("moisture.tif", Layer::Moisture, self.settings().moisture().is_some()),
             ("cloud_cover.tif", Layer::CloudCover, self.clouds.is_some()),
             ("burn.tif", Layer::Burn, self.settings().fire().is_some()),
+            ("dla.tif", Layer::Dla, self.growth.is_some()),
             ("drainage.tif", Layer::Drainage, self.fields.is_carved()),
             ("wear.tif", Layer::Wear, self.fields.is_carved()),
             ("deposit.tif", Layer::Deposit, self.fields.is_carved()),
@@ -57,6 +58,7 @@ impl World {
             }
         }
         self.write_plants(folder)?;
+        self.write_cluster(folder)?;
         if self.water.gauges.count() > 0 {
             write_atomically(&folder.join("gauges.csv"), |out| Ok(self.water.gauges.write_csv(out)?))?;
         }

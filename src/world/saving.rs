@@ -36,7 +36,8 @@ impl World {
             .chain([&self.fields.geology]);
         let textures = textures.map(|texture| texture.read(&self.gpu));
         let population = self.ecosystem.as_ref().map(|ecosystem| ecosystem.population(&self.gpu)).transpose()?;
-        archive::write(path.as_ref(), &self.scene, summary, &self.water.gauges.record, population.as_ref(), textures)
+        let (record, cluster) = (&self.water.gauges.record, self.whole_cluster()?);
+        archive::write(path.as_ref(), &self.scene, summary, record, population.as_ref(), cluster.as_ref(), textures)
     }
 
     pub(super) fn resume(gpu: &Gpu, scene: &Scene, saved: &Saved) -> Result<Self> {
@@ -81,6 +82,7 @@ impl World {
         world.reweather(Some(&saved.settings))?;
         world.replant(&settings, population)?;
         world.provide_cover()?;
+        world.grow_whole(Some(saved))?;
         Ok(world)
     }
 }

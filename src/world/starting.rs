@@ -45,6 +45,7 @@ impl Forming<'_> {
             snow: None,
             moisture: None,
             fire: None,
+            dla: None,
             vegetation: None,
             surface: self.settings.surface.as_ref().map(SurfaceSettings::unmasked),
             ..self.settings.clone()
@@ -118,6 +119,7 @@ impl World {
         world.reweather(None)?;
         world.replant(&settings, None)?;
         world.provide_cover()?;
+        world.grow_whole(None)?;
         world.check_first_fires()?;
         world.give_fire_its_head_start()?;
         world.first_volumes = world.volumes()?;

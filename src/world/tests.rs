@@ -122,7 +122,7 @@ fn every_slider_at_either_end_leaves_the_world_sound() {
 fn so_does_every_slider_of_a_living_world() {
     let living =
         "terrain = { cells = [12, 9], width = 150, height_range = [0, 40] }\nwater.rain = 3\npicture.quality = 'draft'
-        clouds.cells = [8, 8]\nsnow = {}\nmoisture = {}\nfire.lightning = 500\nerosion = {}\nvegetation.enabled = false
+        clouds.cells = [8, 8]\nsnow = {}\nmoisture = {}\nfire = {}\nweather.lightning = 500\nerosion = {}\nvegetation.enabled = false
         ecosystem = { limit = 2000, time_lapse = 100, species = [{ name = 'a', grammar = 'axiom: F' }] }";
     let wanted = |spec: &Spec| !["cells", "width", "cell_size"].contains(&spec.name);
     assert!(try_slider_ends(&mut Renderer::new(&Gpu::for_tests()), &Scene::from_toml(living).unwrap(), wanted) > 150);

@@ -7,7 +7,7 @@ use glam::DVec2;
 use super::{Layer, World};
 use crate::error::Result;
 use crate::fields::{Account, Inputs, Rainfall};
-use crate::fire::Fire;
+use crate::fire::{Fire, Torch};
 use crate::gpu::{Bindings, Commands};
 use crate::raster::cells;
 use crate::scene::Settings;
@@ -24,6 +24,9 @@ impl World {
     pub(super) fn check_weather(&mut self, settings: &Settings) -> Result<()> {
         for (index, ignition) in settings.fire().iter().flat_map(|fire| &fire.ignitions).enumerate() {
             self.fields.grid.cell_at(ignition.at, &format!("fire.ignitions.{index}.at"))?;
+        }
+        for (index, strike) in settings.weather.strikes.iter().enumerate() {
+            self.fields.grid.cell_at(strike.at, &format!("weather.strikes.{index}.at"))?;
         }
         let weather = self.weather(settings);
         let inputs = &mut Inputs {
@@ -177,7 +180,9 @@ impl World {
     pub(super) fn next_appointment(&self) -> Option<Duration> {
         let tick = self.clouds.as_ref().and_then(|clouds| clouds.state.calendar.due(clouds.ticks_an_hour()));
         let times = self.settings().fire().into_iter().flat_map(|fire| &fire.ignitions).map(|ignition| ignition.time);
-        times.filter(|time| Some(*time) > self.almanac.lit).map(Duration::from_secs_f64).chain(tick).min()
+        let stroke = self.settings().fire().and_then(|_| self.next_stroke(self.almanac.lit?));
+        let times = times.filter(|time| Some(*time) > self.almanac.lit).chain(stroke);
+        times.filter_map(|time| Duration::try_from_secs_f64(time).ok()).chain(tick).min()
     }
 
     /// The ticks that the clouds are behind the water, whole and part.
@@ -199,14 +204,21 @@ impl World {
         for ignition in ignitions.iter().filter(|ignition| Some(ignition.time) > lit && ignition.time <= now) {
             self.ignite(self.fields.grid.to_metres(ignition.at).map(|metres| metres as f32), ignition.radius as f32)?;
         }
+        for stroke in self.strokes(lit.unwrap_or(-1.0), now) {
+            self.put_torch(Torch { centre: stroke.metres, radius: 0.0, least_cover: stroke.least_cover })?;
+        }
         Ok(())
     }
 
     /// `centre` is in metres east and south of the north-west corner. With no `[fire]` nothing catches.
     pub(crate) fn ignite(&mut self, centre: [f32; 2], radius: f32) -> Result<()> {
+        self.put_torch(Torch { centre, radius, least_cover: 0.0 })
+    }
+
+    fn put_torch(&mut self, torch: Torch) -> Result<()> {
         let Some(fire) = self.fire(self.settings()) else { return Ok(()) };
         let mut commands = Commands::new(&self.gpu);
-        fire.ignite(&mut commands, self.around(self.fields.bindings()), &mut self.fields, centre, radius);
+        fire.ignite(&mut commands, self.around(self.fields.bindings()), &mut self.fields, torch);
         self.revision.fields += 1;
         commands.submit()
     }
@@ -242,14 +254,7 @@ impl World {
         let years_an_hour =
             settings.ecosystem().map_or(settings.weather.days_an_hour() / 365.25, |ecosystem| ecosystem.time_lapse);
         let capacity = settings.moisture().map_or(1.0, |moisture| moisture.capacity);
-        Some(Fire::new(
-            settings.fire()?,
-            self.rainfall(),
-            self.locale(settings).wind,
-            years_an_hour,
-            capacity,
-            settings.seed,
-        ))
+        Some(Fire::new(settings.fire()?, self.rainfall(), self.locale(settings).wind, years_an_hour, capacity))
     }
 
     fn locale(&self, settings: &Settings) -> Locale {

@@ -9,7 +9,7 @@ use crate::weather::mean_within;
 fn burnt(ground: impl Fn(f64, f64) -> f64, tables: &str, seconds: f64) -> Vec<f64> {
     let folder = Folder::new();
     folder.raster("ground.tif", [65, 65], ground);
-    let fire = "[fire]\nlightning = 0\nignitions = [{ at = [162.5, 162.5], radius = 1 }]";
+    let fire = "weather.lightning = 0\n[fire]\nignitions = [{ at = [162.5, 162.5], radius = 1 }]";
     let mut world = folder.world(&format!(
         "terrain = {{ file = 'ground.tif', cell_size = 5 }}\nmoisture.saturation = 0.1\n{tables}\n{fire}"
     ));
@@ -66,12 +66,12 @@ fn it_stops_at_a_river_one_cell_wide_at_bare_rock_and_in_rain() {
 fn lightning_lights_it_and_it_kills_plants_and_its_scar_regrows() {
     let folder = Folder::new();
     let scene = "terrain = { generator = 'flat', cells = [24, 24], cell_size = 5 }\nmoisture.saturation = 0.2
-        fire = { lightning = 200, speed = 2 }\necosystem = { time_lapse = 60, immigration = 3, species = [{ name = 'birch', tolerance = 2, patches = 0 }] }";
+        weather.lightning = 200\nfire.speed = 2\necosystem = { time_lapse = 60, immigration = 3, species = [{ name = 'birch', tolerance = 2, patches = 0 }] }";
     let plants = |out: &str| number_rows(&folder.path(&format!("{out}/plants.csv"))).len();
     folder.run(scene, "--time 240");
     let before = number_rows(&folder.path("out/populations.csv"))[5][1] as usize;
     assert!(before > 80 && plants("out") < before / 20 && sum(&folder.values("out/burn.tif")) > 0.6 * 576.0);
-    folder.succeed("run out/world.landform --out later --time 3600 --set fire={lightning=0}");
+    folder.succeed("run out/world.landform --out later --time 3600 --set weather.lightning=0");
     assert!(plants("later") > before && sum(&folder.values("later/burn.tif")) == 0.0);
 }
 
@@ -85,7 +85,7 @@ fn forest_erodes_less_than_bare_ground_and_a_burnt_slope_sheds_more() {
             "terrain = {{ file = 'slope.tif', cell_size = 5 }}\nwater.edges.south = 'open'\nerosion.roots = {roots}
              surface.types = [{{ name = 'a', trees = 1 }}]
              ecosystem = {{ time_lapse = 0, species = [{{ name = 'spruce', tolerance = 5, density = {density} }}] }}
-             fire = {{ lightning = 0, too_moist = 9, ignitions = [{{ at = [80, 80], radius = 200, time = {} }}] }}",
+             weather.lightning = 0\nfire = {{ too_moist = 9, ignitions = [{{ at = [80, 80], radius = 200, time = {} }}] }}",
             if is_burnt { 0.0 } else { 1e9 }
         );
         folder.run(&scene, "--steps 256");

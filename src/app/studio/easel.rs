@@ -8,6 +8,7 @@ use egui::{Color32, ColorImage, Rect, Sense, TextureHandle, Ui, pos2};
 use glam::Vec3;
 
 use crate::error::Result;
+use crate::gpu::Gpu;
 use crate::mesh::{Mesh, Pose, portrait};
 use crate::plants::{Budget, Form, SpeciesSettings};
 
@@ -64,7 +65,7 @@ impl Easel {
     }
 
     /// Fills the rest of the window. A drag turns the plant.
-    pub fn show(&mut self, ui: &mut Ui, subject: &Subject) {
+    pub fn show(&mut self, ui: &mut Ui, gpu: &Gpu, subject: &Subject) {
         let rect = ui.available_rect_before_wrap();
         if rect.size().min_elem() < 1.0 {
             return;
@@ -87,6 +88,7 @@ impl Easel {
         if self.painter.is_none() {
             let size = (rect.size() * ui.pixels_per_point()).round();
             self.ask(
+                gpu,
                 subject,
                 Pose {
                     turn: -self.orbit.x,
@@ -105,16 +107,16 @@ impl Easel {
         }
     }
 
-    fn ask(&mut self, subject: &Subject, pose: Pose) {
+    fn ask(&mut self, gpu: &Gpu, subject: &Subject, pose: Pose) {
         let last = self.asked.as_ref().filter(|(asked, ..)| asked == subject);
         let is_sharp = last.is_some_and(|(_, posed, _)| *posed == pose);
         if last.is_some_and(|(.., was_sharp)| self.mistake.is_some() || (is_sharp && *was_sharp)) {
             return;
         }
-        let (kept, subject) = (last.and(self.grown.clone()), subject.clone());
+        let (kept, subject, gpu) = (last.and(self.grown.clone()), subject.clone(), gpu.clone());
         self.asked = Some((subject.clone(), pose, is_sharp));
         self.painter = Some(std::thread::spawn(move || {
-            let grown = kept.map_or_else(|| grow(&subject).map(Arc::new), Ok)?;
+            let grown = kept.map_or_else(|| grow(gpu, &subject).map(Arc::new), Ok)?;
             let scale = (PIXELS[usize::from(is_sharp)] / (pose.size[0] as f32 * pose.size[1] as f32)).sqrt().min(1.0);
             let size = pose.size.map(|side| ((side as f32 * scale) as u32).max(1));
             let pose =
@@ -125,8 +127,15 @@ impl Easel {
     }
 }
 
-fn grow(Subject { species, seed, growth }: &Subject) -> Result<Grown> {
-    let form = species.form(&mut Default::default())?;
+/// A driver may crash if the process ends while a thread is inside it.
+impl Drop for Easel {
+    fn drop(&mut self) {
+        drop(self.painter.take().map(JoinHandle::join));
+    }
+}
+
+fn grow(gpu: Gpu, Subject { species, seed, growth }: &Subject) -> Result<Grown> {
+    let form = species.form(&mut Default::default(), || Ok(gpu))?;
     let whole = form.grow(form.grown(), *seed)?;
     let (bounds, is_flat) = (whole.bounds(), whole.is_flat());
     let skeleton = if *growth < 1.0 { form.grow(growth * form.grown(), *seed)? } else { whole };

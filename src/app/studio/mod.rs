@@ -11,19 +11,20 @@ use super::widgets;
 use crate::error::{Error, Result};
 use crate::fields::Assets;
 use crate::files;
+use crate::gpu::Gpu;
 use crate::lsystem::MAX_GRAMMAR_BYTES;
 use crate::plants::{EcosystemSettings, MAX_SPECIES, SpeciesSettings, library_names};
 use crate::scene::Settings;
 use crate::settings::{Table, to_toml};
 use easel::{Easel, Subject};
 
-const FORM_KEYS: [&str; 5] = ["name", "like", "file", "grammar", "strands"];
+const FORM_KEYS: [&str; 6] = ["name", "like", "file", "grammar", "strands", "coral"];
 const CRIB: &str = "F draws, f jumps, [ ] branch\n+ - turn, & ^ pitch, \\ / roll, $ levels\n~ sprig, @ flower, { . } polygon\n\
                     ! width, ' colour, _ droop, % cuts off\nA(x) : x < 3 -> F(x) A(x+1) : 0.5\nB < A > C -> F\n(A,2) -> (F,0) (A,0)   with timed: true";
 
 pub(super) struct Studio {
     pub is_open: bool,
-    /// Its species has its own `grammar` or `strands`, and needs no file.
+    /// Its species has its own `grammar`, `strands` or `coral`, and needs no file.
     subject: Subject,
     easel: Easel,
     path: String,
@@ -65,8 +66,8 @@ impl Studio {
         }));
     }
 
-    pub fn picture(&mut self, ui: &mut Ui) {
-        self.easel.show(ui, &self.subject);
+    pub fn picture(&mut self, ui: &mut Ui, gpu: &Gpu) {
+        self.easel.show(ui, gpu, &self.subject);
     }
 
     pub fn panel(&mut self, ui: &mut Ui, draft: &mut Settings, assets: &mut Assets) {
@@ -210,6 +211,8 @@ impl Studio {
                 .labelled_by(label.id);
         } else if let Some(strands) = &mut species.strands {
             strands.entries().into_iter().for_each(|entry| widgets::entry(ui, entry, &place));
+        } else if let Some(coral) = &mut species.coral {
+            coral.entries().into_iter().for_each(|entry| widgets::entry(ui, entry, &place));
         }
     }
 

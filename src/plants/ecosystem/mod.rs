@@ -41,7 +41,8 @@ mirror! {
         tolerance: f32,
         flood: f32,
         soil: u32,
-        _padding: [u32; 3],
+        _padding: u32,
+        depths: [f32; 2],
     }
 }
 
@@ -104,12 +105,15 @@ impl Recipe {
                     format!("two species are called `{}`; rename one, and give it `like`", species.name),
                 ));
             }
+            if species.depths.is_some_and(|[least, most]| least >= most) {
+                return Err(Error::at_key(format!("{key}.depths"), "the lesser depth comes first"));
+            }
             let known = last.and_then(|last| {
                 last.settings.species.iter().zip(&last.specimens).find(|(old, _)| old.has_form_of(species))
             });
             specimens.push(match known {
                 Some((_, specimens)) => Arc::clone(specimens),
-                None => Arc::new(species.specimens(inputs).map_err(|cause| Error::at_key(&key, cause))?),
+                None => Arc::new(species.specimens(gpu, inputs).map_err(|cause| Error::at_key(&key, cause))?),
             });
             densities.push(inputs.field::<SpeciesSettings>(grid, &format!("{key}.density"), &species.density)?);
         }
@@ -279,7 +283,8 @@ impl Species {
             tolerance: species.tolerance as f32,
             flood: species.flood as f32,
             soil: species.grows_with as u32,
-            _padding: [0; 3],
+            _padding: 0,
+            depths: species.depths.unwrap_or_default().map(|end| end as f32),
         }
     }
 }

@@ -9,12 +9,13 @@ const RAYS: u32 = 18;
 /// The share of a card's area that stops a ray, over its holes and its angles.
 const OPACITY: f32 = 0.2;
 
-pub(super) fn soften(mesh: &mut Mesh) {
+/// Limbs count as shade only on a plant that `is_bare`.
+pub(super) fn soften(mesh: &mut Mesh, is_bare: bool) {
     let [low, high] = bounds(mesh.positions());
     let voxel = (high - low).max(Vec3::splat(0.05 * (high - low).max_element() + 1e-12)) / (SIDE - 1) as f32;
     let index = |cell: UVec3| cell.min(UVec3::splat(SIDE - 1)).dot(UVec3::new(1, SIDE, SIDE * SIDE)) as usize;
     let mut density = vec![0.0; SIDE.pow(3) as usize];
-    for quad in mesh.quads.iter().filter(|quad| quad.part != Part::Limb) {
+    for quad in mesh.quads.iter().filter(|quad| is_bare || quad.part != Part::Limb) {
         for corner in quad.corners {
             let place = (corner.position.lerp(quad.centre(), 0.4) - low) / voxel;
             density[index(place.round().as_uvec3())] +=

@@ -23,6 +23,8 @@ pub(super) struct Limb {
     pub joints: Vec<Joint>,
     /// Linear, as are the colours below.
     pub color: Vec3,
+    /// Of its last few radii, if that differs.
+    pub tip: Option<Vec3>,
 }
 
 #[derive(Clone, Copy)]
@@ -111,7 +113,9 @@ impl Skeleton {
 
     /// Its quads are in order of rank.
     pub fn mesh(&self, budget: Budget) -> Result<Mesh> {
-        let mut quads = tubes::tubes(&self.limbs, self.bark, self.size(), budget);
+        let is_bare = self.cards.is_empty() && self.polygons.is_empty();
+        let limbs = if is_bare { budget.limbs.saturating_add(budget.cards) } else { budget.limbs };
+        let mut quads = tubes::tubes(&self.limbs, self.bark, self.size(), Budget { limbs, ..budget });
         let polygons = self.polygons.iter().flat_map(Polygon::quads);
         quads.extend(self.card_quads(budget.cards).chain(polygons).take((MAX_QUADS + 1).saturating_sub(quads.len())));
         if quads.len() > MAX_QUADS {
@@ -119,7 +123,7 @@ impl Skeleton {
         }
         quads.sort_by(|a, b| a.rank.total_cmp(&b.rank));
         let mut mesh = Mesh { quads };
-        shade::soften(&mut mesh);
+        shade::soften(&mut mesh, is_bare);
         Ok(mesh)
     }
 

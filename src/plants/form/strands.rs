@@ -190,7 +190,7 @@ impl StrandSettings {
             }
             strands.append(&mut offshoots);
         }
-        let limb = |joints: Vec<Joint>| Limb { joints, color: self.bark_color.linear().into() };
+        let limb = |joints: Vec<Joint>| Limb { joints, color: self.bark_color.linear().into(), tip: None };
         let lines = strands.into_iter().map(|strand| strand.joints).chain(hanging);
         let limbs = lines.filter(|joints| joints.len() > 1).map(limb).collect();
         Skeleton { limbs, cards, polygons: Vec::new(), bark: self.bark }

@@ -110,6 +110,7 @@ fn timed_growth_has_no_jump_when_a_rule_fires() {
 #[test]
 fn every_species_in_the_library_has_ages_and_variants() {
     assert!(library_names().count() >= 10);
+    let gpu = crate::gpu::Gpu::for_tests();
     for name in library_names() {
         let mut warnings = Vec::new();
         let inputs = &mut crate::fields::Inputs {
@@ -117,7 +118,7 @@ fn every_species_in_the_library_has_ages_and_variants() {
             warnings: &mut warnings,
             georeferenced: false,
         };
-        let specimens = SpeciesSettings::from_library(name).unwrap().specimens(inputs).unwrap();
+        let specimens = SpeciesSettings::from_library(name).unwrap().specimens(&gpu, inputs).unwrap();
         let parts = specimens.each_ref().map(|specimen| joints(specimen).len() + specimen.cards.len());
         assert!(warnings.is_empty() && parts[0] < parts[4], "{name}: {parts:?} {warnings:?}");
         assert!(specimens.iter().all(|specimen| (specimen.bounds()[1].y - 1.0).abs() < 1e-4));

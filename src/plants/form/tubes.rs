@@ -80,11 +80,12 @@ fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, coarseness: 
         };
         let next: Vec<_> = (0..=sides).map(vertex).collect();
         let rank = (FINEST * size / joints[before].radius.max(joint.radius).max(1e-9)).min(0.99);
+        let from_tip = joints[before].position.midpoint(joint.position).distance(joints[joints.len() - 1].position);
         quads.extend(ring.windows(2).zip(next.windows(2)).map(|(low, high)| Quad {
             corners: [low[0], low[1], high[1], high[0]],
             part: Part::Limb,
             sheet,
-            color: limb.color,
+            color: limb.color.lerp(limb.tip.unwrap_or(limb.color), (-0.4 * from_tip / last.radius.max(1e-9)).exp()),
             rank,
         }));
         // The bark repeats, so each ring may start again under 1.

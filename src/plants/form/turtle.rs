@@ -222,7 +222,7 @@ impl Walk<'_> {
             if joints[0].position == Vec3::ZERO && node.turtle.width.is_none() && style.thickness.is_some() {
                 flare(&mut joints);
             }
-            skeleton.limbs.push(Limb { joints, color: color(style, node.turtle.color) });
+            skeleton.limbs.push(Limb { joints, color: color(style, node.turtle.color), tip: None });
         }
         skeleton
     }

@@ -135,7 +135,7 @@ impl Flora {
             let circles = Planted { lists: &self.lists, bindings: scene.clone(), circles: Some(count) };
             return Ok((scene, world.settings().picture.circles.then_some(circles)));
         };
-        let lawn = self.lawn(world, vegetation, camera.eye());
+        let lawn = self.lawn(world, vegetation, camera.eye()).filter(|_| !look.is_submerged);
         // A quarter of the lawn's lattice is planted at most, and a view takes in less than two thirds of that.
         let needed = count + lawn.map_or(0, |lawn| lawn.side * lawn.side / 6);
         if self.lists.room < needed {

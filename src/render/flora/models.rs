@@ -85,7 +85,7 @@ impl Models {
         let species = std::thread::scope(|scope| {
             let pack = |source| scope.spawn(move || known(source).map_or_else(|| pack_all(source, |_, _| ()), Ok));
             let threads: Vec<_> = sources.iter().map(pack).collect();
-            let lawn = last.map_or_else(lawn, |last| Ok(last.species[..2].to_vec()))?;
+            let lawn = last.map_or_else(|| lawn(gpu), |last| Ok(last.species[..2].to_vec()))?;
             let packed = threads
                 .into_iter()
                 .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -154,10 +154,10 @@ fn upload(gpu: &Gpu, label: &str, size: [u32; 2], layers: Vec<&Levels>) -> Textu
 }
 
 /// The grass and the flowers that grow around the eye.
-fn lawn() -> Result<Vec<Arc<Vec<Packed>>>> {
+fn lawn(gpu: &Gpu) -> Result<Vec<Arc<Vec<Packed>>>> {
     let grow = |name| {
         let inputs = &mut Inputs { assets: &mut Default::default(), warnings: &mut Vec::new(), georeferenced: false };
-        SpeciesSettings::from_library(name).unwrap_or_default().specimens(inputs)
+        SpeciesSettings::from_library(name).unwrap_or_default().specimens(gpu, inputs)
     };
     let daisies = grow("daisy")?;
     let dye = |index: usize, quad: &mut Quad| {

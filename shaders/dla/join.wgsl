@@ -1,0 +1,31 @@
+// Adding a cell to the cluster.
+
+#import dla/progress
+
+@group(0) @binding(auto) var cluster_next: texture_storage_2d<r32float, write>;
+@group(0) @binding(auto) var<storage, read_write> pyramid: array<atomic<u32>>;
+// The cells' numbers, in their order of arrival.
+@group(0) @binding(auto) var<storage, read_write> arrivals: array<u32>;
+
+// Every seed is first.
+fn write_order(index: u32, number: u32) {
+    textureStore(cluster_next, texel_of(number), vec4f(f32(max(index + 2u, lattice.seeds + 1u) - lattice.seeds)));
+}
+
+fn mark(block: vec3i, level: u32, bit: u32) -> bool {
+    let bits = bits_of(block, level);
+    return (atomicOr(&pyramid[bits.x], bit << bits.y) & (bit << bits.y)) == 0u;
+}
+
+fn join(index: u32, number: u32) {
+    write_order(index, number);
+    let cell = cell_of(number);
+    let offset = cell - lattice.centre;
+    atomicMax(&progress.reach, u32(dot(offset, offset)));
+    for (var level = 1u; level <= lattice.top_level && mark(block_of(cell, level), level, HOLDS); level++) {
+        for (var around = 0; around < select(9, 27, IS_SOLID); around++) {
+            let step = vec3i(around % 3, around / 3 % 3, around / 9) - vec3i(1, 1, i32(IS_SOLID));
+            mark(block_of(cell, level) + step, level, IS_NEAR);
+        }
+    }
+}

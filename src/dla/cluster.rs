@@ -1,0 +1,65 @@
+//! A cluster on the CPU.
+
+use std::collections::HashMap;
+
+use glam::{IVec3, UVec3};
+
+use super::recipe::{MAX_CELLS, MAX_PARTICLES};
+
+/// To the six cells that share a face with one.
+pub(super) const FACES: [IVec3; 6] = [IVec3::X, IVec3::NEG_X, IVec3::Y, IVec3::NEG_Y, IVec3::Z, IVec3::NEG_Z];
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Cluster {
+    /// Cells to the east, to the south and upward.
+    pub size: UVec3,
+    /// How many of the first cells are seeds.
+    pub seeds: usize,
+    /// Of each cell in the order of arrival, counting along rows and then layers.
+    pub numbers: Vec<u32>,
+}
+
+impl Cluster {
+    pub const MOST_CELLS: usize = 2 * MAX_PARTICLES as usize;
+
+    /// Whether it could have grown, as far as reading it safely goes.
+    pub fn is_sound(&self) -> bool {
+        let room = self.size.to_array().into_iter().fold(1, |room: u64, side| room.saturating_mul(side.into()));
+        room <= MAX_CELLS
+            && (1..=self.numbers.len()).contains(&self.seeds)
+            && self.numbers.iter().all(|number| u64::from(*number) < room)
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = IVec3> {
+        let UVec3 { x: columns, y: rows, .. } = self.size;
+        self.numbers.iter().map(move |number| {
+            UVec3::new(number % columns, number / columns % rows, number / columns / rows).as_ivec3()
+        })
+    }
+
+    /// Every seed is first.
+    pub fn order(&self, index: usize) -> u32 {
+        ((index + 2).max(self.seeds + 1) - self.seeds) as u32
+    }
+
+    /// Seen from above: the order of the first cell in each column, or 0.
+    pub fn plan(&self) -> Vec<f32> {
+        let mut orders = vec![0.0; (self.size.x * self.size.y) as usize];
+        for (index, number) in self.numbers.iter().enumerate().rev() {
+            orders[(number % (self.size.x * self.size.y)) as usize] = self.order(index) as f32;
+        }
+        orders
+    }
+
+    /// The order of the first cell to lie against a side that the first seed does not.
+    pub fn first_at_edge(&self) -> Option<u32> {
+        let sides =
+            |cell: IVec3| cell.cmpeq(IVec3::ZERO).bitmask() << 3 | cell.cmpeq(self.size.as_ivec3() - 1).bitmask();
+        let allowed = sides(self.cells().next()?);
+        self.cells().position(|cell| sides(cell) & !allowed != 0).map(|index| self.order(index))
+    }
+
+    pub(super) fn indices(&self) -> HashMap<IVec3, usize> {
+        self.cells().zip(0..).collect()
+    }
+}

@@ -1,0 +1,120 @@
+//! All that decides a cluster.
+
+use std::f32::consts::TAU;
+
+use glam::{UVec3, Vec2, Vec3};
+
+use super::{Cluster, Growth};
+use crate::error::Result;
+use crate::gpu::Gpu;
+use crate::random::Random;
+use crate::settings::choice;
+
+pub(super) const MAX_CELLS: u64 = 1 << 26;
+pub(super) const MAX_PARTICLES: u32 = 4_000_000;
+
+choice! {
+    enum Seeds { Point = "point", Root = "root", Line = "line", Ring = "ring", Scatter = "scatter", Painted = "painted" }
+}
+
+/// Where walkers may go. `shaders/dla/lattice.wgsl` has the same numbers.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Space {
+    Open,
+    Floored,
+    Walled,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Recipe {
+    /// Cells to the east, to the south and upward.
+    pub size: UVec3,
+    /// The numbers of the cells, rising. Never empty once it grows.
+    pub(super) seeds: Vec<u32>,
+    pub(super) space: Space,
+    /// All the seeds together count as one.
+    pub particles: u32,
+    pub sticking: f32,
+    pub touches: u32,
+    /// In cells a step.
+    pub drift: Vec3,
+    pub jumps: bool,
+    pub seed: u32,
+}
+
+impl Recipe {
+    /// `scattered` is the number of seeds, if that is their kind.
+    pub fn new(size: UVec3, seeds: Seeds, scattered: u32, particles: u32, seed: u32) -> Self {
+        let space = match seeds {
+            Seeds::Point => Space::Open,
+            Seeds::Root => Space::Floored,
+            _ => Space::Walled,
+        };
+        let (drift, plan) = (Vec3::ZERO, size.truncate().as_vec2());
+        let mut recipe =
+            Self { size, seeds: Vec::new(), space, particles, sticking: 1.0, touches: 1, drift, jumps: true, seed };
+        let centre = recipe.centre();
+        let mut random = Random::new(seed);
+        match seeds {
+            Seeds::Point | Seeds::Root => recipe.seeds.push(recipe.number(centre)),
+            Seeds::Line => {
+                let row = if size.z > 1 { centre.y } else { size.y - 1 };
+                recipe.sow((0..size.x).map(|column| Vec2::new(column as f32, row as f32)));
+            }
+            Seeds::Ring => {
+                let count = 8 * size.max_element();
+                let turns = (0..count).map(|index| Vec2::from_angle(TAU * index as f32 / count as f32));
+                recipe.sow(turns.map(|way| plan * (0.5 + 0.49 * way)));
+            }
+            Seeds::Scatter => {
+                recipe
+                    .sow((0..scattered).map(|_| plan * Vec2::new(random.between(0.0, 1.0), random.between(0.0, 1.0))));
+            }
+            Seeds::Painted => {}
+        }
+        recipe
+    }
+
+    /// Adds seeds on the floor, at these columns and rows.
+    pub fn sow(&mut self, places: impl Iterator<Item = Vec2>) {
+        let cells = places.map(|place| place.as_uvec2().extend(0).min(self.size - 1));
+        let numbers: Vec<_> = cells.map(|cell| self.number(cell)).collect();
+        self.seeds.extend(numbers);
+        self.seeds.sort_unstable();
+        self.seeds.dedup();
+    }
+
+    pub fn grow(&self, gpu: &Gpu) -> Result<Cluster> {
+        let mut growth = Growth::start(gpu, self.clone())?;
+        growth.finish(gpu)?;
+        growth.cluster(gpu)
+    }
+
+    /// The cells of the complete cluster.
+    pub fn limit(&self) -> u32 {
+        self.seeds.len() as u32 + self.particles - 1
+    }
+
+    /// Whether the cluster has its cells and its seeds.
+    pub fn suits(&self, cluster: &Cluster) -> bool {
+        self.size == cluster.size && self.seeds == cluster.numbers[..cluster.seeds]
+    }
+
+    /// Whether its branches are meant to stop short of the edge.
+    pub fn has_one_seed(&self) -> bool {
+        self.space != Space::Walled
+    }
+
+    pub(super) fn centre(&self) -> UVec3 {
+        let middle = self.size / 2;
+        match self.space {
+            Space::Floored if self.size.z > 1 => middle.with_z(0),
+            Space::Floored => middle.with_y(self.size.y - 1),
+            _ => middle,
+        }
+    }
+
+    fn number(&self, cell: UVec3) -> u32 {
+        cell.x + self.size.x * (cell.y + self.size.y * cell.z)
+    }
+}

@@ -1,0 +1,131 @@
+use glam::{UVec3, Vec3};
+
+use super::{Cluster, Growth, Recipe, Seeds, Tree};
+use crate::gpu::Gpu;
+
+fn flat(side: u32, seeds: Seeds, particles: u32, seed: u32) -> Recipe {
+    Recipe::new(UVec3::new(side, side, 1), seeds, 9, particles, seed)
+}
+
+fn grown(recipe: &Recipe) -> Cluster {
+    let cluster = recipe.grow(&Gpu::for_tests()).unwrap();
+    assert_eq!(cluster.numbers.len() as u32, recipe.limit());
+    assert_eq!(cluster.indices().len(), cluster.numbers.len(), "a cell is filled twice");
+    let tree = Tree::of(&cluster);
+    assert!(tree.nodes[cluster.seeds..].iter().all(|node| node.parent.is_some()), "a cell touches no earlier one");
+    cluster
+}
+
+fn places(cluster: &Cluster) -> impl Iterator<Item = Vec3> {
+    cluster.cells().map(|cell| cell.as_vec3())
+}
+
+fn centre(cluster: &Cluster) -> Vec3 {
+    places(cluster).sum::<Vec3>() / cluster.numbers.len() as f32
+}
+
+fn gyration(cluster: &Cluster) -> f32 {
+    let centre = centre(cluster);
+    (places(cluster).map(|place| place.distance_squared(centre)).sum::<f32>() / cluster.numbers.len() as f32).sqrt()
+}
+
+/// The slope of log mass on log radius around the seed, from 5 cells out to the radius of gyration.
+fn dimension(cluster: &Cluster) -> f32 {
+    let (seed, outer) = (places(cluster).next().unwrap(), gyration(cluster));
+    let points = (0..=16).map(|step| {
+        let radius = 5.0 * (outer / 5.0).powf(step as f32 / 16.0);
+        (radius.ln(), (places(cluster).filter(|place| place.distance(seed) <= radius).count() as f32).ln())
+    });
+    let (points, middle): (Vec<_>, _) = (points.collect(), (5.0 * outer).ln() / 2.0);
+    points.iter().map(|(x, y)| (x - middle) * y).sum::<f32>()
+        / points.iter().map(|(x, _)| (x - middle).powi(2)).sum::<f32>()
+}
+
+fn mean_dimension(size: UVec3, seeds: std::ops::RangeInclusive<u32>) -> f32 {
+    let dimensions: Vec<_> =
+        seeds.map(|seed| dimension(&grown(&Recipe::new(size, Seeds::Point, 0, 50_000, seed)))).collect();
+    let mean = dimensions.iter().sum::<f32>() / dimensions.len() as f32;
+    println!("{size}: {mean:.3} from {dimensions:.2?}");
+    mean
+}
+
+#[test]
+fn a_flat_cluster_is_connected_and_has_the_dimension_of_witten_and_sander() {
+    assert!((mean_dimension(UVec3::new(1024, 1024, 1), 1..=5) - 1.71).abs() < 0.06);
+}
+
+#[test]
+fn a_solid_cluster_has_a_dimension_of_two_and_a_half() {
+    assert!((mean_dimension(UVec3::splat(256), 1..=2) - 2.5).abs() < 0.15);
+}
+
+#[test]
+#[ignore = "long"]
+fn the_dimensions_hold_over_many_seeds() {
+    for first in (1..40).step_by(5) {
+        assert!((mean_dimension(UVec3::new(1024, 1024, 1), first..=first + 4) - 1.71).abs() < 0.06);
+    }
+    assert!((mean_dimension(UVec3::splat(256), 1..=5) - 2.5).abs() < 0.15);
+}
+
+#[test]
+fn less_sticking_and_more_touches_each_make_it_denser() {
+    let plain = flat(256, Seeds::Point, 2000, 3);
+    let size = |sticking, touches| gyration(&grown(&Recipe { sticking, touches, ..plain.clone() }));
+    let sizes = [size(1.0, 1), size(0.2, 1), size(0.03, 1), size(1.0, 5), size(1.0, 30)];
+    assert!(
+        [(0, 1), (1, 2), (0, 3), (3, 4)].iter().all(|(open, dense)| sizes[*dense] < 0.9 * sizes[*open]),
+        "{sizes:?}"
+    );
+}
+
+#[test]
+fn jumps_give_clusters_of_the_size_that_plain_walking_does() {
+    let size = |jumps| {
+        (1..=6).map(|seed| gyration(&grown(&Recipe { jumps, ..flat(128, Seeds::Point, 300, seed) }))).sum::<f32>()
+    };
+    assert!((size(true) / size(false) - 1.0).abs() < 0.06);
+}
+
+#[test]
+fn one_seed_gives_one_cluster_however_the_rounds_are_shared_and_the_textures_hold_it() {
+    let (gpu, recipe) = (Gpu::for_tests(), flat(64, Seeds::Ring, 900, 7));
+    let mut growth = Growth::start(&gpu, recipe.clone()).unwrap();
+    while let Some(work) = &growth.work {
+        assert_eq!(work.cluster.read::<f32>(&gpu).unwrap()[..64 * 64], growth.cluster(&gpu).unwrap().plan());
+        growth.advance(&gpu, 3).unwrap();
+    }
+    assert_eq!(growth.cluster(&gpu).unwrap(), grown(&recipe));
+    assert_ne!(grown(&Recipe { seed: 8, ..recipe.clone() }), grown(&recipe));
+}
+
+#[test]
+fn branches_grow_against_the_drift_and_away_from_their_seeds() {
+    let lean = |drift| centre(&grown(&Recipe { drift, ..flat(256, Seeds::Point, 1000, 1) })) - 128.0;
+    assert!(lean(Vec3::X * 0.1).x < -10.0 && lean(Vec3::NEG_Y * 0.1).y > 10.0);
+    for seeds in [Seeds::Root, Seeds::Line] {
+        assert!((60.0..122.0).contains(&centre(&grown(&flat(128, seeds, 1000, 1))).y));
+    }
+    let bush =
+        grown(&Recipe { drift: Vec3::NEG_Z * 0.1, ..Recipe::new(UVec3::new(31, 37, 41), Seeds::Root, 0, 500, 1) });
+    assert!(centre(&bush).z > 8.0);
+    assert_eq!(grown(&flat(128, Seeds::Scatter, 500, 1)).seeds, 9);
+}
+
+#[test]
+fn a_cluster_that_walls_itself_in_stops() {
+    let cluster = flat(16, Seeds::Point, 250, 1).grow(&Gpu::for_tests()).unwrap();
+    assert!(cluster.numbers.len() < 250 && cluster.first_at_edge().is_some());
+}
+
+#[test]
+fn its_mesh_is_closed_and_holds_its_cells_and_its_branches_hold_them_all() {
+    let cluster = grown(&Recipe::new(UVec3::splat(32), Seeds::Point, 0, 400, 1));
+    let mut solid = cluster.solid(|_| Vec3::ONE);
+    assert!(solid.is_closed() && (solid.volume() - 400.0).abs() < 1e-3, "{}", solid.volume());
+    solid.round_off();
+    assert!((280.0..440.0).contains(&solid.volume()), "{}", solid.volume());
+    let tree = Tree::of(&cluster);
+    assert_eq!(tree.nodes[0].weight, 400);
+    assert_eq!(tree.branches(0).map(|branch| branch.len() - 1).sum::<usize>(), 399);
+}

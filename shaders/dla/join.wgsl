@@ -22,6 +22,9 @@ fn join(index: u32, number: u32) {
     let cell = cell_of(number);
     let offset = cell - lattice.centre;
     atomicMax(&progress.reach, u32(dot(offset, offset)));
+    for (var face = 0u; face < select(4u, 6u, IS_SOLID); face++) {
+        mark(block_of(cell, 0u) + select(vec3i(), vec3i(2 * i32(face & 1u) - 1), vec3u(0u, 1u, 2u) == vec3u(face >> 1u)), 0u, IS_NEAR);
+    }
     for (var level = 1u; level <= lattice.top_level && mark(block_of(cell, level), level, HOLDS); level++) {
         for (var around = 0; around < select(9, 27, IS_SOLID); around++) {
             let step = vec3i(around % 3, around / 3 % 3, around / 9) - vec3i(1, 1, i32(IS_SOLID));

@@ -14,21 +14,22 @@ struct Lattice {
     space: u32,
     seed: u32,
     top_level: u32,
-    // The blocks along each axis at each level of the pyramid, and the number of the first.
-    levels: array<vec4i, 12>,
+    // The room for level 0 of the pyramid. Each level has half that of the last.
+    @size(16) blocks: u32,
 }
 
 @group(0) @binding(auto) var<uniform> lattice: Lattice;
 
 override IS_SOLID: bool = false;
 
+// The space that walkers have. A floor takes them, and walls turn them back.
 const OPEN = 0u;
 const FLOORED = 1u;
 const WALLED = 2u;
 
 const MAX_WALKERS = 1024u;
 
-// A block of the pyramid holds part of the cluster, or is beside one that does.
+// A block of the pyramid holds part of the cluster, or is beside one that does. At level 0 that is face to face.
 const HOLDS = 1u;
 const IS_NEAR = 2u;
 
@@ -55,9 +56,13 @@ fn block_of(cell: vec3i, level: u32) -> vec3i {
     return (cell >> vec3u(level)) + vec3i(1, 1, i32(IS_SOLID));
 }
 
+fn shape_of(level: u32) -> vec3i {
+    return block_of(lattice.size - 1, level) + vec3i(2, 2, 1 + i32(IS_SOLID));
+}
+
 // The word of the pyramid that has a block's two bits, and their place in it.
 fn bits_of(block: vec3i, level: u32) -> vec2u {
-    let shape = lattice.levels[level];
-    let index = u32(shape.w + block.x + shape.x * (block.y + shape.y * block.z));
+    let shape = shape_of(level);
+    let index = 2u * (lattice.blocks - (lattice.blocks >> level)) + u32(block.x + shape.x * (block.y + shape.y * block.z));
     return vec2u(index >> 4u, 2u * (index & 15u));
 }

@@ -40,60 +40,40 @@ fn is_filled(cell: vec3i) -> bool {
     return textureLoad(cluster, texel_of(select(0u, number_of(cell), is_in)), 0).x > 0.0 && is_in;
 }
 
-fn touches_cluster(cell: vec3i) -> bool {
-    var touches = is_filled(cell + vec3i(1, 0, 0)) | is_filled(cell - vec3i(1, 0, 0))
-        | is_filled(cell + vec3i(0, 1, 0)) | is_filled(cell - vec3i(0, 1, 0));
-    if IS_SOLID {
-        touches |= is_filled(cell + vec3i(0, 0, 1)) | is_filled(cell - vec3i(0, 0, 1));
-    }
-    return touches;
-}
-
-// Whether the cluster is more than 2^level cells away along some axis.
+// Whether the cluster is more than 2^level cells away along some axis, or at level 0 does not touch the cell.
 fn is_clear(cell: vec3i, level: u32) -> bool {
     let block = block_of(cell, level);
-    let is_in = all(vec3u(block) < vec3u(lattice.levels[level].xyz));
+    let is_in = all(vec3u(block) < vec3u(shape_of(level)));
     let bits = bits_of(select(vec3i(), block, is_in), level);
     return ((pyramid[bits.x] >> bits.y) & IS_NEAR) == 0u || !is_in;
 }
 
-// The highest level up to `highest` that is clear, or 0.
-fn clear_level(cell: vec3i, highest: u32) -> u32 {
-    var level = min(highest, lattice.top_level);
-    while level > 0u && !is_clear(cell, level) {
-        level--;
-    }
-    return level;
+// The floor of a flat lattice is its south edge.
+fn is_under_floor(cell: vec3i) -> bool {
+    return lattice.space == FLOORED && select(cell.y >= lattice.size.y, cell.z < 0, IS_SOLID);
 }
 
-// The floor of a flat lattice is its south edge.
 fn mirrored(cell: vec3i) -> vec3i {
     let low = max(cell, -1 - cell);
-    let high = min(low, 2 * lattice.size - 1 - low);
-    if lattice.space == WALLED {
-        return clamp(high, vec3i(), lattice.size - 1);
-    }
-    let floored = select(vec3i(cell.x, min(cell.y, 2 * lattice.size.y - 1 - cell.y), 0), vec3i(cell.xy, low.z), IS_SOLID);
-    return select(cell, floored, lattice.space == FLOORED);
+    return select(cell, clamp(min(low, 2 * lattice.size - 1 - low), vec3i(), lattice.size - 1), lattice.space == WALLED);
 }
 
-// Around a single seed, from a circle or a sphere. Between walls, from the emptiest of some places.
-fn launch(radius: f32) -> vec3i {
-    if lattice.space != WALLED {
-        return mirrored(lattice.centre + vec3i(round(radius * any_direction())));
-    }
-    var best = vec4i(-1);
+// Between walls a walker starts from the emptiest of some places.
+fn open_place() -> vec3i {
+    var best = vec4i(lattice.centre, -1);
     for (var tried = 0; tried < LAUNCH_TRIES; tried++) {
         let cell = min(vec3i(vec3f(share(), share(), share()) * vec3f(lattice.size)), lattice.size - 1);
-        let level = i32(clear_level(cell, lattice.top_level));
-        best = select(best, vec4i(cell, level), level > best.w);
+        // Only a place that beats the best so far is of interest.
+        while best.w < i32(lattice.top_level) && is_clear(cell, u32(best.w + 1)) {
+            best = vec4i(cell, best.w + 1);
+        }
     }
     return best.xyz;
 }
 
 // Brownian motion leaves a circle or a sphere at any point alike. Drift leans that by as much as it moves the mean.
-fn jump(radius: f32) -> vec3i {
-    let way = any_direction() + lattice.drift * radius * select(2.0, 1.5, IS_SOLID);
+fn jump(radius: f32, drift: vec3f) -> vec3i {
+    let way = any_direction() + drift * radius * select(2.0, 1.5, IS_SOLID);
     return vec3i(round(radius * way / max(length(way), 1e-6)));
 }
 
@@ -113,47 +93,54 @@ fn is_blown_away(cell: vec3i) -> bool {
     return any((ahead >= vec3i()) & (lattice.drift != vec3f()));
 }
 
-@compute @workgroup_size(32)
+// More walkers than these would fill in the branches, as none would feel the shelter of those just before it.
+// The few tips of one flat cluster allow the fewest.
+fn is_wanted(walker: u32) -> bool {
+    let spread = walker * select(3u, 1u, IS_SOLID || lattice.space == WALLED);
+    return spread * spread < progress.count && progress.count < lattice.limit;
+}
+
+@compute @workgroup_size(8)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    // Many more walkers than this would crowd the branches into a blob.
-    if id.x * id.x >= progress.count || progress.count >= lattice.limit {
+    if !is_wanted(id.x) {
         return;
     }
     var walker = walkers[id.x];
     random = walker.random;
     stream = hash(hash(lattice.seed) + id.x) | 1u;
     let reach = sqrt(f32(atomicLoad(&progress.reach)));
+    let is_walled = lattice.space == WALLED;
     var cell = walker.cell;
-    if walker.is_walking == 0u || is_filled(cell) {
-        cell = launch(reach + LAUNCH_MARGIN);
+    var is_lost = walker.is_walking == 0u || is_filled(cell);
+    if is_lost && is_walled {
+        cell = open_place();
+        is_lost = is_filled(cell);
     }
-    var is_walking = !is_filled(cell);
-    var level = lattice.top_level;
+    var level = 0u;
     var sticks = false;
-    for (var moves = select(1024, 96, JUMPS); moves > 0 && is_walking; moves--) {
-        let away = length(vec3f(cell - lattice.centre));
-        var radius = 0.0;
-        if JUMPS {
-            level = clear_level(cell, level + 1u);
-            radius = max(f32(1u << level), away - reach - 2.0);
-        }
+    // Each turn looks at one level of the pyramid. It moves and goes up if that is clear, and otherwise goes down.
+    for (var turns = select(1024, 192, JUMPS); turns > 0 && !sticks && !(is_lost && is_walled); turns--) {
+        let has_room = is_clear(cell, level);
+        let beyond = length(vec3f(cell - lattice.centre)) - reach - 2.0;
+        let radius = select(0.0, max(f32(u32(has_room) << level), beyond), JUMPS);
         var next = cell;
-        if radius >= 2.0 {
-            next += jump(radius);
-        } else {
-            if is_inside(cell) && touches_cluster(cell) {
-                walker.touches++;
-                sticks = walker.touches >= lattice.touches && share() < lattice.sticking;
-            }
+        if is_lost || radius >= 2.0 {
+            // Around a single seed, a new walker starts from a circle or a sphere.
+            next = select(cell, lattice.centre, is_lost) + jump(select(radius, reach + LAUNCH_MARGIN, is_lost), lattice.drift * f32(!is_lost));
+        } else if level == 0u {
+            let touches = !has_room && is_inside(cell);
+            walker.touches += u32(touches);
+            sticks = touches & (walker.touches >= lattice.touches) & (share() < lattice.sticking);
             next += step();
         }
-        let has_strayed = select(away > STRAY_FACTOR * (reach + LAUNCH_MARGIN), is_blown_away(next), lattice.space == WALLED);
-        is_walking = !sticks && !has_strayed;
+        level = select(max(level, 1u) - 1u, min(level + 1u, lattice.top_level), has_room && JUMPS);
+        let has_strayed = length(vec3f(next - lattice.centre)) > STRAY_FACTOR * (reach + LAUNCH_MARGIN) || is_under_floor(next);
+        is_lost = select(has_strayed, is_blown_away(next), is_walled);
         next = mirrored(next);
         cell = select(next, cell, sticks || is_filled(next));
     }
     if sticks {
         claims[atomicAdd(&progress.claim_count, 1u)] = vec2u(number_of(cell), id.x);
     }
-    walkers[id.x] = Walker(cell, u32(is_walking), select(walker.touches, 0u, sticks), random);
+    walkers[id.x] = Walker(cell, u32(!sticks && !is_lost), select(walker.touches, 0u, sticks), random);
 }

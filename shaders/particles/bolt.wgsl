@@ -37,8 +37,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     if number % 2u == 0u {
         // The cloud that it comes from lights up.
         let cloud = smoothstep(0.75, 1.0, middle.y);
-        let radius = height * (0.06 + 0.5 * cloud);
-        return sprite(index, centre, radius * normalize(view.up), radius, vec4f(0.5, 0.5, 1.0, power * strength * mix(0.03, 0.018, cloud)), vec4f(0.0));
+        let radius = height * (0.07 + 0.8 * cloud);
+        return sprite(index, centre, radius * normalize(view.up), radius, vec4f(0.7, 0.7, 1.0, power * strength * mix(0.022, 0.012, cloud)), vec4f(0.0));
     }
     let half_width = height * (0.001 + 0.003 * strength);
     let along = 0.5 * stance * (link[0].xyz - link[1].xyz);
@@ -50,5 +50,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let off = in.place.xy * in.place.xy;
     let body = saturate(1.0 - off.x - select(off.y, off.y * off.y * off.y, in.own.x > 0.0));
-    return vec4f(in.color.rgb * in.color.a * body * body * softness(in), 0.0);
+    let core = select(exp(-4.0 * (1.0 - body)), body, in.own.x > 0.0);
+    return vec4f(in.color.rgb * in.color.a * body * core * softness(in), 0.0);
 }

@@ -10,7 +10,6 @@ use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, mirror};
 const MAX_WALKERS: u32 = 1024;
 const WALKER_BYTES: usize = 32;
 const ROW_TEXELS: u32 = 8192;
-const LEVELS: usize = 12;
 const ROUNDS_BETWEEN_LOOKS: u32 = 64;
 /// After this many rounds in which nothing stuck, no walker can reach a free cell.
 const MOST_IDLE_ROUNDS: u32 = 2048;
@@ -28,7 +27,8 @@ mirror! {
         space: u32,
         seed: u32,
         top_level: u32,
-        levels: [[u32; 4]; LEVELS],
+        blocks: u32,
+        _padding: [u32; 3],
     }
 }
 
@@ -60,7 +60,7 @@ pub(super) struct Work {
 
 impl Growth {
     pub fn start(gpu: &Gpu, recipe: Recipe) -> Result<Self> {
-        let (count, (lattice, blocks)) = (recipe.seeds.len() as u32, Lattice::of(&recipe));
+        let (count, lattice) = (recipe.seeds.len() as u32, Lattice::of(&recipe));
         let mut arrivals = recipe.seeds.clone();
         arrivals.resize(recipe.limit() as usize, 0);
         let arrivals = Buffer::array(gpu, "arrivals", &arrivals);
@@ -72,7 +72,7 @@ impl Growth {
             .constants("lattice", &lattice)
             .buffer("arrivals", &arrivals)
             .buffer("progress", &progress)
-            .buffer("pyramid", &Buffer::zeroed(gpu, "pyramid", 4 * blocks.div_ceil(16) as usize))
+            .buffer("pyramid", &Buffer::zeroed(gpu, "pyramid", 4 * lattice.blocks.div_ceil(8) as usize))
             .buffer("claims", &Buffer::zeroed(gpu, "claims", 8 * MAX_WALKERS as usize))
             .buffer("walkers", &Buffer::zeroed(gpu, "walkers", WALKER_BYTES * MAX_WALKERS as usize));
         let texels = [ROW_TEXELS, recipe.size.element_product().div_ceil(ROW_TEXELS)];
@@ -102,10 +102,10 @@ impl Growth {
     /// How the rounds are shared among calls makes no difference to the cluster.
     pub fn advance(&mut self, gpu: &Gpu, rounds: u32) -> Result<()> {
         let Some(Work { cluster, progress, bindings }) = &mut self.work else { return Ok(()) };
-        let mut commands = Commands::new(gpu);
+        let (mut commands, walkers) = (Commands::new(gpu), (self.recipe.limit().isqrt() + 1).min(MAX_WALKERS));
         for _ in 0..rounds {
             let round = bindings.clone().advance("cluster", cluster);
-            commands.run("dla/walk", [MAX_WALKERS, 1], &round);
+            commands.run("dla/walk", [walkers, 1], &round);
             commands.run("dla/settle", [1, 1], &round);
         }
         commands.submit()?;
@@ -133,17 +133,11 @@ impl Growth {
 }
 
 impl Lattice {
-    /// With the blocks in its pyramid.
-    fn of(recipe: &Recipe) -> (Self, u32) {
-        let top_level = (recipe.size.max_element().ilog2() - 1).clamp(1, LEVELS as u32 - 1);
+    fn of(recipe: &Recipe) -> Self {
+        let top_level = recipe.size.max_element().ilog2() - 1;
         let margin = UVec3::new(2, 2, if recipe.size.z > 1 { 2 } else { 0 });
-        let (mut levels, mut blocks) = ([[0; 4]; LEVELS], 0);
-        for level in 1..=top_level {
-            let shape = ((recipe.size - 1) >> level) + 1 + margin;
-            levels[level as usize] = shape.extend(blocks).into();
-            blocks += shape.element_product();
-        }
-        let lattice = Self {
+        let room = |level: u32| (((recipe.size - 1) >> level) + 1 + margin).element_product() << level;
+        Self {
             size: recipe.size.into(),
             limit: recipe.limit(),
             centre: recipe.centre().into(),
@@ -154,8 +148,8 @@ impl Lattice {
             space: recipe.space as u32,
             seed: recipe.seed,
             top_level,
-            levels,
-        };
-        (lattice, blocks)
+            blocks: (0..=top_level).map(room).fold(0, u32::max).next_multiple_of(2 << top_level),
+            _padding: [0; 3],
+        }
     }
 }

@@ -39,7 +39,7 @@ settings! {
         fall: f64 = 0.0 => range(-0.3, 0.3);
         /// Lets a walker far from the cluster cross the empty space in one move. Off is the same model, and far slower.
         jumps: bool = true;
-        /// How wide its cells are in all, around the middle of the map. By default they just fit the map, or a third of it with more than one layer.
+        /// How wide its cells are in all, around the middle of the map. By default they just fit the map, or half of it with more than one layer.
         width: Option<f64> = None => unit("m").limits(1e-3, 4e7).log_slider(1.0, 10_000.0).suggest(&[100.0]);
         /// The colour of the first cells.
         color: Color = Color::hex(0x9cc4e4);
@@ -81,7 +81,7 @@ impl DlaSettings {
     /// Its bottom layer of cells, which are square, on the `map`.
     pub fn floor(&self, map: &Grid) -> Grid {
         let (size, extent) = (self.size().truncate(), glam::DVec2::from(map.extent()));
-        let fitting = (extent / size.as_dvec2()).min_element() / if self.layers > 1 { 3.0 } else { 1.0 };
+        let fitting = (extent / size.as_dvec2()).min_element() / if self.layers > 1 { 2.0 } else { 1.0 };
         let cell = self.width.map_or(fitting, |width| width / f64::from(size.x));
         let mut place = map.place.clone();
         place.corner = map.to_map(((extent - cell * size.as_dvec2()) / 2.0).into());

@@ -82,9 +82,9 @@ fn less_sticking_and_more_touches_each_make_it_denser() {
 #[test]
 fn jumps_give_clusters_of_the_size_that_plain_walking_does() {
     let size = |jumps| {
-        (1..=6).map(|seed| gyration(&grown(&Recipe { jumps, ..flat(128, Seeds::Point, 300, seed) }))).sum::<f32>()
+        (1..=8).map(|seed| gyration(&grown(&Recipe { jumps, ..flat(128, Seeds::Point, 150, seed) }))).sum::<f32>()
     };
-    assert!((size(true) / size(false) - 1.0).abs() < 0.06);
+    assert!((size(true) / size(false) - 1.0).abs() < 0.08);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The bolts of lightning. Each is a cluster that grew from one root into falling walkers, hung upside down and pruned.
+//! The bolts of lightning. Each is a cluster that grew up from one root, hung upside down and pruned.
 
 use std::collections::hash_map::{Entry, HashMap};
 
@@ -7,6 +7,7 @@ use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 use crate::dla::{Recipe, Seeds, Tree};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Gpu, mirror};
+use crate::random::Random;
 use crate::world::World;
 
 const SHAPES: u32 = 6;
@@ -14,7 +15,7 @@ const MOST_AT_ONCE: usize = 4;
 /// As the window shows it, at the water's pace.
 const SECONDS: f64 = 0.5;
 /// Shorter branches are pruned, in cells.
-const SHORTEST: u32 = 5;
+const SHORTEST: u32 = 17;
 
 mirror! {
     /// `shaders/particles/bolt.wgsl` explains these.
@@ -68,21 +69,23 @@ impl Bolts {
 
 /// Each has two ends, with a strength in the first. The bolt is 1 high, and meets the ground at the origin.
 fn links(gpu: &Gpu, seed: u32) -> Result<Vec<[[f32; 4]; 2]>> {
-    let mut recipe = Recipe::new(UVec3::new(96, 96, 160), Seeds::Root, 0, 1700, seed);
-    recipe.drift = 0.2 * Vec3::NEG_Z;
-    let Tree { nodes } = Tree::of(&recipe.grow(gpu)?).smoothed(1);
+    let recipe = Recipe::new(UVec3::new(160, 160, 128), Seeds::Root, 0, 9000, seed);
+    let (Tree { mut nodes }, mut random) = (Tree::of(&recipe.grow(gpu)?).smoothed(2), Random::new(seed));
+    nodes.iter_mut().for_each(|node| node.place += 0.45 * random.direction());
     let tip = (0..nodes.len()).max_by(|a, b| nodes[*a].place.z.total_cmp(&nodes[*b].place.z)).unwrap_or(0);
     let mut strengths = vec![0.0; nodes.len()];
     std::iter::successors(Some(tip), |at| nodes[*at].parent).for_each(|at| strengths[at] = 1.0);
-    // A real discharge favours its tips more than diffusion does, so the side branches are spread and most are dropped.
+    // A real discharge favours its tips more than diffusion does, so the cluster is narrowed and most branches are dropped.
     let hung =
-        |at: usize| ((nodes[at].place - nodes[tip].place) / nodes[tip].place.z * Vec3::new(1.3, 1.3, -1.0)).xzy();
+        |at: usize| ((nodes[at].place - nodes[tip].place) / nodes[tip].place.z * Vec3::new(0.55, 0.55, -1.0)).xzy();
     let mut links = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         let Some(parent) = node.parent else { continue };
-        if strengths[at] == 0.0 && strengths[parent] > 0.0 && (node.reach >= SHORTEST || nodes[parent].heir == Some(at))
+        if strengths[at] == 0.0
+            && strengths[parent] > 0.0
+            && (node.reach >= SHORTEST || (nodes[parent].heir == Some(at) && strengths[parent] < 1.0))
         {
-            strengths[at] = (0.03 + 0.012 * node.reach as f32).min(0.4);
+            strengths[at] = (0.03 + 0.005 * node.reach as f32).min(0.4);
         }
         if strengths[at] > 0.0 {
             links.push([hung(at).extend(strengths[at]).into(), hung(parent).extend(0.0).into()]);

@@ -12,9 +12,11 @@ use crate::raster::{Raster, cells};
 /// The cells of the lattice across one massif, and the most along the map.
 const MASSIF_CELLS: f64 = 72.0;
 const MOST_CELLS: f64 = 1024.0;
-const FILLED: f32 = 0.13;
+const FILLED: f32 = 0.19;
 /// In cells of the lattice: how far a crest's flank runs out for each root of a step to its furthest tip.
-const STATURE: f32 = 1.7;
+const STATURE: f32 = 1.9;
+/// And how far its foot runs on past that.
+const FOOT: f32 = 12.0;
 const NOISE_SHARE: f32 = 0.3;
 
 /// A link of a branch, in cells of the lattice.
@@ -30,7 +32,7 @@ pub(super) fn raise(gpu: &Gpu, noise: &mut Raster, grid: &Grid, massif: f64, see
     let side = (massif / MASSIF_CELLS).clamp(extent.max_element() / MOST_CELLS, extent.max_element() / 24.0);
     let size = (extent / side).round().as_uvec2().max(glam::UVec2::splat(8));
     let (span, area) = (size.as_vec2(), size.element_product() as f32);
-    let massifs = (0.75 * area / (MASSIF_CELLS * MASSIF_CELLS) as f32).ceil() as u32;
+    let massifs = (1.7 * area / (MASSIF_CELLS * MASSIF_CELLS) as f32).ceil() as u32;
     let recipe = Recipe::new(size.extend(1), Seeds::Scatter, massifs, (FILLED * area) as u32, seed);
     let Tree { nodes } = Tree::of(&recipe.grow(gpu)?).smoothed(3);
 
@@ -43,7 +45,7 @@ pub(super) fn raise(gpu: &Gpu, noise: &mut Raster, grid: &Grid, massif: f64, see
         let cell = node.place.truncate().as_uvec2().min(size - 1);
         crests[(cell.y * size.x + cell.x) as usize].push(crest);
     }
-    let reach = nodes.iter().enumerate().map(|(index, _)| end(index).1).fold(0.0, f32::max).ceil() as i32 + 4;
+    let reach = nodes.iter().enumerate().map(|(index, _)| end(index).1).fold(0.0, f32::max).ceil() as i32 + FOOT as i32;
 
     // Each cell of the lattice keeps the few crests that may be the highest somewhere in it.
     let rivals = |cell: [u32; 2]| {
@@ -67,9 +69,9 @@ pub(super) fn raise(gpu: &Gpu, noise: &mut Raster, grid: &Grid, massif: f64, see
         let place = (DVec2::from(grid.centre(cell)) / extent).as_vec2() * span;
         let cell = place.as_uvec2().min(size - 1);
         let height =
-            rivals[(cell.y * size.x + cell.x) as usize].iter().map(|crest| crest.over(place)).fold(-4.0, f32::max);
+            rivals[(cell.y * size.x + cell.x) as usize].iter().map(|crest| crest.over(place)).fold(-FOOT, f32::max);
         // The feet of the flanks level out.
-        let eased = height.midpoint(height.hypot(2.5));
+        let eased = height.midpoint(height.hypot(5.0));
         *value = eased * (1.0 + NOISE_SHARE * *value) + 6.0 * NOISE_SHARE * *value;
     }
     Ok(())

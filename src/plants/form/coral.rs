@@ -17,8 +17,8 @@ settings! {
         flat: bool = false;
         /// The chance that a walker sticks. Less is denser.
         sticking: f64 = 1.0 => limits(0.02, 1.0).log_slider(0.02, 1.0);
-        /// The share of a walker's steps that go down. More makes it reach up.
-        fall: f64 = 0.02 => range(0.0, 0.2);
+        /// The share of a walker's steps that go down. More makes it bushier on top.
+        fall: f64 = 0.01 => range(0.0, 0.2);
         /// Branches shorter than this are left out.
         shortest: u32 = 3 => unit("cells").range(0.0, 20.0);
         /// How many times its branches are smoothed.
@@ -27,6 +27,8 @@ settings! {
         thickness: f64 = 0.6 => unit("cells").limits(0.05, 10.0).slider(0.1, 4.0);
         /// How much a limb thickens with all that it carries.
         taper: f64 = 0.12 => range(0.0, 0.5);
+        /// Multiplies its width.
+        spread: f64 = 1.0 => range(0.2, 3.0);
         /// How far it is pressed into a table, with its tips at one height.
         table: f64 = 0.0 => range(0.0, 1.0);
         /// The colour of its limbs.
@@ -57,7 +59,7 @@ impl CoralSettings {
         };
         let height = tree.nodes.iter().map(|node| upright(node.place).y).fold(1.0, f32::max);
         let joint = |index: usize, carried: u32| {
-            let place = upright(tree.nodes[index].place);
+            let place = upright(tree.nodes[index].place) * Vec3::new(self.spread as f32, 1.0, self.spread as f32);
             let (out, up) = (place.with_y(0.0), place.y / height);
             let rise = 0.36 * (1.0 - (-5.0 * place.length() / height).exp()) + 0.14 * up;
             let tabled = (out * (1.0 + 0.9 * up)).with_y(rise * height);

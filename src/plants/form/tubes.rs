@@ -50,9 +50,9 @@ fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, coarseness: 
     let [.., before, last] = joints[..] else { return };
     if last.radius > 0.002 * size {
         let way = (last.position - before.position).normalize_or(Vec3::Y) * last.radius;
+        let cap: &[_] = if sides > 8 { &[(0.45, 0.89), (0.8, 0.6), (1.0, 0.0)] } else { &[(0.65, 0.75), (1.0, 0.0)] };
         joints.extend(
-            [(0.65, 0.75), (1.0, 0.0)]
-                .map(|(out, radius)| Joint { position: last.position + out * way, radius: radius * last.radius }),
+            cap.iter().map(|(out, radius)| Joint { position: last.position + out * way, radius: radius * last.radius }),
         );
     }
 
@@ -69,11 +69,12 @@ fn add(quads: &mut Vec<Quad>, limb: &Limb, sheet: Sheet, size: f32, coarseness: 
         let taper = (joints[before].radius - joints[after].radius)
             / joints[before].position.distance(joints[after].position).max(1e-9);
         let vertex = |side: u32| {
+            let is_apex = joint.radius == 0.0 && last.radius > 0.0;
             let outward = Quat::from_axis_angle(tangent, TAU * side as f32 / sides as f32) * across;
             let uv = vec2(side as f32 / sides as f32, along + climb);
             Vertex {
                 position: joint.position + joint.radius * outward,
-                normal: (outward + taper * tangent).normalize_or(outward),
+                normal: if is_apex { tangent } else { (outward + taper * tangent).normalize_or(outward) },
                 uv,
                 open: 1.0,
             }

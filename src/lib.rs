@@ -28,6 +28,7 @@ mod fire;
 mod gpu;
 mod lsystem;
 mod mesh;
+mod planet;
 mod plants;
 mod random;
 mod raster;

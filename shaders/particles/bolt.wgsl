@@ -1,4 +1,4 @@
-// A bolt of lightning: a bright streak for each of its links, and a wide glow around each.
+// A bolt of lightning: a bright streak for each of its links, and a glow around it.
 
 #import particles/sprite
 #import weather/rain
@@ -35,10 +35,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let flicker = select(exp(-4.0 * bolt.age), (1.0 - bolt.age) * (0.7 + 0.3 * cos(25.0 * bolt.age)), strength == 1.0);
     let power = f32(is_there) * flicker * sqrt(veil_at(centre, vec3f(0.0)).through.r);
     if number % 2u == 0u {
-        // The cloud that it comes from lights up.
-        let cloud = smoothstep(0.75, 1.0, middle.y);
-        let radius = height * (0.07 + 0.8 * cloud);
-        return sprite(index, centre, radius * normalize(view.up), radius, vec4f(0.7, 0.7, 1.0, power * strength * mix(0.022, 0.012, cloud)), vec4f(0.0));
+        // The first link lights the cloud. Many faint glows would band, so only some of the rest have one.
+        let radius = height * select(0.13, 1.1, number == 0u);
+        let glow = select(0.14 * f32(strength == 1.0 && hash(number) % 3u == 0u), 0.5, number == 0u);
+        return sprite(index, centre, radius * normalize(view.up), radius, vec4f(0.72, 0.72, 1.0, power * glow), vec4f(0.0));
     }
     let half_width = height * (0.001 + 0.003 * strength);
     let along = 0.5 * stance * (link[0].xyz - link[1].xyz);

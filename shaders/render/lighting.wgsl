@@ -1,6 +1,7 @@
 // The light that falls on the land.
 
 #import render/beyond
+#import render/gloss
 #import render/maps
 #import sea/murk
 #import sky/tables
@@ -61,18 +62,4 @@ fn illumination(normal: vec3f, lighting: Lighting) -> vec3f {
         from_sky += 1.1 * skylight.above.b * vec3f(0.45, 0.85, 1.0) * (0.8 + 0.2 * normal.y);
     }
     return lighting.direct * max(dot(normal, daylight.light), 0.0) + from_sky * lighting.open + lighting.bounced * hidden;
-}
-
-// The beam mirrored by a surface whose slopes spread by `roughness` (Trowbridge and Reitz), before Fresnel's share.
-fn glint(normal: vec3f, toward: vec3f, roughness: f32) -> f32 {
-    let halfway = daylight.light - toward;
-    let cosine = dot(normal, halfway) / max(length(halfway), 1e-6);
-    let squared = roughness * roughness;
-    let spread = squared + (1.0 - squared) * saturate(1.0 - cosine * cosine);
-    return squared / (spread * spread) * saturate(20.0 * dot(normal, daylight.light)) / (4.0 * max(-dot(normal, toward), 0.15));
-}
-
-// Schlick's fit, for water.
-fn fresnel(cosine: f32) -> f32 {
-    return 0.02 + 0.98 * pow(clamp(1.0 - cosine, 1e-4, 1.0), 5.0);
 }

@@ -44,11 +44,11 @@ fn stars(direction: vec3f, pixel: f32) -> vec3f {
     let brightness = 0.03 * (1.0 + galaxy) / (unit_float(hash(bits)) + 0.003) * 1.2e-7 / (width * width);
     let color = mix(vec3f(1.0, 0.8, 0.6), vec3f(0.7, 0.85, 1.2), chance.w);
     let dust = 1.0 + 0.5 * value_noise(7.0 * fixed.xy + 5.0 * fixed.zz, 3u).x + 0.35 * value_noise(19.0 * fixed.zy + 13.0 * fixed.xx, 4u).x;
-    return daylight.night * daylight.night * (f32(is_whole) * brightness * exp(-off * off) * color + 0.009 * galaxy * dust);
+    return f32(is_whole) * brightness * exp(-off * off) * color + 0.009 * galaxy * dust;
 }
 
 fn heavenly_bodies(direction: vec3f, pixel: f32) -> vec3f {
     let moon = moon_disc(direction, pixel);
-    let light = sun_disc(direction, pixel) + moon.x + select(vec3f(0.0), stars(direction, pixel) * (1.0 - moon.y), HAS_STARS);
+    let light = sun_disc(direction, pixel) + moon.x + select(vec3f(0.0), daylight.night * daylight.night * stars(direction, pixel) * (1.0 - moon.y), HAS_STARS);
     return light * let_through(daylight.altitude, max(direction.y, 0.0)) * saturate(direction.y / pixel + 0.5);
 }

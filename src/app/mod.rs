@@ -6,6 +6,7 @@ mod builder;
 mod curve;
 mod formula;
 mod navigation;
+mod orbit;
 mod panel;
 mod populations;
 mod rules;

@@ -8,8 +8,8 @@ use glam::{Vec2, Vec3};
 use crate::render::Camera;
 use crate::terrain::Terrain;
 
-const RADIANS_PER_POINT: f32 = 0.005;
-const ZOOM_PER_POINT: f32 = 0.003;
+pub(super) const RADIANS_PER_POINT: f32 = 0.005;
+pub(super) const ZOOM_PER_POINT: f32 = 0.003;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Mode {

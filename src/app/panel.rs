@@ -5,7 +5,7 @@ use egui::{Button, CollapsingHeader, Key, KeyboardShortcut, Modifiers, Panel, Ri
 use super::brush::{Brush, Tool};
 use super::navigation::Mode;
 use super::session::Session;
-use super::{rules, widgets};
+use super::{orbit, rules, widgets};
 use crate::settings::{Entry, Slot, Table};
 
 const TOOLS: [(Tool, &str, Key, &str); 7] = [
@@ -43,9 +43,12 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         ui.horizontal_wrapped(|ui| {
             transport(ui, session);
             ui.separator();
-            cameras(ui, session);
-            ui.separator();
-            brushes(ui, session);
+            if session.world.planet.is_none() {
+                orbit::leave_land(ui, session);
+                cameras(ui, session);
+                ui.separator();
+                brushes(ui, session);
+            }
         });
         ui.add_space(2.0);
     });
@@ -154,13 +157,15 @@ fn brushes(ui: &mut Ui, session: &mut Session) {
 
 fn status(ui: &mut Ui, session: &Session) {
     let world = &session.world;
-    let (time, [columns, rows]) = (world.time(), world.fields.grid.size);
+    let (time, [columns, rows]) =
+        (world.time(), world.planet.as_ref().map_or(world.fields.grid.size, |planet| planet.settings.cells));
     let pace = if session.playing && session.is_live() && !session.studio.is_open {
         format!("{:.1}× real time", session.achieved_pace)
     } else {
         "paused".into()
     };
     let controls = match session.brush.tool {
+        _ if world.planet.is_some() => "Drag slides, Shift+drag turns and tilts, scroll zooms, a click lands",
         Tool::Look => "Drag turns, Shift+drag pans, scroll zooms, W A S D Q E move",
         _ => "Left button paints, right button turns, scroll zooms",
     };
@@ -252,6 +257,9 @@ fn plants(ui: &mut Ui, session: &mut Session) {
 fn settings(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().slider_width = 108.0;
     match session.tab {
+        Tab::World if let Some(planet) = session.draft.planet.as_mut().filter(|_| session.world.planet.is_some()) => {
+            CollapsingHeader::new(RichText::new("Colours by height").strong()).show(ui, |ui| orbit::ramp(ui, planet));
+        }
         Tab::World => {
             let title = RichText::new("Where the water is").strong();
             CollapsingHeader::new(title).show(ui, |ui| session.budget.show(ui, &session.world));

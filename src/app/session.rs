@@ -40,6 +40,8 @@ pub(super) struct Session {
     pub populations: Populations,
     /// The share of the cluster's growth that has been shown.
     pub growth: f32,
+    /// The longitude and the latitude under the pointer, from orbit.
+    pub pointed_place: Option<[f64; 2]>,
     /// The view to go back to from the map.
     view_before_map: Option<CameraSettings>,
     pub problem: Option<String>,
@@ -89,6 +91,7 @@ impl Session {
             budget: Budget::default(),
             populations: Populations::default(),
             growth: 1.0,
+            pointed_place: None,
             view_before_map: None,
             problem: None,
             notice: None,
@@ -208,6 +211,9 @@ impl Session {
 
     pub fn reset_camera(&mut self) {
         self.draft.camera = self.scene.settings.camera.clone();
+        if let (Some(planet), Some(first)) = (&mut self.draft.planet, &self.scene.settings.planet) {
+            planet.view = first.view.clone();
+        }
     }
 
     /// Goes to a map of the whole land, or back.

@@ -5,6 +5,7 @@ use glam::Vec2;
 
 use super::brush::Tool;
 use super::navigation::{Mode, Steering};
+use super::orbit;
 use super::screen::ShowPicture;
 use super::session::Session;
 use crate::error::Result;
@@ -68,30 +69,22 @@ impl Viewport {
             (session.draft.picture.overlay_type, session.world.scene.settings.picture.overlay_type) = (None, None);
             None
         });
-        let response = ui.allocate_rect(rect, Sense::drag());
+        let response = ui
+            .allocate_rect(rect, if session.world.planet.is_some() { Sense::click_and_drag() } else { Sense::drag() });
         let elapsed = ui.input(|input| input.stable_dt).min(0.25);
 
-        let mut camera = Camera::of(&session.world, &session.draft.camera, rect.aspect_ratio());
-        let steering = Steering::read(&response, session.brush.tool == Tool::Look, camera.is_map);
-        let is_steering = steering != Steering::default();
-        if is_steering {
-            let mode = if camera.is_map { Mode::Orbit } else { session.mode };
-            steering.apply(&mut camera, mode, &session.world.terrain);
-            camera.store(&session.world.terrain, &mut session.draft.camera);
-            camera = Camera::of(&session.world, &session.draft.camera, rect.aspect_ratio());
-        }
-        if let Some(risen) = self.sounding.as_ref().and_then(|sounding| sounding.poll(&session.world.gpu)) {
-            (self.risen, self.sounding) = (risen?[0], None);
-        }
-        let camera = camera.over(&session.world, self.risen);
-        let is_painting = self.paint(&response, session, &camera, elapsed)?;
+        let (camera, is_handled) = match orbit::steer(&response, session, elapsed) {
+            Some(steered) => steered,
+            None => self.steer(&response, session, elapsed)?,
+        };
+        let is_on_land = session.world.planet.is_none();
 
         let is_playing = session.playing && session.is_live();
-        let is_moving = is_playing || is_steering || is_painting || session.editor.is_fading() || session.growth < 1.0;
+        let is_moving = is_playing || is_handled || session.editor.is_fading() || session.growth < 1.0;
         if is_playing {
             self.ripple_time = (self.ripple_time + elapsed) % 3600.0;
         }
-        let ring = self.pointed_at.map(|centre| (centre, session.brush.radius));
+        let ring = self.pointed_at.filter(|_| is_on_land).map(|centre| (centre, session.brush.radius));
         let effort = Effort::live(session.draft.picture.quality, session.world.gpu.is_software());
         let is_draft = !effort.is_detailed
             && (is_moving
@@ -111,7 +104,7 @@ impl Viewport {
             Some((picture, drawn)) if drawn == wanted => picture,
             _ => {
                 // While the world moves, one answer must arrive before the next is asked for.
-                if self.sounding.is_none() || !is_moving {
+                if is_on_land && (self.sounding.is_none() || !is_moving) {
                     self.sounding = Some(camera.sound(&session.world)?);
                 }
                 show_picture(self.renderer.draw(&session.world, &wanted.0, effort)?)
@@ -119,13 +112,34 @@ impl Viewport {
         };
         self.drawn = Some((picture, wanted));
         ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        if let Some(legend) = legend {
-            legend.paint(ui.painter(), rect);
+        match (is_on_land, legend, session.pointed_place) {
+            (true, Some(legend), _) => legend.paint(ui.painter(), rect),
+            (false, _, Some(place)) => orbit::label_place(ui, rect, place),
+            _ => {}
         }
-        if is_moving || self.pick.is_some() || self.sounding.is_some() {
+        if is_moving || (is_on_land && (self.pick.is_some() || self.sounding.is_some())) {
             ui.request_repaint();
         }
         Ok(())
+    }
+
+    /// Moves the camera over the land and applies the brush. Returns the camera, and whether the user is doing either.
+    fn steer(&mut self, response: &Response, session: &mut Session, elapsed: f32) -> Result<(Camera, bool)> {
+        let mut camera = Camera::of(&session.world, &session.draft.camera, response.rect.aspect_ratio());
+        let steering = Steering::read(response, session.brush.tool == Tool::Look, camera.is_map);
+        let is_steering = steering != Steering::default();
+        if is_steering {
+            let mode = if camera.is_map { Mode::Orbit } else { session.mode };
+            steering.apply(&mut camera, mode, &session.world.terrain);
+            camera.store(&session.world.terrain, &mut session.draft.camera);
+            camera = Camera::of(&session.world, &session.draft.camera, response.rect.aspect_ratio());
+        }
+        if let Some(risen) = self.sounding.as_ref().and_then(|sounding| sounding.poll(&session.world.gpu)) {
+            (self.risen, self.sounding) = (risen?[0], None);
+        }
+        let camera = camera.over(&session.world, self.risen);
+        let is_painting = self.paint(response, session, &camera, elapsed)?;
+        Ok((camera, is_steering || is_painting))
     }
 
     /// Follows the pointer over the ground, a frame late, and applies the brush there. Returns whether its button is down.

@@ -25,11 +25,12 @@ pub(super) fn system(ui: &mut Ui, spec: &Spec, system: &mut dyn Optional, place:
     }
     let is_on = enabled(table).is_some_and(|on| *on);
     let title = RichText::new(if is_on { title(spec) } else { format!("{} (off)", title(spec)) }).strong();
-    let header =
-        CollapsingHeader::new(title).id_salt(spec.name).default_open(["water", "ecosystem"].contains(&spec.name));
+    let header = CollapsingHeader::new(title)
+        .id_salt(spec.name)
+        .default_open(["water", "ecosystem"].contains(&spec.name) || (spec.name == "planet" && is_on));
     let shown = header.show(ui, |ui| {
-        // The rule editor has the terrain types.
-        for entry in table.entries().into_iter().filter(|entry| entry.spec.name != "types") {
+        // These two have editors of their own.
+        for entry in table.entries().into_iter().filter(|entry| !["types", "ramp"].contains(&entry.spec.name)) {
             ui.add_enabled_ui(is_on || entry.spec.name == "enabled", |ui| self::entry(ui, entry, place));
         }
     });
@@ -67,7 +68,7 @@ pub(super) fn inline(ui: &mut Ui, Entry { spec, slot }: Entry) {
 }
 
 pub(super) fn title(spec: &Spec) -> String {
-    let words = spec.name.replace('_', " ");
+    let words = if spec.name == "dla" { "growth (DLA)".into() } else { spec.name.replace('_', " ") };
     format!("{}{}{}", words[..1].to_uppercase(), &words[1..], if spec.at_start { " *" } else { "" })
 }
 

@@ -57,8 +57,11 @@ pub(super) fn render(arguments: &Arguments, options: &Options) -> Result<()> {
         if frames == 1 {
             return renderer.render(&world, size[0], size[1]);
         }
-        world.retune(&along_path(&world, &start, size[0] as f32 / size[1] as f32, share_of(frame)))?;
-        renderer.render_at(&world, *size, first_time + f64::from(frame) / f64::from(*fps))
+        let seconds = f64::from(frame) / f64::from(*fps);
+        let mut settings = along_path(&world, &start, size[0] as f32 / size[1] as f32, share_of(frame));
+        settings.planet.iter_mut().for_each(|planet| planet.spin(seconds));
+        world.retune(&settings)?;
+        renderer.render_at(&world, *size, first_time + seconds)
     });
     let mut written = Vec::new();
     if arguments.animated || extension == "apng" {

@@ -13,4 +13,4 @@ pub(crate) use cluster::Cluster;
 pub(crate) use growth::Growth;
 pub(crate) use recipe::{Recipe, Seeds};
 pub(crate) use settings::DlaSettings;
-pub(crate) use tree::Tree;
+pub(crate) use tree::{Node, Tree};

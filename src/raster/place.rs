@@ -111,6 +111,14 @@ impl Place {
         Self { corner: [0.0, f64::from(size[1]) * cell[1]], step: cell, system: CoordinateSystem::default() }
     }
 
+    /// A whole globe, in degrees of WGS 84.
+    pub fn global([columns, rows]: [u32; 2]) -> Self {
+        let keys =
+            [[1, 1, 0, 3], [MODEL_TYPE, 0, 1, 2], [RASTER_TYPE, 0, 1, 1], [GEOGRAPHIC_SYSTEM, 0, 1, 4326]].concat();
+        let step = [360.0 / f64::from(columns), 180.0 / f64::from(rows)];
+        Self { corner: [-180.0, 90.0], step, system: CoordinateSystem { keys, ..Default::default() } }
+    }
+
     /// The same ground divided into other cells.
     pub fn regridded(&self, from: [u32; 2], to: [u32; 2]) -> Self {
         Self {

@@ -42,14 +42,21 @@ impl Atmosphere {
             .buffer("skylight", &self.skylight)
     }
 
+    /// Fills the first two tables, which are all that a view from space needs. Returns what they were last made for.
+    pub fn refresh_air(&mut self, commands: &mut Commands, scene: &Bindings, daylight: &Daylight) -> Option<Daylight> {
+        let last = self.made_for.replace(*daylight);
+        if last.is_none_or(|last| last.turbidity != daylight.turbidity) {
+            for (kernel, table) in [("sky/transmittance", &self.transmittance), ("sky/scattering", &self.scattering)] {
+                commands.run(kernel, table.size(), &scene.clone().texture("table", table));
+            }
+        }
+        last
+    }
+
     /// `scene` binds these tables, the view and `daylight`.
     pub fn refresh(&mut self, commands: &mut Commands, scene: &Bindings, daylight: &Daylight) {
         let filling = |table: &Texture| scene.clone().texture("table", table);
-        let last = self.made_for.replace(*daylight);
-        if last.is_none_or(|last| last.turbidity != daylight.turbidity) {
-            commands.run("sky/transmittance", self.transmittance.size(), &filling(&self.transmittance));
-            commands.run("sky/scattering", self.scattering.size(), &filling(&self.scattering));
-        }
+        let last = self.refresh_air(commands, scene, daylight);
         if last.is_none_or(|last| Daylight { gain: daylight.gain, ..last } != *daylight) {
             commands.run("sky/dome", self.dome.size(), &filling(&self.dome));
             commands.run("sky/skylight", [1, 1], scene);

@@ -4,7 +4,7 @@ use std::collections::hash_map::{Entry, HashMap};
 
 use glam::{UVec3, Vec2, Vec3, Vec3Swizzles};
 
-use crate::dla::{Recipe, Seeds, Tree};
+use crate::dla::{Node, Recipe, Seeds, Tree};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Gpu, mirror};
 use crate::random::Random;
@@ -15,7 +15,7 @@ const MOST_AT_ONCE: usize = 4;
 /// As the window shows it, at the water's pace.
 const SECONDS: f64 = 0.5;
 /// Shorter branches are pruned, in cells.
-const SHORTEST: u32 = 17;
+const SHORTEST: u32 = 11;
 
 mirror! {
     /// `shaders/particles/bolt.wgsl` explains these.
@@ -71,20 +71,23 @@ impl Bolts {
 fn links(gpu: &Gpu, seed: u32) -> Result<Vec<[[f32; 4]; 2]>> {
     let recipe = Recipe::new(UVec3::new(160, 160, 128), Seeds::Root, 0, 9000, seed);
     let (Tree { mut nodes }, mut random) = (Tree::of(&recipe.grow(gpu)?).smoothed(2), Random::new(seed));
-    nodes.iter_mut().for_each(|node| node.place += 0.45 * random.direction());
+    let phases = 9.0 * random.direction();
+    for Node { place, .. } in &mut nodes {
+        let meander = (0.11 * place.z + phases).map(f32::sin) + 0.4 * (0.29 * place.z + phases.yzx()).map(f32::sin);
+        *place += 0.5 * random.direction() + 5.0 * meander.with_z(0.0);
+    }
     let tip = (0..nodes.len()).max_by(|a, b| nodes[*a].place.z.total_cmp(&nodes[*b].place.z)).unwrap_or(0);
     let mut strengths = vec![0.0; nodes.len()];
     std::iter::successors(Some(tip), |at| nodes[*at].parent).for_each(|at| strengths[at] = 1.0);
     // A real discharge favours its tips more than diffusion does, so the cluster is narrowed and most branches are dropped.
     let hung =
-        |at: usize| ((nodes[at].place - nodes[tip].place) / nodes[tip].place.z * Vec3::new(0.55, 0.55, -1.0)).xzy();
+        |at: usize| ((nodes[at].place - nodes[tip].place) / nodes[tip].place.z * Vec3::new(0.75, 0.75, -1.0)).xzy();
     let mut links = Vec::new();
     for (at, node) in nodes.iter().enumerate() {
         let Some(parent) = node.parent else { continue };
-        if strengths[at] == 0.0
-            && strengths[parent] > 0.0
-            && (node.reach >= SHORTEST || (nodes[parent].heir == Some(at) && strengths[parent] < 1.0))
-        {
+        let forks = node.reach >= SHORTEST && random.share() < 0.15 + f64::from(node.place.z / nodes[tip].place.z);
+        let goes_on = nodes[parent].heir == Some(at) && strengths[parent] < 1.0;
+        if strengths[at] == 0.0 && strengths[parent] > 0.0 && (forks || goes_on) {
             strengths[at] = (0.03 + 0.005 * node.reach as f32).min(0.4);
         }
         if strengths[at] > 0.0 {

@@ -9,6 +9,7 @@ mod heavens;
 mod legend;
 mod look;
 mod maps;
+mod orbit;
 mod palette;
 mod particles;
 mod patches;
@@ -39,6 +40,7 @@ use bolts::Bolts;
 use flora::Flora;
 use look::Look;
 use maps::{Maps, Sources};
+use orbit::Orbiter;
 use palette::Palette;
 use particles::Particles;
 use patches::{QUADS, Selection};
@@ -54,6 +56,7 @@ pub struct Renderer {
     gpu: Gpu,
     /// A picture that fails leaves none, as it may have been half made.
     kit: Option<Kit>,
+    orbiter: Option<Orbiter>,
     indices: Buffer,
     /// Of 64 quads that share no corners.
     quads: Buffer,
@@ -77,13 +80,16 @@ impl Renderer {
     pub fn new(gpu: &Gpu) -> Self {
         let quads: Vec<u16> = (0..64).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
         let [indices, quads] = [patches::indices(), quads].map(|indices| Buffer::array(gpu, "indices", &indices));
-        Self { gpu: gpu.clone(), kit: None, indices, quads }
+        Self { gpu: gpu.clone(), kit: None, orbiter: None, indices, quads }
     }
 
     /// Submits a picture, and does not wait for it.
     pub(crate) fn draw(&mut self, world: &World, shot: &Shot, effort: Effort) -> Result<&Texture> {
         if !self.gpu.is(&world.gpu) {
             bail!("this world is on another `Gpu` than the renderer");
+        }
+        if let Some(planet) = &world.planet {
+            return self.orbiter.get_or_insert_with(|| Orbiter::new(&self.gpu)).draw(world, planet, shot);
         }
         let (gpu, look) = (&self.gpu, Look::new(world, shot.camera.eye().y)?);
         let view = View::new(world, &look, shot);

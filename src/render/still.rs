@@ -38,8 +38,14 @@ impl Renderer {
         if factor > 1 && self.gpu.is_software() {
             effort.samples = 1;
         }
-        let camera = Camera::of(world, &world.settings().camera, width as f32 / height as f32);
-        let camera = camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0]);
+        let (lens, aspect) = (&world.settings().camera, width as f32 / height as f32);
+        let camera = match &world.planet {
+            Some(planet) => Camera::in_orbit(&planet.settings, lens.field_of_view, aspect),
+            None => {
+                let camera = Camera::of(world, lens, aspect);
+                camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0])
+            }
+        };
         let line_width = factor as f32 * (height as f32 / 1080.0).max(1.0);
         let whole = Shot {
             supersampling: factor,
@@ -61,7 +67,7 @@ impl Renderer {
                 }
             }
         }
-        if let Some(legend) = Legend::of(world)? {
+        if let Some(legend) = Legend::of(world)?.filter(|_| world.planet.is_none()) {
             stamp(size, &mut pixels, |painter, picture| legend.paint(painter, picture));
         }
         Ok(pixels)

@@ -83,38 +83,48 @@ impl Shot {
 }
 
 impl View {
-    pub fn new(world: &World, look: &Look, shot: &Shot) -> Self {
-        let (camera, terrain, settings, sky) = (&shot.camera, &world.terrain, world.settings(), &look.sky);
+    /// Only what follows from the camera and the part of the picture.
+    pub fn lens(shot: &Shot) -> Self {
+        let (camera, half_view) = (&shot.camera, shot.camera.half_view());
         let [corner, part, size] =
             [shot.tile[0], shot.tile[1], shot.size].map(|pair| Vec2::from(pair.map(|side| side as f32)));
         let (centre, half) = (((2.0 * corner + part) / size - 1.0) * Vec2::new(1.0, -1.0), part / size);
-        let to_tile = Mat4::from_scale(half.recip().extend(1.0)) * Mat4::from_translation(-centre.extend(0.0));
+        Self {
+            tile: [centre.x, centre.y, half.x, half.y],
+            eye: camera.eye().into(),
+            pixel_angle: 2.0 * half_view.y / size.y,
+            fine_angle: 2.0 * half_view.y / size.y * shot.supersampling as f32,
+            forward: camera.forward().into(),
+            right: (half_view.x * camera.right()).into(),
+            up: (half_view.y * camera.up()).into(),
+            time: shot.time,
+            line_width: shot.line_width,
+            corner: corner.into(),
+            ..bytemuck::Zeroable::zeroed()
+        }
+    }
+
+    pub fn new(world: &World, look: &Look, shot: &Shot) -> Self {
+        let (camera, terrain, settings, sky) = (&shot.camera, &world.terrain, world.settings(), &look.sky);
+        let lens = Self::lens(shot);
+        let [x, y, half_width, half_height] = lens.tile;
+        let to_tile = Mat4::from_scale(Vec3::new(half_width, half_height, 1.0).recip())
+            * Mat4::from_translation(-Vec3::new(x, y, 0.0));
 
         let has_air = f32::from(!camera.is_map);
         let air_share = (WIDEST_AIR / terrain.width().max(2.2 * camera.distance)).min(1.0) * has_air;
         let erosion = settings.erosion.clone().unwrap_or_default();
         let [low, high] = terrain.height_range;
         let lowest_air = low.max(settings.sea_level().map_or(low, |level| level as f32)).min(high);
-        let half_view = camera.half_view();
         Self {
             to_clip: (to_tile * camera.to_clip(terrain)).to_cols_array(),
-            tile: [centre.x, centre.y, half.x, half.y],
-            eye: camera.eye().into(),
-            pixel_angle: 2.0 * half_view.y / size.y,
-            forward: camera.forward().into(),
             lift: camera.lift(terrain),
-            right: (half_view.x * camera.right()).into(),
             floor: look.floor,
-            up: (half_view.y * camera.up()).into(),
-            time: shot.time,
             ring: shot.ring.map_or(Vec3::ZERO, |(centre, radius)| centre.extend(radius)).into(),
             strata_thickness: erosion.strata_thickness as f32,
             full_load: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
-            line_width: shot.line_width,
-            corner: corner.into(),
             sea: settings.sea_level().unwrap_or(0.0) as f32,
             clarity: settings.picture.water_clarity as f32,
-            _padding: [0.0; 2],
             wind: (-sky.upwind()).extend(sky.wind_speed as f32).into(),
             air_scale: 1e-3 * air_share * (sky.haze as f32 / 0.2).min(1.0),
             heights: [low, high],
@@ -124,9 +134,9 @@ impl View {
             ],
             overlay_range: look.legend.as_ref().map_or([0.0; 2], |legend| legend.range),
             contour_interval: look.contour_interval,
-            fine_angle: 2.0 * half_view.y / size.y * shot.supersampling as f32,
             ramp: (look.legend.as_ref().map_or_else(Default::default, |legend| legend.ramp))
                 .map(|color| Vec3::from(color.0.map(|code| f32::from(code) / 255.0)).extend(1.0).into()),
+            ..lens
         }
     }
 }

@@ -19,6 +19,7 @@ use crate::error::{Error, Result, bail};
 use crate::fields::Assets;
 use crate::files;
 use crate::fire::FireSettings;
+use crate::planet::PlanetSettings;
 use crate::plants::EcosystemSettings;
 use crate::settings::{FileName, OVERRIDE, Origins, Reader, Slot, Table, settings};
 use crate::surface::SurfaceSettings;
@@ -35,6 +36,8 @@ settings! {
         version: u32 = VERSION => limits(1.0, f64::from(VERSION));
         /// Chooses all that is random.
         seed: u32 = 1 => limits(0.0, f64::from(u32::MAX)).at_start();
+        /// A whole planet, in place of the terrain.
+        planet: Option<PlanetSettings> = None;
         /// The ground at the start.
         terrain: TerrainSettings = TerrainSettings::default() => at_start();
         /// Erosion over geological time, which gives the terrain its valleys before live time starts.
@@ -70,14 +73,22 @@ settings! {
     }
 }
 
-/// Each of these is `None` unless its table is present and enabled.
+/// Each of these is `None` unless its table is present and enabled. No system runs on a planet that is seen from orbit.
 impl Settings {
+    pub fn planet(&self) -> Option<&PlanetSettings> {
+        self.planet.as_ref().filter(|planet| planet.enabled)
+    }
+
+    pub fn is_on_land(&self) -> bool {
+        self.planet().is_none_or(|planet| planet.site.is_some())
+    }
+
     pub fn carve(&self) -> Option<&CarveSettings> {
-        self.carve.as_ref().filter(|carve| carve.enabled)
+        self.carve.as_ref().filter(|carve| carve.enabled && self.is_on_land())
     }
 
     pub fn water(&self) -> Option<&WaterSettings> {
-        self.water.as_ref().filter(|water| water.enabled)
+        self.water.as_ref().filter(|water| water.enabled && self.is_on_land())
     }
 
     pub fn sea_level(&self) -> Option<f64> {
@@ -85,27 +96,27 @@ impl Settings {
     }
 
     pub fn erosion(&self) -> Option<&ErosionSettings> {
-        self.erosion.as_ref().filter(|erosion| erosion.enabled)
+        self.erosion.as_ref().filter(|erosion| erosion.enabled && self.is_on_land())
     }
 
     pub fn clouds(&self) -> Option<&CloudSettings> {
-        self.clouds.as_ref().filter(|clouds| clouds.enabled)
+        self.clouds.as_ref().filter(|clouds| clouds.enabled && self.is_on_land())
     }
 
     pub fn snow(&self) -> Option<&SnowSettings> {
-        self.snow.as_ref().filter(|snow| snow.enabled)
+        self.snow.as_ref().filter(|snow| snow.enabled && self.is_on_land())
     }
 
     pub fn moisture(&self) -> Option<&MoistureSettings> {
-        self.moisture.as_ref().filter(|moisture| moisture.enabled)
+        self.moisture.as_ref().filter(|moisture| moisture.enabled && self.is_on_land())
     }
 
     pub fn fire(&self) -> Option<&FireSettings> {
-        self.fire.as_ref().filter(|fire| fire.enabled)
+        self.fire.as_ref().filter(|fire| fire.enabled && self.is_on_land())
     }
 
     pub fn dla(&self) -> Option<&DlaSettings> {
-        self.dla.as_ref().filter(|dla| dla.enabled)
+        self.dla.as_ref().filter(|dla| dla.enabled && self.is_on_land())
     }
 
     pub fn surface(&self) -> Option<&SurfaceSettings> {
@@ -113,7 +124,7 @@ impl Settings {
     }
 
     pub fn ecosystem(&self) -> Option<&EcosystemSettings> {
-        self.ecosystem.as_ref().filter(|ecosystem| ecosystem.enabled)
+        self.ecosystem.as_ref().filter(|ecosystem| ecosystem.enabled && self.is_on_land())
     }
 
     /// On or off. An ecosystem is there to be seen, so it implies this.
@@ -252,7 +263,8 @@ impl Settings {
                 }
             }
         }
-        let mut found = Vec::new();
+        // From orbit, a planet's ground can change at any time.
+        let mut found = vec![format!("{:?}", self.planet().map(|planet| planet.site.map(|_| planet.ground())))];
         collect(&mut self.clone(), &mut found);
         found
     }

@@ -9,7 +9,7 @@ pub(crate) struct Preset {
     pub text: &'static str,
 }
 
-pub(crate) const ALL: [Preset; 10] = [
+pub(crate) const ALL: [Preset; 11] = [
     Preset { name: "alpine", text: include_str!("../../assets/presets/alpine.toml") },
     Preset { name: "meadow", text: include_str!("../../assets/presets/meadow.toml") },
     Preset { name: "arctic", text: include_str!("../../assets/presets/arctic.toml") },
@@ -20,6 +20,7 @@ pub(crate) const ALL: [Preset; 10] = [
     Preset { name: "tsunami", text: include_str!("../../assets/presets/tsunami.toml") },
     Preset { name: "wildfire", text: include_str!("../../assets/presets/wildfire.toml") },
     Preset { name: "reef", text: include_str!("../../assets/presets/reef.toml") },
+    Preset { name: "planet", text: include_str!("../../assets/presets/planet.toml") },
 ];
 
 impl Preset {

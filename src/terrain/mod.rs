@@ -56,6 +56,11 @@ impl<'a> Blueprint<'a> {
         Ok(Self { grid, settings, seed, file: None })
     }
 
+    /// Takes these heights, on its own grid, in place of its file's or its generator's.
+    pub fn stand_on(&mut self, heights: Raster) {
+        self.file = Some(heights);
+    }
+
     /// In metres, with no data where there is a wall.
     pub fn heights(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
         let Self { settings, seed, .. } = *self;

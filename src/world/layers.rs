@@ -9,7 +9,7 @@ use crate::raster::{Raster, cells};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Layer {
-    /// The height of the ground.
+    /// The height of the ground. A planet's is an equirectangular map.
     Height,
     /// The depth of the water.
     Water,
@@ -39,6 +39,7 @@ impl World {
     /// Reads a layer back from the GPU, with the terrain's position and no data at its walls.
     pub fn layer(&self, layer: Layer) -> Result<Raster> {
         match layer {
+            Layer::Height if let Some(planet) = &self.planet => return planet.heights(&self.gpu),
             Layer::CloudCover => return self.cloud_cover(),
             Layer::Dla => return self.cluster_plan(),
             _ => {}

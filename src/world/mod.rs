@@ -5,6 +5,7 @@ mod growth;
 mod layers;
 mod lightning;
 mod outputs;
+mod planet;
 mod plants;
 mod saving;
 mod starting;
@@ -30,6 +31,7 @@ use crate::dla::Growth;
 use crate::error::Result;
 use crate::fields::{Fields, Inputs};
 use crate::gpu::{Commands, Gpu, Profiler, Texture};
+use crate::planet::Planet;
 use crate::plants::Ecosystem;
 use crate::scene::{Scene, Settings};
 use crate::surface::{SurfaceSettings, lay_of_land};
@@ -48,6 +50,8 @@ pub struct World {
     pub(crate) ecosystem: Option<Ecosystem>,
     pub(crate) clouds: Option<Clouds>,
     pub(crate) growth: Option<Growth>,
+    /// Only from orbit, and then the terrain is a stand-in.
+    pub(crate) planet: Option<Planet>,
     almanac: Almanac,
     /// The lay of the land at time 0, once something has needed it.
     lay: OnceLock<Texture>,
@@ -127,8 +131,13 @@ impl World {
     }
 
     /// Takes changed settings while running; those for the start wait for the next start.
+    /// So do all of them, if they go into orbit or leave it.
     /// A system that fails keeps the settings that it had.
     pub(crate) fn retune(&mut self, settings: &Settings) -> Result<()> {
+        if settings.is_on_land() != self.planet.is_none() {
+            return Ok(());
+        }
+        self.orbit(settings)?;
         let water = water_settings(settings);
         let water_changed = water != water_settings(self.settings());
         let systems = |all: &Settings| {
@@ -188,6 +197,7 @@ impl World {
             ecosystem: None,
             clouds: None,
             growth: None,
+            planet: None,
             almanac: Almanac::default(),
             lay: OnceLock::new(),
             masks,

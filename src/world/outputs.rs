@@ -59,6 +59,7 @@ impl World {
         }
         self.write_plants(folder)?;
         self.write_cluster(folder)?;
+        self.planet.as_ref().map_or(Ok(()), |planet| planet.write(&self.gpu, folder))?;
         if self.water.gauges.count() > 0 {
             write_atomically(&folder.join("gauges.csv"), |out| Ok(self.water.gauges.write_csv(out)?))?;
         }
@@ -71,8 +72,8 @@ impl World {
         let end = self.mark()?;
         let mut report = self.between(start, &end);
         report["adapter"] = self.gpu.name().into();
-        report["cells"] = json!(self.fields.grid.size);
-        report["cell_size"] = json!(self.fields.grid.cell);
+        report["cells"] = json!(self.planet.as_ref().map_or(self.fields.grid.size, |planet| planet.settings.cells));
+        report["cell_size"] = json!(self.planet.is_none().then_some(self.fields.grid.cell));
         report["setup_s"] = timings.setup_s.into();
         report["stepping_s"] = timings.stepping_s.into();
         report["since_time_0"] = self.between(&Mark { volumes: self.first_volumes, ..Mark::default() }, &end);

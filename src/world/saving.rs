@@ -77,6 +77,7 @@ impl World {
         if let Some(population) = population.as_mut().filter(|_| time_lapse(&settings) != time_lapse(&saved.settings)) {
             population.calendar.restart(world.time(), time_lapse(&saved.settings));
         }
+        world.orbit(&settings)?;
         world.check_weather(&settings)?;
         world.resume_clouds(saved)?;
         world.reweather(Some(&saved.settings))?;

@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{World, water_settings};
+use super::{World, planet, water_settings};
 use crate::carve::Carving;
 use crate::error::{Result, bail};
 use crate::fields::{Fields, Geology, Grid, Inputs};
@@ -61,7 +61,9 @@ impl World {
         let (mut scene, mut warnings) = (scene.clone(), Vec::new());
         let settings = &scene.settings;
         let inputs = &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: false };
-        let blueprint = Blueprint::new(gpu, &settings.terrain, settings.seed, inputs)?;
+        let terrain = if settings.is_on_land() { &settings.terrain } else { &planet::stand_in() };
+        let mut blueprint = Blueprint::new(gpu, terrain, settings.seed, inputs)?;
+        planet::survey_site(gpu, settings, &mut blueprint, inputs)?;
         let (grid, georeferenced) = (blueprint.grid.clone(), inputs.georeferenced);
         let uncarved = &mut |grid: &Grid, inputs: &mut Inputs| blueprint.heights(gpu, grid, inputs);
         let (heights, geology) = match settings.carve() {
@@ -115,6 +117,7 @@ impl World {
         let mut world = Self::assemble(gpu, scene, terrain, fields, water, warnings)?;
         world.prepare(true)?;
         let settings = world.settings().clone();
+        world.orbit(&settings)?;
         world.check_weather(&settings)?;
         world.reweather(None)?;
         world.replant(&settings, None)?;

@@ -25,7 +25,7 @@ impl World {
         for (index, ignition) in settings.fire().iter().flat_map(|fire| &fire.ignitions).enumerate() {
             self.fields.grid.cell_at(ignition.at, &format!("fire.ignitions.{index}.at"))?;
         }
-        for (index, strike) in settings.weather.strikes.iter().enumerate() {
+        for (index, strike) in settings.weather.strikes.iter().enumerate().filter(|_| settings.is_on_land()) {
             self.fields.grid.cell_at(strike.at, &format!("weather.strikes.{index}.at"))?;
         }
         let weather = self.weather(settings);

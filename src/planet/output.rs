@@ -1,0 +1,63 @@
+//! A planet as maps, as a mesh, and as the ground of one place.
+
+use std::f64::consts::PI;
+use std::path::Path;
+
+use glam::{DVec3, Vec4};
+
+use super::{Planet, frame_at, sphere};
+use crate::error::Result;
+use crate::fields::Grid;
+use crate::gpu::Gpu;
+use crate::mesh::Solid;
+use crate::raster::{Place, Raster, cells, write_picture};
+use crate::settings::Color;
+
+impl Planet {
+    /// Equirectangular, from 180° west and 90° north.
+    pub fn heights(&self, gpu: &Gpu) -> Result<Raster> {
+        let size = self.settings.cells;
+        Ok(Raster { place: Some(Place::global(size)), ..Raster::new(size, self.map(gpu, |sample| sample.w)?) })
+    }
+
+    pub fn write(&self, gpu: &Gpu, folder: &Path) -> Result<()> {
+        let pixel = |sample: Vec4| {
+            let [red, green, blue] = Color::from_linear(sample.truncate().into()).0;
+            [red, green, blue, 255]
+        };
+        write_picture(&folder.join("color.png"), self.settings.cells, &self.map(gpu, pixel)?)?;
+        self.solid(gpu)?.write_glb(&folder.join("planet.glb"), "planet")
+    }
+
+    /// The heights around a longitude and a latitude, with north up.
+    pub fn site(&self, gpu: &Gpu, site: [f64; 2], grid: &Grid) -> Result<Raster> {
+        let (frame, radius, [width, depth]) = (frame_at(site), 1e3 * self.settings.radius, grid.extent());
+        // Distances from the middle are true.
+        let direction = |cell| {
+            let [east, south] = grid.centre(cell);
+            let way = DVec3::new(east - width / 2.0, 0.0, south - depth / 2.0) / radius;
+            frame * (way.normalize_or_zero() * way.length().sin()).with_y(way.length().cos())
+        };
+        Ok(grid.raster(self.sample(gpu, cells(grid.size).map(direction), grid.cell[0] / radius, |sample| sample.w)?))
+    }
+
+    /// The sea is a sphere with a radius of 1.
+    pub(super) fn solid(&self, gpu: &Gpu) -> Result<Solid> {
+        let (mut solid, settings) = (sphere::icosahedron(), &self.settings);
+        (0..settings.subdivisions).for_each(|_| drop(sphere::subdivide(&mut solid)));
+        let directions = solid.positions.iter().map(|position| position.as_dvec3());
+        let samples = self.sample(gpu, directions, 0.5f64.powi(settings.subdivisions as i32), |sample| sample)?;
+        let lift = (settings.exaggeration / (1e3 * settings.radius)) as f32;
+        for ((position, color), sample) in solid.positions.iter_mut().zip(&mut solid.colors).zip(samples) {
+            (*position, *color) = (position.normalize() * (1.0 + lift * sample.w.max(0.0)), sample.truncate());
+        }
+        Ok(solid)
+    }
+
+    fn map<T>(&self, gpu: &Gpu, kept: impl Fn(Vec4) -> T) -> Result<Vec<T>> {
+        let (size, place) = (self.settings.cells, Place::global(self.settings.cells));
+        let directions =
+            cells(size).map(|cell| frame_at(place.to_map(cell.map(|index| f64::from(index) + 0.5))).y_axis);
+        self.sample(gpu, directions, PI / f64::from(size[1]), kept)
+    }
+}

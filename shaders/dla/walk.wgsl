@@ -13,6 +13,8 @@ struct Walker {
 @group(0) @binding(auto) var cluster: texture_2d<f32>;
 @group(0) @binding(auto) var<storage, read> pyramid: array<u32>;
 @group(0) @binding(auto) var<storage, read_write> walkers: array<Walker>;
+// Evenly spread. GPUs round sines differently, and one different move gives another cluster.
+@group(0) @binding(auto) var<storage, read> directions: array<vec4f>;
 
 override JUMPS: bool = true;
 
@@ -29,10 +31,14 @@ fn share() -> f32 {
     return unit_float(hash(random));
 }
 
-fn any_direction() -> vec3f {
-    let turn = 6.2831853 * share();
-    let up = select(0.0, 2.0 * share() - 1.0, IS_SOLID);
-    return vec3f(sqrt(1.0 - up * up) * vec2f(cos(turn), sin(turn)), up);
+// The half keeps a square number from being rounded either way.
+fn whole_root(squared: f32) -> f32 {
+    return floor(sqrt(squared + 0.5));
+}
+
+fn squared_from_centre(cell: vec3i) -> f32 {
+    let offset = vec3f(cell - lattice.centre);
+    return dot(offset, offset);
 }
 
 fn is_filled(cell: vec3i) -> bool {
@@ -73,8 +79,9 @@ fn open_place() -> vec3i {
 
 // Brownian motion leaves a circle or a sphere at any point alike. Drift leans that by as much as it moves the mean.
 fn jump(radius: f32, drift: vec3f) -> vec3i {
-    let way = any_direction() + drift * radius * select(2.0, 1.5, IS_SOLID);
-    return vec3i(round(radius * way / max(length(way), 1e-6)));
+    let direction = directions[u32(share() * f32(arrayLength(&directions)))].xyz;
+    let way = direction + drift * radius * select(2.0, 1.5, IS_SOLID);
+    return vec3i(round(radius * select(way / max(length(way), 1e-6), direction, all(drift == vec3f()))));
 }
 
 fn step() -> vec3i {
@@ -108,7 +115,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var walker = walkers[id.x];
     random = walker.random;
     stream = hash(hash(lattice.seed) + id.x) | 1u;
-    let reach = sqrt(f32(atomicLoad(&progress.reach)));
+    let reach = whole_root(f32(atomicLoad(&progress.reach))) + 1.0;
     let is_walled = lattice.space == WALLED;
     var cell = walker.cell;
     var is_lost = walker.is_walking == 0u || is_filled(cell);
@@ -121,7 +128,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Each turn looks at one level of the pyramid. It moves and goes up if that is clear, and otherwise goes down.
     for (var turns = select(1024, 192, JUMPS); turns > 0 && !sticks && !(is_lost && is_walled); turns--) {
         let has_room = is_clear(cell, level);
-        let beyond = length(vec3f(cell - lattice.centre)) - reach - 2.0;
+        let beyond = whole_root(squared_from_centre(cell)) - reach - 1.0;
         let radius = select(0.0, max(f32(u32(has_room) << level), beyond), JUMPS);
         var next = cell;
         if is_lost || radius >= 2.0 {
@@ -134,7 +141,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             next += step();
         }
         level = select(max(level, 1u) - 1u, min(level + 1u, lattice.top_level), has_room && JUMPS);
-        let has_strayed = length(vec3f(next - lattice.centre)) > STRAY_FACTOR * (reach + LAUNCH_MARGIN) || is_under_floor(next);
+        let has_strayed = whole_root(squared_from_centre(next)) > STRAY_FACTOR * (reach + LAUNCH_MARGIN) || is_under_floor(next);
         is_lost = select(has_strayed, is_blown_away(next), is_walled);
         next = mirrored(next);
         cell = select(next, cell, sticks || is_filled(next));

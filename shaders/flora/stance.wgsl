@@ -28,7 +28,7 @@ fn projected(plant: Shown, offset: vec3f) -> vec4f {
     if HAS_SUNKEN && !IS_CASTING {
         let depth = cell_height(plant.foot.xz) - plant.foot.y - offset.y;
         let bent = refract(normalize(seen), vec3f(0.0, 1.0, 0.0), 0.75);
-        let surfaced = (seen + bent * depth / min(bent.y, -0.3)) * (1.0 - 0.02 / (1.0 + 0.1 * depth));
+        let surfaced = (seen + bent * depth / min(bent.y, -0.3)) * (1.0 - min(0.02, 5.0 / length(seen)) / (1.0 + 0.1 * depth));
         seen = select(seen, surfaced, depth > 0.0 && relief_at(vec2i(plant.foot.xz / grid.cell)).y > plant.foot.y + 0.1);
     }
     return view.to_clip * vec4f(seen, 1.0);

@@ -29,6 +29,8 @@ fn through_air(toward: vec3f, is_grounded: bool) -> Sight {
     let kilometres = PLANET / orbit.swell;
     let air = crossing(toward, 1.0 + AIR_DEPTH / kilometres);
     let lowest = crossing(toward, 1.0).near;
+    // Photographs from orbit have the haze straight below taken out, and so does this.
+    let density = orbit.air * mix(1.0, 0.36, sqrt(saturate(-dot(normalize(view.eye + lowest * toward), toward))));
     var sight = Sight(vec3f(0.0), vec3f(1.0));
     for (var step = 0; step < select(2, 1, is_grounded) * AIR_STEPS * i32(air.inset > 0.0); step++) {
         // Steps are shortest where the air is thickest.
@@ -38,7 +40,7 @@ fn through_air(toward: vec3f, is_grounded: bool) -> Sight {
         let height = clamp((length(point) - 1.0) * kilometres, 0.0, AIR_DEPTH);
         let medium = medium_at(height);
         let source = daylight.sun_power * scattered_toward(toward, normalize(point) * (PLANET + height), medium, daylight.sun);
-        let passed = exp(-medium.extinction * (ends.y - ends.x) * kilometres * orbit.air);
+        let passed = exp(-medium.extinction * (ends.y - ends.x) * kilometres * density);
         sight = Sight(sight.glow + sight.through * (1.0 - passed) * source / medium.extinction, sight.through * passed);
     }
     return sight;
@@ -83,10 +85,10 @@ fn fragment(in: Screen) -> @location(0) vec4f {
     let beam = sunlight(1e-3 * clamp(seen.x, 0.0, 9e3), rise) * mix(0.25, 1.0, exp(-3.0 * seen.w));
     var radiance = ground.rgb * (beam * max(dot(normal, daylight.sun), 0.0) + skylit(rise));
     // The sea's slopes spread about as Cox and Munk found, and less where it is calm.
-    let sparkle = glint(up, toward, 0.2 + 0.05 * seen.y) * fresnel(0.5 * length(daylight.sun - toward));
-    radiance += ground.a * (2.0 * sparkle * beam + fresnel(-dot(up, toward)) * skylit(rise));
+    let sparkle = glint(up, toward, 0.15 + 0.05 * seen.y) * fresnel(0.5 * length(daylight.sun - toward));
+    radiance += ground.a * (1.1 * sparkle * beam + fresnel(-dot(up, toward)) * skylit(rise));
 
-    let space = 0.3 * stars(toward, view.pixel_angle) + sun_disc(toward, view.pixel_angle);
+    let space = 0.22 * stars(toward, view.pixel_angle) + sun_disc(toward, view.pixel_angle);
     let covered = saturate(solid.inset + 0.5);
     let sight = through_air(toward, covered > 0.5);
     radiance = mix(space, radiance, covered) * sight.through + sight.glow;
@@ -95,7 +97,7 @@ fn fragment(in: Screen) -> @location(0) vec4f {
     let shell = normalize(view.eye + crossing(toward, 1.0 + orbit.cloud_height).near * toward);
     let cloud_rise = dot(shell, daylight.sun);
     let top = tilted(shell, across.way, down.way, 0.5 * orbit.cloud_height * vec2f(across.rises.z, down.rises.z));
-    let cloud = mix(0.6, 0.85, saturate(seen.z)) * (sunlight(7.0, cloud_rise) * saturate(0.1 + 0.9 * dot(top, daylight.sun)) + skylit(cloud_rise));
-    let opacity = (1.0 - exp(-4.0 * seen.z * sqrt(seen.z) / sqrt(max(-dot(shell, toward), 0.1)))) * covered;
+    let cloud = mix(0.65, 1.0, saturate(seen.z)) * (sunlight(7.0, cloud_rise) * saturate(0.1 + 0.9 * dot(top, daylight.sun)) + skylit(cloud_rise));
+    let opacity = (1.0 - exp(-2.8 * seen.z * sqrt(seen.z) / sqrt(max(-dot(shell, toward), 0.1)))) * covered;
     return dithered(display(mix(radiance, cloud * sqrt(sight.through) + 0.6 * sight.glow, opacity)), in.clip.xy);
 }

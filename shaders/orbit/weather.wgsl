@@ -26,11 +26,14 @@ fn wound(start: vec3f) -> vec3f {
 fn cloud_at(straight: vec3f, footprint: f32) -> f32 {
     let drift = 0.15 * sin(0.01745329 * view.time + vec3f(0.0, 2.0, 4.0));
     let direction = wound(straight);
-    let bent = direction + 0.1 * solid_vector(3.0 * direction + drift, globe.seed + 40u);
-    let masses = solid_fractal(bent * vec3f(2.2, 4.0, 2.2) + drift, 4.0, 0.62, globe.seed + 43u);
-    let puffs = solid_fractal(mix(straight, bent, 0.35) * 34.0, clamp(octaves_of(34.0, footprint), 0.0, 9.0), 0.7, globe.seed + 44u);
+    let bent = direction + 0.12 * solid_vector(2.6 * direction + drift, globe.seed + 40u) + 0.03 * solid_vector(9.0 * direction, globe.seed + 45u);
+    let masses = solid_fractal(bent * vec3f(2.0, 4.6, 2.0) + drift, clamp(octaves_of(9.0, footprint), 1.0, 6.0), 0.64, globe.seed + 43u);
+    let puffs = solid_fractal(mix(straight, bent, 0.3) * 70.0, clamp(octaves_of(70.0, footprint), 0.0, 9.0), 0.64, globe.seed + 44u);
     // Air rises at the equator and at 60°, and sinks between.
     let belts = 0.1 * cos(6.0 * asin(clamp(straight.y, -1.0, 1.0)));
-    let level = masses + 0.36 * puffs + belts + 1.3 * (globe.cloud_cover - 0.5);
-    return max(1.7 * level, 0.0) * saturate(30.0 * globe.cloud_cover);
+    // Some fronts are smooth veils, and others break into heaps.
+    let broken = 0.36 + 0.35 * solid_noise(4.0 * bent, globe.seed + 48u);
+    let level = masses + broken * puffs + belts + 1.5 * (globe.cloud_cover - 0.45);
+    // From near, a thin veil turns out to be clouds and gaps.
+    return max(mix(2.6, 1.3, saturate(sqrt(footprint / 0.0015))) * level, 0.0) * saturate(30.0 * globe.cloud_cover);
 }

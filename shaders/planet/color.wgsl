@@ -10,14 +10,14 @@ const RAMP_STEPS = 128u;
 
 // What perturbs the colours.
 fn mottling(direction: vec3f, footprint: f32) -> f32 {
-    return solid_fractal(3.1 * direction + 0.5, clamp(octaves_of(3.1, footprint), 1.0, 14.0), 0.72, globe.seed + 30u);
+    return solid_fractal(3.1 * direction + 0.5, clamp(octaves_of(3.1, footprint), 1.0, 15.0), 0.8, globe.seed + 30u) * 0.85;
 }
 
 // With the share of it that is open water.
 fn planet_color(direction: vec3f, height: f32, mottled: f32) -> vec4f {
     let is_land = height >= 0.0;
     let share = abs(height) / select(globe.extremes.x, globe.extremes.y, is_land);
-    let place = f32(RAMP_STEPS - 1u) * sqrt(saturate(share * exp(select(0.6, 1.8, is_land) * globe.mottle * mottled)));
+    let place = f32(RAMP_STEPS - 1u) * sqrt(saturate(share * exp(select(0.6, mix(2.0, 0.5, saturate(1.5 * share)), is_land) * globe.mottle * mottled)));
     let step = min(u32(place), RAMP_STEPS - 2u);
     let first = step + select(0u, RAMP_STEPS, is_land);
     var color = mix(ramp[first].rgb, ramp[first + 1u].rgb, place - f32(step));

@@ -16,7 +16,7 @@ override HAS_MOUNTAINS: bool = false;
 @group(0) @binding(auto) var<storage> cuts: array<vec4f>;
 
 // In metres, from one range of mountains to the next.
-const RANGE_SPACING = 170000.0;
+const RANGE_SPACING = 130000.0;
 
 // Each scarp is as wide as the gap between cuts, and noise carries the same roughness on below that.
 fn faulted(direction: vec3f, footprint: f32) -> f32 {
@@ -64,7 +64,7 @@ fn ridged(start: vec3f, octaves: f32, persistence: f32, seed: u32) -> f32 {
 fn unscaled(straight: vec3f, footprint: f32) -> f32 {
     var direction = straight;
     if IS_WARPED {
-        let bend = solid_vector(1.3 * globe.frequency * straight, globe.seed + 10u) + 0.3 * solid_vector(3.7 * globe.frequency * straight, globe.seed + 13u);
+        let bend = solid_vector(1.3 * globe.frequency * straight, globe.seed + 10u) + 0.2 * solid_vector(3.7 * globe.frequency * straight, globe.seed + 13u);
         direction = normalize(straight + 0.35 * globe.warp / max(globe.frequency, 1.0) * bend);
     }
     let start = globe.frequency * direction + 0.31;
@@ -86,7 +86,7 @@ fn planet_height(direction: vec3f, footprint: f32) -> f32 {
     height *= mix(1.0, saturate(share), globe.plains * f32(share > 0.0));
     if HAS_MOUNTAINS {
         let frequency = globe.radius / RANGE_SPACING;
-        let ranges = ridged(frequency * direction, octaves_of(frequency, footprint), 0.62, globe.seed + 20u);
+        let ranges = ridged(frequency * direction, octaves_of(frequency, footprint), 0.66, globe.seed + 20u);
         height += globe.mountains * smoothstep(0.0, 0.9, share) * min(8.0 * share, 1.0) * (0.25 + ranges);
     }
     return height;

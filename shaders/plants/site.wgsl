@@ -34,7 +34,7 @@ fn site_at(metres: vec2f, index: u32) -> Site {
     let depth = max(here.depth, textureLoad(water_mean, cell, 0).x);
     let is_aquatic = kind.depths.y > 0.0;
     let sunken = saturate(3.0 * (depth / max(kind.depths.x, 1e-3) - 1.0)) * saturate(4.0 * (1.0 - depth / max(kind.depths.y, 1e-3)));
-    let fitness = select(exp(-thirst * thirst), sunken, is_aquatic) * warmth;
+    let fitness = select(exp(-thirst * thirst) * warmth, sunken, is_aquatic);
     let soils = vec4f(around.xy, max(around.x, around.y), 1.0 - smoothstep(0.45, 0.75, length(gradient_at(cell))));
     let is_burnt = texel_or_only(blaze, cell).y > CHARRED;
     let is_open = !is_burnt && (is_aquatic || depth <= 0.5 * kind.flood) && !is_wall(here) && fitness > 0.05 && all(metres >= vec2f(0.0)) && all(metres < map_extent());

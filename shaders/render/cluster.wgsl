@@ -52,7 +52,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let cell = vec3f(vec3u(number % beads.size.x, number / beads.size.x % beads.size.y, number / beads.size.x / beads.size.y));
     let metres = beads.corner + (cell.xy + 0.5) * beads.side;
     let is_solid = beads.size.z > 1u;
-    let floor = surface_height(select(metres, 0.5 * map_extent(), is_solid));
+    let floor = select(surface_height(metres), ground_height(beads.corner + 0.5 * beads.side * vec2f(beads.size.xy)), is_solid);
     let centre = vec3f(metres.x, floor + (cell.z + 0.3) * beads.side, metres.y);
     // Old branches have thickened. None is drawn under a pixel wide, or it would break up.
     let youth = f32(order) / f32(beads.count);
@@ -87,6 +87,9 @@ fn fragment(in: Varyings) -> Bead {
     var direct = in.direct;
     if HAS_PLANTS {
         direct *= lit_through_plants(position, 0.0, 1.0, in.clip.xy);
+    }
+    if IS_SUBMERGED {
+        direct *= caustics(position);
     }
     let lit = illumination(normal, Lighting(direct, in.color.a, 0.15 * (direct + skylight.above)));
     let sheen = 0.03 * glint(outward, normalize(position - view.eye), 0.3) * direct;

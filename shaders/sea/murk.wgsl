@@ -7,7 +7,7 @@
 // For each metre, at a clarity of 1.
 const MURK = vec3f(0.42, 0.2, 0.185);
 // On the way down. Much less red is lost than really is, as the eye adapts and a photographer corrects.
-const DIMMING = vec3f(0.16, 0.1, 0.095);
+const DIMMING = vec3f(0.2, 0.085, 0.08);
 
 fn let_down(height: f32) -> vec3f {
     return exp(-DIMMING / view.clarity * max(view.sea - height, 0.0));

@@ -15,7 +15,7 @@ fn fragment(in: Screen) -> @location(0) vec4f {
     let leaving = 1.0 - (1.0 - cosine * cosine) / (REFRACTION * REFRACTION);
     let out = normalize(toward / REFRACTION + normal * (sqrt(max(leaving, 0.0)) - cosine / REFRACTION));
     let beam = beam_at(view.sea);
-    let above = 1.8 * on_dome(mirrored_sky, out) + beam * (6.0 * exp(120.0 * (dot(out, daylight.light) - 1.0)) + 0.6 * exp(6.0 * (dot(out, daylight.light) - 1.0)));
+    let above = vec3f(1.0, 2.6, 2.2) * on_dome(mirrored_sky, out) + beam * (6.0 * exp(120.0 * (dot(out, daylight.light) - 1.0)) + vec3f(0.25, 0.6, 0.55) * exp(6.0 * (dot(out, daylight.light) - 1.0)));
     // The mirror shows the lit floor where it leans away, and deep water elsewhere.
     let mirror = murk_color(vec3f(toward.x, 1.3 * cosine - 0.15, toward.z), daylit()) * (0.75 + 1.5 * cosine);
     let surface = mix(mirror, above, smoothstep(-0.25, 0.35, leaving));

@@ -52,16 +52,15 @@ pub(super) fn steer(response: &Response, session: &mut Session, elapsed: f32) ->
     Some((camera, is_steering || is_spinning))
 }
 
-/// Opens a place as a landscape, with the sun and the climate of its latitude.
+/// Opens a place as a landscape, with its sun and its climate.
 fn land(session: &mut Session, [longitude, latitude]: [f64; 2]) {
-    let draft = &mut session.draft;
-    let Some(planet) = &mut draft.planet else { return };
-    let poleward = latitude.to_radians().sin().abs();
-    let frozen = ((poleward - 1.0 + planet.ice) / 0.15 + 1.0).clamp(0.0, 1.0) * f64::from(planet.ice > 0.0);
-    let dry = (2.5 * planet.dryness * (-((poleward - 0.42) / 0.24).powi(2)).exp()).min(1.0);
+    let Session { draft, world, .. } = session;
+    let Some((planet, shown)) = draft.planet.as_mut().zip(world.planet.as_ref()) else { return };
+    // A GPU that has failed is reported by the next frame.
+    let Ok(climate) = shown.climate_at(&world.gpu, [longitude, latitude]) else { return };
     planet.site = Some([longitude, latitude]);
     (planet.view.longitude, planet.view.latitude) = (longitude, latitude);
-    draft.surface.get_or_insert_default().climate = Climate::Between(dry * (1.0 - frozen) - frozen);
+    draft.surface.get_or_insert_default().climate = Climate::Between(climate);
     draft.sky.get_or_insert_default().latitude = latitude;
     draft.camera = Default::default();
     session.reset();

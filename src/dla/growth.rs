@@ -1,6 +1,6 @@
 //! A cluster on the GPU, a round at a time.
 
-use glam::UVec3;
+use glam::{DVec2, UVec3};
 use wgpu::TextureFormat::R32Float;
 
 use super::{Cluster, Recipe};
@@ -71,6 +71,7 @@ impl Growth {
             .flag("JUMPS", recipe.jumps)
             .constants("lattice", &lattice)
             .buffer("arrivals", &arrivals)
+            .buffer("directions", &Buffer::array(gpu, "directions", &directions(recipe.size.z > 1)))
             .buffer("progress", &progress)
             .buffer("pyramid", &Buffer::zeroed(gpu, "pyramid", 4 * lattice.blocks.div_ceil(8) as usize))
             .buffer("claims", &Buffer::zeroed(gpu, "claims", 8 * MAX_WALKERS as usize))
@@ -130,6 +131,22 @@ impl Growth {
         numbers.truncate(self.count as usize);
         Ok(Cluster { size: self.recipe.size, seeds: self.recipe.seeds.len(), numbers })
     }
+}
+
+/// Each comes with its opposite, so that they lean no way at all.
+fn directions(is_solid: bool) -> Vec<[f32; 4]> {
+    const PAIRS: u32 = 1024;
+    let pair = |index: u32| {
+        let share = (f64::from(index) + 0.5) / f64::from(PAIRS);
+        let (turn, up) = if is_solid {
+            (2.399_963_229_728_653 * f64::from(index), share)
+        } else {
+            (std::f64::consts::PI * share, 0.0)
+        };
+        let direction = (DVec2::from_angle(turn) * (1.0 - up * up).sqrt()).extend(up).as_vec3().extend(0.0);
+        [direction.to_array(), (-direction).to_array()]
+    };
+    (0..PAIRS).flat_map(pair).collect()
 }
 
 impl Lattice {

@@ -1,6 +1,6 @@
 //! The `[dla]` table, and the recipe that it gives.
 
-use glam::{UVec3, Vec2, Vec3};
+use glam::{DVec2, UVec3, Vec2, Vec3};
 
 use super::recipe::{MAX_CELLS, MAX_PARTICLES, Recipe, Seeds};
 use crate::error::{Error, Result};
@@ -39,7 +39,9 @@ settings! {
         fall: f64 = 0.0 => range(-0.3, 0.3);
         /// Lets a walker far from the cluster cross the empty space in one move. Off is the same model, and far slower.
         jumps: bool = true;
-        /// How wide its cells are in all, around the middle of the map. By default they just fit the map, or half of it with more than one layer.
+        /// The map point under the middle of its cells. By default the map's centre.
+        at: Option<[f64; 2]> = None => point();
+        /// How wide its cells are in all. By default they just fit the map, or half of it with more than one layer.
         width: Option<f64> = None => unit("m").limits(1e-3, 4e7).log_slider(1.0, 10_000.0).suggest(&[100.0]);
         /// The colour of the first cells.
         color: Color = Color::hex(0x9cc4e4);
@@ -66,7 +68,7 @@ impl DlaSettings {
 
     /// Adds a seed at a map point, if that is in its cells and has none within `spacing` metres.
     pub fn paint(&mut self, map: &Grid, at: [f64; 2], spacing: f64) {
-        let metres = |point| glam::DVec2::from(map.to_metres(point));
+        let metres = |point| DVec2::from(map.to_metres(point));
         let is_apart = self.points.iter().all(|point| metres(point.at).distance(metres(at)) > spacing);
         if is_apart && self.points.len() < Self::MOST_POINTS && self.floor(map).cell_at(at, "").is_ok() {
             self.points.push(SeedPoint { at });
@@ -80,17 +82,19 @@ impl DlaSettings {
 
     /// Its bottom layer of cells, which are square, on the `map`.
     pub fn floor(&self, map: &Grid) -> Grid {
-        let (size, extent) = (self.size().truncate(), glam::DVec2::from(map.extent()));
+        let (size, extent) = (self.size().truncate(), DVec2::from(map.extent()));
         let fitting = (extent / size.as_dvec2()).min_element() / if self.layers > 1 { 2.0 } else { 1.0 };
         let cell = self.width.map_or(fitting, |width| width / f64::from(size.x));
         let mut place = map.place.clone();
-        place.corner = map.to_map(((extent - cell * size.as_dvec2()) / 2.0).into());
+        let middle = self.at.map_or(extent / 2.0, |at| map.to_metres(at).into());
+        place.corner = map.to_map((middle - cell * size.as_dvec2() / 2.0).into());
         place.step = [0, 1].map(|axis| place.step[axis] * cell / map.cell[axis]);
         Grid { size: size.into(), cell: [cell; 2], place }
     }
 
     pub fn recipe(&self, map: &Grid, seed: u32, inputs: &mut Inputs) -> Result<Recipe> {
         let (size, floor) = (self.size(), self.floor(map));
+        self.at.map(|at| map.cell_at(at, "dla.at")).transpose()?;
         let cell_count = size.as_u64vec3().element_product();
         if cell_count > MAX_CELLS {
             let key = if self.layers > 1 { "dla.layers" } else { "dla.cells" };

@@ -41,6 +41,14 @@ impl Planet {
         Ok(grid.raster(self.sample(gpu, cells(grid.size).map(direction), grid.cell[0] / radius, |sample| sample.w)?))
     }
 
+    /// From -1 for ice, through 0 for green land, to 1 for bare land: whatever its colour there shows.
+    pub fn climate_at(&self, gpu: &Gpu, site: [f64; 2]) -> Result<f64> {
+        let color = self.sample(gpu, [frame_at(site).y_axis].into_iter(), 1e-3, Vec4::truncate)?[0];
+        let frozen = 1.0 - 3.0 * color.distance(self.settings.ice_color.linear().into());
+        let bare = 1.6 * (color.x / color.y.max(1e-3) - 0.85);
+        Ok(if frozen > 0.0 { -frozen } else { bare.clamp(0.0, 1.0) }.into())
+    }
+
     /// The sea is a sphere with a radius of 1.
     pub(super) fn solid(&self, gpu: &Gpu) -> Result<Solid> {
         let (mut solid, settings) = (sphere::icosahedron(), &self.settings);

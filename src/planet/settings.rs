@@ -48,9 +48,9 @@ settings! {
         /// How much noise perturbs the colours.
         mottle: f64 = 0.6 => range(0.0, 2.0);
         /// How far deserts spread from the tropics.
-        dryness: f64 = 0.25 => range(0.0, 1.0);
+        dryness: f64 = 0.14 => range(0.0, 1.0);
         /// Their colour.
-        desert_color: Color = Color::hex(0xc4a070);
+        desert_color: Color = Color::hex(0xb89c68);
         /// About the share of it that the polar caps cover.
         ice: f64 = 0.08 => range(0.0, 1.0);
         /// Their colour.

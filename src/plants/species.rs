@@ -76,7 +76,7 @@ settings! {
         cold: [f64; 2] = [-1000.0, 0.65] => limits(-1000.0, 1000.0).slider(-1.0, 1.2);
         /// The depth of water that it survives.
         flood: f64 = 0.3 => unit("m").limits(0.0, 1e4).slider(0.0, 3.0);
-        /// Has it live only under water, between these depths. It then heeds neither `moisture` nor `flood`.
+        /// Has it live only under water, between these depths. It then heeds no `moisture`, `cold` or `flood`.
         depths: Option<[f64; 2]> = None => unit("m").limits(0.0, 1e4).slider(0.0, 40.0).suggest(&[1.0, 15.0]);
         /// It grows where the terrain types have `trees`, where they have `grass`, where they have either, or anywhere.
         grows_with: Soil = Soil::Trees;

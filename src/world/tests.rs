@@ -122,10 +122,18 @@ fn every_slider_at_either_end_leaves_the_world_sound() {
 fn so_does_every_slider_of_a_living_world() {
     let living =
         "terrain = { cells = [12, 9], width = 150, height_range = [0, 40] }\nwater.rain = 3\npicture.quality = 'draft'
-        clouds.cells = [8, 8]\nsnow = {}\nmoisture = {}\nfire = {}\nweather.lightning = 500\nerosion = {}\nvegetation.enabled = false
+        clouds.cells = [8, 8]\nsnow = {}\nmoisture = {}\nfire = {}\nweather.lightning = 500\ndla = { cells = [16, 16], seeds = 'line' }\nerosion = {}\nvegetation.enabled = false
         ecosystem = { limit = 2000, time_lapse = 100, species = [{ name = 'a', grammar = 'axiom: F' }] }";
-    let wanted = |spec: &Spec| !["cells", "width", "cell_size"].contains(&spec.name);
+    let wanted = |spec: &Spec| !["cells", "width", "cell_size", "particles"].contains(&spec.name);
     assert!(try_slider_ends(&mut Renderer::new(&Gpu::for_tests()), &Scene::from_toml(living).unwrap(), wanted) > 150);
+}
+
+#[test]
+#[ignore = "builds a hundred planets"]
+fn so_does_every_slider_of_a_planet() {
+    let planet = "picture.quality = 'draft'\nplanet = { cells = [16, 8], mountains = 100, warp = 0.1 }";
+    let wanted = |spec: &Spec| spec.name != "cells";
+    assert!(try_slider_ends(&mut Renderer::new(&Gpu::for_tests()), &Scene::from_toml(planet).unwrap(), wanted) > 60);
 }
 
 /// Seeded strokes and jumps of sliders, as an impatient user would make them.

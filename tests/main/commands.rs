@@ -21,11 +21,28 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(
         names,
-        ["alpine", "meadow", "arctic", "desert", "island", "enchanted-forest", "dam-break", "tsunami", "wildfire"]
+        [
+            "alpine",
+            "meadow",
+            "arctic",
+            "desert",
+            "island",
+            "enchanted-forest",
+            "dam-break",
+            "tsunami",
+            "wildfire",
+            "reef",
+            "planet"
+        ]
     );
     for name in names {
-        folder.run(&folder.succeed(&format!("presets {name}")), &format!("{SMALL} --time 120"));
-        folder.succeed(&format!("run {name} --out direct {SMALL} --time 120"));
+        let options = match name {
+            "reef" => format!("{SMALL} --time 5 --set dla.particles=500 --set ecosystem.species=['finger-coral']"),
+            "planet" => "--time 5 --set planet.cells=[64,32] --set planet.subdivisions=2".into(),
+            _ => format!("{SMALL} --time 120"),
+        };
+        folder.run(&folder.succeed(&format!("presets {name}")), &options);
+        folder.succeed(&format!("run {name} --out direct {options}"));
         assert!(folder.read("out/world.landform") == folder.read("direct/world.landform"), "{name}");
         if ["dam-break", "tsunami"].contains(&name) {
             let rows = folder.gauges();

@@ -161,7 +161,7 @@ fn offshore_islands_are_apart_and_the_border_is_sea() {
 
 #[test]
 fn tiles_join_and_noise_does_not_stretch_on_a_long_map() {
-    for generator in ["perlin", "ridged", "heterogeneous", "hybrid", "midpoint", "sines", "island"] {
+    for generator in ["perlin", "ridged", "heterogeneous", "hybrid", "midpoint", "sines", "island", "dla"] {
         let keys =
             format!("generator = '{generator}', cells = [150, 90], hurst = 1.1, warp = 0.3, hurst_variation = 0.1");
         let heights = layer(&Folder::new().world(&format!("terrain = {{ {keys}, tile = true }}")), Layer::Height);

@@ -2,6 +2,7 @@
 
 mod carving;
 mod commands;
+mod dla;
 mod ecosystem;
 mod erosion;
 mod field_data;
@@ -11,6 +12,7 @@ mod forcing;
 mod generators;
 mod inputs;
 mod judge;
+mod planet;
 mod plant;
 mod saving;
 mod snapshots;

@@ -30,6 +30,7 @@ const EVERYTHING: &str = "
     [weather]
     time_lapse = 5000
     temperature = -6
+    lightning = 900
     [clouds]
     cells = [24, 20]
     time_lapse = 3
@@ -39,6 +40,10 @@ const EVERYTHING: &str = "
     [moisture]
     [fire]
     ignitions = [{ at = [200, 100], time = 9 }]
+    [dla]
+    cells = [32, 24]
+    mask = { file = 'wood.tif', scale = 0.1 }
+    seeds = 'ring'
     [vegetation]
     [sky]";
 
@@ -156,6 +161,7 @@ fn a_world_saved_in_format_1_opens_whole() {
     assert!(sum(&layer(&world, Layer::Sediment)) > 0.0);
     assert_under("its soil water", sum(&layer(&world, Layer::Moisture)) / (108.0 * 0.15) - 1.0, 1e-5);
     assert!([Layer::Snow, Layer::Burn, Layer::CloudCover].into_iter().all(|kept| world.layer(kept).is_ok()));
+    assert_eq!(layer(&world, Layer::Dla).iter().filter(|order| **order > 0.0).count(), 20);
     let folder = Folder::new();
     world.write_plants(folder.path("")).unwrap();
     assert_eq!(number_rows(&folder.path("plants.csv")).len(), 35);

@@ -150,3 +150,12 @@ pub fn assert_under(what: &str, figure: f64, bound: f64) {
     println!("{what}: {figure:.3e}, against a bound of {bound:e}");
     assert!(figure.abs() < bound, "{what} is {figure}, over {bound}");
 }
+
+/// The positions and the count of triangles in a glTF of one primitive, by an independent reader.
+pub fn solid(bytes: &[u8]) -> (Vec<[f32; 3]>, usize) {
+    let file = gltf::Gltf::from_slice(bytes).unwrap();
+    let primitive = file.meshes().next().unwrap().primitives().next().unwrap();
+    let reader = primitive.reader(|_| file.blob.as_deref());
+    assert!(reader.read_colors(0).is_some() && reader.read_normals().is_some());
+    (reader.read_positions().unwrap().collect(), reader.read_indices().unwrap().into_u32().len() / 3)
+}

@@ -3,7 +3,9 @@ use egui::{Key, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+mod growth;
 mod looks;
+mod orbit;
 mod plants;
 mod weather;
 
@@ -60,6 +62,18 @@ fn press(harness: &Harness<Session>, pos: Pos2, pressed: bool) {
         pressed,
         modifiers: Default::default(),
     });
+}
+
+fn hold(harness: &mut Harness<Session>, places: &[Pos2]) {
+    harness.hover_at(places[0]);
+    harness.run_steps(3);
+    press(harness, places[0], true);
+    for place in places {
+        harness.hover_at(*place);
+        harness.run_steps(4);
+    }
+    press(harness, places[places.len() - 1], false);
+    harness.run_steps(2);
 }
 
 fn total(harness: &Harness<Session>, layer: Layer) -> f32 {

@@ -1,17 +1,5 @@
 use super::*;
 
-fn hold(harness: &mut Harness<Session>, places: &[Pos2]) {
-    harness.hover_at(places[0]);
-    harness.run_steps(3);
-    press(harness, places[0], true);
-    for place in places {
-        harness.hover_at(*place);
-        harness.run_steps(4);
-    }
-    press(harness, places[places.len() - 1], false);
-    harness.run_steps(2);
-}
-
 #[test]
 fn the_brushes_light_a_fire_and_place_and_drag_a_cloud() {
     let mut harness = interface("clouds = { cover = 0, cells = [16, 16] }");

@@ -1,6 +1,8 @@
 mod flora;
+mod growth;
 mod light;
 mod mesh;
+mod orbit;
 mod water;
 mod weather;
 

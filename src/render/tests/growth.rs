@@ -1,0 +1,63 @@
+use super::*;
+
+#[test]
+fn a_cluster_is_drawn_on_its_cells_as_far_as_it_is_shown() {
+    for shown in [1.0, 0.3] {
+        let dla = format!(
+            "dla = {{ cells = [32, 32], particles = 100, color = '#0000ff', tip_color = '#0000ff', shown = {shown} }}"
+        );
+        let world = world(&format!("{PLAIN}\n{MAP}\n{dla}"));
+        let (picture, orders) = (Picture::of(&world, 96), world.layer(crate::Layer::Dla).unwrap());
+        for [column, row] in crate::raster::cells([32; 2]) {
+            let [red, _, blue] = picture.at(3 * column as usize + 1, 3 * row as usize + 1);
+            assert_eq!(
+                blue > red + 60,
+                (1.0..=100.0 * shown + 1.5).contains(&orders.at(column, row)),
+                "at {column}, {row}"
+            );
+        }
+    }
+}
+
+#[test]
+fn a_bolt_flashes_over_its_place_and_by_chance_only_under_cloud() {
+    let night = format!(
+        "{PLAIN}\nsky = {{ hour = 0, moon_phase = 0 }}\ncamera = {{ target_height = 120, distance = 500, pitch = 0, heading = 0 }}"
+    );
+    let mut struck = world(&format!("{night}\nweather.strikes = [{{ at = [200, 320], time = 100 }}]"));
+    let mut brightest = |seconds| {
+        struck.advance(seconds).unwrap();
+        let picture = Picture::of(&struck, 96);
+        (0..96).map(|x| (picture.brightness(x, 78), x)).max().unwrap()
+    };
+    let [before, during, after] = [99.0, 1.0, 200.0].map(&mut brightest);
+    assert!(during.0 > before.0.max(after.0) + 150 && during.1.abs_diff(16) < 4, "{before:?} {during:?} {after:?}");
+
+    let flash = |cover: u32| {
+        let [calm, stormy] = [0, 3600].map(|rate| {
+            let mut world = world(&format!("{night}\nclouds = {{ cells = [8, 8], kind = 'noise', cover = {cover}, rain = 0 }}\nweather.lightning = {rate}"));
+            world.advance(2.0).unwrap();
+            Picture::of(&world, 48)
+        });
+        calm.distance(&stormy)
+    };
+    assert!(flash(0) == 0.0 && flash(1) > 1.0);
+}
+
+#[test]
+fn corals_show_from_over_the_water_and_from_under_it_where_distance_turns_blue() {
+    let sea = "terrain = { generator = 'flat', cells = [32, 32], width = 130 }\nwater.level = 4\nsky.hour = 12\npicture.water_clarity = 6";
+    let coral = "{ name = 'a', coral = { particles = 60, thickness = 3, color = '#ff0000', tip_color = '#ff0000' }, radius = 1, height = 1, depths = [1, 9], grows_with = 'any', density = 2 }";
+    let mut world = world(&format!("{sea}\necosystem.species = [{coral}]"));
+    let mut seen = |camera: &str| {
+        world.scene.settings.camera = Scene::from_toml(&format!("camera = {camera}")).unwrap().settings.camera;
+        Picture::of(&world, 64)
+    };
+    let reds = |picture: &Picture, rows: std::ops::Range<usize>| {
+        picture.0[64 * rows.start..64 * rows.end].iter().filter(|pixel| pixel[0] / 2 > pixel[1]).count()
+    };
+    assert!(reds(&seen("{ distance = 10, pitch = 70 }"), 0..64) > 200);
+    let under = seen("{ dive = true, distance = 4, target_height = 2, pitch = 0, field_of_view = 70 }");
+    let [red, _, blue] = under.at(32, 30);
+    assert!(reds(&under, 44..64) > 100 && reds(&under, 0..33) == 0 && blue > red + 60);
+}

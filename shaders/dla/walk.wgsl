@@ -101,10 +101,10 @@ fn is_blown_away(cell: vec3i) -> bool {
 }
 
 // More walkers than these would fill in the branches, as none would feel the shelter of those just before it.
-// The few tips of one flat cluster allow the fewest.
+// The few tips of one flat cluster allow a third of the root of its count, and a solid one twice that root.
 fn is_wanted(walker: u32) -> bool {
-    let spread = walker * select(3u, 1u, IS_SOLID || lattice.space == WALLED);
-    return spread * spread < progress.count && progress.count < lattice.limit;
+    let halves = walker * select(select(6u, 2u, lattice.space == WALLED), 1u, IS_SOLID);
+    return halves * halves < 4u * progress.count && progress.count < lattice.limit;
 }
 
 @compute @workgroup_size(8)

@@ -43,12 +43,12 @@ fn midpoint(direction: vec3f, footprint: f32) -> f32 {
         let new_heights = means + offsets * max(1.0 + globe.multifractal * means, vec3f(0.1));
         amplitude *= globe.persistence;
 
-        let is_kept = weights > vec3f(0.5);
+        // Rounding can put two weights over a half.
+        let is_kept = (weights > vec3f(0.5)) & (weights > weights.yzx) & (weights > weights.zxy);
         if any(is_kept) {
             // A corner's triangle has, in each other place, the new vertex that faces the third.
-            let swapped = select(select(vec3u(1u, 0u, 2u), vec3u(2u, 1u, 0u), is_kept.y), vec3u(0u, 2u, 1u), is_kept.x);
-            heights = select(vec3f(new_heights[swapped.x], new_heights[swapped.y], new_heights[swapped.z]), heights, is_kept);
-            names = select(vec3u(new_names[swapped.x], new_names[swapped.y], new_names[swapped.z]), names, is_kept);
+            heights = select(select(select(new_heights.yxz, new_heights.zyx, is_kept.y), new_heights.xzy, is_kept.x), heights, is_kept);
+            names = select(select(select(new_names.yxz, new_names.zyx, is_kept.y), new_names.xzy, is_kept.x), names, is_kept);
             weights = 2.0 * weights - vec3f(is_kept);
         } else {
             heights = new_heights;
@@ -56,5 +56,6 @@ fn midpoint(direction: vec3f, footprint: f32) -> f32 {
             weights = 1.0 - 2.0 * weights;
         }
     }
-    return dot(weights, heights);
+    // Each level has doubled the rounding of the weights' sum.
+    return dot(weights, heights) / (weights.x + weights.y + weights.z);
 }

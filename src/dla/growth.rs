@@ -103,7 +103,7 @@ impl Growth {
     /// How the rounds are shared among calls makes no difference to the cluster.
     pub fn advance(&mut self, gpu: &Gpu, rounds: u32) -> Result<()> {
         let Some(Work { cluster, progress, bindings }) = &mut self.work else { return Ok(()) };
-        let (mut commands, walkers) = (Commands::new(gpu), (self.recipe.limit().isqrt() + 1).min(MAX_WALKERS));
+        let (mut commands, walkers) = (Commands::new(gpu), (2 * self.recipe.limit().isqrt() + 2).min(MAX_WALKERS));
         for _ in 0..rounds {
             let round = bindings.clone().advance("cluster", cluster);
             commands.run("dla/walk", [walkers, 1], &round);

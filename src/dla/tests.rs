@@ -41,31 +41,36 @@ fn dimension(cluster: &Cluster) -> f32 {
         / points.iter().map(|(x, _)| (x - middle).powi(2)).sum::<f32>()
 }
 
-fn mean_dimension(size: UVec3, seeds: std::ops::RangeInclusive<u32>) -> f32 {
-    let dimensions: Vec<_> =
-        seeds.map(|seed| dimension(&grown(&Recipe::new(size, Seeds::Point, 0, 50_000, seed)))).collect();
-    let mean = dimensions.iter().sum::<f32>() / dimensions.len() as f32;
-    println!("{size}: {mean:.3} from {dimensions:.2?}");
-    mean
+/// The same from how the radius of gyration grew over its last hundredfold.
+fn growth_dimension(cluster: &Cluster) -> f32 {
+    let young = Cluster { numbers: cluster.numbers[..cluster.numbers.len() / 100].to_vec(), ..cluster.clone() };
+    100f32.ln() / (gyration(cluster) / gyration(&young)).ln()
+}
+
+fn assert_dimension(size: UVec3, first_seed: u32, wanted: f32, tolerance: f32) {
+    let clusters = [0, 1, 2, 3, 4].map(|later| grown(&Recipe::new(size, Seeds::Point, 0, 50_000, first_seed + later)));
+    let means = [dimension, growth_dimension].map(|measure| clusters.iter().map(measure).sum::<f32>() / 5.0);
+    println!("{size} from seed {first_seed}: {means:.3?}");
+    assert!(means.iter().all(|mean| (mean - wanted).abs() < tolerance), "{means:?}");
 }
 
 #[test]
 fn a_flat_cluster_is_connected_and_has_the_dimension_of_witten_and_sander() {
-    assert!((mean_dimension(UVec3::new(1024, 1024, 1), 1..=5) - 1.71).abs() < 0.06);
+    assert_dimension(UVec3::new(1024, 1024, 1), 1, 1.71, 0.06);
 }
 
 #[test]
 fn a_solid_cluster_has_a_dimension_of_two_and_a_half() {
-    assert!((mean_dimension(UVec3::splat(256), 1..=2) - 2.5).abs() < 0.15);
+    assert_dimension(UVec3::splat(256), 1, 2.5, 0.15);
 }
 
 #[test]
-#[ignore = "long"]
+#[ignore = "grows 70 large clusters"]
 fn the_dimensions_hold_over_many_seeds() {
-    for first in (1..40).step_by(5) {
-        assert!((mean_dimension(UVec3::new(1024, 1024, 1), first..=first + 4) - 1.71).abs() < 0.06);
+    for first_seed in (6..40).step_by(5) {
+        assert_dimension(UVec3::new(1024, 1024, 1), first_seed, 1.71, 0.06);
+        assert_dimension(UVec3::splat(256), first_seed, 2.5, 0.15);
     }
-    assert!((mean_dimension(UVec3::splat(256), 1..=5) - 2.5).abs() < 0.15);
 }
 
 #[test]
@@ -106,9 +111,8 @@ fn branches_grow_against_the_drift_and_away_from_their_seeds() {
     for seeds in [Seeds::Root, Seeds::Line] {
         assert!((60.0..122.0).contains(&centre(&grown(&flat(128, seeds, 1000, 1))).y));
     }
-    let bush =
-        grown(&Recipe { drift: Vec3::NEG_Z * 0.1, ..Recipe::new(UVec3::new(31, 37, 41), Seeds::Root, 0, 500, 1) });
-    assert!(centre(&bush).z > 8.0);
+    let solid = Recipe { drift: Vec3::NEG_Z * 0.3, ..Recipe::new(UVec3::new(61, 67, 81), Seeds::Point, 0, 500, 1) };
+    assert!(centre(&grown(&solid)).z > 42.0);
     assert_eq!(grown(&flat(128, Seeds::Scatter, 500, 1)).seeds, 9);
 }
 

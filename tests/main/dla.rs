@@ -69,8 +69,8 @@ fn corals_keep_to_their_depths_and_die_when_the_sea_leaves_them() {
     };
     let living = heights("out/plants.csv");
     assert!(living.len() > 200 && living.iter().all(|height| (-10.5..-1.5).contains(height)), "{living:?}");
-    folder.succeed("run out/world.landform --out dry --time 60 --set water.evaporation=1e6");
-    assert!(heights("dry/plants.csv").iter().all(|height| *height < -10.0));
+    folder.succeed("run out/world.landform --out dry --time 900 --set water.evaporation=1e6");
+    assert!(heights("dry/plants.csv").is_empty());
 }
 
 #[test]

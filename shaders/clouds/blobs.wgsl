@@ -13,7 +13,15 @@ struct Blob {
     layers: i32,
 }
 
+// Those that reach each square of columns, square by square, and where each square's begin.
 @group(0) @binding(auto) var<storage> blobs: array<Blob>;
+@group(0) @binding(auto) var<storage> first_blobs: array<u32>;
+
+// The first of a workgroup's blobs, and one past the last.
+fn blobs_of(square: vec3u) -> vec2u {
+    let index = square.y * sky.squares + square.x;
+    return vec2(first_blobs[index], first_blobs[index + 1u]);
+}
 
 // The square of the distance from its centre, where 65,536 is its rim.
 fn remoteness(blob: Blob, cell: vec3i) -> i32 {

@@ -14,7 +14,7 @@ fn activation_at(column: vec2i, way: vec2i) -> u32 {
 }
 
 @compute @workgroup_size(16, 16)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) square: vec3u) {
     let column = vec2i(id.xy);
     if !in_sky(column) {
         return;
@@ -27,7 +27,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // From 0 to 256, toward the middle of an ellipsoid.
     var favours: array<i32, MOST_LAYERS>;
-    for (var index = 0u; index < sky.blobs; index++) {
+    let near = blobs_of(square);
+    for (var index = near.x; index < near.y; index++) {
         let blob = blobs[index];
         let layers = layers_of(blob, column);
         for (var layer = layers.x; layer < layers.y; layer++) {

@@ -15,7 +15,8 @@ struct Sky {
     windward: vec2f,
     // How far the air has blown, in widths of a pattern.
     drift: vec2f,
-    blobs: u32,
+    // The squares of 16 × 16 columns in one row.
+    squares: u32,
     // Of the blobs' field, against turbulence.
     blend: f32,
     // The value of a pattern at which cloud starts, and its tiles across the square.

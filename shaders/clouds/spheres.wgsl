@@ -8,13 +8,14 @@
 @group(0) @binding(auto) var shaped: texture_storage_3d<rgba8unorm, write>;
 
 @compute @workgroup_size(16, 16)
-fn main(@builtin(global_invocation_id) id: vec3u) {
+fn main(@builtin(global_invocation_id) id: vec3u, @builtin(workgroup_id) square: vec3u) {
     let column = vec2i(id.xy);
     if !in_sky(column) {
         return;
     }
     var fields: array<vec4f, MOST_LAYERS>;
-    for (var index = 0u; index < sky.blobs; index++) {
+    let near = blobs_of(square);
+    for (var index = near.x; index < near.y; index++) {
         let blob = blobs[index];
         let layers = layers_of(blob, column);
         for (var layer = layers.x; layer < layers.y; layer++) {

@@ -14,6 +14,8 @@ const LIFE_TICKS: f64 = 160.0;
 const MOST_CLOUDS: f64 = 300.0;
 /// Each has a body and this many turrets.
 const TURRETS: u32 = 3;
+/// The columns along one side of a workgroup.
+const SQUARE: u32 = 16;
 
 mirror! {
     /// `shaders/clouds/blobs.wgsl` explains these.
@@ -25,7 +27,30 @@ mirror! {
     }
 }
 
+impl Blob {
+    fn reaches(&self, square: [u32; 2]) -> bool {
+        (0..2).all(|axis| {
+            let from_middle = (64 * SQUARE * square[axis] + 32 * SQUARE) as i32 - self.centre[axis];
+            from_middle.abs() <= (1 << 20) / self.inverse[axis] + 32 * SQUARE as i32
+        })
+    }
+}
+
 impl Clouds {
+    pub(super) fn squares(&self) -> [u32; 2] {
+        self.state.cells.map(|side| side.div_ceil(SQUARE))
+    }
+
+    /// The blobs that reach each square in turn, and where each square's begin. A column then tries tens, not a thousand.
+    pub(super) fn blobs_by_square(&self) -> (Vec<Blob>, Vec<u32>) {
+        let (all, mut sorted, mut firsts) = (self.blobs(), Vec::new(), vec![0]);
+        for square in cells(self.squares()) {
+            sorted.extend(all.iter().filter(|blob| blob.reaches(square)));
+            firsts.push(sorted.len() as u32);
+        }
+        (sorted, firsts)
+    }
+
     pub(super) fn blobs(&self) -> Vec<Blob> {
         let (settings, tick) = (&self.settings, f64::from(self.state.calendar.count));
         // Clouds overlap at random, and a usual one covers about a third of its square over its life.

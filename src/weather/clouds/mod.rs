@@ -37,7 +37,7 @@ mirror! {
         seed: u32,
         windward: [f32; 2],
         drift: [f32; 2],
-        blobs: u32,
+        squares: u32,
         blend: f32,
         threshold: f32,
         tiles: f32,
@@ -218,7 +218,7 @@ impl Clouds {
     }
 
     /// `before` is the drift before this tick.
-    fn sky(&self, before: [f64; 2], tick: u32, blobs: usize) -> Sky {
+    fn sky(&self, before: [f64; 2], tick: u32) -> Sky {
         let (settings, cell, [slowest, fastest]) = (&self.settings, self.cell(), self.paces());
         let shift = |layer: usize| {
             let pace = slowest + (fastest - slowest) * (layer as f64 + 0.5) / f64::from(settings.layers);
@@ -245,7 +245,7 @@ impl Clouds {
             seed: self.locale.seed,
             windward: self.windward(),
             drift: (DVec2::from(self.state.drift) * slowest * tiles / self.width).fract_gl().as_vec2().into(),
-            blobs: blobs as u32,
+            squares: self.squares()[0],
             blend: settings.blend as f32,
             threshold: Pattern::threshold(settings.cover),
             tiles: tiles as f32,
@@ -254,9 +254,10 @@ impl Clouds {
     }
 
     fn bind(&self, gpu: &Gpu, land: &Bindings, before: [f64; 2], tick: u32) -> Bindings {
-        let blobs = self.blobs();
-        (land.clone().constants("sky", &self.sky(before, tick, blobs.len())))
+        let (blobs, firsts) = self.blobs_by_square();
+        (land.clone().constants("sky", &self.sky(before, tick)))
             .buffer("blobs", &Buffer::structs(gpu, "blobs", &blobs))
+            .buffer("first_blobs", &Buffer::array(gpu, "first_blobs", &firsts))
             .texture("cloud_floor", &self.floor)
     }
 

@@ -122,7 +122,7 @@ fn assert_twins(cells: [u32; 2], layers: u32) {
     for step in 1..=200 {
         let before = clouds.state.drift;
         clouds.tick(gpu, &land, 1).unwrap();
-        twin = twin.step(&clouds.sky(before, step, 0), &clouds.blobs(), &floor);
+        twin = twin.step(&clouds.sky(before, step), &clouds.blobs(), &floor);
         assert!(step % 10 > 0 || twin == Twin::read(clouds, gpu), "they differ by step {step}");
     }
     let share = twin.cells.iter().filter(|[.., cloud]| *cloud).count() as f64 / twin.cells.len() as f64;

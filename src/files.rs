@@ -53,6 +53,28 @@ pub(crate) fn write_atomically(path: &Path, write: impl FnOnce(&mut BufWriter<&F
     attempt().map_err(|cause| Error::in_file(path, format!("cannot write: {cause}")))
 }
 
+pub(crate) fn write(path: &Path, bytes: &[u8]) -> Result<()> {
+    write_atomically(path, |out| Ok(out.write_all(bytes)?))
+}
+
+/// Better to hear of a bad folder now than after an hour's run.
+pub(crate) fn prepare_folder(folder: &Path) -> Result<()> {
+    let tried = std::fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    tried.map(drop).map_err(|cause| Error::in_file(folder, format!("cannot write there: {cause}")))
+}
+
+/// A part of a file's name for each of a user's names: safe on every system, and unlike the others in any letter case.
+pub(crate) fn safe_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<String> {
+    let mut taken: Vec<String> = Vec::new();
+    for name in names {
+        let safe = |letter: char| if letter.is_alphanumeric() || letter == '-' { letter } else { '_' };
+        let stem: String = name.to_lowercase().chars().map(safe).take(40).collect();
+        let mut candidates = std::iter::once(stem.clone()).chain((2..).map(|count| format!("{stem}{count}")));
+        taken.extend(candidates.find(|candidate| !taken.contains(candidate)));
+    }
+    taken
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

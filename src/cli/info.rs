@@ -7,18 +7,24 @@ use serde_json::json;
 use super::{print, warn};
 use crate::error::Result;
 use crate::raster::Raster;
+use crate::scene::Scene;
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A GeoTIFF or a PNG
+    /// A GeoTIFF, Esri ASCII grid, SRTM tile, PNG, EXR or RAW file
     file: PathBuf,
     /// Print JSON
     #[arg(long)]
     json: bool,
+    /// Settle how it is read, such as 'terrain.read.size=[1024,512]'; may be repeated
+    #[arg(long = "set", value_name = "KEY=VALUE")]
+    assignments: Vec<String>,
 }
 
 pub(super) fn info(arguments: &Arguments) -> Result<()> {
-    let raster = Raster::open(&arguments.file)?;
+    let mut scene = Scene::default();
+    arguments.assignments.iter().try_for_each(|assignment| scene.set(assignment))?;
+    let raster = Raster::open_as(&arguments.file, &scene.settings.terrain.read)?;
     raster.notes.iter().for_each(|note| warn(&format!("{}: {note}", arguments.file.display())));
     let statistics = raster.statistics();
     let corner = raster.place.as_ref().map(|place| place.corner);

@@ -1,5 +1,6 @@
 //! The command line.
 
+mod export;
 mod info;
 mod plant;
 mod progress;
@@ -14,7 +15,8 @@ use clap::{Args, CommandFactory, Parser, Subcommand};
 
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::scene::{Scene, presets};
+use crate::scene::{Scene, Settings, presets};
+use crate::settings;
 use crate::world::{Forming, World};
 
 const SCENE_HELP: &str = "A preset's name, a .toml scene, a heightmap, or a saved .landform world";
@@ -47,6 +49,8 @@ enum Command {
     Run(run::Arguments),
     /// Draw a scene to a PNG
     Render(render::Arguments),
+    /// Write heights, maps and plants for a game engine, Blender or a GIS
+    Export(export::Arguments),
     /// Grow one plant, and write its word, a drawing, a picture or a mesh; needs no GPU
     Plant(plant::Arguments),
     /// Describe a heightmap; needs no GPU
@@ -55,6 +59,13 @@ enum Command {
     Presets {
         /// The preset to print
         name: Option<String>,
+    },
+    /// Print the JSON Schema of scenes, for an editor to check and complete them by
+    Schema,
+    /// Print the script that completes this command in a shell
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
     },
 }
 
@@ -104,6 +115,13 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
             .exit(),
         Some(Command::Run(arguments)) => return run::run(&arguments, &options.followed_by(&arguments.options)),
         Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
+        Some(Command::Export(arguments)) => export::export(&arguments, &options.followed_by(&arguments.options))?,
+        Some(Command::Schema) => print(&format!("{:#}", settings::json_schema(&mut Settings::default())))?,
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "landform", &mut script);
+            print(String::from_utf8_lossy(&script).trim_end())?;
+        }
         Some(Command::Plant(arguments)) => plant::plant(&arguments)?,
         Some(Command::Info(arguments)) => info::info(&arguments)?,
         Some(Command::Presets { name: None }) => {
@@ -131,6 +149,12 @@ fn print(text: &str) -> Result<()> {
 fn warn(warning: &str) {
     // `eprintln!` would panic on a closed pipe.
     writeln!(std::io::stderr(), "warning: {warning}").ok();
+}
+
+/// Two whole numbers, as in `3x2`.
+fn pair(text: &str) -> Option<[u32; 2]> {
+    let (first, second) = text.split_once(['x', 'X', '×'])?;
+    Some([first.trim().parse().ok()?, second.trim().parse().ok()?])
 }
 
 fn seconds(text: &str) -> Result<f64, &'static str> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicBool;
 
 use super::progress::Progress;
-use super::{Options, SCENE_HELP, print, seconds};
+use super::{Options, SCENE_HELP, pair, print, seconds};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::raster::{write_animation, write_picture};
@@ -85,7 +85,6 @@ fn numbered(path: &Path, frame: usize) -> PathBuf {
 }
 
 pub(super) fn size(text: &str) -> Result<[u32; 2], String> {
-    let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=MAX_PICTURE_SIDE).contains(side));
-    let sides = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    let sides = pair(text).filter(|sides| sides.iter().all(|side| (1..=MAX_PICTURE_SIDE).contains(side)));
     sides.ok_or(format!("expected a size such as 1920x1080, with each side from 1 to {MAX_PICTURE_SIDE}"))
 }

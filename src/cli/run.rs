@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::progress::Progress;
 use super::{Options, SCENE_HELP, print, seconds, warn};
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::files;
 use crate::gpu::Profiler;
 use crate::world::{Goal, Timings};
 
@@ -37,17 +38,13 @@ pub(super) struct Arguments {
 }
 
 pub(super) fn run(arguments: &Arguments, options: &Options) -> Result<ExitCode> {
-    let began = Instant::now();
+    let (began, out) = (Instant::now(), &arguments.out);
     let mut world = options.world(&arguments.scene)?;
     let goal = match arguments.time {
         Some(seconds) => Goal::Time(world.water.clock.after(seconds)?),
         None => Goal::Step(world.steps().saturating_add(arguments.steps.unwrap_or(0))),
     };
-    // Better to hear of a bad folder now than after an hour's run.
-    let out = &arguments.out;
-    std::fs::create_dir_all(out)
-        .and_then(|()| tempfile::tempfile_in(out))
-        .map_err(|cause| Error::in_file(out, format!("cannot write there: {cause}")))?;
+    files::prepare_folder(out)?;
     if arguments.time.is_some() || arguments.steps.is_some() {
         world.warm_up()?;
     }

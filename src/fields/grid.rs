@@ -103,6 +103,11 @@ impl Grid {
         ))
     }
 
+    /// The decimals that give a map point to a millimetre, also in degrees.
+    pub fn millimetre_digits(&self) -> usize {
+        (3.0 + (self.cell[0] / self.place.step[0].abs()).log10()).ceil().max(3.0) as usize
+    }
+
     pub fn raster(&self, values: Vec<f32>) -> Raster {
         Raster { place: Some(self.place.clone()), ..Raster::new(self.size, values) }
     }

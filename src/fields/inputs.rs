@@ -1,14 +1,15 @@
 //! Turning a scene's numbers and file names into values on the grid.
 
 use std::collections::BTreeMap;
+use std::hash::{DefaultHasher, Hasher};
 use std::path::PathBuf;
 use std::sync::Arc;
 
 use super::Grid;
 use crate::error::{Error, Result, bail};
 use crate::files;
-use crate::raster::{Place, Raster};
-use crate::settings::{Field, FileName, Slot, Table};
+use crate::raster::{Hints, Place, Raster, projection_names};
+use crate::settings::{Field, FileName, Slot, Table, file_names};
 
 /// The files that a scene refers to. Each is read once and kept, so that a saved world can hold it.
 #[derive(Clone, Default)]
@@ -28,6 +29,24 @@ impl Assets {
         let bytes = Arc::new(files::read(&self.folder.join(&file.0), limit)?);
         self.contents.insert(file.0.clone(), Arc::clone(&bytes));
         Ok(bytes)
+    }
+
+    /// Only the files that `settings` refer to, and their projections.
+    pub fn used_by(&self, settings: &mut dyn Table) -> Self {
+        let names = file_names(settings);
+        let is_used = |held: &String| names.iter().any(|name| name == held || projection_names(name).contains(held));
+        let mut used = self.clone();
+        used.contents.retain(|name, _| is_used(name));
+        used
+    }
+
+    /// Holds a raster that was made here. Its name comes from its content, so no other file can have it.
+    pub fn hold(&mut self, stem: &str, raster: &Raster) -> Result<FileName> {
+        let (bytes, mut hasher) = (raster.to_bytes()?, DefaultHasher::new());
+        hasher.write(&bytes);
+        let name = format!("{stem}-{:012x}.tif", hasher.finish() >> 16);
+        self.contents.insert(name.clone(), Arc::new(bytes));
+        Ok(FileName(name))
     }
 }
 
@@ -63,9 +82,13 @@ impl Inputs<'_> {
         }
     }
 
-    pub fn raster(&mut self, file: &FileName) -> Result<Raster> {
-        let mut raster = Raster::decode(&self.assets.bytes(file, files::MAX_RASTER_BYTES)?)
-            .map_err(|cause| Error::in_file(&file.0, cause))?;
+    /// `hints` gets its name and its projection here.
+    pub fn raster(&mut self, file: &FileName, hints: Hints) -> Result<Raster> {
+        let bytes = self.assets.bytes(file, files::MAX_RASTER_BYTES)?;
+        let beside =
+            projection_names(&file.0).into_iter().find_map(|name| self.assets.bytes(&FileName(name), files::MIB).ok());
+        let hints = Hints { name: file.0.clone(), projection: beside.map(|bytes| files::text(&bytes)), ..hints };
+        let mut raster = Raster::decode(&bytes, &hints).map_err(|cause| Error::in_file(&file.0, cause))?;
         raster.note_sidecars(&self.assets.folder.join(&file.0));
         raster.notes.iter().for_each(|note| self.warn(&file.0, note));
         Ok(raster)
@@ -74,10 +97,20 @@ impl Inputs<'_> {
     /// The field of table `T` that `key` names. Its declaration gives the limits of its cells,
     /// and the value of those with no data.
     pub fn field<T: Table + Default>(&mut self, grid: &Grid, key: &str, field: &Field) -> Result<Values> {
+        self.declared_field(grid, key, field, declaration::<T>(key))
+    }
+
+    /// The same, given the limits and the default.
+    pub fn declared_field(
+        &mut self,
+        grid: &Grid,
+        key: &str,
+        field: &Field,
+        (limits, default): ([f64; 2], f32),
+    ) -> Result<Values> {
         let Some(file) = &field.file else { return Ok(Values::Uniform(field.scale as f32)) };
-        let (limits, default) = declaration::<T>(key);
         let mut read = || {
-            let mut raster = self.raster(file)?;
+            let mut raster = self.raster(file, Hints { likely_size: Some(grid.size), ..Hints::default() })?;
             let scale = field.scale / f64::from(raster.full_scale.unwrap_or(1.0));
             raster.map(|value| (f64::from(value) * scale) as f32);
             check_limits(&raster, limits).map_err(|cause| Error::in_file(&file.0, cause))?;
@@ -89,7 +122,7 @@ impl Inputs<'_> {
 
     /// A heightmap on the grid, with NaN for no data. One that holds no metres spans `low` to `high`.
     pub fn fitted(&mut self, grid: &Grid, file: &FileName, [low, high]: [f64; 2]) -> Result<Vec<f32>> {
-        let mut raster = self.raster(file)?;
+        let mut raster = self.raster(file, Hints { likely_size: Some(grid.size), ..Hints::default() })?;
         if let Some(full_scale) = raster.full_scale {
             raster.map(|code| (low + (high - low) * f64::from(code / full_scale)) as f32);
         }

@@ -100,6 +100,7 @@ fields! {
     soil_water: PingPong, Rg32Float, plain, optional;
     blaze: PingPong, Rg32Float, plain, optional;
     plant_cover: Texture, Rgba32Float, plain, optional;
+    sculpted: Texture, R32Float, plain, optional;
 }
 
 fn plain(grid: &Grid) -> [u32; 2] {

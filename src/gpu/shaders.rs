@@ -141,6 +141,7 @@ pub(super) const EMBEDDED: &[(&str, &str)] = embed![
     "plants/year",
     "render/annotate",
     "render/backdrop",
+    "render/bake",
     "render/beyond",
     "render/cluster",
     "render/cover",

@@ -1,96 +1,171 @@
-//! Binary glTF 2.0: one mesh, with a primitive, a material and a picture for each sheet, or one solid.
+//! Binary glTF 2.0: plants, solids and textured surfaces, alone or many times over.
 
 use std::io::Write;
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{Quat, Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::{Mesh, Quad, Sheet, Solid, bounds};
 use crate::error::Result;
 use crate::files;
+use crate::raster::Codes;
 use crate::settings::Choice;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
 const VERTICES: u32 = 34962;
 const INDICES: u32 = 34963;
+const CLAMP_TO_EDGE: u32 = 33071;
+const INSTANCING: &str = "EXT_mesh_gpu_instancing";
 
+/// A file in the making. Each of its meshes has one node.
 #[derive(Default)]
-struct Contents {
+pub(crate) struct Gltf {
     bytes: Vec<u8>,
     views: Vec<Value>,
     accessors: Vec<Value>,
+    images: Vec<Value>,
+    textures: Vec<Value>,
+    materials: Vec<Value>,
+    meshes: Vec<Value>,
+    nodes: Vec<Value>,
+    /// Each with its material.
+    sheets: Vec<(Sheet, usize)>,
+}
+
+pub(crate) struct Instance {
+    pub position: Vec3,
+    /// In radians about y.
+    pub turn: f32,
+    pub scale: f32,
 }
 
 /// `mesh` must not be empty.
 pub(crate) fn write_glb(path: &Path, name: &str, mesh: &Mesh) -> Result<()> {
-    files::write_atomically(path, |out| {
-        let mut contents = Contents::default();
-        let (mut primitives, mut materials, mut textures, mut images) =
-            (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-        for (index, sheet) in mesh.sheets().enumerate() {
-            let mut primitive =
-                contents.primitive(&mesh.quads.iter().filter(|quad| quad.sheet == sheet).collect::<Vec<_>>());
-            primitive["material"] = index.into();
-            primitives.push(primitive);
-            images.push(json!({ "bufferView": contents.view(&png(sheet)?, None), "mimeType": "image/png" }));
-            textures.push(json!({ "source": index }));
-            let is_solid = sheet.picture().texels.iter().all(|texel| texel.w == 1.0);
-            materials.push(json!({
-                "name": sheet.names()[sheet.chosen()],
-                "pbrMetallicRoughness": { "baseColorTexture": { "index": index }, "metallicFactor": 0, "roughnessFactor": 0.8 },
-                "alphaMode": if is_solid { "OPAQUE" } else { "MASK" },
-                "doubleSided": true,
-            }));
-        }
-        contents.write(out, name, primitives, json!({ "materials": materials, "textures": textures, "images": images }))
-    })
+    let mut file = Gltf::default();
+    file.add_mesh(name, mesh, &[])?;
+    file.write(path)
 }
 
 impl Solid {
     /// It must not be empty.
     pub fn write_glb(&self, path: &Path, name: &str) -> Result<()> {
-        let mut contents = Contents::default();
-        let attributes = json!({
-            "POSITION": contents.positions(self.positions.iter().copied()),
-            "NORMAL": contents.attribute(self.normals().iter().map(Vec3::to_array)),
-            "COLOR_0": contents.attribute(self.colors.iter().map(|color| color.clamp(Vec3::ZERO, Vec3::ONE).to_array())),
-        });
-        let indices = contents.indices(self.triangles.as_flattened());
-        let primitives = vec![json!({ "attributes": attributes, "indices": indices, "material": 0 })];
-        let material = json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.8 } });
-        files::write_atomically(path, |out| contents.write(out, name, primitives, json!({ "materials": [material] })))
+        let mut file = Gltf::default();
+        let colors = file.attribute(self.colors.iter().map(|color| color.clamp(Vec3::ZERO, Vec3::ONE).to_array()));
+        file.add_solid(name, self, json!({ "COLOR_0": colors }), matte(name));
+        file.write(path)
     }
 }
 
-impl Contents {
-    /// `document` has the materials, and gets all else.
-    fn write(
-        self,
-        out: &mut impl Write,
-        name: &str,
-        primitives: Vec<Value>,
-        mut document: Value,
-    ) -> files::WriteResult {
-        document["asset"] = json!({ "version": "2.0", "generator": "Landform" });
-        document["scene"] = 0.into();
-        document["scenes"] = json!([{ "nodes": [0] }]);
-        document["nodes"] = json!([{ "name": name, "mesh": 0 }]);
-        document["meshes"] = json!([{ "name": name, "primitives": primitives }]);
-        document["accessors"] = self.accessors.into();
-        document["bufferViews"] = self.views.into();
-        document["buffers"] = json!([{ "byteLength": self.bytes.len() }]);
-        let mut text = serde_json::to_vec(&document)?;
-        text.resize(text.len().next_multiple_of(4), b' ');
+fn matte(name: &str) -> Value {
+    json!({ "name": name, "pbrMetallicRoughness": { "metallicFactor": 0, "roughnessFactor": 0.8 } })
+}
 
-        let length = |bytes: usize| u32::try_from(bytes).map(u32::to_le_bytes);
-        out.write_all(&[*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + self.bytes.len())?].concat())?;
-        for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &self.bytes)] {
-            out.write_all(&[length(chunk.len())?, *kind].concat())?;
-            out.write_all(chunk)?;
+fn push(list: &mut Vec<Value>, item: Value) -> usize {
+    list.push(item);
+    list.len() - 1
+}
+
+impl Gltf {
+    /// With no `instances` it stands once, at the origin.
+    pub fn add_mesh(&mut self, name: &str, mesh: &Mesh, instances: &[Instance]) -> Result<()> {
+        let mut primitives = Vec::new();
+        for sheet in mesh.sheets() {
+            let mut primitive =
+                self.primitive(&mesh.quads.iter().filter(|quad| quad.sheet == sheet).collect::<Vec<_>>());
+            primitive["material"] = self.sheet_material(sheet)?.into();
+            primitives.push(primitive);
+        }
+        let node = self.add_node(name, primitives);
+        if !instances.is_empty() {
+            let each = || instances.iter();
+            self.nodes[node]["extensions"][INSTANCING]["attributes"] = json!({
+                "TRANSLATION": self.vectors(each().map(|instance| instance.position.to_array()), None),
+                "ROTATION": self.vectors(each().map(|instance| Quat::from_rotation_y(instance.turn).to_array()), None),
+                "SCALE": self.vectors(each().map(|instance| [instance.scale; 3]), None),
+            });
         }
         Ok(())
+    }
+
+    /// `places` are on the picture, from its top left.
+    pub fn add_pictured(&mut self, name: &str, surface: &Solid, places: impl Iterator<Item = Vec2>, png: &[u8]) {
+        let (places, texture) = (self.attribute(places.map(|place| place.to_array())), self.texture(png));
+        self.textures[texture]["sampler"] = 0.into();
+        let mut material = matte(name);
+        material["pbrMetallicRoughness"]["baseColorTexture"]["index"] = texture.into();
+        material["pbrMetallicRoughness"]["roughnessFactor"] = 1.into();
+        self.add_solid(name, surface, json!({ "TEXCOORD_0": places }), material);
+    }
+
+    pub fn add_water(&mut self, name: &str, surface: &Solid) {
+        let look = json!({ "baseColorFactor": [0.02, 0.09, 0.13, 0.8], "metallicFactor": 0, "roughnessFactor": 0.05 });
+        self.add_solid(
+            name,
+            surface,
+            json!({}),
+            json!({ "name": name, "pbrMetallicRoughness": look, "alphaMode": "BLEND" }),
+        );
+    }
+
+    pub fn write(self, path: &Path) -> Result<()> {
+        let mut document = json!({
+            "asset": { "version": "2.0", "generator": "Landform" },
+            "scene": 0,
+            "scenes": [{ "nodes": Vec::from_iter(0..self.nodes.len()) }],
+            "buffers": [{ "byteLength": self.bytes.len() }],
+            "samplers": [{ "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE }],
+        });
+        if self.nodes.iter().any(|node| node.get("extensions").is_some()) {
+            document["extensionsUsed"] = json!([INSTANCING]);
+        }
+        let Self { bytes, views, accessors, images, textures, materials, meshes, nodes, .. } = self;
+        let names = ["bufferViews", "accessors", "images", "textures", "materials", "meshes", "nodes"];
+        let lists = names.into_iter().zip([views, accessors, images, textures, materials, meshes, nodes]);
+        lists.filter(|(_, list)| !list.is_empty()).for_each(|(name, list)| document[name] = list.into());
+
+        files::write_atomically(path, |out| {
+            let mut text = serde_json::to_vec(&document)?;
+            text.resize(text.len().next_multiple_of(4), b' ');
+            let length =
+                |bytes: usize| u32::try_from(bytes).map(u32::to_le_bytes).or(Err("a .glb holds at most 4 GiB"));
+            out.write_all(&[*b"glTF", 2u32.to_le_bytes(), length(28 + text.len() + bytes.len())?].concat())?;
+            for (kind, chunk) in [(b"JSON", &text), (b"BIN\0", &bytes)] {
+                out.write_all(&[length(chunk.len())?, *kind].concat())?;
+                out.write_all(chunk)?;
+            }
+            Ok(())
+        })
+    }
+
+    fn add_solid(&mut self, name: &str, solid: &Solid, mut attributes: Value, material: Value) {
+        attributes["POSITION"] = self.positions(solid.positions.iter().copied()).into();
+        attributes["NORMAL"] = self.attribute(solid.normals().iter().map(Vec3::to_array)).into();
+        let (indices, material) = (self.indices(solid.triangles.as_flattened()), push(&mut self.materials, material));
+        self.add_node(name, vec![json!({ "attributes": attributes, "indices": indices, "material": material })]);
+    }
+
+    fn add_node(&mut self, name: &str, primitives: Vec<Value>) -> usize {
+        let mesh = push(&mut self.meshes, json!({ "name": name, "primitives": primitives }));
+        push(&mut self.nodes, json!({ "name": name, "mesh": mesh }))
+    }
+
+    fn sheet_material(&mut self, sheet: Sheet) -> Result<usize> {
+        if let Some((_, material)) = self.sheets.iter().find(|(known, _)| *known == sheet) {
+            return Ok(*material);
+        }
+        let mut material = matte(sheet.names()[sheet.chosen()]);
+        let is_solid = sheet.picture().texels.iter().all(|texel| texel.w == 1.0);
+        material["pbrMetallicRoughness"]["baseColorTexture"]["index"] = self.texture(&png(sheet)?).into();
+        material["alphaMode"] = if is_solid { "OPAQUE" } else { "MASK" }.into();
+        material["doubleSided"] = true.into();
+        Ok(self.sheets.push_mut((sheet, push(&mut self.materials, material))).1)
+    }
+
+    fn texture(&mut self, png: &[u8]) -> usize {
+        let image = json!({ "bufferView": self.view(png, None), "mimeType": "image/png" });
+        push(&mut self.textures, json!({ "source": push(&mut self.images, image) }))
     }
 
     fn primitive(&mut self, quads: &[&Quad]) -> Value {
@@ -125,8 +200,12 @@ impl Contents {
     }
 
     fn attribute<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>) -> usize {
+        self.vectors(values, Some(VERTICES))
+    }
+
+    fn vectors<const N: usize>(&mut self, values: impl Iterator<Item = [f32; N]>, target: Option<u32>) -> usize {
         let numbers: Vec<f32> = values.flatten().collect();
-        let view = self.view(bytemuck::cast_slice(&numbers), Some(VERTICES));
+        let view = self.view(bytemuck::cast_slice(&numbers), target);
         self.accessors.push(json!({ "bufferView": view, "componentType": FLOAT, "count": numbers.len() / N, "type": format!("VEC{N}") }));
         self.accessors.len() - 1
     }
@@ -144,16 +223,10 @@ impl Contents {
 }
 
 /// PNG keeps colour and coverage apart. Clear texels take a leaf's grey, so that filtering leaves no dark fringe.
-fn png(sheet: Sheet) -> Result<Vec<u8>, png::EncodingError> {
+fn png(sheet: Sheet) -> Result<Vec<u8>> {
     let mut picture = sheet.picture().clone();
     for texel in &mut picture.texels {
         *texel = if texel.w > 0.0 { texel.truncate() / texel.w } else { Vec3::splat(0.8) }.extend(texel.w);
     }
-    let mut bytes = Vec::new();
-    let mut encoder = png::Encoder::new(&mut bytes, picture.size[0], picture.size[1]);
-    encoder.set_color(png::ColorType::Rgba);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(picture.bytes().as_flattened())?;
-    writer.finish()?;
-    Ok(bytes)
+    Codes::Rgba(&picture.bytes()).png(picture.size)
 }

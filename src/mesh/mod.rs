@@ -9,7 +9,7 @@ mod trace;
 
 use glam::{Vec2, Vec3};
 
-pub(crate) use gltf::write_glb;
+pub(crate) use gltf::{Gltf, Instance, write_glb};
 pub(crate) use picture::Picture;
 pub(crate) use portrait::{Pose, portrait};
 pub(crate) use sheets::{SHEET_SIDE, Sheet};

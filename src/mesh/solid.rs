@@ -1,4 +1,4 @@
-//! A closed surface of triangles that share their corners, with a colour at each.
+//! A surface of triangles that share their corners, with a colour at each.
 
 use glam::Vec3;
 

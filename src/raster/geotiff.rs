@@ -8,7 +8,7 @@ use tiff::tags::Tag;
 use tiff::{ColorType, TiffError, TiffFormatError, TiffResult};
 
 use super::place::CoordinateSystem;
-use super::{MAX_CELLS, Place, Raster, cell_count, cells, check_size};
+use super::{FEET_UNSAID, MAX_CELLS, Place, Raster, cell_count, cells, check_size, is_beyond_numbers};
 use crate::error::{Error, Result, bail};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
@@ -97,9 +97,8 @@ fn has_mask(tiff: &mut Tiff) -> bool {
 }
 
 fn values(samples: DecodingResult, nodata: Option<f64>) -> Vec<f32> {
-    // Writers round the marker -3.4028235e38 to all sorts of lengths, so anything near it counts.
     let clean = |value: f32| {
-        if Some(value) == nodata.map(|marker| marker as f32) || value.abs() > 1e37 { f32::NAN } else { value }
+        if Some(value) == nodata.map(|marker| marker as f32) || is_beyond_numbers(value) { f32::NAN } else { value }
     };
     macro_rules! convert {
         ($($variant:ident)*) => {
@@ -144,19 +143,9 @@ fn locate(tiff: &mut Tiff, raster: &mut Raster) -> Result<()> {
     if step[1] < 0.0 {
         step[1] = -step[1];
         corner[1] += step[1] * f64::from(raster.height());
-        raster.values = raster.values.rchunks(raster.width() as usize).flatten().copied().collect();
+        raster.flip();
     }
-
-    let place = Place { corner, step, system };
-    let [width, height] = place.cell_metres(raster.size);
-    let is_finite = corner.iter().chain(&place.system.doubles).chain(&[width, height]).all(|number| number.is_finite());
-    if !(is_finite && width > 0.0 && height > 0.0) {
-        bail!("its position is damaged: cells of {step:?} from a corner at {corner:?}");
-    }
-    if let Some(latitude) = place.scale_latitude(raster.size) {
-        raster.notes.push(format!("its map units are degrees or Web Mercator; at latitude {latitude:.2}°, a cell is {width:.2} × {height:.2} m"));
-    }
-    raster.place = Some(place);
+    raster.place = Some(Place { corner, step, system });
     Ok(())
 }
 
@@ -185,11 +174,7 @@ fn convert_to_metres(gdal_metadata: &str, raster: &mut Raster) -> Result<()> {
     if let Some(Place { system, .. }) = &mut raster.place {
         unit = system.vertical_unit()?.or(unit);
         match unit {
-            None if system.linear_unit()? < 1.0 => raster.notes.push(
-                "its map units are feet and it names no unit for its values, which are taken as metres; \
-                 for heights in feet, set `terrain.height_scale = 0.3048`"
-                    .into(),
-            ),
+            None if system.linear_unit()? < 1.0 => raster.notes.push(FEET_UNSAID.into()),
             None | Some(1.0) => {}
             Some(_) if system.keys.is_empty() => {}
             Some(_) => system.forget_vertical(),
@@ -229,11 +214,11 @@ pub(super) fn encode(raster: &Raster, out: impl Write + Seek) -> TiffResult<()> 
             tags.write_tag(Tag::GeoAsciiParamsTag, ascii.as_str())?;
         }
     }
-    if raster.nodata_cells() == 0 {
+    let own_marker = raster.nodata.filter(|marker| !raster.values.contains(&(*marker as f32)));
+    let Some(marker) = own_marker.or((raster.nodata_cells() > 0).then_some(FALLBACK_NODATA)) else {
         return image.write_data(&raster.values);
-    }
-    let marker =
-        raster.nodata.filter(|marker| !raster.values.contains(&(*marker as f32))).unwrap_or(FALLBACK_NODATA) as f32;
+    };
+    let marker = marker as f32;
     tags.write_tag(Tag::GdalNodata, format!("{:?}", f64::from(marker)).to_lowercase().as_str())?;
     image
         .write_data(&raster.values.iter().map(|value| if value.is_nan() { marker } else { *value }).collect::<Vec<_>>())

@@ -1,26 +1,37 @@
 //! Grids of numbers on the CPU, and their file formats.
 
+mod ascii;
+mod exr;
 mod fill;
 mod flood;
 mod geotiff;
 pub(crate) mod npy;
 mod place;
 mod png;
+mod raw;
+mod reading;
 mod resample;
+mod smooth;
 #[cfg(test)]
 mod tests;
+mod web_tile;
 
 use std::path::Path;
 
-pub(crate) use self::png::{write_animation, write_picture};
+pub(crate) use self::png::{Codes, read_picture, write_animation, write_picture};
 pub(crate) use flood::Lattice;
 pub(crate) use place::Place;
+pub(crate) use reading::{EXTENSIONS, Hints, ReadSettings};
+pub(crate) use smooth::Samples;
 
 use crate::error::{Error, Result, bail};
 use crate::files;
 
 /// A file may hold this many cells, and be resampled down from there.
 const MAX_CELLS: u64 = 16_384 * 16_384;
+
+const FEET_UNSAID: &str = "its map units are feet and it names no unit for its values, which are taken as metres; \
+                           for heights in feet, set `terrain.height_scale = 0.3048`";
 
 /// One band of numbers, with row 0 in the north. A cell with no data holds NaN.
 #[derive(Clone, Debug)]
@@ -43,11 +54,17 @@ pub(crate) struct Statistics {
 }
 
 impl Raster {
-    /// Reads a GeoTIFF or a grey PNG.
+    /// Reads a GeoTIFF, an Esri ASCII grid, an SRTM tile, a PNG, an EXR or a square RAW file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let path = path.as_ref();
-        let bytes = files::read(path, files::MAX_RASTER_BYTES)?;
-        let mut raster = Self::decode(&bytes).map_err(|cause| Error::in_file(path, cause))?;
+        Self::open_as(path.as_ref(), &ReadSettings::default())
+    }
+
+    pub(crate) fn open_as(path: &Path, read: &ReadSettings) -> Result<Self> {
+        let (bytes, name) = (files::read(path, files::MAX_RASTER_BYTES)?, path.to_string_lossy().into_owned());
+        let beside = projection_names(&name).into_iter().find_map(|name| files::read(name.as_ref(), files::MIB).ok());
+        let hints =
+            Hints { projection: beside.map(|bytes| files::text(&bytes)), name, read: read.clone(), likely_size: None };
+        let mut raster = Self::decode(&bytes, &hints).map_err(|cause| Error::in_file(path, cause))?;
         raster.note_sidecars(path);
         Ok(raster)
     }
@@ -90,14 +107,24 @@ impl Raster {
         Self { size, values, place: None, full_scale: None, nodata: None, notes: Vec::new() }
     }
 
-    /// The format is told by the content, never by the name.
-    pub(crate) fn decode(bytes: &[u8]) -> Result<Self> {
-        match bytes {
-            [0x89, b'P', b'N', b'G', ..] => png::decode(bytes),
-            [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..] => geotiff::decode(bytes),
-            [] => bail!("the file is empty"),
-            _ => bail!("this is neither a GeoTIFF nor a PNG"),
-        }
+    /// As a GeoTIFF.
+    pub(crate) fn to_bytes(&self) -> Result<Vec<u8>> {
+        let mut out = std::io::Cursor::new(Vec::new());
+        geotiff::encode(self, &mut out).map_err(Error::new)?;
+        Ok(out.into_inner())
+    }
+
+    /// Swaps north and south.
+    pub(crate) fn flip(&mut self) {
+        self.values = self.values.rchunks(self.width() as usize).flatten().copied().collect();
+    }
+
+    /// The part that starts at the cell `corner`. It must lie within.
+    pub(crate) fn cropped(&self, corner: [u32; 2], size: [u32; 2]) -> Self {
+        let values = cells(size).map(|[column, row]| self.at(corner[0] + column, corner[1] + row)).collect();
+        let place =
+            self.place.as_ref().map(|place| Place { corner: place.to_map(corner.map(f64::from)), ..place.clone() });
+        Self { size, values, place, notes: self.notes.clone(), ..*self }
     }
 
     /// Warns of files beside `path` that would change its meaning in a GIS.
@@ -150,6 +177,16 @@ pub(crate) fn cell_count(size: [u32; 2]) -> usize {
 /// Every `[column, row]`, in the order of the values.
 pub(crate) fn cells(size: [u32; 2]) -> impl Iterator<Item = [u32; 2]> {
     (0..size[1]).flat_map(move |row| (0..size[0]).map(move |column| [column, row]))
+}
+
+/// What the file that gives a grid's coordinate system may be called.
+pub(crate) fn projection_names(name: &str) -> [String; 2] {
+    ["prj", "PRJ"].map(|ending| Path::new(name).with_extension(ending).to_string_lossy().into_owned())
+}
+
+/// Writers round the marker -3.4028235e38 to all sorts of lengths, so anything near it counts.
+fn is_beyond_numbers(value: f32) -> bool {
+    value.abs() > 1e37
 }
 
 fn check_size([width, height]: [u32; 2]) -> Result<()> {

@@ -8,9 +8,13 @@ const MODEL_TYPE: u16 = 1024;
 const RASTER_TYPE: u16 = 1025;
 const GEOGRAPHIC_SYSTEM: u16 = 2048;
 const PROJECTED_SYSTEM: u16 = 3072;
+const PROJECTED_CITATION: u16 = 3073;
 const LINEAR_UNIT: u16 = 3076;
 const VERTICAL_UNIT: u16 = 4099;
 const VERTICAL_KEYS: std::ops::RangeInclusive<u16> = 4096..=4099;
+const USER_DEFINED: u16 = 32_767;
+/// The tag of the text that keys point into.
+const TEXT_TAG: u16 = 34_737;
 const WEB_MERCATOR: [u16; 2] = [3857, 3785];
 
 const WGS84_RADIUS: f64 = 6_378_137.0;
@@ -35,6 +39,53 @@ pub(crate) struct CoordinateSystem {
 }
 
 impl CoordinateSystem {
+    /// `model` is 1 for a projection and 2 for degrees. The other keys are in rising order.
+    fn of(model: u16, others: &[[u16; 4]]) -> Self {
+        let keys = [[1, 1, 0, others.len() as u16 + 2], [MODEL_TYPE, 0, 1, model], [RASTER_TYPE, 0, 1, 1]];
+        Self { keys: [keys.as_flattened(), others.as_flattened()].concat(), ..Self::default() }
+    }
+
+    /// Of WGS 84.
+    pub(super) fn degrees() -> Self {
+        Self::of(2, &[[GEOGRAPHIC_SYSTEM, 0, 1, 4326]])
+    }
+
+    pub(super) fn feet() -> Self {
+        Self::of(USER_DEFINED, &[[LINEAR_UNIT, 0, 1, 9002]])
+    }
+
+    /// From the text of a `.prj`. A projection with no code is kept whole, in the form that GDAL and Esri read.
+    pub(super) fn from_projection(text: &str) -> Result<Self> {
+        let (text, upper) = (text.trim(), text.trim().to_uppercase());
+        let code =
+            upper.strip_suffix("\"]]").and_then(|rest| rest.rsplit_once("AUTHORITY[\"EPSG\",\"")?.1.parse().ok());
+        if upper.starts_with("GEOG") || upper.split_whitespace().take(2).eq(["PROJECTION", "GEOGRAPHIC"]) {
+            let datum = if upper.contains("NORTH_AMERICAN_1983") { 4269 } else { 4326 };
+            return Ok(Self::of(2, &[[GEOGRAPHIC_SYSTEM, 0, 1, code.unwrap_or(datum)]]));
+        }
+        let horizontal = upper.split("VERT").next().unwrap_or_default();
+        let unit = match horizontal.rsplit_once("UNIT").and_then(|(_, rest)| rest.split([',', '\n']).next()) {
+            Some(name) if name.contains("US") => 9003,
+            Some(name) if name.contains("FOOT") || name.contains("FEET") => 9002,
+            Some(name) if name.contains("KILOMET") => 9036,
+            Some(name) if name.contains("MET") => 9001,
+            _ => bail!("the .prj beside it names neither metres nor feet; move it away, and set `terrain.read.units`"),
+        };
+        let (unit, citation) = ([LINEAR_UNIT, 0, 1, unit], format!("ESRI PE String = {text}|"));
+        Ok(match (code, u16::try_from(citation.len())) {
+            (Some(code), _) => Self::of(1, &[[PROJECTED_SYSTEM, 0, 1, code], unit]),
+            (_, Ok(length)) if upper.starts_with("PROJCS") => {
+                Self { text: citation, ..Self::of(USER_DEFINED, &[[PROJECTED_CITATION, TEXT_TAG, length, 0], unit]) }
+            }
+            _ => Self::of(USER_DEFINED, &[unit]),
+        })
+    }
+
+    /// Whether it says anything of its units.
+    pub(super) fn is_named(&self) -> bool {
+        [MODEL_TYPE, GEOGRAPHIC_SYSTEM, PROJECTED_SYSTEM, LINEAR_UNIT].into_iter().any(|name| self.key(name).is_some())
+    }
+
     /// After a header, keys come in fours: name, where the value is (0 for here), count, value.
     fn key(&self, name: u16) -> Option<u16> {
         self.keys.chunks_exact(4).skip(1).find(|key| key[0] == name && key[1] == 0).map(|key| key[3])
@@ -113,10 +164,19 @@ impl Place {
 
     /// A whole globe, in degrees of WGS 84.
     pub fn global([columns, rows]: [u32; 2]) -> Self {
-        let keys =
-            [[1, 1, 0, 3], [MODEL_TYPE, 0, 1, 2], [RASTER_TYPE, 0, 1, 1], [GEOGRAPHIC_SYSTEM, 0, 1, 4326]].concat();
         let step = [360.0 / f64::from(columns), 180.0 / f64::from(rows)];
-        Self { corner: [-180.0, 90.0], step, system: CoordinateSystem { keys, ..Default::default() } }
+        Self { corner: [-180.0, 90.0], step, system: CoordinateSystem::degrees() }
+    }
+
+    /// A web map's tile of `side` cells, counted from the north-west.
+    pub(super) fn web_tile(zoom: u32, [x, y]: [u32; 2], side: u32) -> Self {
+        let half_world = std::f64::consts::PI * WGS84_RADIUS;
+        let tile = 2.0 * half_world / f64::from(1u32 << zoom);
+        Self {
+            corner: [f64::from(x) * tile - half_world, half_world - f64::from(y) * tile],
+            step: [tile / f64::from(side); 2],
+            system: CoordinateSystem::of(1, &[[PROJECTED_SYSTEM, 0, 1, WEB_MERCATOR[0]]]),
+        }
     }
 
     /// The same ground divided into other cells.

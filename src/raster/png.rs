@@ -1,16 +1,43 @@
-//! Grey PNGs in, and pictures out.
+//! Heightmaps from PNGs, and pictures and maps to them.
 
 use std::io::{Cursor, Write};
 use std::path::Path;
 
 use png::{BitDepth, ColorType, Decoder, Encoder, Transformations};
 
-use super::{Raster, check_size};
-use crate::error::{Error, Result, bail};
+use super::reading::Encoding;
+use super::{Hints, Raster, check_size, web_tile};
+use crate::error::{Error, Result};
 use crate::files;
 
-/// Gives the raw codes: gamma is not applied, and alpha is ignored.
-pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
+/// A grey one gives its raw codes: gamma is not applied, and alpha is ignored.
+pub(super) fn decode(bytes: &[u8], hints: &Hints) -> Result<Raster> {
+    let (size, frame, pixels) = unpack(bytes)?;
+    let code_bytes = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
+    let pixels = pixels[..frame.buffer_size()].chunks_exact(code_bytes * frame.color_type.samples());
+    let has_alpha = matches!(frame.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
+    let is_grey = |pixel: &[u8]| pixel.chunks(code_bytes).take(3).all(|code| code == &pixel[..code_bytes]);
+    let is_coloured = frame.color_type.samples() >= 3 && !pixels.clone().all(is_grey);
+    if hints.read.encoding != Encoding::Grey && (is_coloured || hints.read.encoding != Encoding::Auto) {
+        if code_bytes > 1 || frame.color_type.samples() < 3 {
+            return Err(web_tile::unknown_colours());
+        }
+        let colours = pixels.map(|pixel| (!has_alpha || pixel[3] > 0).then(|| [pixel[0], pixel[1], pixel[2]]));
+        return web_tile::decode(size, colours, hints);
+    }
+    let code = |pixel: &[u8]| pixel[..code_bytes].iter().fold(0.0, |code, byte| code * 256.0 + f32::from(*byte));
+    let is_clear = has_alpha && pixels.clone().any(|pixel| pixel[pixel.len() - code_bytes] != 255);
+    let notes =
+        Vec::from_iter(is_clear.then(|| "its transparency is ignored; for a mask, flatten it onto black".into()));
+    Ok(Raster { full_scale: Some(code(&[255; 2])), notes, ..Raster::new(size, pixels.map(code).collect()) })
+}
+
+/// The size and the RGB codes of one of our own pictures.
+pub(crate) fn read_picture(bytes: &[u8]) -> Result<([u32; 2], Vec<u8>)> {
+    unpack(bytes).map(|(size, _, pixels)| (size, pixels))
+}
+
+fn unpack(bytes: &[u8]) -> Result<([u32; 2], png::OutputInfo, Vec<u8>)> {
     let damaged = |cause| Error::new(format!("the PNG is cut short or damaged: {cause}"));
     let mut decoder = Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(Transformations::EXPAND);
@@ -18,22 +45,38 @@ pub(super) fn decode(bytes: &[u8]) -> Result<Raster> {
     let size = reader.info().size().into();
     check_size(size)?;
     let mut pixels = vec![0; reader.output_buffer_size().unwrap_or_default()];
-    let frame = reader.next_frame(&mut pixels).map_err(damaged)?;
+    Ok((size, reader.next_frame(&mut pixels).map_err(damaged)?, pixels))
+}
 
-    let code_bytes = if frame.bit_depth == BitDepth::Sixteen { 2 } else { 1 };
-    let pixels = pixels[..frame.buffer_size()].chunks_exact(code_bytes * frame.color_type.samples());
-    let is_grey = |pixel: &[u8]| pixel.chunks(code_bytes).take(3).all(|code| code == &pixel[..code_bytes]);
-    if matches!(frame.color_type, ColorType::Rgb | ColorType::Rgba) && !pixels.clone().all(is_grey) {
-        bail!(
-            "this PNG is in colour, and only grey ones are read; save a mask as grey, and convert Terrarium or Terrain-RGB tiles to GeoTIFF"
-        );
+/// The codes of a map. It is data, so its PNG names no colour space.
+pub(crate) enum Codes<'a> {
+    Grey(&'a [u8]),
+    DeepGrey(&'a [u16]),
+    Rgb(&'a [[u8; 3]]),
+    Rgba(&'a [[u8; 4]]),
+}
+
+impl Codes<'_> {
+    pub fn png(&self, [width, height]: [u32; 2]) -> Result<Vec<u8>> {
+        let (deep, mut bytes): (Vec<u8>, _);
+        let (color, depth, codes) = match self {
+            Self::Grey(codes) => (ColorType::Grayscale, BitDepth::Eight, *codes),
+            Self::DeepGrey(codes) => {
+                deep = codes.iter().flat_map(|code| code.to_be_bytes()).collect();
+                (ColorType::Grayscale, BitDepth::Sixteen, &deep[..])
+            }
+            Self::Rgb(codes) => (ColorType::Rgb, BitDepth::Eight, codes.as_flattened()),
+            Self::Rgba(codes) => (ColorType::Rgba, BitDepth::Eight, codes.as_flattened()),
+        };
+        bytes = Vec::new();
+        let mut encoder = Encoder::new(&mut bytes, width, height);
+        encoder.set_color(color);
+        encoder.set_depth(depth);
+        encoder.set_compression(png::Compression::Fast);
+        let mut writer = encoder.write_header().map_err(Error::new)?;
+        writer.write_image_data(codes).and_then(|()| writer.finish()).map_err(Error::new)?;
+        Ok(bytes)
     }
-    let code = |pixel: &[u8]| pixel[..code_bytes].iter().fold(0.0, |code, byte| code * 256.0 + f32::from(*byte));
-    let has_alpha = matches!(frame.color_type, ColorType::GrayscaleAlpha | ColorType::Rgba);
-    let is_clear = has_alpha && pixels.clone().any(|pixel| pixel[pixel.len() - code_bytes] != 255);
-    let notes =
-        Vec::from_iter(is_clear.then(|| "its transparency is ignored; for a mask, flatten it onto black".into()));
-    Ok(Raster { full_scale: Some(code(&[255; 2])), notes, ..Raster::new(size, pixels.map(code).collect()) })
 }
 
 /// Writes RGBA pixels as an opaque sRGB picture.

@@ -1,6 +1,7 @@
 //! Drawing a world. The window and the `render` command share all of it. docs/picture.md has the models.
 
 mod atmosphere;
+mod bake;
 mod bolts;
 mod camera;
 mod cluster;
@@ -25,6 +26,7 @@ mod tests;
 mod vapour;
 mod view;
 
+pub(crate) use bake::Baker;
 pub(crate) use camera::Camera;
 pub(crate) use legend::Legend;
 pub(crate) use path::along_path;

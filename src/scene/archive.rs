@@ -18,7 +18,7 @@ use crate::fields::{Calendar, Fields, Grid, MAX_SIDE, Totals};
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
 use crate::plants::{HISTORY_YEARS, MAX_PLANTS, MAX_SPECIES, Plant, Population};
 use crate::raster::npy;
-use crate::settings::{file_names, to_toml};
+use crate::settings::to_toml;
 use crate::water::{ClockState, MAX_RECORDED};
 use crate::weather::{Almanac, CloudState};
 
@@ -105,14 +105,13 @@ pub(crate) fn write(
     arrays: impl Iterator<Item = Result<Vec<f32>>>,
 ) -> Result<()> {
     let mut settings = scene.settings.clone();
-    let referred = file_names(&mut settings);
-    let held: Vec<_> = scene.assets.contents.iter().filter(|(name, _)| referred.contains(name)).collect();
+    let held = scene.assets.used_by(&mut settings).contents;
     let gauge_shape = gauge_shape(&settings, gauge_record.len() / gauge_shape(&settings, 0)[1]);
     let manifest = Manifest {
         format: FORMAT,
         summary,
         gauge_rows: gauge_shape[0],
-        files: held.iter().map(|(name, _)| (*name).clone()).collect(),
+        files: held.keys().cloned().collect(),
         plants: population.map(|all| Census {
             species: all.names.clone(),
             count: all.plants.len(),
@@ -149,7 +148,7 @@ pub(crate) fn write(
             zip.start_file("dla.npy", options)?;
             npy::write(&mut zip, &[numbers.len()], numbers)?;
         }
-        for (index, (_, bytes)) in held.iter().enumerate() {
+        for (index, bytes) in held.values().enumerate() {
             zip.start_file(format!("files/{index}"), options)?;
             zip.write_all(bytes)?;
         }

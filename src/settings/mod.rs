@@ -7,11 +7,13 @@ mod origins;
 mod read;
 #[cfg(test)]
 pub(crate) mod reference;
+mod schema;
 mod values;
 mod write;
 
 pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
+pub(crate) use schema::json_schema;
 pub(crate) use values::{Color, Curve, Field, FileName, Series};
 pub(crate) use write::{to_toml, value_text};
 

@@ -29,6 +29,12 @@ pub(crate) fn lay_of_land(gpu: &Gpu, grid: &Grid, heights: &Raster, [low, high]:
     Ok(texture)
 }
 
+/// The area that drains through each cell in m², on a grid of at most `most_cells` a side. No cell may be missing.
+pub(crate) fn drainage(grid: &Grid, heights: &Raster, most_cells: u32) -> Raster {
+    let grid = grid.spanned_by(most_cells.min(grid.size[0].max(grid.size[1])));
+    grid.raster(drain(&grid, &heights.clone().resampled(grid.size).values).into_iter().map(|(area, _)| area).collect())
+}
+
 /// Each cell's drainage area and steepest slope. A cell shares its water among all lower neighbours (Quinn 1991).
 fn drain(grid: &Grid, ground: &[f32]) -> Vec<(f32, f32)> {
     let lattice = Lattice { size: grid.size, wraps: [false; 2], joins_corners: true };

@@ -14,7 +14,7 @@ use glam::{Vec2, Vec3};
 use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 
 pub(crate) use climate::Climate;
-pub(crate) use lay::lay_of_land;
+pub(crate) use lay::{drainage, lay_of_land};
 pub(crate) use program::Overlay;
 use program::Program;
 pub(crate) use settings::{INPUTS, MAX_TYPES, Material, SurfaceSettings, TerrainType, check_expression};
@@ -186,7 +186,7 @@ impl Rules {
 pub(crate) struct Surface {
     weights: [Pyramid; 3],
     /// One texel, while nothing is overlaid.
-    overlay: Texture,
+    pub overlay: Texture,
 }
 
 impl Surface {
@@ -210,6 +210,16 @@ impl Surface {
         commands.run("surface/rules", size, &bindings);
         self.weights.iter().for_each(|weights| weights.shrink(commands));
         Ok(())
+    }
+
+    /// Each type's weight at each cell in 255ths, by rank.
+    pub fn read_weights(&self, gpu: &Gpu) -> Result<Vec<Vec<u8>>> {
+        let mut ranks = Vec::new();
+        for four in &self.weights {
+            let texels = four.read::<[u8; 4]>(gpu)?;
+            ranks.extend((0..4).map(|channel| texels.iter().map(|texel| texel[channel]).collect()));
+        }
+        Ok(ranks)
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {

@@ -1,11 +1,11 @@
 //! A heightmap as terrain: its cells, and its heights in metres.
 
-use super::settings::TerrainSettings;
+use super::settings::{Crop, TerrainSettings};
 use super::{DEFAULT_CELL_METRES, MAX_HEIGHT, cell_metres, height_range};
 use crate::error::{Error, Result, bail};
 use crate::fields::{Grid, Inputs};
 use crate::gpu::Gpu;
-use crate::raster::{Place, Raster};
+use crate::raster::{Hints, Place, Raster};
 use crate::settings::FileName;
 
 /// The grid that the scene asks for, and the file's own cells in metres.
@@ -15,8 +15,24 @@ pub(super) fn import(
     file: &FileName,
     inputs: &mut Inputs,
 ) -> Result<(Grid, Raster)> {
-    let mut heights = inputs.raster(file)?;
+    let mut heights = inputs.raster(file, Hints { read: settings.read.clone(), ..Hints::default() })?;
     let mut warn = |warning: &str| inputs.warn(&file.0, warning);
+    // Gaea and World Machine write such TIFFs.
+    if settings.height_range.is_some() && heights.full_scale.is_none() && heights.holds_shares() {
+        heights.full_scale = Some(1.0);
+    }
+    if let Some(Crop { corner, size }) = settings.crop {
+        if (0..2).any(|axis| corner[axis] + size[axis] > heights.size[axis]) {
+            bail!("{}: `terrain.crop` reaches past its {} × {} cells", file.0, heights.width(), heights.height());
+        }
+        heights = heights.cropped(corner, size);
+    }
+    if settings.deterrace {
+        match heights.values.iter().all(|height| height.is_nan() || height.fract() == 0.0) {
+            true => heights.deterrace(),
+            false => warn("its heights are not whole numbers, so `terrain.deterrace` does nothing"),
+        }
+    }
     let size = settings.cells.unwrap_or(heights.size);
     if heights.place.is_none() && settings.cell_size.or(settings.width).is_none() {
         warn(&format!(
@@ -47,8 +63,8 @@ pub(super) fn import(
                 "it holds no metres, so black to white is taken as {low} to {high:.0} m; set `terrain.height_range`"
             ));
         }
-        if full_scale < 256.0 {
-            warn("it has only 8 bits, so slopes will show terraces; a 16-bit PNG avoids them");
+        if full_scale == 255.0 && !settings.deterrace {
+            warn("it has only 8 bits, so slopes will show terraces; `terrain.deterrace = true` smooths them");
         }
         heights.map(|code| (low + (high - low) * f64::from(code) / f64::from(full_scale)) as f32);
     } else {
@@ -59,19 +75,21 @@ pub(super) fn import(
     }
     match heights.statistics() {
         Some(statistics) if statistics.min.abs().max(statistics.max.abs()) > MAX_HEIGHT => bail!(
-            "{}: its heights run from {} to {} m, past the limit of ±{MAX_HEIGHT}; is one a nodata value that the file does not declare?",
+            "{}: its heights run from {} to {} m, past the limit of ±{MAX_HEIGHT}; if one stands for no data, set `terrain.read.nodata`",
             file.0,
             statistics.min,
             statistics.max
         ),
         Some(statistics) if [-9999.0, -32767.0, -32768.0].contains(&statistics.min) => {
             warn(&format!(
-                "its lowest height is {} m, which looks like a nodata value that the file does not declare",
+                "its lowest height is {} m, which looks like a nodata value; if it is, set `terrain.read.nodata`",
                 statistics.min
             ));
         }
         Some(statistics) if f64::from(statistics.max - statistics.min) > 100.0 * grid.extent()[0] => {
-            warn("it is over 100 times as high as it is wide; if its cell size is in degrees, set `terrain.cell_size`");
+            warn(
+                "it is over 100 times as high as it is wide; if its cell size is in degrees, set `terrain.read.units`",
+            );
         }
         _ => {}
     }

@@ -1,4 +1,5 @@
 use crate::fields::MAX_SIDE;
+use crate::raster::ReadSettings;
 use crate::settings::{Field, FileName, choice, settings};
 
 choice! {
@@ -23,6 +24,15 @@ choice! {
 
 choice! {
     enum Blend { Add = "add", Multiply = "multiply", Min = "min", Max = "max" }
+}
+
+settings! {
+    struct Crop {
+        /// The column and the row of its north-west cell, from 0.
+        corner: [u32; 2] = [0; 2] => limits(0.0, 1e6);
+        /// Its columns and rows.
+        size: [u32; 2] = [256; 2] => limits(2.0, 1e6).required();
+    }
 }
 
 /// The settings of a generator, which the terrain and each of its layers have.
@@ -87,7 +97,7 @@ macro_rules! shaped_settings {
 
 shaped_settings! {
     struct TerrainSettings {
-        /// A heightmap: a GeoTIFF or a grey PNG.
+        /// A heightmap: GeoTIFF, Esri ASCII, SRTM, PNG, EXR or RAW.
         file: Option<FileName> = None => excludes("generator");
         /// Columns and rows. A file is resampled to them. By default a file's own, or 512 × 512.
         cells: Option<[u32; 2]> = None => limits(2.0, f64::from(MAX_SIDE)).log_slider(2.0, 2048.0).suggest(&[512.0, 512.0]);
@@ -95,12 +105,18 @@ shaped_settings! {
         cell_size: Option<f64> = None => unit("m").limits(1e-4, 1e6).log_slider(0.01, 1000.0).suggest(&[10.0]).excludes("width");
         /// The map's width from west to east, so that `cells` sets only the detail.
         width: Option<f64> = None => unit("m").limits(1e-3, 4e7).log_slider(10.0, 100_000.0).suggest(&[5000.0]).excludes("cell_size");
-        /// The lowest and highest ground of a generator, or the heights of black and white in a PNG, before any layers. `flat` lies at the first. By default 0 to 15% of the map's width, or −2% to 10% for `island`.
+        /// The lowest and highest ground of a generator, or the heights of black and white in a file that holds no metres, before any layers. `flat` lies at the first. By default 0 to 15% of the map's width, or −2% to 10% for `island`.
         height_range: Option<[f64; 2]> = None => unit("m").limits(-1e5, 1e5).suggest(&[0.0, 800.0]);
-        /// Multiplies a GeoTIFF's heights: 0.3048 turns feet into metres.
+        /// Multiplies the heights of a file that holds metres: 0.3048 turns feet into metres.
         height_scale: f64 = 1.0 => limits(1e-6, 1e6).log_slider(0.1, 10.0);
         /// What becomes of a file's missing cells: they are filled smoothly, or are walls that hold no water and are written back as nodata.
         nodata: Nodata = Nodata::Fill;
+        /// Takes only a part of the file, before it is resampled.
+        crop: Option<Crop> = None;
+        /// Smooths away the steps of a file whose heights are whole numbers, as those of an 8-bit PNG are.
+        deterrace: bool = false;
+        /// Settles what the file itself leaves open.
+        read: ReadSettings = ReadSettings::default();
     } {
         /// Makes all noise repeat, so that copies of the map join without a seam.
         tile: bool = false;

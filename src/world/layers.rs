@@ -55,6 +55,41 @@ impl World {
         Ok(Raster { nodata: self.terrain.heights.nodata, ..self.fields.grid.raster(values) })
     }
 
+    /// Those of the systems that run, each with the name of its file.
+    pub(crate) fn layers(&self) -> impl Iterator<Item = (&'static str, Layer)> {
+        let (settings, is_carved) = (self.settings(), self.fields.is_carved());
+        let all = [
+            ("height", Layer::Height, true),
+            ("water", Layer::Water, settings.water().is_some()),
+            ("water_max", Layer::WaterMax, settings.water().is_some()),
+            ("sediment", Layer::Sediment, settings.erosion().is_some()),
+            ("snow", Layer::Snow, settings.snow().is_some()),
+            ("moisture", Layer::Moisture, settings.moisture().is_some()),
+            ("cloud_cover", Layer::CloudCover, self.clouds.is_some()),
+            ("burn", Layer::Burn, settings.fire().is_some()),
+            ("dla", Layer::Dla, self.growth.is_some()),
+            ("drainage", Layer::Drainage, is_carved),
+            ("wear", Layer::Wear, is_carved),
+            ("deposit", Layer::Deposit, is_carved),
+        ];
+        all.into_iter().filter(|(.., runs)| *runs).map(|(name, layer, _)| (name, layer))
+    }
+
+    /// The ground that was worn away and the ground that was laid down, by carving and since, but not by hand.
+    pub(crate) fn wear_and_deposit(&self) -> Result<[Raster; 2]> {
+        let mut changes: Vec<_> =
+            self.fields.ground.read::<[f32; 4]>(&self.gpu)?.iter().map(|texel| texel[1]).collect();
+        let by_hand = self.fields.sculpted.read::<f32>(&self.gpu)?;
+        changes.iter_mut().zip(by_hand).for_each(|(change, by_hand)| *change -= by_hand);
+        let geology = self.fields.geology.read::<[f32; 4]>(&self.gpu)?;
+        Ok([(1, -1.0), (2, 1.0)].map(|(channel, sign)| {
+            let carved = geology.iter().map(|texel| texel[channel]).chain(std::iter::repeat(0.0));
+            self.fields
+                .grid
+                .raster(changes.iter().zip(carved).map(|(change, carved)| carved + (sign * change).max(0.0)).collect())
+        }))
+    }
+
     /// The water with that of the snow and the soil, and the ground above height 0 with its sediment, in m³.
     pub(super) fn volumes(&self) -> Result<[f64; 2]> {
         let volume = |layer| {

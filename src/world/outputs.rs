@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use super::{Layer, World};
+use super::World;
 use crate::error::Result;
 use crate::fields::{Account, Totals};
 use crate::files::write_atomically;
@@ -38,25 +38,7 @@ impl World {
     /// Writes every file of the systems that run, and returns the report on the time since `start`.
     pub(crate) fn write_outputs(&self, folder: &Path, start: &Mark, timings: &Timings) -> Result<Value> {
         self.save(folder.join("world.landform"))?;
-        let (has_water, erodes) = (self.settings().water().is_some(), self.settings().erosion().is_some());
-        for (name, layer, runs) in [
-            ("height.tif", Layer::Height, true),
-            ("water.tif", Layer::Water, has_water),
-            ("water_max.tif", Layer::WaterMax, has_water),
-            ("sediment.tif", Layer::Sediment, erodes),
-            ("snow.tif", Layer::Snow, self.settings().snow().is_some()),
-            ("moisture.tif", Layer::Moisture, self.settings().moisture().is_some()),
-            ("cloud_cover.tif", Layer::CloudCover, self.clouds.is_some()),
-            ("burn.tif", Layer::Burn, self.settings().fire().is_some()),
-            ("dla.tif", Layer::Dla, self.growth.is_some()),
-            ("drainage.tif", Layer::Drainage, self.fields.is_carved()),
-            ("wear.tif", Layer::Wear, self.fields.is_carved()),
-            ("deposit.tif", Layer::Deposit, self.fields.is_carved()),
-        ] {
-            if runs {
-                self.layer(layer)?.save(folder.join(name))?;
-            }
-        }
+        self.layers().try_for_each(|(name, layer)| self.layer(layer)?.save(folder.join(format!("{name}.tif"))))?;
         self.write_plants(folder)?;
         self.write_cluster(folder)?;
         self.planet.as_ref().map_or(Ok(()), |planet| planet.write(&self.gpu, folder))?;

@@ -121,7 +121,7 @@ impl World {
     }
 
     /// All that the surface rules read.
-    pub(super) fn ruled_land(&self) -> Result<Bindings> {
+    pub(crate) fn ruled_land(&self) -> Result<Bindings> {
         Ok(self.fields.bindings().texture("lay", self.lay()?).texture("masks", &self.masks))
     }
 

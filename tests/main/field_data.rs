@@ -107,17 +107,22 @@ fn gdal_places_the_outputs_exactly_over_the_input() {
 
 #[test]
 #[ignore = "needs reference data"]
-fn geotiffs_and_grey_pngs_read_as_their_manifests_say() {
+fn every_sample_reads_as_its_manifest_says() {
     let mut checked = 0;
     for folder in ["dem", "formats"] {
         let manifest = std::fs::read_to_string(data(&format!("{folder}/MANIFEST.tsv"))).unwrap();
         let rows: Vec<Vec<&str>> = manifest.lines().map(|line| line.split('\t').collect()).collect();
-        for row in rows.iter().filter(|row| row[0].ends_with(".tif") || row[0].contains("grey")) {
+        for row in &rows[1..] {
             let raster = Raster::open(data(&format!("{folder}/{}", row[0]))).unwrap();
             let (cells, [cell_x, cell_y]) = (values(&raster), raster.cell_size().unwrap_or([f64::NAN; 2]));
             let known = cells.iter().filter(|value| !value.is_nan()).count() as f64;
             for (column, found) in [
                 ("width", raster.width().into()),
+                ("height", raster.height().into()),
+                ("min", cells.iter().copied().fold(f64::MAX, f64::min)),
+                ("max", cells.iter().copied().fold(f64::MIN, f64::max)),
+                ("top_left", cells[0]),
+                ("bottom_left", cells[cells.len() - raster.width() as usize]),
                 ("cell_x_m", cell_x),
                 ("cell_y_m", cell_y),
                 ("mean", sum(&cells) / known),
@@ -136,5 +141,5 @@ fn geotiffs_and_grey_pngs_read_as_their_manifests_say() {
             checked += 1;
         }
     }
-    assert!(checked >= 10);
+    assert!(checked >= 20);
 }

@@ -5,6 +5,7 @@ mod commands;
 mod dla;
 mod ecosystem;
 mod erosion;
+mod exporting;
 mod field_data;
 mod fire;
 mod flowing;

@@ -16,8 +16,7 @@ impl Population {
     /// `ground` gives the height at metres east and south of the north-west corner.
     pub fn write_plants(&self, out: &mut impl Write, grid: &Grid, ground: impl Fn(f32, f32) -> f32) -> io::Result<()> {
         let names: Vec<_> = self.names.iter().map(|name| text_cell(name)).collect();
-        // A millimetre, also on a map in degrees.
-        let digits = (3.0 + (grid.cell[0] / grid.place.step[0].abs()).log10()).ceil().max(3.0) as usize;
+        let digits = grid.millimetre_digits();
         writeln!(out, "species,x,y,z,radius,age")?;
         self.plants.iter().try_for_each(|plant| {
             let ([x, y], z) =

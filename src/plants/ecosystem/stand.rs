@@ -3,6 +3,7 @@
 use super::{MAX_SPECIES, Recipe};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Commands, Download, Gpu, mirror};
+use crate::plants::SpeciesSettings;
 use crate::random::Random;
 
 /// The history is a ring of this many rows.
@@ -45,6 +46,17 @@ impl Plant {
 
     pub fn species(&self) -> usize {
         usize::from(self.traits as u8)
+    }
+
+    /// In metres. `height_of` in `shaders/plants/plant.wgsl` is its twin.
+    pub fn height(&self, species: &SpeciesSettings) -> f32 {
+        let fitness = f32::from(self.traits.to_le_bytes()[1]) / 255.0;
+        species.height as f32 * self.size(species).max(1e-4).powf(0.75) * (0.55 + 0.45 * fitness.sqrt())
+    }
+
+    /// From 0 to 1, at which it is old.
+    pub fn size(&self, species: &SpeciesSettings) -> f32 {
+        (self.radius / species.radius as f32).min(1.0)
     }
 
     pub(super) fn set_species(&mut self, species: usize) {

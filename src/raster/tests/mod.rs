@@ -3,6 +3,8 @@ use proptest::prelude::*;
 use super::place::CoordinateSystem;
 use super::*;
 
+mod formats;
+
 fn plane(size: [u32; 2]) -> Raster {
     Raster::new(size, cells(size).map(|[x, y]| 3.0 * x as f32 - 2.0 * y as f32).collect())
 }
@@ -23,9 +25,11 @@ fn placed(corner: [f64; 2], step: [f64; 2], keys: &[[u16; 2]]) -> Raster {
 }
 
 fn tiff(raster: &Raster) -> Vec<u8> {
-    let mut out = std::io::Cursor::new(Vec::new());
-    geotiff::encode(raster, &mut out).unwrap();
-    out.into_inner()
+    raster.to_bytes().unwrap()
+}
+
+fn decode(bytes: &[u8]) -> Result<Raster> {
+    Raster::decode(bytes, &Hints::default())
 }
 
 fn png(color: ::png::ColorType, depth: ::png::BitDepth, bytes: &[u8]) -> Vec<u8> {
@@ -46,7 +50,7 @@ fn a_geotiff_keeps_its_place_and_holes_whether_pixels_are_areas_or_points() {
             ..placed([500_010.0, 5.1e6], [30.0, 20.0], &[[1024, 1], [1025, raster_type]])
         };
         raster.values[7] = f32::NAN;
-        let back = Raster::decode(&tiff(&raster)).unwrap();
+        let back = decode(&tiff(&raster)).unwrap();
         assert_eq!(back.place, raster.place);
         assert_eq!(format!("{:?}", back.values), format!("{:?}", raster.values));
     }
@@ -54,28 +58,21 @@ fn a_geotiff_keeps_its_place_and_holes_whether_pixels_are_areas_or_points() {
 
 #[test]
 fn degrees_and_feet_become_metres() {
-    let [width, height] =
-        Raster::decode(&tiff(&placed([10.0, 62.0], [1.0, 1.0], &[[1024, 2]]))).unwrap().cell_size().unwrap();
+    let [width, height] = decode(&tiff(&placed([10.0, 62.0], [1.0, 1.0], &[[1024, 2]]))).unwrap().cell_size().unwrap();
     assert!((width - 55_800.0).abs() < 1.0 && (height - 111_412.0).abs() < 1.0, "{width} × {height}");
 
-    let feet =
-        Raster::decode(&tiff(&placed([0.0, 0.0], [10.0, 10.0], &[[1024, 1], [3076, 9002], [4099, 9002]]))).unwrap();
+    let feet = decode(&tiff(&placed([0.0, 0.0], [10.0, 10.0], &[[1024, 1], [3076, 9002], [4099, 9002]]))).unwrap();
     assert_eq!((feet.cell_size(), feet.values[1]), (Some([3.048; 2]), 0.9144));
-    assert_eq!(
-        Raster::decode(&tiff(&feet)).unwrap().values,
-        feet.values,
-        "written heights must not be converted again"
-    );
+    assert_eq!(decode(&tiff(&feet)).unwrap().values, feet.values, "written heights must not be converted again");
 
-    let unsaid = Raster::decode(&tiff(&placed([0.0, 0.0], [10.0, 10.0], &[[1024, 1], [3076, 9002]]))).unwrap();
+    let unsaid = decode(&tiff(&placed([0.0, 0.0], [10.0, 10.0], &[[1024, 1], [3076, 9002]]))).unwrap();
     assert!(unsaid.notes[0].contains("terrain.height_scale"));
 }
 
 #[test]
 fn a_system_in_feet_is_known_by_its_code_alone() {
-    let cell = |system| {
-        Raster::decode(&tiff(&placed([0.0; 2], [3937.0; 2], &[[1024, 1], [3072, system]]))).unwrap().cell_size()
-    };
+    let cell =
+        |system| decode(&tiff(&placed([0.0; 2], [3937.0; 2], &[[1024, 1], [3072, system]]))).unwrap().cell_size();
     assert_eq!([2227, 2263, 32610].map(|system| cell(system).unwrap()[0].round()), [1200.0, 1200.0, 3937.0]);
 }
 
@@ -88,21 +85,21 @@ fn a_strip_left_out_of_a_sparse_geotiff_has_no_data() {
     let entry = [&279u16.to_le_bytes()[..], &4u16.to_le_bytes(), &1u32.to_le_bytes(), &80u32.to_le_bytes()].concat();
     let start = bytes.windows(12).position(|window| window == entry).unwrap();
     bytes[start + 8] = 0;
-    assert_eq!(Raster::decode(&bytes).unwrap().nodata_cells(), 20);
+    assert_eq!(decode(&bytes).unwrap().nodata_cells(), 20);
 }
 
 #[test]
 fn a_geotiff_stored_from_the_south_is_turned_north_up() {
-    let raster = Raster::decode(&tiff(&placed([0.0, 100.0], [10.0, -10.0], &[]))).unwrap();
+    let raster = decode(&tiff(&placed([0.0, 100.0], [10.0, -10.0], &[]))).unwrap();
     assert_eq!((raster.at(0, 0), raster.place.unwrap().corner), (-6.0, [0.0, 140.0]));
 }
 
 #[test]
-fn a_png_gives_its_raw_codes_and_colour_is_refused() {
+fn a_png_gives_its_raw_codes_and_a_picture_is_refused() {
     use ::png::{BitDepth::*, ColorType::*};
-    let values = |bytes: Vec<u8>| Raster::decode(&bytes).map(|raster| (raster.values, raster.full_scale.unwrap()));
+    let values = |bytes: Vec<u8>| decode(&bytes).map(|raster| (raster.values, raster.full_scale.unwrap()));
     assert_eq!(values(png(Grayscale, Sixteen, &[1, 2, 255, 255])).unwrap(), (vec![258.0, 65535.0], 65535.0));
-    assert!(Raster::decode(&png(GrayscaleAlpha, Eight, &[1, 255, 2, 0])).unwrap().notes[0].contains("transparency"));
+    assert!(decode(&png(GrayscaleAlpha, Eight, &[1, 255, 2, 0])).unwrap().notes[0].contains("transparency"));
     assert_eq!(values(png(GrayscaleAlpha, Sixteen, &[1, 2, 0, 0, 0, 7, 9, 9])).unwrap().0, [258.0, 7.0]);
     assert_eq!(values(png(Rgb, Eight, &[9, 9, 9, 200, 200, 200])).unwrap(), (vec![9.0, 200.0], 255.0));
     assert!(values(png(Rgb, Eight, &[9, 9, 9, 130, 2, 77])).unwrap_err().to_string().contains("colour"));
@@ -139,7 +136,7 @@ proptest! {
         for (place, byte) in changes {
             *place.get_mut(&mut bytes) = byte;
         }
-        if let Ok(raster) = Raster::decode(&bytes) {
+        if let Ok(raster) = decode(&bytes) {
             prop_assert_eq!(raster.values.len(), cell_count(raster.size));
         }
     }

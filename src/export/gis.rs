@@ -1,0 +1,43 @@
+//! Every layer as a GeoTIFF in its own units, over the input.
+
+use std::path::Path;
+
+use serde_json::Value;
+
+use super::Layout;
+use super::land::Land;
+use crate::error::Result;
+use crate::raster::Raster;
+use crate::world::{Layer, World};
+
+pub(super) fn write(world: &World, land: &Land, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<()> {
+    let (start, mut written) = (&world.terrain.heights, Vec::new());
+    let mut write = |name: &str, raster: Raster| {
+        let mut raster = Raster { nodata: start.nodata, ..raster.resampled(start.size) };
+        raster
+            .values
+            .iter_mut()
+            .zip(&start.values)
+            .filter(|(_, ground)| ground.is_nan())
+            .for_each(|(value, _)| *value = f32::NAN);
+        let raster = Raster { place: Some(land.grid.place.clone()), ..raster }.resampled(layout.whole());
+        layout.each_tile().try_for_each(|tile| {
+            let file = written.push_mut(format!("{name}{}.tif", tile.suffix));
+            raster.cropped(tile.samples.corner, tile.samples.size).save(folder.join(file))
+        })
+    };
+    for (name, layer) in world.layers().filter(|(_, layer)| ![Layer::Dla, Layer::Wear, Layer::Deposit].contains(layer))
+    {
+        write(name, world.layer(layer)?)?;
+    }
+    for mask in land.masks.iter().filter(|mask| !["water", "holes"].contains(&mask.name)) {
+        write(if mask.name == "snow" { "snow_cover" } else { mask.name }, mask.values.clone())?;
+    }
+    let total = |cell: usize| land.covers.iter().map(|cover| f32::from(cover.weights[cell])).sum::<f32>().max(1.0);
+    for cover in &land.covers {
+        let shares = cover.weights.iter().enumerate().map(|(cell, weight)| f32::from(*weight) / total(cell));
+        write(&format!("layer_{}", cover.stem), land.grid.raster(shares.collect()))?;
+    }
+    manifest["files"] = written.into();
+    Ok(())
+}

@@ -1,0 +1,147 @@
+//! The images of each tile: its heights, splat maps, colours, normals and masks.
+
+use std::path::Path;
+
+use glam::Vec3;
+use serde_json::{Value, json};
+
+use super::land::{Land, Mask};
+use super::layout::Tile;
+use super::manifest::height_file;
+use super::{Engine, Layout};
+use crate::error::Result;
+use crate::files;
+use crate::raster::{Codes, Raster, Samples, cells};
+use crate::settings::{Setting, value_text};
+
+struct Writer<'a> {
+    land: &'a Land,
+    layout: &'a Layout,
+    folder: &'a Path,
+    tile: Tile,
+}
+
+pub(super) fn write(land: &Land, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<()> {
+    let scaled: Vec<_> = land.masks.iter().map(scale).collect();
+    for tile in layout.each_tile() {
+        let writer = Writer { land, layout, folder, tile };
+        writer.heights()?;
+        writer.covers()?;
+        writer.normals()?;
+        for (mask, (shares, _)) in land.masks.iter().zip(&scaled) {
+            let shares = shares.sampled(&writer.tile.samples).values;
+            let codes: Vec<_> = shares.iter().map(|share| (share * f32::from(u16::MAX)).round() as u16).collect();
+            writer.png(mask.name, Codes::DeepGrey(&codes))?;
+        }
+    }
+
+    let file =
+        |stem: &str| format!("{stem}{}.png", layout.each_tile().next().map(|tile| tile.suffix).unwrap_or_default());
+    (manifest["color_file"], manifest["normal_file"]) = (file("color").into(), file("normal").into());
+    manifest["normal_green"] =
+        if layout.engine == Engine::Unreal { "south (DirectX)" } else { "north (OpenGL)" }.into();
+    let layers = land.covers.iter().enumerate().map(|(index, cover)| {
+        let color = value_text(cover.kind.color.clone().slot());
+        let mut layer = json!({ "name": cover.kind.name, "color": color.trim_matches('"') });
+        match layout.engine {
+            Engine::Unreal => layer["file"] = file(&format!("layer_{}", cover.stem)).into(),
+            _ => {
+                (layer["file"], layer["channel"]) =
+                    (file(&format!("splat{}", index / 4)).into(), ["R", "G", "B", "A"][index % 4].into())
+            }
+        }
+        layer
+    });
+    manifest["layers"] = layers.collect();
+    for (mask, (_, mut meaning)) in land.masks.iter().zip(scaled) {
+        meaning["file"] = file(mask.name).into();
+        manifest["masks"][mask.name] = meaning;
+    }
+    Ok(())
+}
+
+/// The mask from 0 to 1, and what its black and its white stand for.
+fn scale(mask: &Mask) -> (Raster, Value) {
+    let (mut shares, is_flow) = (mask.values.clone(), mask.name == "flow");
+    let [low, high] = match shares.statistics().filter(|_| mask.unit != "share") {
+        Some(found) => [if is_flow { found.min } else { 0.0 }, found.max],
+        None => [0.0, 1.0],
+    };
+    shares.map(|value| if is_flow { (value / low).ln() / (high / low).ln().max(1e-9) } else { value / high.max(1e-9) });
+    (
+        shares,
+        json!({ "black": low, "white": high, "unit": mask.unit, "scale": if is_flow { "logarithmic" } else { "linear" } }),
+    )
+}
+
+impl Writer<'_> {
+    fn png(&self, stem: &str, codes: Codes) -> Result<()> {
+        files::write(&self.folder.join(format!("{stem}{}.png", self.tile.suffix)), &codes.png(self.layout.size)?)
+    }
+
+    fn heights(&self) -> Result<()> {
+        let (engine, mut heights) = (self.layout.engine, self.land.heights.sampled(&self.tile.samples));
+        let path = self.folder.join(height_file(engine, &self.tile));
+        if engine == Engine::Unity {
+            heights.flip();
+        } else if engine != Engine::Unreal {
+            return heights.save_exr(&path);
+        }
+        let code = |height: &f32| ((f64::from(*height) - self.land.range[0]) / self.land.code_step()).round() as u16;
+        let codes: Vec<_> = heights.values.iter().map(code).collect();
+        if engine == Engine::Unreal {
+            self.png("height", Codes::DeepGrey(&codes))?;
+        }
+        let raw = path.with_extension(if engine == Engine::Unreal { "r16" } else { "raw" });
+        files::write(&raw, &codes.into_iter().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+    }
+
+    fn covers(&self) -> Result<()> {
+        let (covers, mut baked) = (&self.land.covers, self.land.baker.bake(&self.tile.samples)?);
+        self.png("color", Codes::Rgb(&baked.colors))?;
+        for weights in &mut baked.weights {
+            *weights = in_255ths(std::array::from_fn(|index| covers.get(index).map_or(0, |cover| weights[cover.rank])));
+        }
+        if self.layout.engine == Engine::Unreal {
+            let layer = |index: usize| baked.weights.iter().map(|weights| weights[index]).collect::<Vec<_>>();
+            let mut covers = covers.iter().enumerate();
+            return covers
+                .try_for_each(|(index, cover)| self.png(&format!("layer_{}", cover.stem), Codes::Grey(&layer(index))));
+        }
+        (0..covers.len().div_ceil(4)).try_for_each(|map| {
+            let four: Vec<_> = baked.weights.iter().map(|weights| weights.as_chunks().0[map]).collect();
+            self.png(&format!("splat{map}"), Codes::Rgba(&four))
+        })
+    }
+
+    /// From a margin of the next tiles' samples too, so that they meet.
+    fn normals(&self) -> Result<()> {
+        let Samples { whole, corner, size } = self.tile.samples;
+        let first = corner.map(|index| index.saturating_sub(1));
+        let wider = [0, 1].map(|axis| (corner[axis] + size[axis] + 1).min(whole[axis]) - first[axis]);
+        let heights = self.land.heights.sampled(&Samples { whole, corner: first, size: wider });
+        let green = if self.layout.engine == Engine::Unreal { -1.0 } else { 1.0 };
+        let normal = |sample: [u32; 2]| {
+            let here = [0, 1].map(|axis| sample[axis] + corner[axis] - first[axis]);
+            let [east, south] = [0, 1].map(|axis| {
+                let (mut from, mut to) = (here, here);
+                (from[axis], to[axis]) = (here[axis].saturating_sub(1), (here[axis] + 1).min(wider[axis] - 1));
+                let run = (to[axis] - from[axis]) as f32 * self.layout.spacing[axis] as f32;
+                (heights.at(to[0], to[1]) - heights.at(from[0], from[1])) / run
+            });
+            Vec3::new(-east, green * south, 1.0).normalize().to_array().map(|part| (127.5 * part + 128.0) as u8)
+        };
+        self.png("normal", Codes::Rgb(&cells(size).map(normal).collect::<Vec<_>>()))
+    }
+}
+
+/// Rounds the running sum, so that the total is exactly 255 and what had no weight gets none.
+fn in_255ths<const N: usize>(mut weights: [u8; N]) -> [u8; N] {
+    weights[0] |= u8::from(weights == [0; N]);
+    let (total, mut sum, mut given) = (weights.iter().copied().map(u32::from).sum::<u32>(), 0, 0);
+    weights.map(|weight| {
+        sum += u32::from(weight);
+        let due = (255 * sum + total / 2) / total;
+        (due - std::mem::replace(&mut given, due)) as u8
+    })
+}

@@ -1,0 +1,124 @@
+//! Writing a world for game engines, Blender and GIS. docs/exporting.md has what each of them expects.
+
+mod blender;
+mod gis;
+mod land;
+mod layout;
+mod manifest;
+mod maps;
+mod plants;
+
+use std::path::Path;
+
+use serde_json::json;
+
+use crate::error::{Result, bail};
+use crate::files;
+use crate::world::World;
+use land::Land;
+pub(crate) use layout::Layout;
+
+/// The program that an [`Export`] is for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Engine {
+    /// An Unreal Engine landscape.
+    Unreal,
+    /// A Unity terrain.
+    Unity,
+    /// Godot's Terrain3D.
+    Godot,
+    /// An EXR, and one `.glb` with the ground, the water and the plants.
+    Blender,
+    /// A GeoTIFF of every layer.
+    Gis,
+}
+
+impl Engine {
+    pub(crate) const ALL: [Self; 5] = [Self::Unreal, Self::Unity, Self::Godot, Self::Blender, Self::Gis];
+
+    pub(crate) fn title(self) -> &'static str {
+        ["Unreal", "Unity", "Godot", "Blender", "GIS"][self as usize]
+    }
+}
+
+/// Writes a world's heights, maps and plants as one program expects them, with a `manifest.json`.
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+pub struct Export {
+    pub(crate) engine: Engine,
+    pub(crate) size: Option<u32>,
+    pub(crate) tiles: [u32; 2],
+    pub(crate) most_plants: Option<u32>,
+}
+
+impl Export {
+    /// One tile, at the engine's size that suits the world's cells.
+    pub fn new(engine: Engine) -> Self {
+        Self { engine, size: None, tiles: [1; 2], most_plants: None }
+    }
+
+    /// The samples along a tile's longer side.
+    pub fn size(self, size: u32) -> Self {
+        Self { size: Some(size), ..self }
+    }
+
+    /// Cuts the land into tiles that share their border samples.
+    pub fn tiles(self, columns: u32, rows: u32) -> Self {
+        Self { tiles: [columns, rows], ..self }
+    }
+
+    /// Keeps only this many plants, the tallest. By default all, or 50,000 for Blender.
+    pub fn most_plants(self, count: u32) -> Self {
+        Self { most_plants: Some(count), ..self }
+    }
+
+    /// Writes each file into `folder`, atomically, and the manifest last. Returns what to do with them, in words.
+    pub fn write(&self, world: &World, folder: impl AsRef<Path>) -> Result<String> {
+        let folder = folder.as_ref();
+        if world.planet.is_some() {
+            return self.write_planet(world, folder);
+        }
+        let layout = Layout::new(self, &world.fields.grid)?;
+        files::prepare_folder(folder)?;
+        let land = Land::of(world, &layout)?;
+        let mut manifest = manifest::describe(&layout, &land);
+        let plants = plants::gather(world, &land, self)?;
+        match self.engine {
+            Engine::Gis => gis::write(world, &land, &layout, folder, &mut manifest)?,
+            _ => maps::write(&land, &layout, folder, &mut manifest)?,
+        }
+        if let Some(plants) = &plants {
+            manifest["plants"] = plants.write(&layout, &land.grid, folder)?;
+        }
+        if self.engine == Engine::Blender {
+            manifest["mesh_file"] = blender::write(&land, &layout, plants.as_ref(), folder)?.into();
+        }
+        manifest::write(&manifest, folder)
+    }
+
+    fn write_planet(&self, world: &World, folder: &Path) -> Result<String> {
+        let Some(planet) = world.planet.as_ref().filter(|_| matches!(self.engine, Engine::Blender | Engine::Gis))
+        else {
+            bail!("a whole planet is exported only for Blender or GIS; set `planet.site` to export one place on it")
+        };
+        if self.size.is_some() || self.tiles != [1; 2] {
+            bail!("a planet has no tiles, and `planet.cells` gives its size");
+        }
+        let heights = planet.heights(&world.gpu)?;
+        let name = if self.engine == Engine::Gis { "height.tif" } else { "height.exr" };
+        if self.engine == Engine::Gis {
+            heights.save(folder.join(name))
+        } else {
+            heights.save_exr(&folder.join(name))
+        }?;
+        planet.write(&world.gpu, folder)?;
+        let [min, max] = heights.statistics().map_or([0.0; 2], |found| [found.min, found.max]);
+        let manifest = json!({
+            "height_file": name, "size": heights.size, "min": min, "max": max,
+            "color_file": "color.png", "mesh_file": "planet.glb",
+            "steps": ["The maps are equirectangular. In planet.glb the sea is a sphere with a radius of 1."],
+        });
+        manifest::write(&manifest, folder)
+    }
+}

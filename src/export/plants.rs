@@ -1,0 +1,135 @@
+//! Where the plants stand, and a mesh for each age of each species.
+
+use std::io::Write;
+use std::path::Path;
+
+use serde_json::{Value, json};
+
+use super::land::Land;
+use super::{Engine, Export, Layout};
+use crate::error::Result;
+use crate::fields::Grid;
+use crate::files;
+use crate::mesh::{Mesh, write_glb};
+use crate::plants::{Budget, Plant};
+use crate::random::Random;
+use crate::table::text_cell;
+use crate::terrain::Terrain;
+use crate::world::World;
+
+/// Blender makes an object of each.
+const BLENDER_PLANTS: u32 = 50_000;
+/// The first three specimens, each with the share of its full radius from which it stands for a plant.
+const AGES: [(&str, f32); 3] = [("sapling", 0.0), ("young", 0.22), ("grown", 0.49)];
+const DETAIL: Budget = Budget { limbs: 4000, cards: 6000, tolerance: 0.002 };
+
+pub(super) struct Plants {
+    pub groups: Vec<Group>,
+    left_out: usize,
+}
+
+/// The plants that share a mesh.
+pub(super) struct Group {
+    species: String,
+    pub stem: String,
+    pub mesh: Mesh,
+    pub members: Vec<Member>,
+}
+
+pub(super) struct Member {
+    plant: Plant,
+    /// Metres east and south of the first sample, and up.
+    pub place: [f64; 3],
+    height: f32,
+    /// Degrees.
+    pub turn: f32,
+    /// Of its mesh.
+    pub scale: f32,
+}
+
+/// Those of the ecosystem, or else the still trees that the picture shows.
+pub(super) fn gather(world: &World, land: &Land, export: &Export) -> Result<Option<Plants>> {
+    let has_scenery = world.ecosystem.is_none() && world.settings().vegetation().is_some_and(|all| all.enabled);
+    let most = export.most_plants.unwrap_or(if export.engine == Engine::Blender { BLENDER_PLANTS } else { u32::MAX });
+    let scenery = (has_scenery && most > 0).then(|| world.scenery(None)).transpose()?;
+    let Some(ecosystem) = world.ecosystem.as_ref().or(scenery.as_ref()).filter(|_| most > 0) else { return Ok(None) };
+    let (all, mut plants) = (&ecosystem.recipe.settings.species, ecosystem.population(&world.gpu)?.plants);
+    let left_out = plants.len().saturating_sub(most as usize);
+    if left_out > 0 {
+        plants.sort_by(|a, b| b.height(&all[b.species()]).total_cmp(&a.height(&all[a.species()])));
+        plants.truncate(most as usize);
+    }
+
+    let (ground, first) = (Terrain::of(land.grid.clone(), land.heights.clone(), false), land.grid.centre([0, 0]));
+    let (stems, mut groups) = (files::safe_names(all.iter().map(|species| species.name.as_str())), Vec::new());
+    for (index, species) in all.iter().enumerate() {
+        let age_of = |plant: &Plant| AGES.iter().rposition(|(_, from)| plant.size(species) >= *from);
+        for (age, (age_name, _)) in AGES.into_iter().enumerate() {
+            let member = |plant: &Plant| {
+                let ([east, south], height) = (plant.position, plant.height(species));
+                Member {
+                    plant: *plant,
+                    place: [
+                        f64::from(east) - first[0],
+                        f64::from(south) - first[1],
+                        ground.height_near(east, south).into(),
+                    ],
+                    turn: Random::new(Random::child(east.to_bits(), south.to_bits())).between(0.0, 360.0),
+                    scale: height / species.height as f32,
+                    height,
+                }
+            };
+            let members: Vec<_> = plants
+                .iter()
+                .filter(|plant| plant.species() == index && age_of(plant) == Some(age))
+                .map(member)
+                .collect();
+            if !members.is_empty() {
+                let mut skeleton = ecosystem.recipe.specimens[index][age].clone();
+                skeleton.scale(species.height as f32);
+                let stem = format!("{}_{age_name}", stems[index]);
+                groups.push(Group { species: species.name.clone(), stem, mesh: skeleton.mesh(DETAIL)?, members });
+            }
+        }
+    }
+    Ok(Some(Plants { groups, left_out }))
+}
+
+impl Plants {
+    /// Returns its part of the manifest.
+    pub fn write(&self, layout: &Layout, grid: &Grid, folder: &Path) -> Result<Value> {
+        let is_gis = layout.engine == Engine::Gis;
+        let mesh_file = |group: &Group| if is_gis { String::new() } else { format!("plants/{}.glb", group.stem) };
+        let digits = if is_gis { grid.millimetre_digits() } else { 3 };
+        files::write_atomically(&folder.join("plants.csv"), |out| {
+            writeln!(out, "species,x,y,z,radius,age,height,turn,scale,mesh")?;
+            for group in &self.groups {
+                let (species, mesh) = (text_cell(&group.species), mesh_file(group));
+                for Member { plant: Plant { position, radius, age, .. }, place, height, turn, scale } in &group.members
+                {
+                    let [east, north] = grid.to_map(position.map(f64::from));
+                    let [x, y, z] = if is_gis { [east, north, place[2]] } else { layout.in_engine(*place) };
+                    writeln!(
+                        out,
+                        "{species},{x:.digits$},{y:.digits$},{z:.3},{radius:.3},{age},{height:.3},{turn:.0},{scale:.4},{mesh}"
+                    )?;
+                }
+            }
+            Ok(())
+        })?;
+        let meshed = self.groups.iter().filter(|_| !is_gis);
+        meshed.clone().try_for_each(|group| write_glb(&folder.join(mesh_file(group)), &group.stem, &group.mesh))?;
+
+        let count: usize = self.groups.iter().map(|group| group.members.len()).sum();
+        let mut part =
+            json!({ "file": "plants.csv", "count": count, "meshes": meshed.map(mesh_file).collect::<Vec<_>>() });
+        if self.left_out > 0 {
+            part["note"] = format!(
+                "Only the tallest {count} of {} plants are kept; --plants changes that.",
+                count + self.left_out
+            )
+            .into();
+        }
+        Ok(part)
+    }
+}

@@ -1,0 +1,121 @@
+//! Files with no header: RAW heightmaps, and SRTM tiles.
+
+use super::place::CoordinateSystem;
+use super::reading::ByteOrder;
+use super::{Hints, Place, Raster, cell_count, check_size, is_beyond_numbers};
+use crate::error::{Result, bail};
+use crate::files;
+
+const SRTM_VOID: i16 = -32768;
+/// The other byte order is taken if it is this many times as smooth.
+const CLEARLY_SMOOTHER: f64 = 4.0;
+
+pub(super) fn decode(bytes: &[u8], hints: &Hints) -> Result<Raster> {
+    let extension = files::extension(&hints.name);
+    let widths: &[usize] = match extension.as_str() {
+        "r16" => &[2],
+        "r32" => &[4],
+        _ => &[2, 4, 1],
+    };
+    let (size, width, mut notes) = shape(bytes.len(), widths, hints)?;
+    let read = |is_big: bool| {
+        let sample = |bytes: &[u8]| {
+            let append = |bits: u32, byte: &u8| bits << 8 | u32::from(*byte);
+            let bits = if is_big { bytes.iter().fold(0, append) } else { bytes.iter().rev().fold(0, append) };
+            let value = if width == 4 { f32::from_bits(bits) } else { bits as f32 };
+            if is_beyond_numbers(value) { f32::NAN } else { value }
+        };
+        Raster::new(size, bytes.chunks_exact(width).map(sample).collect())
+    };
+    let mut raster = read(hints.read.byte_order == ByteOrder::Big);
+    if hints.read.byte_order == ByteOrder::Auto && width == 2 {
+        let swapped = read(true);
+        // Codes from 8 bits look smooth both ways, so roughness is measured against the range.
+        if CLEARLY_SMOOTHER * swapped.roughness() < raster.roughness() {
+            notes.push("it is far smoother as big-endian, and is read so; `terrain.read.byte_order` settles it".into());
+            raster = swapped;
+        }
+    }
+    if extension == "raw" && hints.read.south_first.is_none() {
+        notes.push("its first row is taken as north; for one from Unity, set `terrain.read.south_first = true`".into());
+    }
+    raster.notes = notes;
+    Ok(match width {
+        4 => raster.with_shares_as_codes(),
+        _ => Raster { full_scale: Some(((1 << (8 * width)) - 1) as f32), ..raster },
+    })
+}
+
+/// The size, the bytes of a sample, and a note if the size was worked out.
+fn shape(length: usize, widths: &[usize], hints: &Hints) -> Result<([u32; 2], usize, Vec<String>)> {
+    let width_at = |size: [u32; 2]| widths.iter().copied().find(|width| cell_count(size) * width == length);
+    let side = (length / widths[0]).isqrt() as u32;
+    let size = hints.read.size.or(hints.likely_size.filter(|size| width_at(*size).is_some())).unwrap_or([side; 2]);
+    let Some(width) = width_at(size) else {
+        let bits: Vec<_> = widths.iter().map(|width| (8 * width).to_string()).collect();
+        match hints.read.size {
+            Some([columns, rows]) => {
+                bail!("its {length} bytes are not {columns} × {rows} samples of {} bits", bits.join(" or "))
+            }
+            None => bail!(
+                "its {length} bytes are not a square of {}-bit samples; set `terrain.read.size = [columns, rows]`",
+                bits[0]
+            ),
+        }
+    };
+    check_size(size)?;
+    let note = format!(
+        "it has no header, so it is taken as {} × {} samples of {} bits; `terrain.read.size` settles it",
+        size[0],
+        size[1],
+        8 * width
+    );
+    Ok((size, width, Vec::from_iter(hints.read.size.is_none().then_some(note))))
+}
+
+/// A tile is one degree square, and its outer samples lie on its edges.
+pub(super) fn decode_srtm(bytes: &[u8], hints: &Hints) -> Result<Raster> {
+    // North of 50°, some have half as many columns.
+    let size = hints.read.size.or((bytes.len() == 2 * 1801 * 3601).then_some([1801, 3601]));
+    let size = size.unwrap_or([(bytes.len() / 2).isqrt() as u32; 2]);
+    if 2 * cell_count(size) != bytes.len() || size[0].min(size[1]) < 2 {
+        bail!("its {} bytes are not a square of 16-bit heights, as an SRTM tile is; is it cut short?", bytes.len());
+    }
+    check_size(size)?;
+    let height = |bytes: &[u8; 2]| match i16::from_be_bytes(*bytes) {
+        SRTM_VOID => f32::NAN,
+        metres => metres.into(),
+    };
+    let step = size.map(|side| 1.0 / f64::from(side - 1));
+    let place = srtm_corner(&hints.name).map(|[west, south]| Place {
+        corner: [west - step[0] / 2.0, south + 1.0 + step[1] / 2.0],
+        step,
+        system: CoordinateSystem::degrees(),
+    });
+    let notes = Vec::from_iter(place.is_none().then(|| "its name gives no position, as N46E007.hgt would".into()));
+    let values = bytes.as_chunks().0.iter().map(height).collect();
+    Ok(Raster { place, notes, nodata: Some(SRTM_VOID.into()), ..Raster::new(size, values) })
+}
+
+fn srtm_corner(name: &str) -> Option<[f64; 2]> {
+    let name = std::path::Path::new(name).file_name()?.to_string_lossy().to_uppercase();
+    let degrees = |text: &[u8], [plus, minus]: [u8; 2], most: u8| {
+        let number: u8 = str::from_utf8(&text[1..]).ok()?.parse().ok().filter(|number| *number <= most)?;
+        [(plus, 1.0), (minus, -1.0)]
+            .into_iter()
+            .find(|(side, _)| *side == text[0])
+            .map(|(_, sign)| sign * f64::from(number))
+    };
+    name.as_bytes()
+        .windows(7)
+        .find_map(|code| Some([degrees(&code[3..], *b"EW", 180)?, degrees(&code[..3], *b"NS", 90)?]))
+}
+
+impl Raster {
+    /// The mean step between neighbours, as a share of the range.
+    fn roughness(&self) -> f64 {
+        let steps = self.values.windows(2).map(|pair| f64::from((pair[1] - pair[0]).abs())).sum::<f64>();
+        let range = self.statistics().map_or(0.0, |found| f64::from(found.max - found.min));
+        steps / self.values.len() as f64 / range.max(1.0)
+    }
+}

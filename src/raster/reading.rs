@@ -1,0 +1,137 @@
+//! Telling a file's format, and settling what the file leaves open.
+
+use super::place::CoordinateSystem;
+use super::{Place, Raster, ascii, exr, geotiff, png, raw};
+use crate::error::{Result, bail};
+use crate::files;
+use crate::settings::{choice, settings};
+
+choice! {
+    enum Encoding { Auto = "auto", Grey = "grey", Terrarium = "terrarium", TerrainRgb = "terrain-rgb" }
+}
+
+choice! {
+    enum MapUnits { Auto = "auto", Metres = "metres", Feet = "feet", Degrees = "degrees" }
+}
+
+choice! {
+    enum ByteOrder { Auto = "auto", Little = "little", Big = "big" }
+}
+
+settings! {
+    struct ReadSettings {
+        /// The unit of its position and its cell size.
+        units: MapUnits = MapUnits::Auto;
+        /// A value that stands for no data, beside any that it declares.
+        nodata: Option<f64> = None => limits(-3.5e38, 3.5e38).suggest(&[-9999.0]);
+        /// How a PNG's colours hold heights.
+        encoding: Encoding = Encoding::Auto;
+        /// The columns and rows of a RAW file that is not a square.
+        size: Option<[u32; 2]> = None => limits(1.0, 1e6).suggest(&[1025.0, 1025.0]);
+        /// Of a RAW file.
+        byte_order: ByteOrder = ByteOrder::Auto;
+        /// Its first row is the south one, as in Unity's `.raw`. By default it is the north one.
+        south_first: Option<bool> = None;
+    }
+}
+
+/// All that is known of a file but its bytes.
+#[derive(Clone, Default)]
+pub(crate) struct Hints {
+    pub name: String,
+    /// The text of the `.prj` beside it.
+    pub projection: Option<String>,
+    pub read: ReadSettings,
+    /// For a RAW file with no `read.size`: the size that it has, if its length agrees.
+    pub likely_size: Option<[u32; 2]>,
+}
+
+/// The endings of the files that are usually rasters.
+pub(crate) const EXTENSIONS: [&str; 10] = ["tif", "tiff", "asc", "txt", "hgt", "png", "exr", "raw", "r16", "r32"];
+
+impl Raster {
+    /// The content tells the format, except for those that have no header.
+    pub(crate) fn decode(bytes: &[u8], hints: &Hints) -> Result<Self> {
+        let mut raster = match (files::extension(&hints.name).as_str(), bytes) {
+            (_, []) => bail!("the file is empty"),
+            (_, [0x89, b'P', b'N', b'G', ..]) => png::decode(bytes, hints)?,
+            (_, [b'P', b'K', 3, 4, ..]) => bail!("this is a zip archive; unpack it first"),
+            ("hgt", _) => raw::decode_srtm(bytes, hints)?,
+            ("raw" | "r16" | "r32", _) => raw::decode(bytes, hints)?,
+            (_, [b'I', b'I', 42 | 43, 0, ..] | [b'M', b'M', 0, 42 | 43, ..]) => geotiff::decode(bytes)?,
+            (_, [0x76, 0x2f, 0x31, 1, ..]) => exr::decode(bytes)?,
+            (_, [0x1f, 0x8b, ..]) => bail!("this is compressed with gzip; unpack it first"),
+            _ if ascii::has_header(bytes) => ascii::decode(bytes, hints)?,
+            _ => bail!(
+                "this is not a GeoTIFF, a PNG, an EXR or an Esri ASCII grid with `ncols` and `nrows`; a file with no header must end in .hgt, .raw, .r16 or .r32"
+            ),
+        };
+        if let Some(marker) = hints.read.nodata {
+            raster.map(|value| if value == marker as f32 { f32::NAN } else { value });
+            raster.nodata.get_or_insert(marker);
+        }
+        if hints.read.south_first == Some(true) {
+            raster.flip();
+        }
+        raster.settle_units(hints.read.units)?;
+        Ok(raster)
+    }
+
+    /// For formats that hold either metres or shares of a range.
+    pub(super) fn with_shares_as_codes(self) -> Self {
+        Self { full_scale: self.holds_shares().then_some(1.0), ..self }
+    }
+
+    /// Whether it runs from 0 to 1 at most, give or take a filter's overshoot.
+    pub(crate) fn holds_shares(&self) -> bool {
+        self.statistics().is_some_and(|found| found.min >= -0.01 && found.max <= 1.01)
+    }
+
+    fn settle_units(&mut self, units: MapUnits) -> Result<()> {
+        let (size, relief) = (self.size, self.statistics().map_or(0.0, |found| f64::from(found.max - found.min)));
+        let Some(place) = &mut self.place else { return Ok(()) };
+        let is_unnamed = !place.system.is_named();
+        match units {
+            MapUnits::Auto if is_unnamed && looks_like_degrees(place, size, relief) => {
+                place.system = CoordinateSystem::degrees();
+                self.notes.push(
+                    "it names no unit, and its position looks like degrees; if it is not, set `terrain.read.units`"
+                        .into(),
+                );
+            }
+            MapUnits::Auto if is_unnamed && could_be_degrees(place, size) && place.step[0] < 0.02 => self
+                .notes
+                .push("it names no unit, so its cells are taken as metres; `terrain.read.units` settles it".into()),
+            MapUnits::Auto => {}
+            MapUnits::Metres => place.system = CoordinateSystem::default(),
+            MapUnits::Feet => place.system = CoordinateSystem::feet(),
+            MapUnits::Degrees => place.system = CoordinateSystem::degrees(),
+        }
+        let [width, height] = place.cell_metres(size);
+        let numbers = place.corner.iter().chain(&place.system.doubles).chain([&width, &height]);
+        if !(numbers.copied().all(f64::is_finite) && width > 0.0 && height > 0.0) {
+            bail!("its position is impossible: cells of {:?} from a corner at {:?}", place.step, place.corner);
+        }
+        if let Some(latitude) = place.scale_latitude(size) {
+            self.notes.push(format!(
+                "its map units are degrees or Web Mercator; at latitude {latitude:.2}°, a cell is {width:.2} × {height:.2} m"
+            ));
+        }
+        Ok(())
+    }
+}
+
+/// Whether it fits on the globe. A grid that starts at the origin is a local one.
+fn could_be_degrees(place: &Place, size: [u32; 2]) -> bool {
+    let ([west, north], [east, south]) = (place.corner, place.to_map(size.map(f64::from)));
+    let (slack, is_local) = (place.step[0].max(place.step[1]), west.abs().max(south.abs()) <= place.step[0]);
+    slack <= 1.0 && !is_local && west >= -180.0 - slack && east <= 360.0 + slack && north.max(-south) <= 90.0 + slack
+}
+
+/// As metres it would be far higher than it is wide; or its cells are ninths of a second of arc, and no round number.
+fn looks_like_degrees(place: &Place, size: [u32; 2], relief: f64) -> bool {
+    let is_whole = |number: f64| number.round() >= 1.0 && (number / number.round() - 1.0).abs() < 1e-5;
+    let is_arc = place.step[1] < 0.02 && is_whole(place.step[1] * 32_400.0) && !is_whole(place.step[1] * 1e4);
+    let width = (place.step[0] * f64::from(size[0])).max(place.step[1] * f64::from(size[1]));
+    could_be_degrees(place, size) && (is_arc || relief > 3.0 * width)
+}

@@ -1,0 +1,92 @@
+//! From settings to their JSON Schema.
+
+use serde_json::{Map, Value, json};
+
+use super::{Choice, Entry, Slot, Spec, Table, write};
+
+pub(crate) fn json_schema(root: &mut dyn Table) -> Value {
+    let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "Landform scene" });
+    if let (Some(schema), Value::Object(table)) = (schema.as_object_mut(), table(root)) {
+        schema.extend(table);
+    }
+    schema
+}
+
+fn table(table: &mut dyn Table) -> Value {
+    let defaults: Vec<_> = table.entries().into_iter().map(default).collect();
+    let (mut properties, mut required, mut exclusions) = (Map::new(), Vec::new(), Map::new());
+    for (Entry { spec, slot }, default) in table.entries().into_iter().zip(defaults) {
+        let mut schema = value(slot, &spec);
+        let unit = if spec.unit.is_empty() { String::new() } else { format!(" ({})", spec.unit) };
+        schema["description"] = format!("{}{unit}", spec.help()).into();
+        default.into_iter().for_each(|default| schema["default"] = default);
+        properties.insert(spec.name.into(), schema);
+        required.extend(spec.required.then_some(spec.name));
+        exclusions.extend(spec.excludes.map(|other| (spec.name.into(), json!({ "not": { "required": [other] } }))));
+    }
+    let mut schema = object(properties.into(), &required);
+    if !exclusions.is_empty() {
+        schema["dependencies"] = exclusions.into();
+    }
+    schema
+}
+
+/// Only a plain value has one.
+fn default(Entry { spec, slot }: Entry) -> Option<Value> {
+    if spec.required || matches!(slot, Slot::Table(_) | Slot::List(_)) {
+        return None;
+    }
+    serde_json::from_str(&write::value(slot)?.to_string()).ok()
+}
+
+fn value(slot: Slot, spec: &Spec) -> Value {
+    let bounded = |kind: &str| json!({ "type": kind, "minimum": spec.limits[0], "maximum": spec.limits[1] });
+    let (number, path) = (bounded("number"), json!({ "type": "string", "minLength": 1 }));
+    let pair = |items: Value| json!({ "type": "array", "items": items, "minItems": 2, "maxItems": 2 });
+    let points = json!({ "type": "array", "items": pair(json!([{ "type": "number" }, number])), "minItems": 1 });
+    match slot {
+        Slot::Toggle(_) => json!({ "type": "boolean" }),
+        Slot::Number(_) => number,
+        Slot::Whole(_) => bounded("integer"),
+        Slot::Text(_) => json!({ "type": "string" }),
+        Slot::File(_) => path,
+        Slot::Color(_) => json!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" }),
+        Slot::Field(_) => {
+            let scaled =
+                object(json!({ "file": path, "scale": { "type": "number", "minimum": 0 } }), &["file", "scale"]);
+            json!({ "anyOf": [number, path, scaled] })
+        }
+        Slot::Series(_) => json!({ "anyOf": [number, path, points] }),
+        Slot::Curve(_) => json!({ "anyOf": [number, points] }),
+        Slot::Pair(slots) => pair(slots.into_iter().map(|slot| value(slot, spec)).collect()),
+        Slot::Choice(choice) => self::choice(choice),
+        Slot::Optional(optional) => value(optional.get_or_default(), spec),
+        Slot::List(list) => {
+            json!({ "type": "array", "items": value(list.push_default(), spec), "maxItems": spec.max_items })
+        }
+        Slot::Table(inner) if spec.templates.is_some() => json!({ "anyOf": [table(inner), { "type": "string" }] }),
+        Slot::Table(inner) if spec.shorthand => {
+            let (whole, first) = (table(inner), inner.entries().swap_remove(0));
+            json!({ "anyOf": [whole, value(first.slot, &first.spec)] })
+        }
+        Slot::Table(inner) => table(inner),
+    }
+}
+
+fn choice(choice: &mut dyn Choice) -> Value {
+    let (mut words, mut forms, is_bare) = (Vec::new(), Vec::new(), choice.has_bare_number());
+    for (index, name) in choice.names().iter().enumerate() {
+        choice.choose(index);
+        match choice.payload().map(|payload| value(payload.slot, &payload.spec)) {
+            Some(number) if is_bare => forms.push(number),
+            Some(payload) => forms.push(object(json!({ *name: payload }), &[name])),
+            None => words.push(name),
+        }
+    }
+    let words = json!({ "enum": words });
+    if forms.is_empty() { words } else { json!({ "anyOf": ([vec![words], forms].concat()) }) }
+}
+
+fn object(properties: Value, required: &[&str]) -> Value {
+    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}

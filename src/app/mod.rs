@@ -1,20 +1,34 @@
 //! The window. It simulates nothing itself: it drives a `World` and shows a `Renderer`'s picture.
 
+mod actions;
+mod autosave;
+mod basics;
 mod brush;
 mod budget;
 mod builder;
 mod curve;
+mod dialogs;
+mod document;
 mod formula;
+mod history;
+mod instruments;
+mod link;
+mod marks;
+mod meter;
 mod navigation;
 mod orbit;
 mod panel;
+mod pointer;
 mod populations;
+mod preferences;
 mod rules;
 mod screen;
 mod session;
+mod stroke;
 mod studio;
 #[cfg(test)]
 mod tests;
+mod toolbox;
 mod viewport;
 mod widgets;
 
@@ -28,18 +42,20 @@ use winit::window::{Window, WindowId};
 
 use crate::error::{Error, Result};
 use crate::scene::{Scene, presets};
-use screen::Screen;
+use dialogs::Dialog;
+use document::Intent;
+use screen::{Screen, ShowPicture};
 use session::Session;
 use viewport::Viewport;
 
-/// How often a development build looks for edited shaders.
+/// How often to look for an edited scene, and in a development build for edited shaders.
 const RELOAD_INTERVAL: Duration = Duration::from_millis(500);
 
 /// The longest side that a preset starts with on the software adapter.
 const SOFTWARE_SIDE: u32 = 512;
 
-/// Shows the scene until the window is closed.
-pub(crate) fn open(scene: Scene, adapter: Option<String>) -> Result<()> {
+/// Shows the scene until the window is closed, perhaps behind the start page.
+pub(crate) fn open(scene: Scene, adapter: Option<String>, greets: bool) -> Result<()> {
     let event_loop = EventLoop::new().map_err(|cause| {
         // winit starts its message with a place in its own source.
         let cause = cause.to_string();
@@ -49,7 +65,7 @@ pub(crate) fn open(scene: Scene, adapter: Option<String>) -> Result<()> {
             .map_or(cause.as_str(), |(_, cause)| cause);
         Error::new(format!("cannot open a window: {cause}\n`landform render` and `landform run` need no display"))
     })?;
-    let mut app = App { scene, adapter, running: None, outcome: Ok(()) };
+    let mut app = App { scene, adapter, greets, running: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Error::new)?;
     app.outcome
 }
@@ -64,7 +80,7 @@ fn lighten(scene: &mut Scene) -> Option<String> {
     let [across, down] = *terrain.cells.insert([columns / shrink, rows / shrink]);
     (shrink > 1).then(|| {
         format!(
-            "With no GPU, this started on {across} × {down} cells, not {columns} × {rows}. Change that under Terrain."
+            "With no GPU, this started on {across} × {down} cells, not {columns} × {rows}. Search for terrain.cells to change that."
         )
     })
 }
@@ -72,6 +88,7 @@ fn lighten(scene: &mut Scene) -> Option<String> {
 struct App {
     scene: Scene,
     adapter: Option<String>,
+    greets: bool,
     running: Option<Running>,
     outcome: Result<()>,
 }
@@ -82,7 +99,7 @@ struct Running {
     viewport: Viewport,
     /// When the interface next wants to be drawn, if ever.
     repaint_at: Option<Instant>,
-    reload_at: Option<Instant>,
+    reload_at: Instant,
 }
 
 impl App {
@@ -94,11 +111,13 @@ impl App {
             .create_window(attributes)
             .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
         let screen = Screen::new(Arc::new(window), self.adapter.as_deref())?;
-        let mut scene = self.scene.clone();
-        let notice = screen.gpu.is_software().then(|| lighten(&mut scene)).flatten();
-        let mut session = Session::new(&screen.gpu, scene)?;
-        session.notice = notice;
-        let reload_at = cfg!(debug_assertions).then(Instant::now);
+        let home = dirs::data_local_dir().map(|folder| folder.join("landform"));
+        let mut session = Session::new(&screen.gpu, self.scene.clone(), home)?;
+        if self.greets || !session.document.autosave.orphans.is_empty() {
+            session.dialog = Some(Dialog::Start(Vec::new()));
+        }
+        screen.context().set_zoom_factor(session.preferences.scale);
+        let reload_at = Instant::now();
         Ok(Running {
             viewport: Viewport::new(&screen.gpu),
             screen,
@@ -114,22 +133,51 @@ impl App {
     }
 }
 
+/// One frame of the whole interface.
+fn interface(
+    ui: &mut egui::Ui,
+    session: &mut Session,
+    viewport: &mut Viewport,
+    show_picture: ShowPicture,
+) -> Result<()> {
+    let mut since = Instant::now();
+    let mut lap = || std::mem::replace(&mut since, Instant::now()).elapsed().as_secs_f64();
+    panel::show(ui, session);
+    // A drag of a slider is one step to undo.
+    if !ui.input(|input| input.pointer.any_down())
+        && session.stroke.is_none()
+        && !session.editor.is_fading()
+        && session.is_live()
+    {
+        session.note_changes(None);
+    }
+    session.preferences.scale = ui.zoom_factor();
+    let panels = lap();
+    session.update(ui.input(|input| input.stable_dt))?;
+    let simulation = lap();
+    viewport.show(ui, session, show_picture)?;
+    session.meter.record([panels, simulation, lap()]);
+    session.autosave_in().into_iter().for_each(|delay| ui.request_repaint_after(delay));
+    Ok(())
+}
+
 impl Running {
     fn frame(&mut self) -> Result<()> {
-        let Self { screen, session, viewport, .. } = self;
-        screen.set_title(&format!("{} - Landform", session.name()));
-        let delay = screen.frame(|ui, show_picture| {
-            panel::show(ui, session);
-            session.update(ui.input(|input| input.stable_dt))?;
-            viewport.show(ui, session, show_picture)
-        })?;
+        let (Self { screen, session, viewport, .. }, began) = (&mut *self, Instant::now());
+        let delay = screen.frame(|ui, show_picture| interface(ui, session, viewport, show_picture))?;
+        session.meter.finish(began.elapsed().as_secs_f64());
+        let mark = if session.document.is_unsaved() { "*" } else { "" };
+        screen.set_title(format!("{}{mark} - Landform", session.document.name).trim_start_matches(" - "));
         self.repaint_at = Instant::now().checked_add(delay);
         Ok(())
     }
 
-    fn reload_shaders(&mut self) {
-        self.reload_at = Some(Instant::now() + RELOAD_INTERVAL);
-        if let Some(outcome) = self.screen.gpu.reload_shaders() {
+    fn reload(&mut self) {
+        self.reload_at = Instant::now() + RELOAD_INTERVAL;
+        if self.session.follow_files() {
+            self.repaint_at = Some(Instant::now());
+        }
+        if let Some(outcome) = cfg!(debug_assertions).then(|| self.screen.gpu.reload_shaders()).flatten() {
             self.session.problem = outcome.err().map(|error| error.to_string());
             self.viewport = Viewport::new(&self.screen.gpu);
             self.repaint_at = Some(Instant::now());
@@ -148,17 +196,18 @@ impl ApplicationHandler for App {
     }
 
     fn new_events(&mut self, _: &ActiveEventLoop, _: StartCause) {
-        if let Some(running) =
-            self.running.as_mut().filter(|running| running.reload_at.is_some_and(|due| due <= Instant::now()))
-        {
-            running.reload_shaders();
+        if let Some(running) = self.running.as_mut().filter(|running| running.reload_at <= Instant::now()) {
+            running.reload();
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(running) = &mut self.running else { return };
         match event {
-            WindowEvent::CloseRequested => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                running.session.request(Intent::Quit);
+                if running.session.quitting { event_loop.exit() } else { running.screen.redraw() }
+            }
             WindowEvent::RedrawRequested => match running.frame() {
                 Ok(()) if !running.session.quitting => {}
                 outcome => self.stop(event_loop, outcome),
@@ -176,8 +225,9 @@ impl ApplicationHandler for App {
         if running.repaint_at.take_if(|due| *due <= Instant::now()).is_some() {
             running.screen.redraw();
         }
-        let wake_at = running.repaint_at.into_iter().chain(running.reload_at).min();
-        event_loop.set_control_flow(wake_at.map_or(ControlFlow::Wait, ControlFlow::WaitUntil));
+        event_loop.set_control_flow(ControlFlow::WaitUntil(
+            running.repaint_at.unwrap_or(running.reload_at).min(running.reload_at),
+        ));
     }
 
     /// The surface must go while the display is still connected.

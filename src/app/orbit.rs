@@ -3,6 +3,7 @@
 use egui::{Align2, Color32, FontId, Rect, Response, Sense, Slider, Stroke, Ui, vec2};
 use glam::Vec2;
 
+use super::document::Intent;
 use super::navigation::{RADIANS_PER_POINT, Steering, ZOOM_PER_POINT};
 use super::session::Session;
 use crate::planet::{PlanetSettings, Stop};
@@ -13,7 +14,7 @@ use crate::surface::Climate;
 /// Follows the pointer and the keys, and returns the camera and whether it is moving.
 pub(super) fn steer(response: &Response, session: &mut Session, elapsed: f32) -> Option<(Camera, bool)> {
     let (lens, aspect) = (session.draft.camera.field_of_view, response.rect.aspect_ratio());
-    let is_spinning = session.playing && session.is_live() && !response.is_pointer_button_down_on();
+    let is_spinning = session.is_playing() && !response.is_pointer_button_down_on();
     let shown = &session.world.planet.as_ref()?.settings;
     let camera = Camera::in_orbit(shown, lens, aspect);
     let place = response.hover_pos().and_then(|pointer| {
@@ -67,14 +68,16 @@ fn land(session: &mut Session, [longitude, latitude]: [f64; 2]) {
 }
 
 pub(super) fn leave_land(ui: &mut Ui, session: &mut Session) {
-    let Some(planet) = session.draft.planet.as_mut().filter(|planet| planet.enabled && planet.site.is_some()) else {
-        return;
-    };
-    if ui.button("Back to orbit").on_hover_text("See the whole planet, and lose all changes to this land").clicked() {
-        planet.site = None;
-        session.draft.camera = Default::default();
-        session.reset();
+    let has_landed = session.draft.planet().is_some_and(|planet| planet.site.is_some());
+    if has_landed && ui.button("Back to orbit").on_hover_text("See the whole planet, and leave this land").clicked() {
+        session.request(Intent::Orbit);
     }
+}
+
+pub(super) fn take_off(session: &mut Session) {
+    session.draft.planet.iter_mut().for_each(|planet| planet.site = None);
+    session.draft.camera = Default::default();
+    session.reset();
 }
 
 pub(super) fn label_place(ui: &Ui, picture: Rect, [longitude, latitude]: [f64; 2]) {

@@ -1,25 +1,21 @@
 //! The toolbar, the settings and the status line.
 
-use egui::{Button, CollapsingHeader, Key, KeyboardShortcut, Modifiers, Panel, RichText, ScrollArea, Slider, Ui};
+use egui::{Button, CollapsingHeader, MenuBar, Panel, RichText, ScrollArea, TextEdit, Ui};
 
-use super::brush::{Brush, Tool};
+use super::brush::Tool;
+use super::dialogs::{self, ExportForm};
+use super::document::Intent;
 use super::navigation::Mode;
 use super::session::Session;
-use super::{orbit, rules, widgets};
+use super::{actions, basics, instruments, orbit, rules, toolbox, widgets};
 use crate::settings::{Entry, Slot, Table};
 
-const TOOLS: [(Tool, &str, Key, &str); 7] = [
-    (Tool::Look, "Look", Key::Num1, "Drag to move the camera (1)"),
-    (Tool::Raise, "Raise", Key::Num2, "Hold to raise the ground (2)"),
-    (Tool::Lower, "Lower", Key::Num3, "Hold to lower the ground (3)"),
-    (Tool::Pour, "Pour", Key::Num4, "Hold to pour water (4)"),
-    (Tool::Burn, "Burn", Key::Num5, "Hold to set light to dry plants (5)"),
-    (Tool::Cloud, "Cloud", Key::Num6, "Drag a cloud of your own, or press on clear ground to place one (6)"),
-    (Tool::Frost, "Frost", Key::Num7, "Drag to lay seeds, from which a cluster grows (7)"),
-];
+const TABS: [(Tab, &str); 4] =
+    [(Tab::Basics, "Basics"), (Tab::World, "Land and water"), (Tab::Looks, "Sky and surface"), (Tab::Plants, "Plants")];
 
 #[derive(Clone, Copy, Debug, PartialEq, Hash)]
 pub(super) enum Tab {
+    Basics,
     World,
     Looks,
     Plants,
@@ -36,10 +32,13 @@ impl Tab {
 }
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
-    shortcuts(ui, session);
+    actions::take_keys(ui, session);
+    dialogs::show(ui.ctx(), session);
+    session.meter.show(ui.ctx(), &mut session.world);
     Panel::top("toolbar").show(ui, |ui| {
-        ui.add_space(4.0);
-        ui.spacing_mut().slider_width = 60.0;
+        ui.add_space(2.0);
+        MenuBar::new().ui(ui, |ui| actions::menus(ui, session));
+        ui.spacing_mut().slider_width = 80.0;
         ui.horizontal_wrapped(|ui| {
             transport(ui, session);
             ui.separator();
@@ -47,8 +46,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
                 orbit::leave_land(ui, session);
                 cameras(ui, session);
                 ui.separator();
-                brushes(ui, session);
             }
+            edits(ui, session);
         });
         ui.add_space(2.0);
     });
@@ -61,45 +60,51 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
             .show(ui, |ui| studio.panel(ui, draft, &mut world.scene.assets));
         return;
     }
-    Panel::left("settings").default_size(392.0).min_size(300.0).show(ui, |ui| {
+    Panel::left("settings").default_size(410.0).min_size(300.0).show(ui, |ui| {
         notices(ui, session);
         ui.horizontal(|ui| {
-            ui.selectable_value(&mut session.tab, Tab::World, RichText::new("Land and water").heading());
-            ui.selectable_value(&mut session.tab, Tab::Looks, RichText::new("Sky and surface").heading());
-            ui.selectable_value(&mut session.tab, Tab::Plants, RichText::new("Plants").heading());
+            for (tab, name) in TABS {
+                if ui
+                    .selectable_label(session.tab == tab && session.search.is_empty(), RichText::new(name).size(15.0))
+                    .clicked()
+                {
+                    (session.tab, session.search) = (tab, String::new());
+                }
+            }
         });
+        ui.horizontal(|ui| {
+            let label = ui.label("Search");
+            let words = TextEdit::singleline(&mut session.search).hint_text("any setting, such as rain or cliff");
+            ui.add(words.desired_width(f32::INFINITY)).labelled_by(label.id);
+        });
+        ui.separator();
         ScrollArea::both().id_salt(session.tab).auto_shrink(false).show(ui, |ui| settings(ui, session));
     });
+    if session.world.planet.is_none() {
+        Panel::right("brushes").exact_size(toolbox::WIDTH).resizable(false).show(ui, |ui| {
+            ScrollArea::vertical().show(ui, |ui| toolbox::show(ui, session));
+        });
+    }
+    instruments::show(ui, session);
 }
 
-fn shortcuts(ui: &mut Ui, session: &mut Session) {
-    session.quitting |=
-        ui.input_mut(|input| input.consume_shortcut(&KeyboardShortcut::new(Modifiers::COMMAND, Key::Q)));
-    if ui.egui_wants_keyboard_input() {
-        return;
+fn edits(ui: &mut Ui, session: &mut Session) {
+    let [past, future] = session.history.counts();
+    if ui.add_enabled(past > 0, Button::new("Undo")).on_hover_text("Take back a stroke or a setting").clicked() {
+        session.undo();
     }
-    let pressed = |key| ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
-    session.playing ^= pressed(Key::Space);
-    if pressed(Key::Period) {
-        session.step_once();
+    if ui.add_enabled(future > 0, Button::new("Redo")).clicked() {
+        session.redo();
     }
-    if session.building.is_some() && pressed(Key::Escape) {
-        session.cancel();
-    }
-    if pressed(Key::F) {
-        session.mode = if session.mode == Mode::Fly { Mode::Orbit } else { Mode::Fly };
-    }
-    if pressed(Key::M) {
-        session.toggle_map();
-    }
-    session.draft.picture.contours ^= pressed(Key::C);
-    session.studio.is_open ^= pressed(Key::P);
-    if pressed(Key::Home) {
-        session.reset_camera();
-    }
-    if let Some((tool, ..)) = TOOLS.into_iter().find(|(_, _, key, _)| pressed(*key)) {
-        session.brush.tool = tool;
-    }
+    ui.separator();
+    ui.add_enabled_ui(session.is_live(), |ui| {
+        if ui.button("Save").on_hover_text("Save the whole world, to go on with later").clicked() {
+            session.save(None);
+        }
+        if ui.button("Export…").on_hover_text("For Unreal, Unity, Godot, Blender or a GIS").clicked() {
+            ExportForm::open(session);
+        }
+    });
 }
 
 fn transport(ui: &mut Ui, session: &mut Session) {
@@ -108,12 +113,8 @@ fn transport(ui: &mut Ui, session: &mut Session) {
     if ui.button("Step").on_hover_text("Take one step (.)").clicked() {
         session.step_once();
     }
-    if ui
-        .button("Reset")
-        .on_hover_text("Start again with the present settings, and lose all changes to the land")
-        .clicked()
-    {
-        session.reset();
+    if ui.button("Reset").on_hover_text("Start again with the present settings").clicked() {
+        session.request(Intent::Reset);
     }
     if session.world.growth.is_some() && ui.button("Regrow").on_hover_text("Watch the cluster grow again").clicked() {
         session.growth = 0.0;
@@ -140,30 +141,11 @@ fn cameras(ui: &mut Ui, session: &mut Session) {
     }
 }
 
-fn brushes(ui: &mut Ui, session: &mut Session) {
-    let brush = &mut session.brush;
-    for (tool, name, _, help) in TOOLS {
-        ui.selectable_value(&mut brush.tool, tool, name).on_hover_text(help);
-    }
-    ui.add_enabled_ui(brush.tool != Tool::Look, |ui| {
-        let [least, most] = Brush::radii(&session.world.fields.grid);
-        ui.label("Radius");
-        ui.add(Slider::new(&mut brush.radius, least..=most).logarithmic(true).suffix(" m"))
-            .on_hover_text("How far the brush reaches");
-        ui.label("Strength");
-        ui.add(Slider::new(&mut brush.strength, 0.01..=1.0)).on_hover_text("How fast the brush works");
-    });
-}
-
 fn status(ui: &mut Ui, session: &Session) {
     let world = &session.world;
     let (time, [columns, rows]) =
         (world.time(), world.planet.as_ref().map_or(world.fields.grid.size, |planet| planet.settings.cells));
-    let pace = if session.playing && session.is_live() && !session.studio.is_open {
-        format!("{:.1}× real time", session.achieved_pace)
-    } else {
-        "paused".into()
-    };
+    let pace = if session.is_playing() { format!("{:.1}× real time", session.achieved_pace) } else { "paused".into() };
     let controls = match session.brush.tool {
         _ if world.planet.is_some() => "Drag slides, Shift+drag turns and tilts, scroll zooms, a click lands",
         Tool::Look => "Drag turns, Shift+drag pans, scroll zooms, W A S D Q E move",
@@ -181,7 +163,10 @@ fn status(ui: &mut Ui, session: &Session) {
             ui.label(text);
         }
         ui.separator();
-        ui.weak(controls);
+        match &session.document.job {
+            Some(job) => ui.colored_label(ui.visuals().warn_fg_color, format!("{}…", job.title)),
+            None => ui.weak(controls),
+        };
     });
 }
 
@@ -189,11 +174,15 @@ fn notices(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
     // These come and go, so they keep to a scope whose ids do not shift those of the settings.
     ui.push_id("notices", |ui| {
-        if let Some(problem) = &session.problem {
-            ui.label(RichText::new(problem).color(ui.visuals().error_fg_color));
-        }
-        if let Some(notice) = &session.notice {
-            ui.label(RichText::new(notice).color(ui.visuals().warn_fg_color));
+        for (message, color) in
+            [(&mut session.problem, ui.visuals().error_fg_color), (&mut session.notice, ui.visuals().warn_fg_color)]
+        {
+            message.take_if(|text| {
+                let row = ui.horizontal_top(|ui| {
+                    (ui.small_button("×"), ui.add(egui::Label::new(RichText::new(&*text).color(color)).wrap()))
+                });
+                row.inner.0.on_hover_text("Dismiss").clicked()
+            });
         }
         let warnings = session.world.warnings();
         if !warnings.is_empty() {
@@ -209,7 +198,7 @@ fn notices(ui: &mut Ui, session: &mut Session) {
         let button = Button::new("Reset to apply starting values").selected(session.needs_reset);
         let help = "Settings marked * shape the world's start, so they wait for a reset";
         if ui.add_enabled(session.needs_reset, button).on_hover_text(help).on_disabled_hover_text(help).clicked() {
-            session.reset();
+            session.request(Intent::Reset);
         }
     });
     ui.separator();
@@ -226,16 +215,8 @@ fn building(ui: &mut Ui, session: &mut Session, progress: f32) {
     });
 }
 
-/// What is changed most, above the full tables.
+/// The rule editor, above the full tables.
 fn looks(ui: &mut Ui, session: &mut Session) {
-    let before = session.draft.sky().cloned().unwrap_or_default();
-    let mut sky = before.clone();
-    for entry in sky.entries().into_iter().filter(|entry| ["hour", "fog"].contains(&entry.spec.name)) {
-        ui.push_id("quick", |ui| widgets::entry(ui, entry, &widgets::Place::default()));
-    }
-    if sky != before {
-        session.draft.sky = Some(sky);
-    }
     let section = |name: &str| CollapsingHeader::new(RichText::new(name).strong()).default_open(true);
     rules::climate(ui, session);
     section("Terrain types").show(ui, |ui| rules::types(ui, session));
@@ -256,7 +237,11 @@ fn plants(ui: &mut Ui, session: &mut Session) {
 
 fn settings(ui: &mut Ui, session: &mut Session) {
     ui.spacing_mut().slider_width = 108.0;
+    let grid = &session.world.fields.grid;
+    let place = widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
     match session.tab {
+        _ if !session.search.trim().is_empty() => return basics::search(ui, session, &place),
+        Tab::Basics => return basics::show(ui, session, &place),
         Tab::World if let Some(planet) = session.draft.planet.as_mut().filter(|_| session.world.planet.is_some()) => {
             CollapsingHeader::new(RichText::new("Colours by height").strong()).show(ui, |ui| orbit::ramp(ui, planet));
         }
@@ -270,8 +255,6 @@ fn settings(ui: &mut Ui, session: &mut Session) {
     // An ecosystem is drawn with no table for that, which must then not show as off.
     let implied = session.draft.vegetation.is_none().then(|| session.draft.vegetation()).flatten();
     session.draft.vegetation = session.draft.vegetation();
-    let grid = &session.world.fields.grid;
-    let place = widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
     for Entry { spec, slot } in session.draft.entries() {
         match (spec.name, slot) {
             (name, _) if name == "version" || Tab::of(name) != session.tab => {}
@@ -280,7 +263,4 @@ fn settings(ui: &mut Ui, session: &mut Session) {
         }
     }
     session.draft.vegetation.take_if(|vegetation| implied.as_ref() == Some(vegetation));
-    for (name, level) in session.world.water.gauges.levels().filter(|_| session.tab == Tab::World) {
-        ui.label(format!("Level at {name}: {level:.2} m"));
-    }
 }

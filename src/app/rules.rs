@@ -64,6 +64,10 @@ pub(super) fn climate(ui: &mut Ui, session: &mut Session) {
 }
 
 impl Editor {
+    pub fn stop_fading(&mut self) {
+        self.fading_to = None;
+    }
+
     pub fn is_fading(&self) -> bool {
         self.fading_to.is_some()
     }

@@ -76,6 +76,10 @@ impl Screen {
         }
     }
 
+    pub fn context(&self) -> &egui::Context {
+        self.input.egui_ctx()
+    }
+
     pub fn redraw(&self) {
         self.window.request_redraw();
     }

@@ -1,20 +1,29 @@
 //! What the window is doing with its world. It knows nothing of winit, so tests can drive it.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::thread::JoinHandle;
 
 use super::brush::Brush;
 use super::budget::Budget;
 use super::builder::{Builder, News};
+use super::dialogs::Dialog;
+use super::document::Document;
+use super::history::History;
+use super::instruments::Instruments;
+use super::meter::Meter;
 use super::navigation::Mode;
 use super::panel::Tab;
 use super::populations::Populations;
+use super::preferences::Preferences;
 use super::rules::Editor;
+use super::stroke::Stroke;
 use super::studio::Studio;
-use crate::error::Result;
+use crate::carve::CarveSettings;
+use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::{CameraSettings, Scene, Settings};
-use crate::world::World;
+use crate::terrain::TerrainSettings;
+use crate::world::{Layer, World};
 
 /// A frame that took longer counts as this long, so that a stall does not become a leap.
 const LONGEST_FRAME: f32 = 0.5;
@@ -29,6 +38,20 @@ pub(super) struct Session {
     offered: Settings,
     /// Whether the draft describes another start than the world had.
     pub needs_reset: bool,
+    /// Whether a file that the world has read is not what the disk now has.
+    pub has_stale_files: bool,
+    pub document: Document,
+    pub history: History,
+    pub stroke: Option<Stroke>,
+    pub dialog: Option<Dialog>,
+    pub instruments: Instruments,
+    pub meter: Meter,
+    pub search: String,
+    /// In pixels.
+    pub picture_size: [u32; 2],
+    pub preferences: Preferences,
+    /// Where those are kept, and what was last put there.
+    home: Option<(PathBuf, Preferences)>,
     pub playing: bool,
     pub quitting: bool,
     pub brush: Brush,
@@ -74,18 +97,30 @@ pub(super) struct Building {
 }
 
 impl Session {
-    /// Shows a blank world until the scene's own is built.
-    pub fn new(gpu: &Gpu, scene: Scene) -> Result<Self> {
+    /// Shows a blank world until the scene's own is built. `home` holds the preferences and the autosaves.
+    pub fn new(gpu: &Gpu, scene: Scene, home: Option<PathBuf>) -> Result<Self> {
+        let preferences = home.as_deref().map(Preferences::load).unwrap_or_default();
         let world = World::new(gpu, &Scene::from_toml("terrain = { generator = 'flat', cells = [2, 2] }")?)?;
         let mut session = Self {
             draft: scene.settings.clone(),
             offered: scene.settings.clone(),
             needs_reset: false,
+            has_stale_files: false,
+            document: Document::new(home.as_deref()),
+            history: History::new(&scene.settings, &scene.assets),
+            stroke: None,
+            dialog: None,
+            instruments: Instruments::default(),
+            meter: Meter::default(),
+            search: String::new(),
+            picture_size: [1600, 900],
+            home: home.map(|home| (home, preferences.clone())),
+            preferences,
             playing: true,
             quitting: false,
             brush: Brush::new(&world.fields.grid),
             mode: Mode::Orbit,
-            tab: Tab::World,
+            tab: Tab::Basics,
             editor: Editor::default(),
             studio: Studio::default(),
             budget: Budget::default(),
@@ -109,27 +144,45 @@ impl Session {
         Ok(session)
     }
 
-    pub fn name(&self) -> String {
-        Path::new(&self.scene.name).file_name().unwrap_or_default().to_string_lossy().into_owned()
-    }
-
-    /// A file that does not open leaves the present world as it is.
-    pub fn open(&mut self, path: &Path) {
-        if crate::files::extension(path) == "lsys" {
-            return self.studio.open(path);
-        }
-        match Scene::open(path) {
-            Ok(scene) => self.build(scene, true),
-            Err(error) => self.problem = Some(error.to_string()),
-        }
+    pub fn complain(&mut self, error: &Error) {
+        self.problem = Some(error.key().map_or_else(|| error.to_string(), |key| format!("{key}: {error}")));
     }
 
     /// Goes back to the scene's start, or to the saved world, under the present settings.
     pub fn reset(&mut self) {
         self.cancel();
-        let saved = self.scene.saved.clone().filter(|_| self.draft.start() == self.scene.settings.start());
+        let saved = self
+            .scene
+            .saved
+            .clone()
+            .filter(|_| self.draft.start() == self.scene.settings.start() && !self.has_stale_files);
+        self.build(Scene { saved, ..self.drafted() }, false);
+    }
+
+    /// Goes back to the start, even from a saved world.
+    pub fn rebuild(&mut self) {
+        self.cancel();
+        self.build(self.drafted(), false);
+    }
+
+    /// Starts again with the ground as it is now for the terrain, and perhaps carves that.
+    pub fn start_from_here(&mut self, carve: Option<CarveSettings>) -> Result<()> {
+        self.note_changes(None);
+        let (heights, grid) = (self.world.layer(Layer::Height)?, &self.world.fields.grid);
+        self.draft.terrain = TerrainSettings {
+            file: Some(self.world.scene.assets.hold("ground", &heights)?),
+            width: (heights.cell_size() != Some(grid.cell)).then(|| grid.extent()[0]),
+            nodata: self.draft.terrain.nodata,
+            ..Default::default()
+        };
+        (self.draft.carve, self.draft.planet) = (carve, None);
+        self.rebuild();
+        Ok(())
+    }
+
+    fn drafted(&self) -> Scene {
         let present = if self.is_ready { &self.world.scene } else { &self.scene };
-        self.build(Scene { settings: self.draft.clone(), saved, ..present.clone() }, false);
+        Scene { settings: self.draft.clone(), saved: None, ..present.clone() }
     }
 
     /// Stops building, and goes back to the last world. If there was none, the preview stays.
@@ -143,8 +196,12 @@ impl Session {
         self.needs_reset |= !self.is_ready;
     }
 
-    fn build(&mut self, scene: Scene, is_new: bool) {
+    pub fn build(&mut self, mut scene: Scene, is_new: bool) {
         self.cancel();
+        self.notice = (is_new && self.world.gpu.is_software()).then(|| super::lighten(&mut scene)).flatten();
+        if is_new && self.is_blank {
+            self.draft = scene.settings.clone();
+        }
         let builder = Builder::start(&self.world.gpu, &scene);
         self.building = Some(Building { builder, scene, progress: 0.0, is_new, replaced: None });
         self.problem = None;
@@ -187,9 +244,17 @@ impl Session {
         }
         // The first world keeps what was changed in the panel while it formed.
         if is_new && last.is_some() {
-            (self.draft, self.playing, self.notice) = (scene.settings.clone(), true, None);
-            (self.editor, self.view_before_map) = Default::default();
+            (self.draft, self.playing) = (scene.settings.clone(), scene.saved.is_none());
+            (self.editor, self.view_before_map, self.instruments) = Default::default();
         }
+        if is_new {
+            self.history = History::new(&scene.settings, &world.scene.assets);
+            self.begin_document(&scene);
+        } else {
+            self.history.forget_strokes();
+            self.document.has_strokes = false;
+        }
+        (self.stroke, self.has_stale_files) = (None, false);
         (self.offered, self.last_time) = (scene.settings.clone(), world.time());
         (self.needs_reset, self.is_blank, self.is_ready) = (false, false, true);
         (self.scene, self.world, self.growth) = (scene, world, 0.0);
@@ -232,19 +297,19 @@ impl Session {
     /// Only a failed GPU or first world is an error; all else is a problem to show.
     pub fn update(&mut self, elapsed: f32) -> Result<()> {
         self.follow_building()?;
+        self.tend_document();
+        if let Some((home, stored)) = self.home.as_mut().filter(|(_, stored)| *stored != self.preferences) {
+            *stored = self.preferences.clone();
+            stored.store(home);
+        }
         if !self.is_live() {
             return self.world.gpu.check();
         }
-        if self.draft != self.offered {
-            self.offered = self.draft.clone();
-            self.needs_reset = self.draft.start() != self.scene.settings.start();
-            self.problem = self.world.retune(&self.draft).err().map(|error| match error.key() {
-                Some(key) => format!("{key}: {error}"),
-                None => error.to_string(),
-            });
-        }
+        self.offer_draft();
+        self.show_canvas();
         self.show_growth(elapsed.min(LONGEST_FRAME))?;
-        let advanced = if self.playing && !self.studio.is_open {
+        let advanced = if self.is_playing() {
+            self.document.play(elapsed.min(LONGEST_FRAME).into());
             self.play(elapsed.clamp(1e-4, LONGEST_FRAME).into())
         } else {
             self.world.collect(true).map(drop)
@@ -253,6 +318,19 @@ impl Session {
             (self.playing, self.problem) = (false, Some(error.to_string()));
         }
         self.world.gpu.check()
+    }
+
+    /// The world waits behind the studio and the dialogs.
+    pub fn is_playing(&self) -> bool {
+        self.playing && self.is_live() && !self.studio.is_open && self.dialog.is_none()
+    }
+
+    pub fn offer_draft(&mut self) {
+        if self.is_live() && self.draft != self.offered {
+            (self.offered, self.problem) = (self.draft.clone(), None);
+            self.needs_reset = self.has_stale_files || self.draft.start() != self.scene.settings.start();
+            self.world.retune(&self.draft).unwrap_or_else(|error| self.complain(&error));
+        }
     }
 
     /// The picture never runs ahead of the walkers, so a cluster that starts again is shown again.
@@ -287,6 +365,7 @@ impl Session {
 /// A driver may crash if the process ends while a thread is inside it.
 impl Drop for Session {
     fn drop(&mut self) {
+        self.finish_job(true);
         self.cancel();
         self.cancelled.drain(..).for_each(|thread| drop(thread.join()));
     }

@@ -7,7 +7,7 @@ use egui::{
 use crate::settings::{Choice, Entry, Field, FileName, List, Optional, Series, Slot, Spec, Table};
 
 /// From the panel's left edge, so that values line up however deep their table is.
-const VALUE_COLUMN: f32 = 140.0;
+const VALUE_COLUMN: f32 = 156.0;
 
 /// Where a new point goes, and how far a drag moves it, in map coordinates.
 #[derive(Default)]
@@ -23,21 +23,26 @@ pub(super) fn system(ui: &mut Ui, spec: &Spec, system: &mut dyn Optional, place:
     if was_absent {
         enabled(table).into_iter().for_each(|on| *on = false);
     }
-    let is_on = enabled(table).is_some_and(|on| *on);
+    let is_on = is_enabled(table);
     let title = RichText::new(if is_on { title(spec) } else { format!("{} (off)", title(spec)) }).strong();
     let header = CollapsingHeader::new(title)
         .id_salt(spec.name)
         .default_open(["water", "ecosystem"].contains(&spec.name) || (spec.name == "planet" && is_on));
     let shown = header.show(ui, |ui| {
+        rows(ui, table, None, place, |spec| spec.name == "enabled");
         // These two have editors of their own.
-        for entry in table.entries().into_iter().filter(|entry| !["types", "ramp"].contains(&entry.spec.name)) {
-            ui.add_enabled_ui(is_on || entry.spec.name == "enabled", |ui| self::entry(ui, entry, place));
-        }
+        ui.add_enabled_ui(is_on, |ui| {
+            rows(ui, table, None, place, |spec| !["enabled", "types", "ramp"].contains(&spec.name))
+        });
     });
     shown.header_response.on_hover_text(spec.help());
-    if was_absent && !enabled(table).is_some_and(|on| *on) {
+    if was_absent && !is_enabled(table) {
         system.clear();
     }
+}
+
+pub(super) fn is_enabled(table: &mut dyn Table) -> bool {
+    enabled(table).is_some_and(|on| *on)
 }
 
 fn enabled(table: &mut dyn Table) -> Option<&mut bool> {
@@ -94,8 +99,19 @@ pub(super) fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mut Ui, &Response
     });
 }
 
-/// Numbers with no unit or slider of their own take those of the table, as a range's ends do.
 fn table(ui: &mut Ui, table: &mut dyn Table, outer: &Spec, place: &Place) {
+    rows(ui, table, Some(outer), place, |_| true);
+}
+
+/// The entries that are `wanted`, each with a way back to its default. Numbers with no unit or slider of their own take
+/// those of the `outer` setting, as a range's ends do.
+pub(super) fn rows(
+    ui: &mut Ui,
+    table: &mut dyn Table,
+    outer: Option<&Spec>,
+    place: &Place,
+    wanted: impl Fn(&Spec) -> bool,
+) {
     let present = |table: &mut dyn Table| -> Vec<bool> {
         table
             .entries()
@@ -103,13 +119,24 @@ fn table(ui: &mut Ui, table: &mut dyn Table, outer: &Spec, place: &Place) {
             .map(|entry| if let Slot::Optional(optional) = entry.slot { optional.present().is_some() } else { false })
             .collect()
     };
-    let before = present(table);
-    for Entry { mut spec, slot } in table.entries() {
-        if let (None, Some([low, high])) = (spec.slider, outer.slider) {
-            spec = spec.unit(outer.unit).slider(low.max(spec.limits[0]), high);
+    let (before, are_default, mut undone) = (present(table), table.are_default(), None);
+    for (Entry { mut spec, slot }, is_default) in
+        table.entries().into_iter().zip(are_default).filter(|(entry, _)| wanted(&entry.spec))
+    {
+        if let (None, Some(&Spec { slider: Some([low, high]), unit, .. })) = (spec.slider, outer) {
+            spec = spec.unit(unit).slider(low.max(spec.limits[0]), high);
         }
-        entry(ui, Entry { spec, slot }, place);
+        let is_changed =
+            !(is_default || spec.required || spec.name == "enabled" || matches!(slot, Slot::Table(_) | Slot::List(_)));
+        ui.horizontal_top(|ui| {
+            let button = ui.add_visible(is_changed, egui::Button::new(RichText::new("↺").monospace()).frame(false));
+            if button.on_hover_text("Go back to the default").clicked() {
+                undone = Some(spec.name);
+            }
+            ui.vertical(|ui| entry(ui, Entry { spec, slot }, place));
+        });
     }
+    undone.into_iter().for_each(|name| table.reset_entry(name));
     let switched_on = present(table).into_iter().zip(before).position(|(now, before)| now && !before);
     if let Some(excluded) = switched_on.and_then(|index| table.entries()[index].spec.excludes) {
         crate::settings::clear_entry(table, excluded);

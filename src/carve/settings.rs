@@ -72,6 +72,11 @@ const DEPOSITS: f64 = 12.0;
 const INCISION: f64 = 70.0;
 
 impl CarveSettings {
+    /// Cuts gullies into land that keeps its shape.
+    pub fn weathering() -> Self {
+        Self { years: Years::Number(3e4), uplift: Field::uniform(0.0), ..Self::default() }
+    }
+
     /// The variation, strata, scree, deposits and incision. The plain law has only those that are asked for.
     pub(super) fn refinements(&self) -> [f32; 5] {
         let is_plain = self.talus_angle == 90.0 && self.creep == 0.0;

@@ -109,7 +109,10 @@ pub fn main() -> ExitCode {
 
 fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode> {
     match command {
-        None => crate::app::open(options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?, options.adapter)?,
+        None => {
+            let greets = scene.is_none() && options.assignments.is_empty();
+            crate::app::open(options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?, options.adapter, greets)?;
+        }
         Some(_) if scene.is_some() => Arguments::command()
             .error(clap::error::ErrorKind::ArgumentConflict, "the scene comes after the command")
             .exit(),

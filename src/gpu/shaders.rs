@@ -220,6 +220,9 @@ pub(super) const EMBEDDED: &[(&str, &str)] = embed![
     "weather/spread",
     "world/brush",
     "world/cover",
+    "world/dab",
+    "world/paint",
+    "world/probe",
     "world/stock",
 ];
 

@@ -133,6 +133,12 @@ impl Camera {
         }
     }
 
+    /// The point of the picture that shows a position, if that is before the eye.
+    pub fn project(&self, terrain: &Terrain, position: Vec3) -> Option<Vec2> {
+        let clip = self.to_clip(terrain) * (position - self.eye()).extend(1.0);
+        (clip.w > 0.0).then(|| Vec2::new(clip.x, clip.y) / clip.w)
+    }
+
     /// For positions measured from the eye, which keeps near ground precise on a large map.
     pub fn to_clip(self, terrain: &Terrain) -> Mat4 {
         let projection = if self.is_map {

@@ -25,8 +25,10 @@ impl Legend {
     /// `None` while nothing is overlaid.
     pub fn of(world: &World) -> Result<Option<Self>> {
         let (settings, picture) = (world.settings(), &world.settings().picture);
-        let (overlay, title, usual) = if let Some(name) = picture.overlay_type.as_ref().filter(|name| !name.is_empty())
-        {
+        let (overlay, title, usual) = if let Some(canvas) = &world.canvas {
+            let unit = if canvas.spec.unit.is_empty() { String::new() } else { format!(" ({})", canvas.spec.unit) };
+            (Overlay::Canvas, format!("{}{unit}", canvas.key), canvas.spec.slider.unwrap_or(canvas.spec.limits))
+        } else if let Some(name) = picture.overlay_type.as_ref().filter(|name| !name.is_empty()) {
             let types = settings.surface().map(SurfaceSettings::ranked).unwrap_or_default();
             let Some(rank) = types.iter().position(|kind| kind.name.eq_ignore_ascii_case(name)) else {
                 let names: Vec<_> = types.iter().map(|kind| kind.name.as_str()).collect();
@@ -54,7 +56,8 @@ impl Legend {
         } else {
             return Ok(None);
         };
-        let [low, high] = picture.overlay_range.unwrap_or(usual).map(|end| end as f32);
+        let [low, high] =
+            picture.overlay_range.filter(|_| world.canvas.is_none()).unwrap_or(usual).map(|end| end as f32);
         let range = [low, if low == high { low + low.abs().max(1.0) } else { high }];
         let ramp = if range[0] == -range[1] { TWO_SIDED } else { RISING }.map(Color::hex);
         Ok(Some(Self { overlay, title, range, ramp }))

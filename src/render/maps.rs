@@ -103,6 +103,7 @@ impl Maps {
             self.surface.evaluate(&world.gpu, commands, &scene, from.rules)?;
         }
         let scene = self.surface.bind(scene);
+        let scene = world.canvas.iter().fold(scene, |scene, canvas| scene.texture("overlay", &canvas.texture));
         if self.overseen.is_due((from.rules.clone(), from.canopy), revision, long_lag) {
             commands.run("render/overview", self.overview.size(), &scene.clone().texture("glance", &self.overview));
         }

@@ -45,7 +45,7 @@ pub(crate) struct Summary {
 
 impl Summary {
     /// The name and shape of each array that is saved: the state, the clouds, and then the geology if there is any.
-    fn shapes(&self) -> impl Iterator<Item = (&'static str, [usize; 3])> {
+    pub fn shapes(&self) -> impl Iterator<Item = (&'static str, [usize; 3])> {
         let [columns, rows] = self.grid.size.map(|side| side as usize);
         Fields::shapes(&self.grid, &self.fields)
             .into_iter()
@@ -94,22 +94,28 @@ pub(crate) struct Saved {
     pub cluster: Option<Cluster>,
 }
 
-/// `arrays` yields each of `Summary::shapes` in turn, so that saving needs little memory.
+impl Scene {
+    /// Writes the world that it holds. It needs no GPU, so any thread can do it.
+    pub(crate) fn save_world(&self, path: &Path) -> Result<()> {
+        let Some(saved) = &self.saved else { bail!("{} has not started, so it has no world to save", self.name) };
+        write(path, self, saved, saved.summary.shapes().map(|(name, _)| Ok(&saved.arrays[name])))
+    }
+}
+
+/// `arrays` yields each of `Summary::shapes` in turn, in place of `saved`'s own, so that saving needs little memory.
 pub(crate) fn write(
     path: &Path,
     scene: &Scene,
-    summary: Summary,
-    gauge_record: &[f64],
-    population: Option<&Population>,
-    cluster: Option<&Cluster>,
-    arrays: impl Iterator<Item = Result<Vec<f32>>>,
+    saved: &Saved,
+    arrays: impl Iterator<Item = Result<impl AsRef<[f32]>>>,
 ) -> Result<()> {
-    let mut settings = scene.settings.clone();
+    let (Saved { summary, gauge_record, .. }, mut settings) = (saved, scene.settings.clone());
+    let (population, cluster) = (saved.population.as_ref(), saved.cluster.as_ref());
     let held = scene.assets.used_by(&mut settings).contents;
     let gauge_shape = gauge_shape(&settings, gauge_record.len() / gauge_shape(&settings, 0)[1]);
     let manifest = Manifest {
         format: FORMAT,
-        summary,
+        summary: summary.clone(),
         gauge_rows: gauge_shape[0],
         files: held.keys().cloned().collect(),
         plants: population.map(|all| Census {
@@ -130,7 +136,7 @@ pub(crate) fn write(
         zip.write_all(to_toml(&mut settings).as_bytes())?;
         for ((name, shape), values) in manifest.summary.shapes().zip(arrays) {
             zip.start_file(format!("{name}.npy"), options)?;
-            npy::write(&mut zip, &shape, &values?)?;
+            npy::write(&mut zip, &shape, values?.as_ref())?;
         }
         zip.start_file("gauges.npy", options)?;
         npy::write(&mut zip, &gauge_shape, gauge_record)?;
@@ -170,7 +176,7 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         &format!("{}/scene.toml", path.display()),
         &files::text(&zip.bytes("scene.toml", MAX_TEXT_BYTES)?),
     )?;
-    scene.name = path.to_string_lossy().into_owned();
+    (scene.name, scene.text) = (path.to_string_lossy().into_owned(), String::new());
     let gauge_shape = gauge_shape(&scene.settings, manifest.gauge_rows);
     if !manifest.summary.clock.is_sound() || gauge_shape[0].saturating_mul(gauge_shape[1]) > 2 * MAX_RECORDED {
         bail!("manifest.json is damaged: its clock or its count of gauge rows is impossible");

@@ -1,6 +1,7 @@
 //! Scenes: the settings of every system, from a preset, a TOML file, a heightmap or a saved world.
 
 pub(crate) mod archive;
+mod editing;
 mod look;
 pub(crate) mod presets;
 mod sky;
@@ -141,6 +142,8 @@ impl Settings {
 #[derive(Clone, Default)]
 pub struct Scene {
     pub(crate) name: String,
+    /// As it was written, comments and all. A heightmap and a saved world have none.
+    pub(crate) text: String,
     pub(crate) settings: Settings,
     pub(crate) assets: Assets,
     pub(crate) origins: Origins,
@@ -210,7 +213,7 @@ impl Scene {
     }
 
     fn read(name: &str, text: &str) -> Result<Self> {
-        let mut scene = Self { name: name.to_owned(), ..Self::default() };
+        let mut scene = Self { name: name.to_owned(), text: text.to_owned(), ..Self::default() };
         Reader::new(name, text, &mut scene.origins, &str::to_owned).file(&mut scene.settings, VERSION)?;
         Ok(scene)
     }

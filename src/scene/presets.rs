@@ -7,20 +7,32 @@ pub(crate) const DEFAULT: &str = "alpine";
 pub(crate) struct Preset {
     pub name: &'static str,
     pub text: &'static str,
+    /// A small PNG, which `scripts/gallery thumbnails` makes.
+    pub picture: &'static [u8],
 }
 
-pub(crate) const ALL: [Preset; 11] = [
-    Preset { name: "alpine", text: include_str!("../../assets/presets/alpine.toml") },
-    Preset { name: "meadow", text: include_str!("../../assets/presets/meadow.toml") },
-    Preset { name: "arctic", text: include_str!("../../assets/presets/arctic.toml") },
-    Preset { name: "desert", text: include_str!("../../assets/presets/desert.toml") },
-    Preset { name: "island", text: include_str!("../../assets/presets/island.toml") },
-    Preset { name: "enchanted-forest", text: include_str!("../../assets/presets/enchanted-forest.toml") },
-    Preset { name: "dam-break", text: include_str!("../../assets/presets/dam-break.toml") },
-    Preset { name: "tsunami", text: include_str!("../../assets/presets/tsunami.toml") },
-    Preset { name: "wildfire", text: include_str!("../../assets/presets/wildfire.toml") },
-    Preset { name: "reef", text: include_str!("../../assets/presets/reef.toml") },
-    Preset { name: "planet", text: include_str!("../../assets/presets/planet.toml") },
+macro_rules! presets {
+    ($($name:literal),*) => {
+        [$(Preset {
+            name: $name,
+            text: include_str!(concat!("../../assets/presets/", $name, ".toml")),
+            picture: include_bytes!(concat!("../../assets/presets/", $name, ".png")),
+        }),*]
+    };
+}
+
+pub(crate) const ALL: [Preset; 11] = presets![
+    "alpine",
+    "meadow",
+    "arctic",
+    "desert",
+    "island",
+    "enchanted-forest",
+    "dam-break",
+    "tsunami",
+    "wildfire",
+    "reef",
+    "planet"
 ];
 
 impl Preset {

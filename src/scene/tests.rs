@@ -131,3 +131,47 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn any_preset_saved_over_any_other_reads_back_the_same() {
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    for preset in &presets::ALL {
+        let scene = Scene::open(preset.name).unwrap();
+        assert_eq!(scene.save_toml(&path, preset.text).unwrap(), preset.text);
+        for other in presets::ALL.iter().map(|other| other.text).chain([""]) {
+            let text = scene.save_toml(&path, other).unwrap();
+            assert!(Scene::from_toml(&text).unwrap().settings == scene.settings, "{} became:\n{text}", preset.name);
+        }
+    }
+}
+
+#[test]
+fn saving_changes_only_what_changed_and_keeps_comments_and_line_ends() {
+    let before = "# Top\nwater.level = 3\n[sky]\nhour = 9 # early\n\n# First\n[[carve.outlets]]\nat = [1, 1]\n# Second\n[[carve.outlets]]\nat = [2, 2]\n";
+    let mut scene = Scene::from_toml(before).unwrap();
+    ["sky.hour=10", "water={}", "carve.outlets=[{at=[2,2]}]"].iter().for_each(|change| scene.set(change).unwrap());
+    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
+    let after = scene.save_toml(&path, &before.replace('\n', "\r\n")).unwrap();
+    assert!(
+        after.contains("hour = 10.0 # early\r\n") && after.contains("# Second\r\n") && after.contains("# Top"),
+        "{after}"
+    );
+    assert_eq!(Scene::from_toml(&after).unwrap().settings, scene.settings);
+}
+
+#[test]
+fn the_schema_has_every_key_with_its_limits() {
+    let schema = crate::settings::json_schema(&mut Settings::default());
+    let water = &schema["properties"]["water"];
+    assert_eq!(
+        (&water["additionalProperties"], &water["properties"]["evaporation"]["maximum"]),
+        (&false.into(), &1e6.into())
+    );
+    assert_eq!(water["properties"]["gauges"]["items"]["required"], serde_json::json!(["name", "at"]));
+    let text = schema.to_string();
+    assert!(
+        crate::settings::leaves(&mut Settings::default())
+            .iter()
+            .all(|(_, entry)| text.contains(&format!("\"{}\":{{", entry.spec.name)))
+    );
+}

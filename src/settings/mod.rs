@@ -3,18 +3,22 @@
 //! `settings!` turns a declaration into a struct that can list its own values as `Slot`s, each with
 //! a `Spec`. Reading TOML, `--set`, writing TOML, the panel and the reference page all walk that list.
 
+mod edit;
 mod origins;
 mod read;
 #[cfg(test)]
 pub(crate) mod reference;
 mod schema;
 mod values;
+mod walk;
 mod write;
 
+pub(crate) use edit::edited;
 pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
 pub(crate) use schema::json_schema;
 pub(crate) use values::{Color, Curve, Field, FileName, Series};
+pub(crate) use walk::{clear_entry, entry_at, file_names, files_in, leaves, table_at};
 pub(crate) use write::{to_toml, value_text};
 
 /// What is wrong with some text, and which of its bytes to underline.
@@ -177,6 +181,9 @@ pub(crate) trait Setting {
 pub(crate) trait Table {
     fn entries(&mut self) -> Vec<Entry<'_>>;
     fn reset(&mut self);
+    /// For each entry.
+    fn are_default(&self) -> Vec<bool>;
+    fn reset_entry(&mut self, name: &str);
 }
 
 /// One of several names. A name with a payload is written `{ name = payload }`.
@@ -206,32 +213,6 @@ pub(crate) trait List {
     fn clear(&mut self);
 }
 
-/// Empties the optional entry called `name`.
-pub(crate) fn clear_entry(table: &mut dyn Table, name: &str) {
-    for entry in table.entries() {
-        if let (true, Slot::Optional(optional)) = (entry.spec.name == name, entry.slot) {
-            optional.clear();
-        }
-    }
-}
-
-/// Every file that the settings refer to.
-pub(crate) fn file_names(table: &mut dyn Table) -> Vec<String> {
-    fn within(slot: Slot) -> Vec<String> {
-        match slot {
-            Slot::File(file) | Slot::Field(Field { file: Some(file), .. }) | Slot::Series(Series::File(file)) => {
-                vec![file.0.clone()]
-            }
-            Slot::Choice(choice) => choice.payload().map_or(Vec::new(), |payload| within(payload.slot)),
-            Slot::Optional(optional) => optional.present().map_or(Vec::new(), within),
-            Slot::List(list) => list.items().into_iter().flat_map(within).collect(),
-            Slot::Table(table) => file_names(table),
-            _ => Vec::new(),
-        }
-    }
-    table.entries().into_iter().flat_map(|entry| within(entry.slot)).collect()
-}
-
 /// Declares a table. Each line is help text, a name, a type, a default and calls on its `Spec`.
 macro_rules! settings {
     ($(#[$attribute:meta])* struct $table:ident {
@@ -259,6 +240,17 @@ macro_rules! settings {
 
             fn reset(&mut self) {
                 *self = Self::default();
+            }
+
+            fn are_default(&self) -> Vec<bool> {
+                let default = Self::default();
+                vec![$(self.$name == default.$name),*]
+            }
+
+            fn reset_entry(&mut self, name: &str) {
+                $(if name == stringify!($name) {
+                    self.$name = Self::default().$name;
+                })*
             }
         }
 

@@ -24,6 +24,8 @@ pub(crate) enum Overlay {
     Expression(String),
     /// The weight of the type of this rank.
     Weight(usize),
+    /// The field that is being painted, which needs no working out.
+    Canvas,
 }
 
 /// Stands in for `shaders/surface/likelihoods.wgsl`.
@@ -49,7 +51,7 @@ impl Program {
         let overlaid = match overlay {
             Some(Overlay::Expression(text)) => program.expression(text)?,
             Some(Overlay::Weight(rank)) => format!("weights[{}][{}]", rank / 4, rank % 4),
-            None => "0.0".into(),
+            Some(Overlay::Canvas) | None => "0.0".into(),
         };
         program.text += &format!("    return {overlaid};\n}}\n");
         Ok(program)

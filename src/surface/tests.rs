@@ -97,7 +97,7 @@ fn a_backward_range_and_a_shared_name_are_warned_of() {
 #[test]
 fn each_input_has_its_known_value() {
     let mut world = cone();
-    world.dab(&Dab { centre: [615.0, 615.0], radius: 30.0, ground: -3.0, water: 0.0, _padding: 0.0 }).unwrap();
+    world.dab(&Dab { centre: [615.0, 615.0], radius: 30.0, ground: -3.0, water: 0.0, ..Dab::default() }).unwrap();
     let stream = [[0f32, 0.5, 3.0, -4.0]; 67 * 67];
     world.fields.water.write(&world.gpu, &stream).unwrap();
     world.fields.sediment.write(&world.gpu, &[0.07f32; 67 * 67]).unwrap();

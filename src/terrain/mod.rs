@@ -9,7 +9,7 @@ mod ridges;
 mod settings;
 
 use generate::Generation;
-pub(crate) use settings::TerrainSettings;
+pub(crate) use settings::{Crop, TerrainSettings};
 use settings::{Generator, Nodata};
 
 use crate::error::{Error, Result};

@@ -48,7 +48,7 @@ settings! {
         /// Loose soil over the bedrock, beside what carving laid down. It thins to nothing on slopes near the talus angle.
         soil: Field = Field::uniform(1.5) => unit("m").limits(0.0, 1e4).slider(0.0, 20.0).at_start();
         /// Protects ground from all wear: 1 keeps a road or a dam whole.
-        hardness: Field = Field::uniform(0.0) => range(0.0, 1.0).at_start();
+        hardness: Field = Field::uniform(0.0) => range(0.0, 1.0);
     }
 }
 

@@ -22,8 +22,8 @@ use std::ops::RangeInclusive;
 pub(crate) use clock::{Bounds, Clock, ClockState, SPELL_STEPS};
 pub(crate) use erosion::ErosionSettings;
 pub(crate) use gauges::{Gauges, LOG_STEPS, MAX_RECORDED, recipe as gauge_recipe};
-pub(crate) use settings::WaterSettings;
-pub(crate) use start::{lay_ground, pour};
+pub(crate) use settings::{Gauge, Source, WaterSettings};
+pub(crate) use start::{harden, lay_ground, pour};
 
 use crate::error::Result;
 use crate::fields::{Fields, Grid, Inputs};

@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::fields::{Fields, Geology, Grid, Inputs, WALL};
 use crate::gpu::Gpu;
 use crate::raster::{Raster, cell_count, cells};
+use crate::settings::Field;
 
 /// Soil starts to thin at this share of the talus slope.
 const THINNING_STARTS: f32 = 0.6;
@@ -33,6 +34,13 @@ pub(crate) fn lay_ground(
         [base.values[index], 0.0, (soil.at(index) + deposit) * cover, hardness.at(index)]
     };
     fields.ground.write(gpu, &cells(grid.size).enumerate().map(texel).collect::<Vec<[f32; 4]>>())
+}
+
+pub(crate) fn harden(gpu: &Gpu, fields: &Fields, hardness: &Field, inputs: &mut Inputs) -> Result<()> {
+    let hardness = inputs.field::<ErosionSettings>(&fields.grid, "erosion.hardness", hardness)?;
+    let mut texels = fields.ground.read::<[f32; 4]>(gpu)?;
+    texels.iter_mut().enumerate().for_each(|(index, texel)| texel[3] = hardness.at(index));
+    fields.ground.write(gpu, &texels)
 }
 
 /// The steepest way down to a neighbour, as `shaders/water/slide.wgsl` sees it, so that no soil starts out sliding.

@@ -5,13 +5,27 @@ use crate::error::Result;
 use crate::gpu::{Commands, mirror};
 
 mirror! {
-    /// A smooth mound, in metres. `centre` is east and south of the north-west corner.
+    /// `shaders/world/dab.wgsl` explains these.
     pub(crate) struct Dab {
         centre: [f32; 2],
+        trail: [f32; 2],
         radius: f32,
+        core: f32,
         ground: f32,
         water: f32,
-        _padding: f32,
+        roughness: f32,
+        smoothing: f32,
+        levelling: f32,
+        wave: f32,
+        level: [f32; 2],
+        earthwork: f32,
+        seed: u32,
+    }
+}
+
+impl Default for Dab {
+    fn default() -> Self {
+        bytemuck::Zeroable::zeroed()
     }
 }
 
@@ -19,6 +33,7 @@ impl World {
     /// Applies one dab, and books it in the ledgers.
     pub(crate) fn dab(&mut self, dab: &Dab) -> Result<()> {
         let fields = &mut self.fields;
+        fields.keep(&self.gpu, "sculpted", true);
         let bindings = fields
             .bindings()
             .constants("dab", dab)
@@ -28,7 +43,7 @@ impl World {
         commands.run("world/brush", fields.grid.ringed_size(), &bindings);
         self.water.survey(&self.gpu, &mut commands, fields, self.scene.settings.erosion().is_some());
         self.revision.fields += 1;
-        self.revision.sculpted += u64::from(dab.ground != 0.0);
+        self.revision.sculpted += u64::from(dab.water == 0.0 && dab.wave == 0.0 || dab.ground != 0.0);
         commands.submit()
     }
 }

@@ -1,13 +1,16 @@
 //! The world: it owns the fields, the clock and the order of the systems.
 
 mod brush;
+mod canvas;
 mod growth;
 mod layers;
 mod lightning;
 mod outputs;
 mod planet;
 mod plants;
+mod probe;
 mod saving;
+mod snapshot;
 mod starting;
 mod stepping;
 mod stock;
@@ -20,8 +23,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicU64, Ordering};
 
 pub(crate) use brush::Dab;
+use canvas::Canvas;
 pub use layers::Layer;
 pub(crate) use outputs::Timings;
+pub(crate) use probe::Sounding;
+pub(crate) use snapshot::Snapshot;
 pub(crate) use starting::Forming;
 use starting::Watch;
 pub(crate) use stepping::Goal;
@@ -36,7 +42,7 @@ use crate::plants::Ecosystem;
 use crate::scene::{Scene, Settings};
 use crate::surface::{SurfaceSettings, lay_of_land};
 use crate::terrain::Terrain;
-use crate::water::{Outcome, Water, WaterSettings};
+use crate::water::{self, Outcome, Water, WaterSettings};
 use crate::weather::{Almanac, Clouds};
 
 /// A landscape on the GPU, and everything that changes it.
@@ -57,6 +63,8 @@ pub struct World {
     lay: OnceLock<Texture>,
     /// What the surface rules read as `mask1` to `mask4`.
     pub(crate) masks: Texture,
+    /// The field that is being painted.
+    pub(crate) canvas: Option<Canvas>,
     /// Set to time each kernel.
     pub(crate) profiler: Option<Profiler>,
     pub(crate) revision: Revision,
@@ -154,6 +162,7 @@ impl World {
         if settings.dla() != self.settings().dla() {
             self.regrow(settings)?;
         }
+        self.harden(&self.settings().clone(), settings)?;
         let surface = surface_settings(settings);
         let masks_changed = surface.masks() != surface_settings(self.settings()).masks();
         let inputs = &mut Inputs {
@@ -174,6 +183,20 @@ impl World {
         }
         self.provide_cover()?;
         if water_changed { self.prepare(true) } else { Ok(()) }
+    }
+
+    /// Gives the ground a new hardness, if the two settings differ in that.
+    fn harden(&mut self, old: &Settings, new: &Settings) -> Result<()> {
+        let [old, new] = [old, new].map(|settings| settings.erosion.clone().unwrap_or_default().hardness);
+        if old == new {
+            return Ok(());
+        }
+        let inputs = &mut Inputs {
+            assets: &mut self.scene.assets,
+            warnings: &mut self.warnings,
+            georeferenced: self.terrain.georeferenced,
+        };
+        water::harden(&self.gpu, &self.fields, &new, inputs)
     }
 
     fn assemble(
@@ -205,6 +228,7 @@ impl World {
             terrain,
             fields,
             water,
+            canvas: None,
             profiler: None,
             revision,
             first_volumes: [0.0; 2],

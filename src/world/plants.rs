@@ -34,7 +34,7 @@ impl World {
                 if let Some(last) = last.filter(|last| last.recipe.settings.time_lapse != wanted.time_lapse) {
                     population.calendar.restart(now, last.recipe.settings.time_lapse);
                 }
-                Ecosystem::adapt(gpu, recipe, &land, population, inputs)?
+                Ecosystem::adapt(gpu, recipe, &land, population, last.map(|last| &last.recipe), inputs)?
             }
             None => Ecosystem::start(gpu, recipe, &land, now, inputs)?,
         });

@@ -1,6 +1,7 @@
 //! Saving a world, and resuming it exactly.
 
 use std::path::Path;
+use std::sync::Arc;
 
 use super::{World, water_settings};
 use crate::error::{Error, Result};
@@ -16,6 +17,31 @@ use crate::weather::Clouds;
 impl World {
     /// Writes the whole state as a `.landform` file, atomically. [`Scene::open`] reads it back.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
+        archive::write(path.as_ref(), &self.scene, &self.all_but_arrays()?, self.arrays())
+    }
+
+    /// A scene that resumes from this moment. It holds the whole state in memory.
+    pub(crate) fn frozen(&mut self) -> Result<Scene> {
+        self.collect(true)?;
+        let saved = self.all_but_arrays()?;
+        let arrays = saved
+            .summary
+            .shapes()
+            .zip(self.arrays())
+            .map(|((name, _), values)| Ok((name, values?)))
+            .collect::<Result<_>>()?;
+        Ok(Scene { saved: Some(Arc::new(Saved { arrays, ..saved })), ..self.scene.clone() })
+    }
+
+    fn arrays(&self) -> impl Iterator<Item = Result<Vec<f32>>> {
+        let state = self.fields.state().map(|(_, texture)| texture);
+        state
+            .chain(self.clouds.iter().flat_map(Clouds::arrays))
+            .chain([&self.fields.geology])
+            .map(|texture| texture.read(&self.gpu))
+    }
+
+    fn all_but_arrays(&self) -> Result<Saved> {
         let summary = Summary {
             grid: self.fields.grid.clone(),
             georeferenced: self.terrain.georeferenced,
@@ -28,16 +54,14 @@ impl World {
             almanac: self.almanac,
             clouds: self.clouds.as_ref().map(|clouds| clouds.state),
         };
-        let textures = self
-            .fields
-            .state()
-            .map(|(_, texture)| texture)
-            .chain(self.clouds.iter().flat_map(Clouds::arrays))
-            .chain([&self.fields.geology]);
-        let textures = textures.map(|texture| texture.read(&self.gpu));
-        let population = self.ecosystem.as_ref().map(|ecosystem| ecosystem.population(&self.gpu)).transpose()?;
-        let (record, cluster) = (&self.water.gauges.record, self.whole_cluster()?);
-        archive::write(path.as_ref(), &self.scene, summary, record, population.as_ref(), cluster.as_ref(), textures)
+        Ok(Saved {
+            summary,
+            settings: self.settings().clone(),
+            arrays: Default::default(),
+            gauge_record: self.water.gauges.record.clone(),
+            population: self.ecosystem.as_ref().map(|ecosystem| ecosystem.population(&self.gpu)).transpose()?,
+            cluster: self.whole_cluster()?,
+        })
     }
 
     pub(super) fn resume(gpu: &Gpu, scene: &Scene, saved: &Saved) -> Result<Self> {
@@ -77,6 +101,7 @@ impl World {
         if let Some(population) = population.as_mut().filter(|_| time_lapse(&settings) != time_lapse(&saved.settings)) {
             population.calendar.restart(world.time(), time_lapse(&saved.settings));
         }
+        world.harden(&saved.settings, &settings)?;
         world.orbit(&settings)?;
         world.check_weather(&settings)?;
         world.resume_clouds(saved)?;

@@ -159,7 +159,7 @@ fn abuse(seed: u64, rounds: u32, choose: fn(&Spec) -> [f64; 2]) {
                 radius: 20.0 + 80.0 * random(),
                 ground,
                 water,
-                _padding: 0.0,
+                ..Dab::default()
             })
             .unwrap();
         world.step(100).unwrap();
@@ -184,7 +184,7 @@ fn soak_with_strokes_and_settings_at_their_sliders_ends_and_their_limits() {
 #[test]
 fn a_dab_adds_its_mound_and_a_bad_setting_changes_nothing() {
     let mut world = world("terrain = { generator = 'flat', cells = [41, 41], cell_size = 1 }\n[water]");
-    world.dab(&Dab { centre: [20.5, 10.5], radius: 8.0, ground: 2.0, water: 1.0, _padding: 0.0 }).unwrap();
+    world.dab(&Dab { centre: [20.5, 10.5], radius: 8.0, ground: 2.0, water: 1.0, ..Dab::default() }).unwrap();
     let heights = world.layer(Layer::Height).unwrap();
     assert_eq!([heights.at(20, 10), heights.at(24, 10), heights.at(28, 10)], [2.0, 1.0, 0.0]);
     // A smoothstep mound holds 0.3 of its cylinder.

@@ -179,3 +179,34 @@ fn naming_a_file_on_resuming_reads_it_afresh() {
         assert_under("the inflow", ledger(&folder.report("next"), "water")[1] - added, 1e-3);
     }
 }
+
+#[cfg(unix)]
+#[test]
+fn a_kill_during_a_save_or_a_full_disk_leaves_the_old_world_whole() {
+    let folder = Folder::new();
+    folder.run("terrain.cells = [8, 8]", "");
+    let old = folder.read("out/world.landform");
+    let arguments = "run scene.toml --out out --set terrain.cells=[1500,1500]";
+
+    // The limit on a file's size stands in for a full disk.
+    let limited = format!("trap '' XFSZ; set -f; ulimit -f 64; exec \"$0\" {arguments}");
+    let mut shell = std::process::Command::new("sh");
+    let output =
+        shell.args(["-c", &limited, env!("CARGO_BIN_EXE_landform")]).current_dir(folder.path("")).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stderr).contains("world.landform: cannot write"), "{output:?}");
+    assert!(folder.read("out/world.landform") == old);
+
+    let is_saving = || {
+        let mut entries = std::fs::read_dir(folder.path("out")).unwrap().flatten();
+        entries.any(|entry| {
+            entry.file_name().to_string_lossy().starts_with(".tmp") && entry.metadata().is_ok_and(|file| file.len() > 0)
+        })
+    };
+    let mut run = landform().args(arguments.split(' ')).current_dir(folder.path("")).spawn().unwrap();
+    while !is_saving() {
+        assert!(run.try_wait().unwrap().is_none(), "it ended before it was seen saving");
+        std::thread::sleep(std::time::Duration::from_millis(1));
+    }
+    run.kill().and_then(|()| run.wait()).unwrap();
+    assert!(folder.read("out/world.landform") == old);
+}

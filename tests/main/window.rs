@@ -4,6 +4,8 @@ use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use landform::{Layer, Scene, World};
+
 use crate::support::*;
 
 const WIDTH: usize = 1360;
@@ -77,23 +79,71 @@ fn wait_for(what: &str, mut happened: impl FnMut() -> bool) {
 }
 
 #[test]
-fn the_window_shows_the_land_and_takes_keys_and_a_brush() {
+fn the_window_opens_sculpts_undoes_redoes_saves_reopens_and_exports() {
     let desktop = Desktop::start();
-    let scene = "terrain = { generator = 'flat', cells = [48, 48] }\ncamera = { pitch = 80, distance = 400 }\nsurface.types = [{ name = 'clay', color = '#b06030' }]\n[water]";
-    let scene = desktop.folder.write("scene.toml", scene).path("scene.toml");
-    let mut app =
-        Process(landform().arg(scene).env("DISPLAY", &desktop.display).env_remove("WAYLAND_DISPLAY").spawn().unwrap());
-    let redness = || {
-        let [red, _, blue] = desktop.pixel(880, 420);
-        red - blue
-    };
-    wait_for("the ground", || redness() > 50);
-    wait_for("the window's title", || desktop.xdotool("search --name scene.toml windowfocus --sync"));
+    let (folder, land) = (
+        &desktop.folder,
+        "camera = { pitch = 80, distance = 400 }\nterrain = { cells = [48, 48], height_range = [0, 9] }",
+    );
+    for (name, color) in [("first.toml", "#3060b0"), ("clay.toml", "#b06030")] {
+        folder.write(name, format!("{land}\nsurface.types = [{{ name = 'clay', color = '{color}' }}]\n[water]"));
+    }
+    let mut command = landform();
+    command.current_dir(folder.path("")).env("DISPLAY", &desktop.display).env("XDG_DATA_HOME", folder.path("home"));
+    let mut app = Process(command.arg("first.toml").env_remove("WAYLAND_DISPLAY").spawn().unwrap());
 
-    // Pause, take the water brush, and hold it down.
-    assert!(desktop.xdotool("mousemove 880 420 key space 4 mousedown 1"));
-    wait_for("poured water", || redness() < -20);
-    desktop.xdotool("mouseup 1 key ctrl+q");
+    let redness = || desktop.pixel(800, 420)[0] - desktop.pixel(800, 420)[2];
+    let send = |arguments: &str| assert!(desktop.xdotool(arguments), "{arguments}");
+    let title = |start: &str| {
+        wait_for(start, || desktop.xdotool(&format!("search --name ^{start}.-.Landform windowfocus --sync")))
+    };
+    wait_for("the ground", || redness() < -50);
+    title("first.toml");
+    // A dialog dims the panels, and takes the keys once it has faded in.
+    let undimmed = desktop.pixel(3, 600)[0];
+    let answer = |keys: &str, text: Option<&str>| {
+        wait_for("no dialog", || desktop.pixel(3, 600)[0] == undimmed);
+        send(&format!("key {keys}"));
+        wait_for("a dialog", || 4 * desktop.pixel(3, 600)[0] < 3 * undimmed);
+        text.into_iter().for_each(|text| send(&format!("type {text}")));
+        send("key Return");
+    };
+    let saved = |name: &str| {
+        answer("ctrl+shift+s", Some(name));
+        title(&format!("{name}.landform"));
+        layer(
+            &World::new(gpu(), &Scene::open(folder.path(&format!("{name}.landform"))).unwrap()).unwrap(),
+            Layer::Height,
+        )
+    };
+
+    answer("ctrl+o", Some("clay.toml"));
+    wait_for("the other ground", || redness() > 50);
+    title("clay.toml");
+    let before = saved("before");
+    send("mousemove 800 420 key 2 mousedown 1 sleep 1 mouseup 1");
+    title("before.landform[*]");
+    let sculpted = saved("sculpted");
+    assert!(sum(&sculpted) > sum(&before) + 1.0);
+    send("key ctrl+z");
+    title("sculpted.landform[*]");
+    assert!(saved("undone") == before);
+    send("key ctrl+shift+z");
+    title("undone.landform[*]");
+    assert!(saved("redone") == sculpted);
+
+    answer("ctrl+o", Some("sculpted.landform"));
+    title("sculpted.landform");
+    answer("ctrl+e", None);
+    wait_for("the export", || folder.path("sculpted-unreal/manifest.json").exists());
+    let manifest: serde_json::Value = serde_json::from_slice(&folder.read("sculpted-unreal/manifest.json")).unwrap();
+    assert_under(
+        "the exported peak",
+        manifest["max"].as_f64().unwrap() / sculpted.iter().copied().fold(0.0, f64::max) - 1.0,
+        0.1,
+    );
+
+    send("key ctrl+q");
     wait_for("the window to close", || app.0.try_wait().unwrap().is_some());
     assert!(app.0.wait().unwrap().success());
 }

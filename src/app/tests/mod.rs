@@ -1,8 +1,10 @@
 use egui::accesskit::Role;
-use egui::{Key, PointerButton, Pos2, pos2};
+use egui::{Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+mod brushes;
+mod files;
 mod growth;
 mod looks;
 mod orbit;
@@ -13,29 +15,31 @@ use super::*;
 use crate::render::Camera;
 use crate::{Gpu, Layer};
 
-const MIDDLE: Pos2 = pos2(800.0, 600.0);
+const LAND: &str = "terrain = { generator = 'flat', cells = [32, 32] }\ncamera = { pitch = 60, distance = 200 }";
+const MIDDLE: Pos2 = pos2(800.0, 606.0);
 
 /// The whole interface as the window runs it, paused.
 fn interface(tables: &str) -> Harness<'static, Session> {
+    let scene = format!("{LAND}\n{tables}");
+    window(Scene::from_toml(&scene).unwrap(), None)
+}
+
+fn window(scene: Scene, home: Option<&std::path::Path>) -> Harness<'static, Session> {
     let gpu = Gpu::for_tests();
-    let scene = format!(
-        "terrain = {{ generator = 'flat', cells = [32, 32] }}\ncamera = {{ pitch = 60, distance = 200 }}\n{tables}"
-    );
-    let mut session = Session::new(&gpu, Scene::from_toml(&scene).unwrap()).unwrap();
-    session.playing = false;
+    let mut session = Session::new(&gpu, scene, home.map(Into::into)).unwrap();
+    (session.playing, session.tab) = (false, panel::Tab::World);
     finish_building(&mut session);
     let mut viewport = Viewport::new(&gpu);
     let frame = move |ui: &mut egui::Ui, session: &mut Session| {
-        panel::show(ui, session);
-        session.update(0.1).unwrap();
+        super::interface(ui, session, &mut viewport, &mut |_| egui::TextureId::User(0)).unwrap();
+        session.finish_job(true);
         if session.draft.carve.is_none() {
             finish_building(session);
         }
-        viewport.show(ui, session, &mut |_| egui::TextureId::User(0)).unwrap();
         // So that what arrives late arrives by the next frame.
         gpu.wait().unwrap();
     };
-    Harness::builder().with_size([1200.0, 1200.0]).build_ui_state(frame, session)
+    Harness::builder().with_size([1360.0, 1200.0]).with_step_dt(0.1).build_ui_state(frame, session)
 }
 
 fn finish_building(session: &mut Session) {
@@ -74,6 +78,15 @@ fn hold(harness: &mut Harness<Session>, places: &[Pos2]) {
     }
     press(harness, places[places.len() - 1], false);
     harness.run_steps(2);
+}
+
+fn keys(harness: &mut Harness<Session>, modifiers: Modifiers, key: Key) {
+    harness.key_press_modifiers(modifiers, key);
+    harness.run_steps(3);
+}
+
+fn layer(harness: &Harness<Session>, layer: Layer) -> Vec<f32> {
+    harness.state().world.layer(layer).unwrap().values
 }
 
 fn total(harness: &Harness<Session>, layer: Layer) -> f32 {
@@ -216,4 +229,34 @@ fn only_a_presets_own_grid_is_made_smaller_for_the_software_adapter() {
     assert!(lighten(&mut scene).unwrap().contains("512 × 512") && scene.settings.terrain.cells == Some([512, 512]));
     scene.set("terrain.cells=[1024,1024]").unwrap();
     assert!(lighten(&mut scene).is_none() && scene.settings.terrain.cells == Some([1024, 1024]));
+}
+
+#[test]
+fn the_basics_and_the_search_reach_settings_and_a_button_brings_back_the_default() {
+    let mut harness = interface("");
+    let before = harness.state().draft.clone();
+    click(&mut harness, "Basics");
+    assert_eq!(harness.state().draft, before);
+    click(&mut harness, "Rain and rivers");
+    set(&mut harness, Role::Slider, "Rain", 40.0);
+    assert_eq!(harness.state().world.settings().water().unwrap().rain.scale, 40.0);
+
+    harness.state_mut().search = "Erosion BANK_cut".into();
+    harness.run_steps(2);
+    set(&mut harness, Role::Slider, "Bank cutting", 0.1);
+    assert_eq!(harness.state().world.settings().erosion().unwrap().bank_cutting, 0.1);
+    click(&mut harness, "↺");
+    assert_eq!(harness.state().draft.erosion, Some(Default::default()));
+}
+
+#[test]
+fn the_help_and_the_profiler_open_by_their_keys() {
+    let mut harness = interface("[water]");
+    keys(&mut harness, Modifiers::NONE, Key::F1);
+    assert!(harness.query_by_label("Larger brush").is_some());
+    keys(&mut harness, Modifiers::NONE, Key::Escape);
+    keys(&mut harness, Modifiers::NONE, Key::F3);
+    click(&mut harness, "Time each kernel");
+    click(&mut harness, "Step");
+    assert!(harness.query_by_label("water/step").is_some());
 }

@@ -158,6 +158,35 @@ impl Recipe {
         Sower { recipe: self }.first_plants(gpu, &self.bind(land.clone()), wanted, room, inputs)
     }
 
+    fn sow_repainted(
+        &self,
+        gpu: &Gpu,
+        land: &Bindings,
+        last: &Self,
+        plants: &mut Vec<Plant>,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let old_density = |species: &SpeciesSettings| {
+            let index = last.index_of(&species.name)?;
+            let old = &last.settings.species[index].density;
+            (*old != species.density && (old.file.is_some() || species.density.file.is_some()))
+                .then(|| &last.densities[index])
+        };
+        let old: Vec<_> = self.settings.species.iter().map(old_density).collect();
+        let is_repainted = |plant: &Plant| {
+            let [column, row] = [0, 1].map(|axis| {
+                ((f64::from(plant.position[axis]) / self.grid.cell[axis]) as u32).min(self.grid.size[axis] - 1)
+            });
+            let cell = (row * self.grid.size[0] + column) as usize;
+            old[plant.species()].is_some_and(|old| old.at(cell) != self.densities[plant.species()].at(cell))
+        };
+        let limit = self.settings.limit as usize;
+        let sown = self.sow(gpu, land, |index| old[index].is_some(), limit, inputs)?;
+        plants.retain(|plant| !is_repainted(plant));
+        plants.extend(sown.into_iter().filter(is_repainted).take(limit.saturating_sub(plants.len())));
+        Ok(())
+    }
+
     fn index_of(&self, name: &str) -> Option<usize> {
         self.settings.species.iter().position(|species| species.name.to_lowercase() == name.to_lowercase())
     }
@@ -211,17 +240,20 @@ impl Ecosystem {
     }
 
     /// Carries a population on under a recipe that may be new. Species that it no longer has are gone, and new ones are sown.
+    /// So are the cells in which a density map differs from `last`'s.
     pub fn adapt(
         gpu: &Gpu,
         recipe: Recipe,
         land: &Bindings,
         mut population: Population,
+        last: Option<&Recipe>,
         inputs: &mut Inputs,
     ) -> Result<Self> {
         let places: Vec<_> = population.names.iter().map(|name| recipe.index_of(name)).collect();
         population.plants.retain_mut(|plant| places[plant.species()].map(|place| plant.set_species(place)).is_some());
         let room = (recipe.settings.limit as usize).saturating_sub(population.plants.len());
         population.plants.extend(recipe.sow(gpu, land, |index| !places.contains(&Some(index)), room, inputs)?);
+        last.map_or(Ok(()), |last| recipe.sow_repainted(gpu, land, last, &mut population.plants, inputs))?;
         for row in population.history.chunks_mut(MAX_SPECIES) {
             let old = row.to_vec();
             for (index, count) in row.iter_mut().enumerate() {

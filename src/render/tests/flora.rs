@@ -160,7 +160,7 @@ fn plants_sway_in_wind_alone_and_follow_the_ground() {
             / 96
     };
     let before = top(&world);
-    world.dab(&Dab { centre: [320.0; 2], radius: 40.0, ground: 5.0, water: 0.0, _padding: 0.0 }).unwrap();
+    world.dab(&Dab { centre: [320.0; 2], radius: 40.0, ground: 5.0, water: 0.0, ..Dab::default() }).unwrap();
     // The picture is 44 m high there.
     assert!((9..=12).contains(&(before - top(&world))));
 }

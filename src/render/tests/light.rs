@@ -28,7 +28,7 @@ fn a_shadow_follows_a_hill_that_is_raised() {
     let mut world = world(&format!("{PLAIN}\n{MAP}\nsky = {{ hour = 17, latitude = 0, day = 81 }}"));
     let mut renderer = Renderer::new(&world.gpu);
     renderer.render(&world, 64, 64).unwrap();
-    world.dab(&Dab { centre: [320.0; 2], radius: 60.0, ground: 70.0, water: 0.0, _padding: 0.0 }).unwrap();
+    world.dab(&Dab { centre: [320.0; 2], radius: 60.0, ground: 70.0, water: 0.0, ..Dab::default() }).unwrap();
     let picture = Picture(renderer.render(&world, 64, 64).unwrap());
     assert!(picture.at(46, 32)[0] + 25 < picture.at(18, 32)[0]);
 }

@@ -1,0 +1,145 @@
+//! Opening, saving and not losing work.
+
+use std::path::Path;
+
+use super::*;
+use crate::raster::Raster;
+use crate::terrain::Crop;
+
+fn sculpted(home: Option<&Path>) -> Harness<'static, Session> {
+    let mut harness = window(Scene::from_toml(LAND).unwrap(), home);
+    click(&mut harness, "Raise");
+    hold(&mut harness, &[MIDDLE]);
+    harness
+}
+
+fn type_path(harness: &mut Harness<Session>, path: &Path) {
+    harness.event(egui::Event::Text(path.to_string_lossy().into_owned()));
+    keys(harness, Modifiers::NONE, Key::Enter);
+}
+
+#[test]
+fn quitting_or_opening_asks_about_unsaved_work_and_can_save_it_first() {
+    let (folder, mut harness) = (tempfile::tempdir().unwrap(), sculpted(None));
+    let (ground, path) = (layer(&harness, Layer::Height), folder.path().join("hill.landform"));
+    click(&mut harness, "Reset");
+    click(&mut harness, "Cancel");
+    harness.state_mut().open(Path::new("desert"));
+    harness.run_steps(3);
+    click(&mut harness, "Cancel");
+    assert!(layer(&harness, Layer::Height) == ground && ground.iter().any(|height| *height > 0.0));
+
+    std::fs::write(&path, "older work").unwrap();
+    keys(&mut harness, Modifiers::COMMAND, Key::Q);
+    click(&mut harness, "Save it");
+    type_path(&mut harness, &folder.path().join("hill"));
+    assert!(!harness.state().quitting && std::fs::read(&path).unwrap() == b"older work");
+    click(&mut harness, "Replace");
+    assert!(harness.state().quitting);
+    assert_eq!(layer(&window(Scene::open(&path).unwrap(), None), Layer::Height), ground);
+}
+
+#[test]
+fn a_save_that_fails_leaves_the_window_open_and_unsaved() {
+    let (file, mut harness) = (tempfile::NamedTempFile::new().unwrap(), sculpted(None));
+    harness.state_mut().save_as(file.path().join("world.landform"), Some(Intent::Quit));
+    harness.run_steps(2);
+    assert!(!harness.state().quitting && harness.state().document.is_unsaved());
+    assert!(harness.query_by_label_contains("cannot write").is_some());
+}
+
+#[test]
+fn an_autosave_is_offered_only_once_its_window_has_gone_without_quitting() {
+    let home = tempfile::tempdir().unwrap();
+    let mut first = sculpted(Some(home.path()));
+    first.state_mut().preferences.autosave_seconds = 0.0;
+    first.run_steps(2);
+    let (ground, reopen) =
+        (layer(&first, Layer::Height), || window(Scene::from_toml(LAND).unwrap(), Some(home.path())));
+    assert!(reopen().state().document.autosave.orphans.is_empty());
+    drop(first);
+
+    let mut second = reopen();
+    keys(&mut second, Modifiers::COMMAND, Key::N);
+    click(&mut second, "Recover");
+    assert!(layer(&second, Layer::Height) == ground && second.state().document.path.is_none());
+    keys(&mut second, Modifiers::COMMAND, Key::Q);
+    click(&mut second, "Discard");
+    assert_eq!(std::fs::read_dir(home.path().join("autosave")).unwrap().count(), 0);
+}
+
+#[test]
+fn a_scene_edited_outside_is_merged_in_and_saving_keeps_its_comments() {
+    let folder = tempfile::tempdir().unwrap();
+    let (path, text) = (folder.path().join("scene.toml"), format!("# Mine\n{LAND}\n[water]\nrain = 5 # drizzle\n"));
+    std::fs::write(&path, &text).unwrap();
+    let mut harness = window(Scene::open(&path).unwrap(), None);
+    set(&mut harness, Role::Slider, "Evaporation", 3.0);
+    let mut edit = |text: String| {
+        std::fs::write(&path, text).unwrap();
+        assert!(harness.state_mut().follow_files());
+        harness.run_steps(3);
+        let water = harness.state().world.settings().water().unwrap();
+        (
+            water.rain.scale,
+            water.evaporation,
+            harness.state().world.fields.grid.size[0],
+            harness.state().problem.is_some(),
+        )
+    };
+    assert_eq!(edit(text.replace("= 5", "= 50")), (50.0, 3.0, 32, false));
+    assert_eq!(edit(text.replace("= 5", "= oops")), (50.0, 3.0, 32, true));
+    let last = text.replace("32, 32", "8, 8");
+    assert_eq!(edit(last.clone()), (5.0, 3.0, 8, false));
+
+    harness.state_mut().save_scene(&path).unwrap();
+    assert_eq!(std::fs::read_to_string(&path).unwrap(), format!("{last}evaporation = 3.0\n"));
+    assert!(!harness.state_mut().follow_files());
+}
+
+#[test]
+fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("Ramp.TIF");
+    Raster::new([40, 20], (0..800).map(|index| (index % 40) as f32).collect()).save(&path).unwrap();
+    let mut harness = interface("");
+    keys(&mut harness, Modifiers::COMMAND, Key::O);
+    type_path(&mut harness, &path);
+    harness.get_by_role_and_label(Role::ComboBox, "Use it as").click();
+    harness.run_steps(3);
+    click(&mut harness, "water.rain");
+    click(&mut harness, "Import");
+    assert!(harness.state().world.settings().water().unwrap().rain.file.is_some());
+
+    harness.state_mut().open(&path);
+    harness.run_steps(3);
+    let preview = harness.get_all_by_role(Role::Image).next().unwrap().rect();
+    hold(&mut harness, &[preview.center() + egui::vec2(1.0, 1.0), preview.max]);
+    click(&mut harness, "Import");
+    click(&mut harness, "Discard");
+    assert_eq!(harness.state().draft.terrain.crop, Some(Crop { corner: [20, 10], size: [20, 10] }));
+    assert!(
+        (harness.state().world.terrain.heights.at(0, 0), harness.state().world.fields.grid.size) == (20.0, [20, 10])
+    );
+
+    click(&mut harness, "Export…");
+    click(&mut harness, "Unity");
+    click(&mut harness, "With the plants");
+    click(&mut harness, "Export");
+    assert_eq!(std::fs::read(folder.path().join("Ramp-unity/height.raw")).unwrap().len(), 2 * 33 * 33);
+}
+
+#[test]
+fn sculpted_ground_can_become_the_start_and_be_saved_with_a_scene() {
+    let (folder, mut harness) = (tempfile::tempdir().unwrap(), sculpted(None));
+    let ground = layer(&harness, Layer::Height);
+    harness.state_mut().start_from_here(None).unwrap();
+    harness.run_steps(2);
+    harness.state_mut().save_scene(&folder.path().join("a.toml")).unwrap();
+    let moved = tempfile::tempdir().unwrap();
+    std::fs::rename(folder.path(), moved.path().join("elsewhere")).unwrap();
+    assert_eq!(
+        layer(&window(Scene::open(moved.path().join("elsewhere/a.toml")).unwrap(), None), Layer::Height),
+        ground
+    );
+}

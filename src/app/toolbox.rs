@@ -1,0 +1,89 @@
+//! The panel of brushes.
+
+use egui::{Button, ComboBox, Slider, SliderClamping, Ui};
+
+use super::brush::{Brush, TOOLS, Tool};
+use super::session::Session;
+use crate::scene::Settings;
+use crate::settings::{Slot, Spec, entry_at, leaves};
+
+pub(super) const WIDTH: f32 = 176.0;
+
+pub(super) fn show(ui: &mut Ui, session: &mut Session) {
+    let (Session { brush, world, draft, .. }, half) = (session, ui.available_width() / 2.0 - 5.0);
+    for (group, tools) in TOOLS {
+        ui.add_space(4.0);
+        ui.weak(group);
+        for pair in tools.chunks(2) {
+            ui.horizontal(|ui| {
+                for (tool, key, help) in pair {
+                    let button =
+                        Button::new(format!("{tool:?}")).selected(brush.tool == *tool).min_size([half, 22.0].into());
+                    let key = key.map_or(String::new(), |key| format!(" ({})", key.name()));
+                    if ui.add(button).on_hover_text(format!("{help}{key}")).clicked() {
+                        brush.tool = *tool;
+                    }
+                }
+            });
+        }
+    }
+    ui.separator();
+    ui.weak(brush.tool.help());
+    ui.spacing_mut().slider_width = 88.0;
+    if brush.tool == Tool::Paint {
+        field(ui, brush, draft);
+    } else if brush.tool == Tool::Spring {
+        slider(ui, "Flow", Slider::new(&mut brush.flow, 1e-3..=1e4).logarithmic(true).suffix(" m³/s"));
+    }
+    if brush.tool.has_ring() {
+        let [least, most] = Brush::radii(&world.fields.grid);
+        slider(ui, "Radius", Slider::new(&mut brush.radius, least..=most).logarithmic(true).suffix(" m"));
+        slider(ui, "Strength", Slider::new(&mut brush.strength, 0.01..=1.0));
+        slider(ui, "Falloff", Slider::new(&mut brush.falloff, 0.0..=1.0));
+    }
+}
+
+fn slider(ui: &mut Ui, name: &str, slider: Slider) {
+    let label = ui.label(name);
+    ui.add(slider).labelled_by(label.id);
+}
+
+fn field(ui: &mut Ui, brush: &mut Brush, draft: &Settings) {
+    let label = ui.label("Field");
+    let list = ComboBox::from_id_salt("field")
+        .width(ui.available_width())
+        .truncate()
+        .height(420.0)
+        .selected_text(title(&brush.field, draft));
+    let list = list.show_ui(ui, |ui| {
+        for (key, spec) in fields(draft) {
+            if ui.selectable_label(brush.field == key, title(&key, draft)).on_hover_text(spec.help()).clicked() {
+                (brush.field, brush.value) = (key, spec.slider.unwrap_or(spec.limits)[1]);
+            }
+        }
+    });
+    list.response.labelled_by(label.id);
+    let Some(spec) = entry_at(&mut draft.clone(), &brush.field).map(|entry| entry.spec) else { return };
+    // A slider that cannot reach zero could not clear a field.
+    let [low, high] = spec.slider.unwrap_or(spec.limits);
+    let value = Slider::new(&mut brush.value, if spec.logarithmic { spec.limits[0] } else { low }..=high);
+    slider(ui, "Value", value.clamping(SliderClamping::Never).suffix(format!(" {}", spec.unit)));
+    brush.value = brush.value.clamp(spec.limits[0], spec.limits[1]);
+    ui.checkbox(&mut brush.shows_field, "Show the field");
+}
+
+/// Every setting that takes a raster.
+pub(super) fn fields(draft: &Settings) -> Vec<(String, Spec)> {
+    let mut all = draft.clone();
+    let found = leaves(&mut all).into_iter().filter(|(_, entry)| matches!(entry.slot, Slot::Field(_)));
+    found.map(|(key, entry)| (key, entry.spec)).collect()
+}
+
+/// A species goes by its name, and not its number.
+pub(super) fn title(key: &str, draft: &Settings) -> String {
+    let index =
+        key.strip_prefix("ecosystem.species.").and_then(|rest| rest.strip_suffix(".density")?.parse::<usize>().ok());
+    let name =
+        |index| draft.ecosystem.clone().unwrap_or_default().species.into_iter().nth(index).map(|species| species.name);
+    index.and_then(name).map_or_else(|| key.to_owned(), |name| format!("density of {name}"))
+}

@@ -1,0 +1,70 @@
+//! Writing settings into a scene's own text, and taking in what an editor changed there.
+
+use std::path::{Component, Path, PathBuf};
+
+use super::{Scene, Settings};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::raster::projection_names;
+use crate::settings::{FileName, edited, files_in, to_toml};
+
+impl Scene {
+    /// Writes its settings into `text`, saves that, and returns it. What is not on the disk as the scene has it,
+    /// such as a painted field, goes in a folder beside it.
+    pub(crate) fn save_toml(&self, path: &Path, text: &str) -> Result<String> {
+        let path = std::path::absolute(path).map_err(|cause| Error::in_file(path, cause))?;
+        let mut settings = self.settings.clone();
+        for file in files_in(&mut settings) {
+            *file = self.placed_beside(file, &path)?;
+        }
+        let text = if text.trim().is_empty() { format!("version = {}\n", settings.version) } else { text.to_owned() };
+        let text = edited(&text, &mut Self::read(&self.name, &text)?.settings, &mut settings)?;
+        // What would not open again must not take the place of what does.
+        Self::read(&path.to_string_lossy(), &text)?;
+        files::write(&path, text.as_bytes()).map(|()| text)
+    }
+
+    fn placed_beside(&self, file: &FileName, scene: &Path) -> Result<FileName> {
+        let (folder, mut path) = (scene.parent().unwrap_or(scene), self.assets.folder.join(&file.0));
+        let held = &self.assets.contents;
+        let differs =
+            |bytes: &[u8], path: &Path| files::read(path, bytes.len() as u64).ok().is_none_or(|there| there != bytes);
+        if let Some(bytes) = held.get(&file.0).filter(|bytes| differs(bytes, &path)) {
+            let own = folder.join(format!("{}-files", scene.file_stem().unwrap_or_default().to_string_lossy()));
+            let name = file.0.rsplit(['/', '\\']).next().unwrap_or_default();
+            let numbered = (2..).map(|number: u32| own.join(number.to_string()).join(name));
+            let is_free = |path: &PathBuf| !path.exists() || !differs(bytes, path);
+            path = std::iter::once(own.join(name)).chain(numbered).find(is_free).unwrap_or_default();
+            files::write(&path, bytes)?;
+            let projection = projection_names(&file.0).iter().find_map(|name| held.get(name));
+            projection.map_or(Ok(()), |bytes| files::write(&path.with_extension("prj"), bytes))?;
+        } else if same_folder(&self.assets.folder, folder) {
+            return Ok(file.clone());
+        }
+        let path = std::path::absolute(&path).map_err(|cause| Error::in_file(&path, cause))?;
+        let within =
+            path.strip_prefix(folder).ok().filter(|rest| !rest.components().any(|part| part == Component::ParentDir));
+        Ok(FileName(match within {
+            Some(rest) => rest.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"),
+            None => path.to_string_lossy().into_owned(),
+        }))
+    }
+
+    /// Its settings, with the changes from `old` to `new`: two texts of the scene at `path`.
+    pub(crate) fn merged(&self, path: &Path, old: &str, new: &str) -> Result<Settings> {
+        let (name, folder) = (path.to_string_lossy(), path.parent().unwrap_or(path));
+        let [mut old, mut new] = [Self::read(&name, old)?.settings, Self::read(&name, new)?.settings];
+        if !same_folder(&self.assets.folder, folder) {
+            let all = files_in(&mut old).into_iter().chain(files_in(&mut new));
+            all.for_each(|file| file.0 = folder.join(&file.0).to_string_lossy().into_owned());
+        }
+        // Where the two sets of changes cannot both hold, the file's win.
+        let text = edited(&to_toml(&mut self.settings.clone()), &mut old, &mut new)?;
+        Ok(Self::read(&name, &text).map_or(new, |both| both.settings))
+    }
+}
+
+fn same_folder(first: &Path, second: &Path) -> bool {
+    let [first, second] = [first, second].map(|folder| folder.join(".").canonicalize().ok());
+    first.is_some() && first == second
+}

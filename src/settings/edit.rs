@@ -1,0 +1,126 @@
+//! Changing a TOML text as little as may be, so that its comments and its layout stay.
+
+use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, Value};
+
+use super::{List, Slot, Spec, Table, write};
+use crate::error::{Error, Result};
+
+/// Writes into `text` all in which `new` differs from `old`. `old` is left with defaults in place of what it lacked.
+pub(crate) fn edited(text: &str, old: &mut dyn Table, new: &mut dyn Table) -> Result<String> {
+    let mut document: DocumentMut = text.parse().map_err(Error::new)?;
+    table(document.as_item_mut(), old, new, true);
+    let edited = document.to_string();
+    Ok(if text.contains("\r\n") { edited.replace("\r\n", "\n").replace('\n', "\r\n") } else { edited })
+}
+
+fn table(item: &mut Item, old: &mut dyn Table, new: &mut dyn Table, is_root: bool) {
+    let Some(written) = item.as_table_like_mut() else { return };
+    let spelled =
+        |table: &mut dyn Table| table.entries().into_iter().map(|entry| write::value(entry.slot)).collect::<Vec<_>>();
+    let mut orphaned = String::new();
+    let mut spellings = [spelled(old), spelled(new)].map(Vec::into_iter);
+    for (old, new) in old.entries().into_iter().zip(new.entries()) {
+        let (spec, [before, after]) = (new.spec, spellings.each_mut().map(|values| values.next().flatten()));
+        let Some(after) = after else {
+            if before.is_some() {
+                let above = written.key(spec.name).and_then(|key| key.leaf_decor().prefix()?.as_str());
+                orphaned.extend(above.filter(|above| above.contains('#')).map(str::to_owned));
+                written.remove(spec.name);
+            }
+            continue;
+        };
+        let is_missing = !written.contains_key(spec.name);
+        if before.is_some_and(|before| before.to_string() == after.to_string()) && !(spec.required && is_missing) {
+            continue;
+        }
+        let [old, new] =
+            [old.slot, new.slot].map(|slot| if let Slot::Optional(slot) = slot { slot.get_or_default() } else { slot });
+        if is_missing {
+            let blank = match new {
+                Slot::Table(_) if is_root => toml_edit::table(),
+                Slot::Table(_) => InlineTable::new().into(),
+                _ => false.into(),
+            };
+            written.insert(spec.name, blank);
+        }
+        written
+            .get_mut(spec.name)
+            .into_iter()
+            .zip([(old, new, after)])
+            .for_each(|(item, (old, new, whole))| change(item, &spec, old, new, whole));
+    }
+    // Comments over a key that has gone move to the top of its table.
+    let decor = |decor: &mut Decor| {
+        decor.set_prefix(orphaned.clone() + decor.prefix().and_then(RawString::as_str).unwrap_or_default())
+    };
+    if let Some(table) = item.as_table_mut().filter(|_| !orphaned.is_empty()) {
+        let first = table.iter_mut().find(|(_, item)| item.is_value()).map(|(mut key, _)| decor(key.leaf_decor_mut()));
+        first.unwrap_or_else(|| decor(table.decor_mut()));
+    }
+    // An empty table still runs its system, so it needs a heading.
+    match item {
+        Item::Table(table) if table.is_empty() => {
+            table.set_dotted(false);
+            table.set_implicit(false);
+        }
+        Item::Value(Value::InlineTable(table)) if table.is_empty() => table.set_dotted(false),
+        _ => {}
+    }
+}
+
+/// `whole` is `new` spelled out.
+fn change(item: &mut Item, spec: &Spec, old: Slot, new: Slot, whole: Value) {
+    // Such tables do not mean what their keys alone say: one choice for every entry, or another template.
+    let is_renamed =
+        |key| item.get(key).and_then(Item::as_str) != whole.as_inline_table().and_then(|all| all.get(key)?.as_str());
+    let is_plain = !spec.shorthand && !(spec.templates.is_some() && ["name", "like"].into_iter().any(is_renamed));
+    match (old, new) {
+        (Slot::Table(old), Slot::Table(new)) if item.is_table_like() && is_plain => table(item, old, new, false),
+        (Slot::List(old), Slot::List(new)) if item.is_array() || item.is_array_of_tables() => {
+            list(item, spec, old, new)
+        }
+        _ => match (item, whole) {
+            (Item::Value(value), mut whole) => {
+                *whole.decor_mut() = value.decor().clone();
+                *value = whole;
+            }
+            (Item::Table(table), Value::InlineTable(whole)) => {
+                table.clear();
+                table.extend(whole);
+            }
+            (item, whole) => *item = whole.into(),
+        },
+    }
+}
+
+/// Items at the start and the end that did not change stay as they were written.
+fn list(item: &mut Item, spec: &Spec, old: &mut dyn List, new: &mut dyn List) {
+    let spelled = |list: &mut dyn List| list.items().into_iter().filter_map(write::value).collect::<Vec<_>>();
+    let (before, after) = (spelled(old), spelled(new));
+    let is_same = |(before, after): &(&Value, &Value)| before.to_string() == after.to_string();
+    let tail = before.iter().rev().zip(after.iter().rev()).take_while(is_same).count();
+    let mut items: Vec<Item> = match &*item {
+        Item::ArrayOfTables(tables) => tables.iter().cloned().map(Item::Table).collect(),
+        values => values.as_array().into_iter().flatten().cloned().map(Item::Value).collect(),
+    };
+    let kept = items.split_off(items.len().saturating_sub(tail));
+    items.truncate(after.len() - tail);
+    for ((item, (old, new)), pair) in
+        items.iter_mut().zip(old.items().into_iter().zip(new.items())).zip(before.iter().zip(&after))
+    {
+        if !is_same(&pair) {
+            change(item, spec, old, new, pair.1.clone());
+        }
+    }
+    let added =
+        after[items.len()..after.len() - tail].iter().map(|value| Item::Value(value.clone().decorated("\n    ", "")));
+    let items: Vec<_> = items.iter().cloned().chain(added).chain(kept).collect();
+    match item {
+        Item::Value(Value::Array(array)) => {
+            array.clear();
+            items.into_iter().filter_map(|item| item.into_value().ok()).for_each(|value| array.push_formatted(value));
+        }
+        _ if items.is_empty() => *item = toml_edit::Array::new().into(),
+        _ => *item = Item::ArrayOfTables(items.into_iter().filter_map(|item| item.into_table().ok()).collect()),
+    }
+}

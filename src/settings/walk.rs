@@ -1,0 +1,80 @@
+//! Finding settings: by their dotted keys, or all of a kind.
+
+use super::{Entry, Field, FileName, Series, Slot, Table};
+
+/// Empties the optional entry called `name`.
+pub(crate) fn clear_entry(table: &mut dyn Table, name: &str) {
+    for entry in table.entries() {
+        if let (true, Slot::Optional(optional)) = (entry.spec.name == name, entry.slot) {
+            optional.clear();
+        }
+    }
+}
+
+/// Makes any absent table on the way. An empty key is `root` itself.
+pub(crate) fn table_at<'a>(root: &'a mut dyn Table, key: &str) -> Option<&'a mut dyn Table> {
+    let step = |slot: Slot<'a>, name: &str| match slot {
+        Slot::Table(table) => {
+            table.entries().into_iter().find(|entry| entry.spec.name == name).map(|entry| made(entry.slot))
+        }
+        Slot::List(list) => list.items().into_iter().nth(name.parse().ok()?),
+        _ => None,
+    };
+    match key.split_terminator('.').try_fold(Slot::Table(root), step)? {
+        Slot::Table(table) => Some(table),
+        _ => None,
+    }
+}
+
+/// Makes it, if it is absent.
+pub(crate) fn entry_at<'a>(root: &'a mut dyn Table, key: &str) -> Option<Entry<'a>> {
+    let (table, name) = key.rsplit_once('.').unwrap_or(("", key));
+    let entry = table_at(root, table)?.entries().into_iter().find(|entry| entry.spec.name == name)?;
+    Some(Entry { slot: made(entry.slot), ..entry })
+}
+
+fn made(slot: Slot<'_>) -> Slot<'_> {
+    if let Slot::Optional(optional) = slot { optional.get_or_default() } else { slot }
+}
+
+/// Every setting that is not a table or a list, with its key. All that is absent is made.
+pub(crate) fn leaves(table: &mut dyn Table) -> Vec<(String, Entry<'_>)> {
+    let mut found = Vec::new();
+    for Entry { spec, slot } in table.entries() {
+        let inner: Vec<_> = match made(slot) {
+            Slot::Table(table) => vec![(spec.name.to_owned(), Slot::Table(table))],
+            Slot::List(list) => (0..).map(|index| format!("{}.{index}", spec.name)).zip(list.items()).collect(),
+            slot => vec![(spec.name.to_owned(), slot)],
+        };
+        for (key, slot) in inner {
+            match slot {
+                Slot::Table(table) => {
+                    found.extend(leaves(table).into_iter().map(|(rest, entry)| (format!("{key}.{rest}"), entry)))
+                }
+                slot => found.push((key, Entry { spec, slot })),
+            }
+        }
+    }
+    found
+}
+
+/// Every file that the settings refer to.
+pub(crate) fn files_in(table: &mut dyn Table) -> Vec<&mut FileName> {
+    fn within(slot: Slot<'_>) -> Vec<&mut FileName> {
+        match slot {
+            Slot::File(file) | Slot::Field(Field { file: Some(file), .. }) | Slot::Series(Series::File(file)) => {
+                vec![file]
+            }
+            Slot::Choice(choice) => choice.payload().map_or(Vec::new(), |payload| within(payload.slot)),
+            Slot::Optional(optional) => optional.present().map_or(Vec::new(), within),
+            Slot::List(list) => list.items().into_iter().flat_map(within).collect(),
+            Slot::Table(table) => files_in(table),
+            _ => Vec::new(),
+        }
+    }
+    table.entries().into_iter().flat_map(|entry| within(entry.slot)).collect()
+}
+
+pub(crate) fn file_names(table: &mut dyn Table) -> Vec<String> {
+    files_in(table).into_iter().map(|file| file.0.clone()).collect()
+}

@@ -38,7 +38,7 @@ pub(super) const TOOLS: [(&str, &[Listing]); 4] = [
         ],
     ),
     (
-        "Ground",
+        "Shape the ground",
         &[
             (Tool::Raise, Some(Key::Num2), "Hold to raise the ground"),
             (Tool::Lower, Some(Key::Num3), "Hold to lower the ground"),
@@ -54,7 +54,7 @@ pub(super) const TOOLS: [(&str, &[Listing]); 4] = [
         ],
     ),
     (
-        "Water",
+        "Move water",
         &[
             (Tool::Pour, Some(Key::Num7), "Hold to pour water"),
             (Tool::Drain, Some(Key::Num8), "Hold to take water away"),

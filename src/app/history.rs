@@ -90,7 +90,7 @@ impl Step {
 impl Session {
     /// Makes one step of all that has changed since the last. `land` is what a stroke found.
     pub fn note_changes(&mut self, land: Option<Snapshot>) {
-        if land.is_none() && self.history.present.seen_from(&self.draft) == self.draft {
+        if !self.is_live() || (land.is_none() && self.history.present.seen_from(&self.draft) == self.draft) {
             return;
         }
         self.document.changed(land.is_some());

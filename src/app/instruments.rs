@@ -101,6 +101,9 @@ fn section(ui: &mut Ui, instruments: &mut Instruments, world: &World) {
 
 fn gauges(ui: &mut Ui, world: &World) {
     let gauges = &world.water.gauges;
+    if gauges.record.is_empty() {
+        return drop(ui.label("They record while the world plays."));
+    }
     let rows = gauges.record.chunks(gauges.count() + 1);
     let rows = rows.clone().step_by(rows.len().div_ceil(MOST_PLOTTED[0]).max(1));
     let legend = Legend::default().position(egui_plot::Corner::LeftTop);

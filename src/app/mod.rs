@@ -146,9 +146,7 @@ fn interface(
     // A drag of a slider is one step to undo.
     if !ui.input(|input| input.pointer.any_down())
         && session.stroke.is_none()
-        && !session.editor.is_fading()
-        && session.is_live()
-    {
+        && !session.editor.is_fading() {
         session.note_changes(None);
     }
     session.preferences.scale = ui.zoom_factor();

@@ -82,7 +82,10 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     });
     if session.world.planet.is_none() {
         Panel::right("brushes").exact_size(toolbox::WIDTH).resizable(false).show(ui, |ui| {
-            ScrollArea::vertical().show(ui, |ui| toolbox::show(ui, session));
+            ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+ui.set_max_width(toolbox::WIDTH - 18.0);
+toolbox::show(ui, session);
+});
         });
     }
     instruments::show(ui, session);
@@ -98,7 +101,7 @@ fn edits(ui: &mut Ui, session: &mut Session) {
     }
     ui.separator();
     ui.add_enabled_ui(session.is_live(), |ui| {
-        if ui.button("Save").on_hover_text("Save the whole world, to go on with later").clicked() {
+        if ui.button("Save world").on_hover_text("Save the whole world, to go on with later").clicked() {
             session.save(None);
         }
         if ui.button("Export…").on_hover_text("For Unreal, Unity, Godot, Blender or a GIS").clicked() {

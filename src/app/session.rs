@@ -92,6 +92,8 @@ pub(super) struct Building {
     pub progress: f32,
     /// Whether it is another scene, which brings its own settings, and not the same one started again.
     is_new: bool,
+    /// Whether it is the scene that the window was opened for.
+    is_first: bool,
     /// What to go back to if it fails or is cancelled: the last world, once a preview has taken its place.
     replaced: Option<World>,
 }
@@ -141,6 +143,7 @@ impl Session {
             world,
         };
         session.build(scene, true);
+        session.building.iter_mut().for_each(|building| building.is_first = true);
         Ok(session)
     }
 
@@ -199,11 +202,11 @@ impl Session {
     pub fn build(&mut self, mut scene: Scene, is_new: bool) {
         self.cancel();
         self.notice = (is_new && self.world.gpu.is_software()).then(|| super::lighten(&mut scene)).flatten();
-        if is_new && self.is_blank {
-            self.draft = scene.settings.clone();
+        if is_new && !self.is_ready {
+            (self.draft, self.scene) = (scene.settings.clone(), scene.clone());
         }
         let builder = Builder::start(&self.world.gpu, &scene);
-        self.building = Some(Building { builder, scene, progress: 0.0, is_new, replaced: None });
+        self.building = Some(Building { builder, scene, progress: 0.0, is_new, is_first: false, replaced: None });
         self.problem = None;
     }
 
@@ -223,9 +226,7 @@ impl Session {
                 }
                 News::Built(built) => match *built {
                     Ok(world) => self.adopt(world),
-                    Err(error) if building.is_new && !self.is_ready && building.replaced.is_none() => {
-                        return Err(error);
-                    }
+                    Err(error) if building.is_first => return Err(error),
                     Err(error) => {
                         self.cancel();
                         self.problem = Some(error.to_string());

@@ -118,7 +118,7 @@ impl Stroke {
             Tool::Lower => Dab { ground: -0.6 * amount, ..dab },
             Tool::Smooth => Dab { smoothing: share, ..dab },
             Tool::Flatten | Tool::Paint => Dab { levelling: share, ..dab },
-            Tool::Roughen => Dab { roughness: 0.25 * amount, ..dab },
+            Tool::Roughen => Dab { roughness: 0.4 * amount, ..dab },
             Tool::Dam => Dab { earthwork: 1.0, ..dab },
             Tool::Channel => Dab { earthwork: -0.4 * size, ..dab },
             Tool::Pour => Dab { water: 0.05 * amount, ..dab },

@@ -7,13 +7,13 @@ use super::session::Session;
 use crate::scene::Settings;
 use crate::settings::{Slot, Spec, entry_at, leaves};
 
-pub(super) const WIDTH: f32 = 176.0;
+pub(super) const WIDTH: f32 = 190.0;
 
 pub(super) fn show(ui: &mut Ui, session: &mut Session) {
-    let (Session { brush, world, draft, .. }, half) = (session, ui.available_width() / 2.0 - 5.0);
+    let (Session { brush, world, draft, .. }, half) = (session, WIDTH / 2.0 - 13.0);
     for (group, tools) in TOOLS {
         ui.add_space(4.0);
-        ui.weak(group);
+        ui.strong(group);
         for pair in tools.chunks(2) {
             ui.horizontal(|ui| {
                 for (tool, key, help) in pair {
@@ -28,8 +28,8 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         }
     }
     ui.separator();
-    ui.weak(brush.tool.help());
-    ui.spacing_mut().slider_width = 88.0;
+    ui.label(brush.tool.help());
+    ui.spacing_mut().slider_width = 76.0;
     if brush.tool == Tool::Paint {
         field(ui, brush, draft);
     } else if brush.tool == Tool::Spring {
@@ -39,7 +39,7 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         let [least, most] = Brush::radii(&world.fields.grid);
         slider(ui, "Radius", Slider::new(&mut brush.radius, least..=most).logarithmic(true).suffix(" m"));
         slider(ui, "Strength", Slider::new(&mut brush.strength, 0.01..=1.0));
-        slider(ui, "Falloff", Slider::new(&mut brush.falloff, 0.0..=1.0));
+        slider(ui, "Falloff", Slider::new(&mut brush.falloff, 0.0..=1.0).fixed_decimals(2));
     }
 }
 
@@ -51,7 +51,7 @@ fn slider(ui: &mut Ui, name: &str, slider: Slider) {
 fn field(ui: &mut Ui, brush: &mut Brush, draft: &Settings) {
     let label = ui.label("Field");
     let list = ComboBox::from_id_salt("field")
-        .width(ui.available_width())
+        .width(WIDTH - 20.0)
         .truncate()
         .height(420.0)
         .selected_text(title(&brush.field, draft));

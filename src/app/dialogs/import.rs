@@ -41,7 +41,7 @@ impl Import {
     }
 
     pub fn show(mut self: Box<Self>, ui: &mut Ui, session: &mut Session) -> Option<Box<Self>> {
-        ui.set_width(760.0);
+        ui.set_width(720.0);
         ui.heading(format!("Import {}", self.path.file_name().unwrap_or_default().to_string_lossy()));
         let read = self.terrain.read.clone();
         ui.horizontal_top(|ui| {

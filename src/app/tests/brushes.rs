@@ -104,7 +104,7 @@ fn water_is_drained_and_raised_only_where_there_is_some_and_marks_come_and_go() 
 
 #[test]
 fn painted_rain_hardness_and_density_act_at_once() {
-    let plants = "ecosystem.species = [{ name = 'a', grammar = 'axiom: F', grows_with = 'any', tolerance = 9, cold = [-99, 99] }]";
+    let plants = "ecosystem.species = [{ name = 'a', grammar = 'axiom: F', grows_with = 'any', tolerance = 9 }]";
     let mut session = session(&format!("terrain = {{ generator = 'flat', cells = [64, 64] }}\n{plants}"));
     let near = |session: &Session| {
         let plants = session.world.ecosystem.as_ref().unwrap().population(&session.world.gpu).unwrap().plants;

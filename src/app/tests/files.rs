@@ -143,3 +143,15 @@ fn sculpted_ground_can_become_the_start_and_be_saved_with_a_scene() {
         ground
     );
 }
+
+#[test]
+fn a_preset_can_be_picked_from_the_start_page_while_the_first_world_forms() {
+    let mut session = Session::new(&Gpu::for_tests(), Scene::open("alpine").unwrap(), None).unwrap();
+    while session.is_blank {
+        session.update(0.1).unwrap();
+    }
+    session.open(Path::new("planet"));
+    assert!(session.dialog.is_none());
+    finish_building(&mut session);
+    assert!(session.draft == Scene::open("planet").unwrap().settings && !session.document.is_unsaved());
+}

@@ -39,7 +39,7 @@ fn window(scene: Scene, home: Option<&std::path::Path>) -> Harness<'static, Sess
         // So that what arrives late arrives by the next frame.
         gpu.wait().unwrap();
     };
-    Harness::builder().with_size([1360.0, 1200.0]).with_step_dt(0.1).build_ui_state(frame, session)
+    Harness::builder().with_size([1360.0, 1200.0]).build_ui_state(frame, session)
 }
 
 fn finish_building(session: &mut Session) {

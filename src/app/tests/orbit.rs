@@ -1,9 +1,12 @@
 use super::*;
 
+/// The middle of a picture that has no brushes beside it.
+const GLOBE: Pos2 = pos2(885.0, 606.0);
+
 #[test]
 fn a_drag_turns_the_planet_a_click_lands_on_it_and_a_button_leaves_again() {
     let mut harness = interface("water.level = 0\n[planet]\nview = { longitude = 30, latitude = 0 }");
-    hold(&mut harness, &[MIDDLE, MIDDLE + egui::vec2(100.0, 50.0)]);
+    hold(&mut harness, &[GLOBE, GLOBE + egui::vec2(100.0, 50.0)]);
     let [longitude, latitude] = harness.state().world.planet.as_ref().unwrap().settings.view.place();
     assert!(longitude < 20.0 && latitude > 5.0, "the ground follows the pointer: {longitude}, {latitude}");
 
@@ -12,8 +15,8 @@ fn a_drag_turns_the_planet_a_click_lands_on_it_and_a_button_leaves_again() {
     harness.run_steps(3);
     assert_eq!(harness.state().world.planet.as_ref().unwrap().settings.ramp.len(), 9);
 
-    harness.hover_at(MIDDLE);
-    [true, false].into_iter().for_each(|is_down| press(&harness, MIDDLE, is_down));
+    harness.hover_at(GLOBE);
+    [true, false].into_iter().for_each(|is_down| press(&harness, GLOBE, is_down));
     harness.run_steps(5);
     let world = &harness.state().world;
     let site = world.settings().planet().unwrap().site.unwrap();

@@ -144,9 +144,7 @@ fn interface(
     let mut lap = || std::mem::replace(&mut since, Instant::now()).elapsed().as_secs_f64();
     panel::show(ui, session);
     // A drag of a slider is one step to undo.
-    if !ui.input(|input| input.pointer.any_down())
-        && session.stroke.is_none()
-        && !session.editor.is_fading() {
+    if !ui.input(|input| input.pointer.any_down()) && session.stroke.is_none() && !session.editor.is_fading() {
         session.note_changes(None);
     }
     session.preferences.scale = ui.zoom_factor();

@@ -83,9 +83,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
     if session.world.planet.is_none() {
         Panel::right("brushes").exact_size(toolbox::WIDTH).resizable(false).show(ui, |ui| {
             ScrollArea::both().auto_shrink(false).show(ui, |ui| {
-ui.set_max_width(toolbox::WIDTH - 18.0);
-toolbox::show(ui, session);
-});
+                ui.set_max_width(toolbox::WIDTH - 18.0);
+                toolbox::show(ui, session);
+            });
         });
     }
     instruments::show(ui, session);

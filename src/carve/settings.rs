@@ -74,7 +74,7 @@ const INCISION: f64 = 70.0;
 impl CarveSettings {
     /// Cuts gullies into land that keeps its shape.
     pub fn weathering() -> Self {
-        Self { years: Years::Number(3e4), uplift: Field::uniform(0.0), ..Self::default() }
+        Self { years: Years::Number(2e4), uplift: Field::uniform(0.0), ..Self::default() }
     }
 
     /// The variation, strata, scree, deposits and incision. The plain law has only those that are asked for.

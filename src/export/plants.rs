@@ -67,13 +67,14 @@ pub(super) fn gather(world: &World, land: &Land, export: &Export) -> Result<Opti
         for (age, (age_name, _)) in AGES.into_iter().enumerate() {
             let member = |plant: &Plant| {
                 let ([east, south], height) = (plant.position, plant.height(species));
+                // The land ends at the centres of its outer cells.
+                let [x, z] = [0, 1].map(|axis| {
+                    (f64::from(plant.position[axis]) - first[axis])
+                        .clamp(0.0, land.grid.extent()[axis] - 2.0 * first[axis])
+                });
                 Member {
                     plant: *plant,
-                    place: [
-                        f64::from(east) - first[0],
-                        f64::from(south) - first[1],
-                        ground.height_near(east, south).into(),
-                    ],
+                    place: [x, z, ground.height_near(east, south).into()],
                     turn: Random::new(Random::child(east.to_bits(), south.to_bits())).between(0.0, 360.0),
                     scale: height / species.height as f32,
                     height,

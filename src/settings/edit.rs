@@ -73,7 +73,8 @@ fn change(item: &mut Item, spec: &Spec, old: Slot, new: Slot, whole: Value) {
     // Such tables do not mean what their keys alone say: one choice for every entry, or another template.
     let is_renamed =
         |key| item.get(key).and_then(Item::as_str) != whole.as_inline_table().and_then(|all| all.get(key)?.as_str());
-    let is_plain = !spec.shorthand && !(spec.templates.is_some() && ["name", "like"].into_iter().any(is_renamed));
+    let is_another = spec.templates.is_some() && ["name", "like"].into_iter().any(is_renamed);
+    let is_plain = !spec.shorthand && !is_another;
     match (old, new) {
         (Slot::Table(old), Slot::Table(new)) if item.is_table_like() && is_plain => table(item, old, new, false),
         (Slot::List(old), Slot::List(new)) if item.is_array() || item.is_array_of_tables() => {

@@ -99,11 +99,15 @@ fn resize_brush(session: &mut Session, factor: f32) {
     session.brush.radius = (factor * session.brush.radius).clamp(least, most);
 }
 
+pub(super) fn spell(ui: &Ui, keys: &KeyboardShortcut) -> String {
+    if keys.modifiers.is_none() { keys.logical_key.symbol_or_name().into() } else { ui.format_shortcut(keys) }
+}
+
 pub(super) fn menus(ui: &mut Ui, session: &mut Session) {
     for (title, actions) in MENUS {
         ui.menu_button(title, |ui| {
             for action in actions {
-                let keys = action.keys.map(|keys| ui.format_shortcut(&keys)).unwrap_or_default();
+                let keys = action.keys.map(|keys| spell(ui, &keys)).unwrap_or_default();
                 if ui
                     .add_enabled((action.is_possible)(session), egui::Button::new(action.name).shortcut_text(keys))
                     .clicked()
@@ -124,7 +128,9 @@ pub(super) fn take_keys(ui: &mut Ui, session: &mut Session) {
     // egui lets a shortcut match with Shift held too, so those that need it go first.
     actions.sort_by_key(|(keys, _)| !keys.modifiers.shift);
     for (keys, action) in actions {
-        let is_for_text = keys.modifiers.is_none() || [Key::Z, Key::Y].contains(&keys.logical_key);
+        let is_function_key = [Key::F1, Key::F3, Key::F12].contains(&keys.logical_key);
+        let is_for_text =
+            (keys.modifiers.is_none() && !is_function_key) || [Key::Z, Key::Y].contains(&keys.logical_key);
         let is_free = !is_asking && !(is_for_text && (is_typing || session.dialog.is_some()));
         if is_free && (action.is_possible)(session) {
             (0..ui.input_mut(|input| input.count_and_consume_key(keys.modifiers, keys.logical_key)))

@@ -2,22 +2,24 @@
 
 use egui::{Button, RichText, Ui};
 
+use super::document::Intent;
 use super::rules;
 use super::session::Session;
+use super::toolbox;
 use super::widgets::{self, Place};
-use crate::carve::CarveSettings;
 use crate::scene::Settings;
 use crate::settings::{Slot, Table, entry_at, leaves, table_at};
 
 const MOST_FOUND: usize = 30;
 
 /// Each system's title, its table and its first settings.
-const SYSTEMS: [(&str, &str, &[&str]); 6] = [
+const SYSTEMS: [(&str, &str, &[&str]); 7] = [
     ("Rain and rivers", "water", &["rain"]),
     ("Live erosion", "erosion", &["time_lapse"]),
     ("Clouds", "clouds", &["cover"]),
     ("Snowfall", "snow", &[]),
-    ("Living plants", "ecosystem", &[]),
+    ("Trees and grass", "vegetation", &[]),
+    ("Plants that grow and die", "ecosystem", &[]),
     ("Sun and air", "sky", &["hour", "fog"]),
 ];
 
@@ -30,10 +32,11 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, place: &Place) {
         rows(ui, &mut session.draft, table, &[name], place);
     }
     if session.world.planet.is_none() {
-        let help = "Takes the ground as it is now, sculpting and all, and erodes it for thousands of years";
+        let help =
+            "Starts again from the ground as it is now, and erodes it for 20,000 years. Sculpting wears away too";
         if ui.add_enabled(session.is_live(), Button::new("Carve valleys into this land")).on_hover_text(help).clicked()
         {
-            session.start_from_here(Some(CarveSettings::weathering())).unwrap_or_else(|error| session.complain(&error));
+            session.request(Intent::Carve);
         }
     }
     if session.draft.carve().is_some() {
@@ -62,6 +65,9 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, place: &Place) {
 }
 
 fn is_on(draft: &mut Settings, table: &str) -> bool {
+    if table == "vegetation" {
+        return draft.vegetation().is_some_and(|vegetation| vegetation.enabled);
+    }
     draft.entries().into_iter().filter(|entry| entry.spec.name == table).any(|entry| match entry.slot {
         Slot::Optional(system) => {
             if let Some(Slot::Table(table)) = system.present() {
@@ -74,24 +80,21 @@ fn is_on(draft: &mut Settings, table: &str) -> bool {
     })
 }
 
-/// Those whose key has every word come first, and then those whose help does.
+/// Those of the main tables come first, and among them those whose key has every word.
 pub(super) fn search(ui: &mut Ui, session: &mut Session, place: &Place) {
     let (query, mut all) = (session.search.to_lowercase(), session.draft.clone());
     let holds = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
     let mut found: Vec<_> = leaves(&mut all).into_iter().map(|(key, entry)| (key, entry.spec)).collect();
     found
         .retain(|(key, spec)| !["enabled", "version"].contains(&spec.name) && holds(&format!("{key} {}", spec.help())));
-    found.sort_by_key(|(key, spec)| (!holds(key), spec.name != query.trim()));
+    found.sort_by_key(|(key, spec)| (key.matches('.').count().max(2), !holds(key), spec.name != query.trim()));
     if found.is_empty() {
         ui.weak("No setting has those words.");
     }
     for (key, spec) in found.iter().take(MOST_FOUND) {
         let system = key.split('.').next().unwrap_or_default();
-        ui.label(
-            RichText::new(if is_on(&mut session.draft, system) { key.clone() } else { format!("{key} (off)") })
-                .monospace()
-                .weak(),
-        );
+        let state = if is_on(&mut session.draft, system) { "" } else { " (off)" };
+        ui.label(RichText::new(toolbox::title(key, &session.draft) + state).monospace().weak());
         rows(ui, &mut session.draft, key.rsplit_once('.').unwrap_or_default().0, &[spec.name], place);
     }
     if found.len() > MOST_FOUND {

@@ -8,6 +8,7 @@ use super::autosave::Autosave;
 use super::dialogs::{Dialog, Import, Purpose};
 use super::link::Link;
 use super::session::Session;
+use crate::carve::CarveSettings;
 use crate::error::{Error, Result};
 use crate::export::Export;
 use crate::files;
@@ -26,6 +27,7 @@ pub(super) enum Intent {
     Reset,
     /// To the start in either case.
     Rebuild,
+    Carve,
     Orbit,
     Quit,
 }
@@ -118,7 +120,7 @@ impl Session {
         self.note_changes(None);
         let loses = match intent {
             Intent::Open(_) | Intent::Quit => self.document.is_unsaved(),
-            Intent::Reset | Intent::Rebuild | Intent::Orbit => self.document.has_strokes,
+            Intent::Reset | Intent::Rebuild | Intent::Carve | Intent::Orbit => self.document.has_strokes,
         };
         if loses { self.dialog = Some(Dialog::Confirm(intent)) } else { self.carry_out(intent) }
     }
@@ -128,6 +130,9 @@ impl Session {
             Intent::Open(scene) => self.build(*scene, true),
             Intent::Reset => self.reset(),
             Intent::Rebuild => self.rebuild(),
+            Intent::Carve => {
+                self.start_from_here(Some(CarveSettings::weathering())).unwrap_or_else(|error| self.complain(&error))
+            }
             Intent::Orbit => super::orbit::take_off(self),
             Intent::Quit => {
                 self.finish_job(true);

@@ -62,13 +62,14 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session) {
         instruments.profile = Probe::default();
     }
     if has_section || has_gauges {
-        Panel::bottom("instruments").resizable(true).default_size(200.0).min_size(120.0).show(ui, |ui| {
+        Panel::bottom("instruments").resizable(true).default_size(220.0).min_size(180.0).show(ui, |ui| {
+            ui.take_available_space();
             ui.columns(usize::from(has_section) + usize::from(has_gauges), |columns| {
                 if has_section {
                     section(&mut columns[0], instruments, world);
                 }
                 if let Some(ui) = columns.last_mut().filter(|_| has_gauges) {
-                    instruments.hides_gauges |= heading(ui, "Gauges: the rise since their first reading");
+                    instruments.hides_gauges |= heading(ui, "Gauges: metres risen");
                     gauges(ui, world);
                 }
             });
@@ -91,8 +92,8 @@ fn section(ui: &mut Ui, instruments: &mut Instruments, world: &World) {
         along.zip(soundings).map(|(along, sounding)| [along, level(sounding).into()]).collect()
     };
     let floor = soundings.iter().map(|sounding| sounding.height).reduce(f32::min).unwrap_or(0.0);
-    let is_closed = heading(ui, "Section from A to B");
-    Plot::new("section").x_axis_label("m").y_axis_label("m").show(ui, |plot| {
+    let is_closed = heading(ui, "Section from A to B, in metres");
+    Plot::new("section").y_axis_min_width(40.0).show(ui, |plot| {
         plot.line(Line::new("Water", line(|here| here.height + here.depth)).color(WATER).fill(floor).fill_alpha(0.7));
         plot.line(Line::new("Ground", line(|here| here.height)).color(EARTH).width(1.5).fill(floor).fill_alpha(1.0));
     });
@@ -106,11 +107,18 @@ fn gauges(ui: &mut Ui, world: &World) {
     }
     let rows = gauges.record.chunks(gauges.count() + 1);
     let rows = rows.clone().step_by(rows.len().div_ceil(MOST_PLOTTED[0]).max(1));
-    let legend = Legend::default().position(egui_plot::Corner::LeftTop);
-    Plot::new("gauges").legend(legend).include_y(0.0).x_axis_label("seconds").y_axis_label("m").show(ui, |plot| {
-        for (index, (name, level)) in gauges.levels().enumerate().take(MOST_PLOTTED[1]) {
-            let points: Vec<_> = rows.clone().map(|row| [row[0], row[index + 1] - gauges.record[index + 1]]).collect();
-            plot.line(Line::new(format!("{name}, now at {level:.2} m"), points).color(color(index)).width(1.5));
-        }
-    });
+    let legend = Legend::default().position(egui_plot::Corner::LeftTop).background_alpha(0.3);
+    Plot::new("gauges")
+        .legend(legend)
+        .include_y(0.0)
+        .include_y(0.01)
+        .y_axis_min_width(40.0)
+        .x_axis_label("seconds")
+        .show(ui, |plot| {
+            for (index, (name, level)) in gauges.levels().enumerate().take(MOST_PLOTTED[1]) {
+                let points: Vec<_> =
+                    rows.clone().map(|row| [row[0], row[index + 1] - gauges.record[index + 1]]).collect();
+                plot.line(Line::new(format!("{name}, now at {level:.2} m"), points).color(color(index)).width(1.5));
+            }
+        });
 }

@@ -48,6 +48,12 @@ pub(super) fn paint(painter: &Painter, session: &mut Session, camera: &Camera, p
     }
 }
 
+/// Dims a picture that is about to be replaced.
+pub(super) fn veil(painter: &Painter, text: &str) {
+    painter.rect_filled(painter.clip_rect(), 0.0, Color32::from_black_alpha(150));
+    painter.text(painter.clip_rect().center(), Align2::CENTER_CENTER, text, FontId::proportional(20.0), Color32::WHITE);
+}
+
 fn label(painter: &Painter, place: Pos2, anchor: Align2, text: &str) {
     if !text.is_empty() {
         let words = painter.layout_no_wrap(text.into(), FontId::proportional(13.0), Color32::WHITE);

@@ -152,7 +152,7 @@ fn status(ui: &mut Ui, session: &Session) {
     let controls = match session.brush.tool {
         _ if world.planet.is_some() => "Drag slides, Shift+drag turns and tilts, scroll zooms, a click lands",
         Tool::Look => "Drag turns, Shift+drag pans, scroll zooms, W A S D Q E move",
-        _ => "Left button paints, right button turns, scroll zooms",
+        _ => "Left button uses the tool, right button turns, scroll zooms",
     };
     ui.horizontal(|ui| {
         ui.monospace(format!(
@@ -177,14 +177,20 @@ fn notices(ui: &mut Ui, session: &mut Session) {
     ui.add_space(4.0);
     // These come and go, so they keep to a scope whose ids do not shift those of the settings.
     ui.push_id("notices", |ui| {
-        for (message, color) in
-            [(&mut session.problem, ui.visuals().error_fg_color), (&mut session.notice, ui.visuals().warn_fg_color)]
-        {
+        for (message, color) in [
+            (&mut session.problem, ui.visuals().error_fg_color),
+            (&mut session.notice, ui.visuals().strong_text_color()),
+        ] {
             message.take_if(|text| {
                 let row = ui.horizontal_top(|ui| {
-                    (ui.small_button("×"), ui.add(egui::Label::new(RichText::new(&*text).color(color)).wrap()))
+                    let is_dismissed = ui.small_button("×").on_hover_text("Dismiss").clicked();
+                    if text.contains('\n') && ui.small_button("Copy").clicked() {
+                        ui.copy_text(text.clone());
+                    }
+                    ui.add(egui::Label::new(RichText::new(&*text).color(color)).wrap());
+                    is_dismissed
                 });
-                row.inner.0.on_hover_text("Dismiss").clicked()
+                row.inner
             });
         }
         let warnings = session.world.warnings();

@@ -81,9 +81,10 @@ pub(super) fn fields(draft: &Settings) -> Vec<(String, Spec)> {
 
 /// A species goes by its name, and not its number.
 pub(super) fn title(key: &str, draft: &Settings) -> String {
-    let index =
-        key.strip_prefix("ecosystem.species.").and_then(|rest| rest.strip_suffix(".density")?.parse::<usize>().ok());
-    let name =
-        |index| draft.ecosystem.clone().unwrap_or_default().species.into_iter().nth(index).map(|species| species.name);
-    index.and_then(name).map_or_else(|| key.to_owned(), |name| format!("density of {name}"))
+    let named = key.strip_prefix("ecosystem.species.").and_then(|rest| {
+        let (index, rest) = rest.split_once('.')?;
+        let species = draft.ecosystem.clone().unwrap_or_default().species.into_iter().nth(index.parse().ok()?)?;
+        Some(format!("{rest} of {}", species.name))
+    });
+    named.unwrap_or_else(|| key.to_owned())
 }

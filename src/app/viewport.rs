@@ -102,7 +102,9 @@ impl Viewport {
         };
         self.drawn = Some((picture, wanted));
         ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
-        if is_on_land {
+        if session.building.as_ref().is_some_and(|building| building.progress == 0.0) {
+            marks::veil(&ui.painter_at(rect), "Building the world…");
+        } else if is_on_land && session.is_live() {
             marks::paint(&ui.painter_at(rect), session, &camera, self.pointer.on_ground);
         }
         match (is_on_land, legend, session.pointed_place) {

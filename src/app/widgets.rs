@@ -73,7 +73,11 @@ pub(super) fn inline(ui: &mut Ui, Entry { spec, slot }: Entry) {
 }
 
 pub(super) fn title(spec: &Spec) -> String {
-    let words = if spec.name == "dla" { "growth (DLA)".into() } else { spec.name.replace('_', " ") };
+    let words = match spec.name {
+        "dla" => "growth (DLA)".into(),
+        "read" => "how to read the file".into(),
+        name => name.replace('_', " "),
+    };
     format!("{}{}{}", words[..1].to_uppercase(), &words[1..], if spec.at_start { " *" } else { "" })
 }
 

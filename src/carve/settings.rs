@@ -72,9 +72,15 @@ const DEPOSITS: f64 = 12.0;
 const INCISION: f64 = 70.0;
 
 impl CarveSettings {
-    /// Cuts gullies into land that keeps its shape.
+    /// Cuts gullies into land that keeps its shape and its cliffs. The usual creep would only blur a map with fine cells.
     pub fn weathering() -> Self {
-        Self { years: Years::Number(2e4), uplift: Field::uniform(0.0), ..Self::default() }
+        Self {
+            years: Years::Number(2e4),
+            uplift: Field::uniform(0.0),
+            creep: 2e-4,
+            talus_angle: 45.0,
+            ..Self::default()
+        }
     }
 
     /// The variation, strata, scree, deposits and incision. The plain law has only those that are asked for.
@@ -123,7 +129,7 @@ impl Choice for Years {
 
     fn payload(&mut self) -> Option<Entry<'_>> {
         let Self::Number(years) = self else { return None };
-        let spec = Spec::new("number", "How many years the land is carved.").limits(0.0, 1e10).log_slider(1e3, 1e7);
+        let spec = Spec::new("how_many", "How many years the land is carved.").limits(0.0, 1e10).log_slider(1e3, 1e7);
         Some(Entry { spec, slot: years.slot() })
     }
 

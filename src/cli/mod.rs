@@ -13,10 +13,11 @@ use std::process::ExitCode;
 
 use clap::{Args, CommandFactory, Parser, Subcommand};
 
+use crate::carve::CarveSettings;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::{Scene, Settings, presets};
-use crate::settings;
+use crate::settings::{self, Slot};
 use crate::world::{Forming, World};
 
 const SCENE_HELP: &str = "A preset's name, a .toml scene, a heightmap, or a saved .landform world";
@@ -38,6 +39,9 @@ struct Options {
     /// Override a scene key, such as water.rain=20; may be repeated
     #[arg(long = "set", value_name = "KEY=VALUE")]
     assignments: Vec<String>,
+    /// Carve gullies and valleys into the terrain for 20,000 years, in place of its own [carve]
+    #[arg(long)]
+    erode: bool,
     /// Use the GPU whose name contains this, instead of the best one
     #[arg(long, value_name = "NAME")]
     adapter: Option<String>,
@@ -73,11 +77,17 @@ impl Options {
     /// Options given before the command come first.
     fn followed_by(mut self, later: &Self) -> Self {
         self.assignments.extend_from_slice(&later.assignments);
-        Self { adapter: later.adapter.clone().or(self.adapter), ..self }
+        Self { adapter: later.adapter.clone().or(self.adapter), erode: self.erode || later.erode, ..self }
     }
 
     fn scene(&self, source: &std::path::Path) -> Result<Scene> {
         let mut scene = Scene::open(source)?;
+        if self.erode {
+            let carve = settings::value_text(Slot::Table(&mut CarveSettings::weathering()));
+            scene
+                .set(&format!("carve={carve}"))
+                .map_err(|_| Error::in_file(source, "--erode cannot carve a world that has started"))?;
+        }
         self.assignments.iter().try_for_each(|assignment| scene.set(assignment))?;
         Ok(scene)
     }
@@ -110,7 +120,7 @@ pub fn main() -> ExitCode {
 fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode> {
     match command {
         None => {
-            let greets = scene.is_none() && options.assignments.is_empty();
+            let greets = scene.is_none() && options.assignments.is_empty() && !options.erode;
             crate::app::open(options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?, options.adapter, greets)?;
         }
         Some(_) if scene.is_some() => Arguments::command()

@@ -124,13 +124,13 @@ impl Plants {
         let count: usize = self.groups.iter().map(|group| group.members.len()).sum();
         let mut part =
             json!({ "file": "plants.csv", "count": count, "meshes": meshed.map(mesh_file).collect::<Vec<_>>() });
-        if self.left_out > 0 {
-            part["note"] = format!(
-                "Only the tallest {count} of {} plants are kept; --plants changes that.",
-                count + self.left_out
-            )
-            .into();
+        part["note"] = match self.left_out {
+            0 => format!("plants.csv places {count} plants."),
+            more => {
+                format!("plants.csv places only the tallest {count} of {} plants; --plants changes that.", count + more)
+            }
         }
+        .into();
         Ok(part)
     }
 }

@@ -24,10 +24,11 @@ const MAGIC: &[u8; 8] = b"\x93NUMPY\x01\x00";
 
 fn description<T: Element>(shape: &[usize]) -> String {
     let sides: Vec<_> = shape.iter().map(usize::to_string).collect();
-    format!("{{'descr': '{}', 'fortran_order': False, 'shape': ({}), }}", T::DTYPE, sides.join(", "))
+    // In Python a tuple of one needs its comma.
+    let sides = sides.join(", ") + if shape.len() == 1 { "," } else { "" };
+    format!("{{'descr': '{}', 'fortran_order': False, 'shape': ({sides}), }}", T::DTYPE)
 }
 
-/// `shape` has two sides or more.
 pub(crate) fn write<T: Element>(out: &mut impl Write, shape: &[usize], values: &[T]) -> std::io::Result<()> {
     let description = description::<T>(shape);
     // The data starts on a multiple of 64 bytes, after the magic, the length and a newline.
@@ -53,4 +54,9 @@ pub(crate) fn read<T: Element>(mut input: impl Read, shape: &[usize]) -> Result<
         bail!("the array is longer than its shape");
     }
     Ok(values)
+}
+
+#[test]
+fn a_shape_is_a_python_tuple() {
+    assert!(description::<u32>(&[20]).contains("(20,)") && description::<f32>(&[9, 12]).contains("(9, 12)"));
 }

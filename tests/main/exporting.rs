@@ -213,3 +213,13 @@ fn a_size_that_the_engine_lacks_is_refused() {
     folder.refuse("export alpine --for unity --tiles 0x2 --out out", &["tiles"]);
     folder.refuse("export planet --for unity --out out", &["planet.site"]);
 }
+
+#[test]
+fn one_command_erodes_a_heightmap_for_unreal_and_keeps_its_shape() {
+    let folder = Folder::new();
+    folder.raster("land.tif", CELLS, |column, row| lopsided(CELL * column, CELL * row));
+    assert!(folder.succeed("export land.tif --for unreal --out . --erode --plants 0").contains("Set Scale to X"));
+    let manifest: Value = serde_json::from_slice(&folder.read("manifest.json")).unwrap();
+    let [worn, peak] = [&manifest["masks"]["wear"]["white"], &manifest["max"]].map(|metres| metres.as_f64().unwrap());
+    assert!((1.0..60.0).contains(&worn) && (380.0..401.0).contains(&peak), "{worn}, {peak}");
+}

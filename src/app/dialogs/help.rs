@@ -2,7 +2,7 @@
 
 use egui::{Grid, Ui};
 
-use crate::app::actions::MENUS;
+use crate::app::actions::{MENUS, spell};
 use crate::app::brush::Tool;
 
 const MOUSE: [(&str, &str); 6] = [
@@ -17,8 +17,7 @@ const MOUSE: [(&str, &str); 6] = [
 /// Returns whether it stays open.
 pub(super) fn show(ui: &mut Ui) -> bool {
     let actions = MENUS.iter().flat_map(|(_, actions)| *actions);
-    let keys: Vec<_> =
-        actions.filter_map(|action| Some((ui.format_shortcut(&action.keys?), action.name.to_owned()))).collect();
+    let keys: Vec<_> = actions.filter_map(|action| Some((spell(ui, &action.keys?), action.name.to_owned()))).collect();
     let tools = Tool::listings().filter_map(|(tool, key, _)| Some(((*key)?.name().to_owned(), format!("{tool:?}"))));
     let others: Vec<_> =
         MOUSE.map(|(input, effect)| (input.to_owned(), effect.to_owned())).into_iter().chain(tools).collect();

@@ -31,7 +31,11 @@ pub(super) fn show(ui: &mut Ui, session: &mut Session, mut pictures: Vec<Texture
     let orphans = &mut session.document.autosave.orphans;
     let discarded = orphans.iter().position(|orphan| {
         let minutes = orphan.saved_at().and_then(|moment| moment.elapsed().ok()).unwrap_or_default().as_secs() / 60;
-        let age = if minutes < 120 { format!("{minutes} minutes") } else { format!("{} hours", minutes / 60) };
+        let age = match minutes {
+            0..2 => "a moment".into(),
+            2..120 => format!("{minutes} minutes"),
+            _ => format!("{} hours", minutes / 60),
+        };
         let row = ui.horizontal(|ui| {
             ui.colored_label(
                 ui.visuals().warn_fg_color,

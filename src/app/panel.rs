@@ -148,7 +148,11 @@ fn status(ui: &mut Ui, session: &Session) {
     let world = &session.world;
     let (time, [columns, rows]) =
         (world.time(), world.planet.as_ref().map_or(world.fields.grid.size, |planet| planet.settings.cells));
-    let pace = if session.is_playing() { format!("{:.1}× real time", session.achieved_pace) } else { "paused".into() };
+    let pace = if session.is_playing() {
+        format!("{:.1}× real time", session.achieved_pace)
+    } else {
+        String::from(if session.playing { "waiting" } else { "paused" })
+    };
     let controls = match session.brush.tool {
         _ if world.planet.is_some() => "Drag slides, Shift+drag turns and tilts, scroll zooms, a click lands",
         Tool::Look => "Drag turns, Shift+drag pans, scroll zooms, W A S D Q E move",

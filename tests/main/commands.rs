@@ -120,18 +120,18 @@ fn an_animation_flies_along_the_path_and_ends_on_its_last_view() {
 #[test]
 fn bad_arguments_are_explained() {
     let folder = Folder::new();
-    folder.write("file", "");
+    folder.write("file", "").write("plain.toml", "terrain.cells = [4, 4]");
     for (arguments, expected) in [
         ("run alpin --out out", "did you mean `alpine`?"),
         ("presets volcano", "alpine, meadow, arctic, desert, island"),
         ("run alpine --out out --set water.rian=3", "did you mean `rain`?"),
         ("run alpine --out out --set water.rain", "key=value"),
         ("run alpine --out out --time -1", "0 or more"),
-        ("run alpine --out out --time 1e30", "cannot run for"),
+        ("run plain.toml --out out --time 1e30", "cannot run for"),
         ("run alpine --out out --time 1 --steps 1", "cannot be used with"),
         ("run alpine --out out --set terrain.cells=[16000,16000]", "would fit"),
         ("run alpine --out out --adapter abacus", "this machine has"),
-        ("run alpine --out file/out", "cannot write"),
+        ("run plain.toml --out file/out", "cannot write"),
         ("render alpine --out a.png --size 0x9", "1920x1080"),
         ("render alpine --out a.jpg", ".png"),
         ("render alpine --out a.png --animated", "--frames"),

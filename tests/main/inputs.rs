@@ -107,7 +107,7 @@ fn faults_in_files_name_the_line_the_file_and_the_cause() {
         ("water.edges.west.level = 'wave.csv'", "wave.csv: line 2: `high`"),
         ("water.gauges = [{ name = 'a', at = [500, 5] }]", "off the map"),
         ("water.edges.west = 'wrap'", "the east one must too"),
-        ("terrain.file = 'text.tif'", "text.tif: this is neither"),
+        ("terrain.file = 'text.tif'", "text.tif: this is not a GeoTIFF"),
         ("terrain.file = 'cut.tif'", "cut.tif: the TIFF is cut short"),
         ("terrain.file = 'empty.tif'", "no cell has data"),
         ("terrain.file = 'huge.tif'", "nodata value"),

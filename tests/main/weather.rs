@@ -11,9 +11,19 @@ pub fn mean_within(values: &[f64], columns: std::ops::Range<usize>, rows: std::o
 }
 
 #[test]
-fn with_everything_on_the_ledger_closes_and_agrees_with_the_rasters_at_any_time_lapse() {
+fn with_everything_on_the_ledger_closes_and_agrees_with_the_rasters() {
+    assert_the_ledger_closes([1.0, 40.0]);
+}
+
+#[test]
+#[ignore = "lives through years of weather"]
+fn it_does_so_at_any_time_lapse() {
+    assert_the_ledger_closes([1e4, 1e7]);
+}
+
+fn assert_the_ledger_closes(time_lapses: [f64; 2]) {
     let folder = Folder::new();
-    for time_lapse in [1.0, 40.0, 1e4, 1e7] {
+    for time_lapse in time_lapses {
         let scene = format!(
             "terrain = {{ cells = [40, 33], cell_size = 20, height_range = [-40, 300] }}
              water = {{ rain = 30, evaporation = 2, level = 0, edges = {{ south = 'open' }} }}

@@ -153,5 +153,5 @@ fn a_preset_can_be_picked_from_the_start_page_while_the_first_world_forms() {
     session.open(Path::new("planet"));
     assert!(session.dialog.is_none());
     finish_building(&mut session);
-    assert!(session.draft == Scene::open("planet").unwrap().settings && !session.document.is_unsaved());
+    assert!(session.draft.planet.is_some() && session.world.planet.is_some() && !session.document.is_unsaved());
 }

@@ -2,7 +2,7 @@ use super::*;
 
 #[test]
 fn the_frost_brush_seeds_a_cluster_that_is_seen_growing_and_can_be_watched_again() {
-    let mut harness = interface("dla = { enabled = false, cells = [64, 64], particles = 300, duration = 2 }");
+    let mut harness = interface("dla = { enabled = false, cells = [64, 64], particles = 300, duration = 5 }");
     click(&mut harness, "Frost");
     hold(&mut harness, &[MIDDLE, MIDDLE + egui::vec2(200.0, 0.0)]);
     assert!((0.01..0.9).contains(&harness.state().growth));

@@ -92,7 +92,7 @@ fn section(ui: &mut Ui, instruments: &mut Instruments, world: &World) {
         along.zip(soundings).map(|(along, sounding)| [along, level(sounding).into()]).collect()
     };
     let floor = soundings.iter().map(|sounding| sounding.height).reduce(f32::min).unwrap_or(0.0);
-    let is_closed = heading(ui, "Section from A to B, in metres");
+    let is_closed = heading(ui, &format!("Heights along the {length:.0} m from A to B"));
     Plot::new("section").y_axis_min_width(40.0).show(ui, |plot| {
         plot.line(Line::new("Water", line(|here| here.height + here.depth)).color(WATER).fill(floor).fill_alpha(0.7));
         plot.line(Line::new("Ground", line(|here| here.height)).color(EARTH).width(1.5).fill(floor).fill_alpha(1.0));

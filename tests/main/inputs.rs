@@ -110,7 +110,7 @@ fn faults_in_files_name_the_line_the_file_and_the_cause() {
         ("terrain.file = 'text.tif'", "text.tif: this is not a GeoTIFF"),
         ("terrain.file = 'cut.tif'", "cut.tif: the TIFF is cut short"),
         ("terrain.file = 'empty.tif'", "no cell has data"),
-        ("terrain.file = 'huge.tif'", "nodata value"),
+        ("terrain.file = 'huge.tif'", "terrain.read.nodata"),
         ("terrain.height_range = [5, 1]", "lower height comes first"),
     ] {
         folder

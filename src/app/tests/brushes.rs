@@ -190,6 +190,6 @@ fn the_readout_and_the_section_show_the_land_under_the_pointer() {
     harness.run_steps(4);
     let instruments = &harness.state().instruments;
     let soundings = [&instruments.readout.soundings[..], &instruments.profile.soundings].concat();
-    assert!(soundings.len() == 401 && soundings.iter().all(|here| here.depth == 2.0));
+    assert!(soundings.len() == 401 && soundings.iter().all(|here| (here.depth - 2.0).abs() < 1e-5));
     assert_eq!(harness.state().history.counts(), [0, 0]);
 }

@@ -12,7 +12,7 @@ fn patches(metres: vec2f, size: f32, stream: u32) -> vec2f {
     let free = mat2x2f(cos(turn), sin(turn), -sin(turn), cos(turn)) * metres / size;
     let point = select(free, metres / law.extent * period, any(wraps)) + unit_float(hash(seed));
     let corner = floor(point);
-    let low = vec2i(select(corner, corner % period, wraps));
-    let high = vec2i(select(corner + 1.0, (corner + 1.0) % period, wraps));
+    let low = select(vec2i(corner), vec2i(corner) % vec2i(period), wraps);
+    let high = select(low + 1, (low + 1) % vec2i(period), wraps);
     return vec2f(perlin_between(low, high, point - corner, seed).x, perlin_between(low, high, point - corner, seed + 1u).x);
 }

@@ -21,6 +21,7 @@ fn main(@builtin(local_invocation_index) thread: u32) {
     for (var mine = thread; mine < claim_count; mine += THREADS) {
         asked[mine] = claims[mine];
     }
+    atomicStore(&winner_count, 0u);
     workgroupBarrier();
 
     for (var mine = thread; mine < claim_count; mine += THREADS) {

@@ -41,6 +41,17 @@ fn keep_ring(cell: vec2i) {
     textureStore(water_next, cell + 1, textureLoad(water, cell + 1, 0));
 }
 
+// The spacing of f32 at a depth.
+fn spacing(depth: vec4f) -> vec4f {
+    let exponent = bitcast<vec4u>(max(depth, vec4f(1e-20))) & vec4u(0x7f800000u);
+    return bitcast<vec4f>(exponent - vec4u(23u << 23u));
+}
+
+// A difference that fast math cannot merge into a sum, which would round it away on a mountain.
+fn apart(difference: f32) -> f32 {
+    return max(difference, -1e30);
+}
+
 fn is_wall(here: Water) -> bool {
     return here.ground > 0.5 * WALL;
 }

@@ -1,9 +1,9 @@
 // How well a cell burns.
 
 #import fields/ground
+#import fields/rain
 #import fields/stores
 #import fields/water
-#import weather/rain
 
 struct Fire {
     rainfall: Rainfall,
@@ -34,7 +34,7 @@ const QUENCHING_DEPTH = 0.02;
 
 // From 0 to 1, at which rain, water or snow puts a fire out.
 fn dousing_at(cell: vec2i) -> f32 {
-    let rain = textureLoad(forcing, cell + 1, 0).w * fire.rainfall.steady + cloud_rain(fire.rainfall, (vec2f(cell) + 0.5) * grid.cell, vec2f(0.0));
+    let rain = texel_or_only(forcing, cell + 1).z * fire.rainfall.steady + cloud_rain(fire.rainfall, (vec2f(cell) + 0.5) * grid.cell, vec2f(0.0));
     let here = water_at(cell);
     return saturate(max(max(rain / QUENCHING_RAIN, f32(is_wall(here))), (here.depth + texel_or_only(snowpack, cell).x) / QUENCHING_DEPTH));
 }

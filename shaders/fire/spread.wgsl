@@ -1,9 +1,9 @@
 // A spell of fire. A cell catches when the front, leaving any of 16 neighbours as that one caught, would have reached it.
 // The front's speed in each direction is an ellipse, stretched by the wind and the slope (after Rothermel 1972 and Anderson 1983).
 
+#import fields/time
 #import fire/fuel
 #import noise/hash
-#import water/time
 
 // Fuel that carries a fire at less than this share of its speed does not catch.
 const LEAST = 0.04;

@@ -5,7 +5,7 @@
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if all(id.xy < textureDimensions(texels)) {
+    if all(id.xy < textureDimensions(texels_next)) {
         textureStore(texels_next, id.xy, textureLoad(texels, id.xy, 0));
     }
 }

@@ -4,7 +4,9 @@
 #import plants/plant
 #import plants/year
 
-const LEVELS = 4u;
+// Past the fourth level, cells are never narrower than this many metres.
+const FINEST = 0.5;
+const SHRINKING = array(vec4f(1.0, 3.0, 9.0, 27.0), vec4f(81.0, 243.0, 729.0, 2187.0));
 
 @group(0) @binding(auto) var<storage> plants: array<Plant>;
 // Places in `plants` count from 1 here, and 0 ends a list.
@@ -12,11 +14,13 @@ const LEVELS = 4u;
 @group(0) @binding(auto) var<storage, read_write> links: array<u32>;
 
 fn cell_side(level: u32) -> f32 {
-    return year.side / vec4f(1.0, 3.0, 9.0, 27.0)[level];
+    return year.side / select(SHRINKING[0], SHRINKING[1], level > 3u)[level % 4u];
 }
 
 fn level_of(radius: f32) -> u32 {
-    return u32(2.0 * radius <= cell_side(1u)) + u32(2.0 * radius <= cell_side(2u)) + u32(2.0 * radius <= cell_side(3u));
+    let coarse = vec3u(vec3f(2.0 * radius) <= year.side / SHRINKING[0].yzw);
+    let fine = vec4u(vec4f(max(2.0 * radius, FINEST)) <= year.side / SHRINKING[1]);
+    return dot(coarse, vec3u(1u)) + dot(fine, vec4u(1u));
 }
 
 fn cell_of(metres: vec2f, level: u32) -> vec2i {

@@ -1,10 +1,10 @@
 // All that is behind the land, on one triangle: the sky, and below it a sea, a haze or a plain ground for the block.
 
 #import render/screen
+#import render/sky/bodies
+#import render/vapour/volume
 #import render/veil
 #import render/water
-#import sky/bodies
-#import vapour/volume
 
 // It goes on from the water at the map's nearest edge, and deepens.
 fn open_sea(toward: vec3f, width: f32) -> vec3f {

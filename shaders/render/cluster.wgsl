@@ -1,9 +1,10 @@
 // The world's cluster, as a bead for each cell. A flat one follows the ground, and a solid one stands on it.
 
-#import flora/shade
+#import render/flora/shade
+#import render/quads
 #import render/relief
+#import render/vapour/volume
 #import render/veil
-#import vapour/volume
 
 struct Beads {
     color: vec3f,
@@ -62,7 +63,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let veil = veil_at(centre, beam);
     let open = select(1.0, 0.3 + 0.7 * youth, is_solid);
     let lit = smoothstep(0.0, 1.0, lit_above(shadows_at(metres, 0.0), cell.z * beads.side)) * open;
-    let corner = vec2f(select(-1.0, 1.0, ((index + 1u) & 2u) != 0u), select(-1.0, 1.0, (index & 2u) != 0u));
+    let corner = quad_corner(index);
     let clip = project(centre + facing(centre) * vec3f(radius * corner, 0.0));
     return Varyings(
         select(vec4f(2.0, 2.0, 2.0, 1.0), clip, order < beads.shown),

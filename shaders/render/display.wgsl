@@ -1,8 +1,8 @@
 // From light to the codes of a pixel.
 
 #import noise/hash
+#import render/sky/daylight
 #import render/view
-#import sky/daylight
 
 // sRGB from light. Each channel takes one S-curve, and bright colours spill a little into the others, as on film.
 fn display(radiance: vec3f) -> vec3f {

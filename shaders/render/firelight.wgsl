@@ -1,7 +1,7 @@
 // The light of a fire. It is set against the picture's white, and not the sun's, so that it shows by day and does not blind by night.
 
 #import render/maps
-#import sky/daylight
+#import render/sky/daylight
 
 const FLAME = vec3f(1.0, 0.26, 0.035);
 
@@ -13,7 +13,7 @@ fn burning_at(metres: vec2f, footprint: f32) -> vec4f {
 }
 
 fn darkness() -> f32 {
-    return smoothstep(0.15, -0.1, daylight.sun.y);
+    return 1.0 - smoothstep(-0.1, 0.15, daylight.sun.y);
 }
 
 // What falls on things near the ground.

@@ -1,6 +1,6 @@
 // What shiny surfaces mirror.
 
-#import sky/daylight
+#import render/sky/daylight
 
 // The beam mirrored by a surface whose slopes spread by `roughness` (Trowbridge and Reitz), before Fresnel's share.
 fn glint(normal: vec3f, toward: vec3f, roughness: f32) -> f32 {

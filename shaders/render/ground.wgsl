@@ -1,13 +1,13 @@
 // The ground and its water, as one surface: with nothing to overlap, shorelines cannot flicker.
 
-#import flora/shade
 #import render/annotate
 #import render/firelight
+#import render/flora/shade
 #import render/materials
 #import render/patch
+#import render/vapour/volume
 #import render/veil
 #import render/water
-#import vapour/volume
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -63,9 +63,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let slope = sample_map(slopes, spot.metres, footprint) * spot.flip.xyxy;
     var lighting = lighting_at(spot, in.beam, shadows_at(in.position.xz, spot.outside).x);
     if IS_SUBMERGED {
-        if in.position.y > view.sea {
-            discard;
-        }
         lighting.direct *= caustics(in.position);
     }
     var wood = Wood();
@@ -111,5 +108,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let climb = length(vec2f(dpdx(height), dpdy(height)));
         color = select(color, annotated(color, spot.metres, upward(slope.xy), height, climb), spot.outside < 1e-3);
     }
-    return dithered(with_brush(color, in.position.xz, footprint), in.clip.xy);
+    let shown = dithered(with_brush(color, in.position.xz, footprint), in.clip.xy);
+    // Last, because no derivative may follow it.
+    if IS_SUBMERGED && in.position.y > view.sea {
+        discard;
+    }
+    return shown;
 }

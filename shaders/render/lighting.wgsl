@@ -3,8 +3,8 @@
 #import render/beyond
 #import render/gloss
 #import render/maps
-#import sea/murk
-#import sky/tables
+#import render/sea/murk
+#import render/sky/tables
 
 // From metres to the textures of `render/sweep`: the map's, and then the land's beyond it.
 struct Shadowing {

@@ -1,8 +1,8 @@
 // The ground's look at a point. Every material is made from the same few samples, at sizes from pebbles to hillsides.
 // Where types meet, the one that stands higher there shows, so stones poke through grass and snow fills the cracks.
 
-#import flora/canopy
 #import render/cover
+#import render/flora/canopy
 #import render/patterns
 
 // The size of the pattern that stands for the crowns of a far wood, in metres.

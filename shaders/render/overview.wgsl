@@ -1,7 +1,7 @@
 // The land at a glance, for reflections and bounced light: the root of its colour, and its share of the sky.
 
-#import flora/canopy
 #import render/cover
+#import render/flora/canopy
 #import render/relief
 
 const DIRECTIONS = 6;

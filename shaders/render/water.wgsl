@@ -1,6 +1,6 @@
 // The look of water: its ripples, what its depth absorbs, what its sediment scatters, and what it reflects.
 
-#import flora/canopy
+#import render/flora/canopy
 #import render/lighting
 #import render/patterns
 #import render/relief

@@ -47,9 +47,9 @@ fn noise(metres: vec2f, size: f32, stream: u32) -> f32 {
     let tiles = recipe.tiles != 0u;
     let point = shift + select(turned(metres / size, OCTAVE_TURN * f32(stream)), fract(metres / recipe.extent) * period, tiles);
     let corner = floor(point);
-    let low = select(corner, corner % period, tiles);
-    let high = select(corner + 1.0, (corner + 1.0) % period, tiles);
-    return perlin_between(vec2i(low), vec2i(high), point - corner, seeded(stream)).x;
+    let low = select(vec2i(corner), vec2i(corner) % vec2i(period), tiles);
+    let high = select(low + 1, (low + 1) % vec2i(period), tiles);
+    return perlin_between(low, high, point - corner, seeded(stream)).x;
 }
 
 struct Site {

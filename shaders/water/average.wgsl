@@ -1,7 +1,7 @@
 // The running average of the depth, which tells the surface rules where water has been lately.
 
+#import fields/time
 #import fields/water
-#import water/time
 
 struct Averaging {
     // Seconds, divided by the batches from one run to the next.

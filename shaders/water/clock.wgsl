@@ -1,6 +1,6 @@
 // Chooses the next time step from the fastest wave of the last one, and advances the clock.
 
-#import water/time
+#import fields/time
 
 struct Pace {
     end_seconds: u32,

@@ -19,13 +19,8 @@ const STRIDE = 0.25;
 const SIMPLE_SHARE = 0.3;
 
 // For the slide kernel. x: discharge that cuts banks in m²/s or, below 0, the depth of still water.
-// y: the depth, or -1 for a wall.
+// y: the depth with the strength that the soil has lost, or -1 for a wall.
 @group(0) @binding(auto) var stir: texture_storage_2d<rg32float, write>;
-
-// 1 - exp(-x), which would round to nothing for the short batches of a slow pace.
-fn closed_share(x: vec2f) -> vec2f {
-    return select(1.0 - exp(-x), x * (1.0 - 0.5 * x), x < vec2f(0.01));
-}
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -47,7 +42,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let depth = max(here.depth, WET);
     // Plants bear some of the stress, and bind what the rest would lift.
     let bare = 1.0 - erosion.roots * texel_or_only(plant_cover, cell).x;
-    let excess = max(bare * BED_DRAG * speed * speed * pow(depth, -1.0 / 3.0) - erosion.threshold, 0.0);
+    // Water in the pores matters little until they are nearly full.
+    let soaked = saturate(texel_or_only(soil_water, cell).x / erosion.soil_room);
+    let weakened = erosion.weakening * soaked * soaked * soaked;
+    let excess = max(bare * BED_DRAG * speed * speed * pow(depth, -1.0 / 3.0) - erosion.threshold * (1.0 - weakened), 0.0);
     let vigour = excess / (excess + HALF_LOAD_STRESS);
     let room = erosion.capacity * vigour * here.depth;
 
@@ -59,7 +57,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let surfaces = select(vec4f(0.0), rises + vec4f(west.depth, east.depth, north.depth, south.depth), is_ground);
     let headroom = max(max(max(surfaces.x, surfaces.y), max(surfaces.z, surfaces.w)), here.depth);
 
-    let shares = closed_share(vec2f(speed / erosion.uptake_length, erosion.settling / depth) * clock.batch);
+    let shares = vec2f(spent(speed / erosion.uptake_length * clock.batch), spent(erosion.settling / depth * clock.batch));
     let simple = erosion.simple_rule != 0u;
     let hunger = select(max(room - suspended, 0.0), SIMPLE_SHARE * room, simple) * shares.x * (1.0 - bed.hardness) * bare;
     let from_soil = min(hunger, bed.soil);
@@ -73,5 +71,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let still_depth = min(here.depth, SMOOTHING_DEPTH) * exp(-speed * speed / (STILL_SPEED * STILL_SPEED));
     let stirring = select(-still_depth, vigour * speed * here.depth, vigour > 0.0);
-    textureStore(stir, cell, vec4f(stirring, select(here.depth, -1.0, is_wall(here)), 0.0, 0.0));
+    textureStore(stir, cell, vec4f(stirring, select(with_share(here.depth, weakened), -1.0, is_wall(here)), 0.0, 0.0));
 }

@@ -1,8 +1,8 @@
 // What the two erosion kernels share. They run once for each batch of water steps.
 
 #import fields/ground
+#import fields/time
 #import fields/water
-#import water/time
 
 // Rates already include the time-lapse.
 struct Erosion {
@@ -25,6 +25,9 @@ struct Erosion {
     soil_slope: f32,
     rock_slope: f32,
     roots: f32,
+    // The share of its strength that soil loses when it holds `soil_room` metres of water.
+    weakening: f32,
+    soil_room: f32,
     simple_rule: u32,
 }
 
@@ -37,4 +40,13 @@ fn rock_softness(here: Ground) -> f32 {
     let phase = 3.1415927 * (here.base + here.change - here.soil) / erosion.strata_thickness;
     let bed = smoothstep(-0.4, 0.4, 0.7 * sin(phase) + 0.3 * sin(0.382 * phase));
     return erosion.rock_erodibility * (1.0 - erosion.strata_contrast * bed);
+}
+
+// The last byte of a depth carries a share from 0 to 1, which spares the slide kernel nine reads.
+fn with_share(depth: f32, share: f32) -> f32 {
+    return bitcast<f32>((bitcast<u32>(max(depth, 1e-20)) & ~255u) | u32(round(255.0 * share)));
+}
+
+fn share_in(depth: f32) -> f32 {
+    return f32(bitcast<u32>(depth) & 255u) / 255.0;
 }

@@ -1,10 +1,9 @@
-// Writes the present flow of sources and edges, and the present level of edges, into the forcing.
+// Writes the present flow of sources and edges, and the present level of edges, into the inflow.
 
-#import water/time
+#import fields/time
 
-// A texel of the forcing, whose z is the sum of a run of terms.
+// A texel of the inflow, which is the sum of a run of terms.
 struct Feed {
-    force: vec4f,
     texel: vec2u,
     terms: vec2u,
 }
@@ -21,10 +20,12 @@ struct Term {
 @group(0) @binding(auto) var<storage> feeds: array<Feed>;
 @group(0) @binding(auto) var<storage> terms: array<Term>;
 @group(0) @binding(auto) var<storage> points: array<vec2f>;
-@group(0) @binding(auto) var forcing: texture_storage_2d<rgba32float, write>;
+@group(0) @binding(auto) var inflow: texture_storage_2d<r32float, write>;
 
 // As in `water/forcing.rs`.
 const FEEDS_PER_ROW = 4096u;
+// A drain too slow to take anything. It keeps a source that is not flowing yet from falling asleep.
+const IDLING = -1e-30;
 
 // The last point at or before a time, or else the first.
 fn point_before(run: vec2u, time: f32) -> u32 {
@@ -77,5 +78,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let term = terms[next];
         sum += term.weight * mean(term.points, now - term.span * clock.dt, now);
     }
-    textureStore(forcing, feed.texel, vec4f(feed.force.xy, sum, feed.force.w));
+    textureStore(inflow, feed.texel, vec4f(select(sum, IDLING, sum == 0.0)));
 }

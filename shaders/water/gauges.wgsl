@@ -1,7 +1,7 @@
 // Logs the water at each gauge after a step. The CPU collects the log before it comes round again.
 
+#import fields/time
 #import fields/water
-#import water/time
 
 @group(0) @binding(auto) var<uniform> clock: Clock;
 @group(0) @binding(auto) var<storage> gauge_cells: array<vec2i>;

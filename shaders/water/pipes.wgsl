@@ -7,12 +7,6 @@
 // Frictionless films on a slope would otherwise gain speed for ever.
 const TOP_SPEED = 250.0;
 
-// The spacing of f32 at a depth.
-fn spacing(depth: vec4f) -> vec4f {
-    let exponent = bitcast<vec4u>(max(depth, vec4f(1e-20))) & vec4u(0x7f800000u);
-    return bitcast<vec4f>(exponent - vec4u(23u << 23u));
-}
-
 // The water that crosses four faces in a step; `travel` is their speeds in cells a step.
 // It is cut to a multiple of the deeper cell's spacing, so that both cells count it exactly
 // and a trickle into a lake is not rounded away.
@@ -62,8 +56,8 @@ fn next_speed(pipe: Pipe, dt: f32) -> f32 {
     let mixed = pipe.speed + dot(inflows, pipe.neighbour_speeds - pipe.speed) / mixed_depth;
 
     // Grounds and depths are subtracted apart, as their sum would lose a film on a mountain.
-    let rise = pipe.grounds.y - pipe.grounds.x;
-    let free = mixed - GRAVITY * dt * (rise + (pipe.depths.y - pipe.depths.x)) / pipe.length;
+    let rise = apart(pipe.grounds.y - pipe.grounds.x);
+    let free = mixed - GRAVITY * dt * (rise + apart(pipe.depths.y - pipe.depths.x)) / pipe.length;
 
     let upwind_depth = select(pipe.depths.y, pipe.depths.x, free > 0.0);
     let clearance = max(pipe.depths.x - max(rise, 0.0), pipe.depths.y - max(-rise, 0.0));

@@ -1,6 +1,6 @@
 // Moves ground downhill between neighbours: slopes past the talus angle slide, rivers undercut
 // their banks, and still water smooths its bed. Both cells of a pair work out the same amount,
-// so no ground is made or lost. It also hands the water its new ground.
+// so no ground is made or lost.
 
 #import water/erosion
 
@@ -24,14 +24,14 @@ fn site_at(cell: vec2i) -> Site {
 }
 
 // The ground that goes from the higher site to the lower one.
-fn shed(high: Ground, low_cutting: f32, low_depth: f32, still_depth: f32, fall: f32, run: f32) -> f32 {
+fn shed(high: Ground, weakened: f32, low_cutting: f32, low_depth: f32, still_depth: f32, fall: f32, run: f32) -> f32 {
     // Eight neighbours diffuse twice as fast as four.
     let diffused = 0.5 * clock.batch / (run * run);
     let rock = rock_softness(high);
     let softness = mix(rock, 1.0, saturate(high.soil / SOIL_COVER));
 
     let talus = min(erosion.sliding * diffused, STRIDE);
-    let soil_slide = min(talus * max(fall - erosion.soil_slope * run, 0.0), high.soil / 8.0);
+    let soil_slide = min(talus * max(fall - erosion.soil_slope * (1.0 - weakened) * run, 0.0), high.soil / 8.0);
     let rockfall = talus * rock * max(fall - erosion.rock_slope * run, 0.0);
     let undercut = erosion.bank_cutting * low_cutting * min(fall, low_depth);
     let smoothed = erosion.smoothing * still_depth * fall;
@@ -41,7 +41,7 @@ fn shed(high: Ground, low_cutting: f32, low_depth: f32, still_depth: f32, fall: 
 // What this cell gains from, and loses to, one neighbour.
 fn trade(cell: vec2i, here: Site, offset: vec2i) -> vec2f {
     let there = site_at(cell + offset);
-    let rise = (there.ground.base - here.ground.base) + (there.ground.change - here.ground.change);
+    let rise = apart(there.ground.base - here.ground.base) + apart(there.ground.change - here.ground.change);
     var high = here;
     var low = there;
     if rise > 0.0 {
@@ -49,7 +49,7 @@ fn trade(cell: vec2i, here: Site, offset: vec2i) -> vec2f {
         low = here;
     }
     let run = length(vec2f(offset) * grid.cell);
-    let moved = shed(high.ground, low.cutting, low.depth, min(here.still_depth, there.still_depth), abs(rise), run);
+    let moved = shed(high.ground, share_in(high.depth), low.cutting, low.depth, min(here.still_depth, there.still_depth), abs(rise), run);
     return select(vec2f(0.0), vec2f(moved), vec2(rise > 0.0, rise <= 0.0) & vec2(min(here.depth, there.depth) >= 0.0));
 }
 
@@ -59,11 +59,8 @@ fn trade_both_ways(cell: vec2i, here: Site, offset: vec2i) -> vec2f {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy) - 1;
+    let cell = vec2i(id.xy);
     if !on_map(cell) {
-        if all(cell <= grid.size) {
-            keep_ring(cell);
-        }
         return;
     }
     let here = site_at(cell);
@@ -71,8 +68,4 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let diagonal = trade_both_ways(cell, here, SOUTH + EAST) + trade_both_ways(cell, here, SOUTH - EAST);
     let traded = straight + diagonal;
     store_ground(cell, here.ground, traded.x, traded.y);
-
-    var flow = water_at(cell);
-    flow.ground = select(here.ground.base + (here.ground.change + (traded.x - traded.y)), WALL, is_wall(flow));
-    store_water(cell, flow);
 }

@@ -6,29 +6,15 @@
 // Marching south instead misses the cache at every read on the software adapter.
 
 #import fields/ledger
+#import fields/time
+#import water/forcing
 #import water/pipes
-#import water/time
+#import water/rest
 
 override CARRIES_SEDIMENT: bool;
 override TRACKS_MAX: bool;
 
-const OPEN_EDGE = 1.0;
-const LEVEL_EDGE = 2.0;
-
-struct Weather {
-    // These multiply the forcing's patterns.
-    manning_squared: f32,
-    rain: f32,
-    // m/s.
-    evaporation: f32,
-}
-
-@group(0) @binding(auto) var<uniform> weather: Weather;
 @group(0) @binding(auto) var<uniform> clock: Clock;
-// xy: the pattern of Manning's n² on the east and south faces.
-// On the map, z is inflow in m/s and w is the pattern of rain.
-// On the ring, w is the kind of edge and z is its level, or the drop beyond an open edge.
-@group(0) @binding(auto) var forcing: texture_2d<f32>;
 @group(0) @binding(auto) var water_max: texture_storage_2d<r32float, read_write>;
 // The bits of a positive float sort as the float does.
 @group(0) @binding(auto) var<storage, read_write> fastest: atomic<u32>;
@@ -99,30 +85,29 @@ fn amounts_for(depth: f32, rates: vec2f, cell: vec2i) -> vec2f {
     return floor(per_second * clock.dt + owing) * grain;
 }
 
-// A cell of the ring, from the ground of the map's cell beside it. An open edge is a dry drop.
-fn edge_cell(beside: f32, force: vec4f) -> vec2f {
-    let open_or_wall = vec2f(select(WALL, beside - force.z, force.w == OPEN_EDGE), 0.0);
-    return select(open_or_wall, vec2f(beside, max(force.z - beside, 0.0)), force.w == LEVEL_EDGE);
-}
-
 // x counts rows, and y counts strips of equal length.
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let strip = (vec2u(id.y, id.y + 1u) * u32(grid.size.x + 2)) / (4u * groups.y);
-    let start = vec2i(vec2u(strip.x, id.x)) - 1;
-    if start.y > grid.size.y {
+    let strip = vec2i(id.yx);
+    let row = strip.y - 1;
+    if row > grid.size.y {
         return;
     }
+    let columns = vec2i((vec2u(id.y, id.y + 1u) * u32(grid.size.x + 2)) / (4u * groups.y)) - vec2i(1, 2);
+    let is_roused = conditions.is_roused != 0u;
+    let awake = vec2i(select(wakeful_span(strip, vec2f(columns)), vec2f(columns), is_roused));
+    let start = vec2i(min(awake.x, columns.y), row);
     var west = read_column(start - EAST, read_column(start - 2 * EAST, Column()));
     var here = read_column(start, west);
     var east = read_column(start + EAST, here);
     var depths = moved_depths(start, here, east);
     // Water added and removed, and sediment that left the map.
     var booked = vec3f(0.0);
-    var wave = 0.0;
+    // No dry cell has a faster wave, asleep or not.
+    var found = Rest(NO_SPAN, false, 1.01 * sqrt(GRAVITY * WET));
 
-    for (var cell = start; cell.x < i32(strip.y) - 1; cell.x++) {
-        let force = textureLoad(forcing, cell + 1, 0);
+    for (var cell = start; cell.x <= awake.y; cell.x++) {
+        let force = force_at(cell);
         let far_east = read_column(cell + 2 * EAST, east);
         let east_depths = moved_depths(cell + EAST, east, far_east);
         let inside = on_map(cell);
@@ -141,7 +126,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
             vec2f(here.ground.y, east.ground.y),
             vec2f(depths.x, east_depths.x),
             grid.cell.x,
-            force.x * weather.manning_squared,
+            force.manning_squared.x,
         );
         let south_pipe = Pipe(
             here.south_speed.y,
@@ -154,12 +139,13 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
             here.ground.yz,
             depths,
             grid.cell.y,
-            force.y * weather.manning_squared,
+            force.manning_squared.y,
         );
         let touches_map = vec2(inside) | vec2(on_map(cell + EAST), on_map(cell + SOUTH));
         let speed = select(vec2f(0.0), vec2f(next_speed(east_pipe, clock.dt), next_speed(south_pipe, clock.dt)), touches_map);
 
-        let rates = vec2f(max(force.z, 0.0) + force.w * weather.rain, max(-force.z, 0.0) + weather.evaporation);
+        let rain = select(force.rain, 0.0, here.ground.y > 0.5 * WALL);
+        let rates = vec2f(max(force.inflow, 0.0) + rain, max(-force.inflow, 0.0) + conditions.evaporation);
         var exchanged = amounts_for(depths.x, rates, cell);
         exchanged.y = min(exchanged.y, depths.x + exchanged.x);
 
@@ -171,12 +157,20 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         let faces_map = vec4(on_map(cell - EAST), on_map(cell + EAST), on_map(cell - SOUTH), on_map(cell + SOUTH));
         let inward = select(vec4f(0.0), vec4f(1.0), faces_map & vec4(past_edge(cell)));
         let left_map = dot(inward, arriving);
-        let edge = edge_cell(dot(inward, vec4f(west.ground.y, east.ground.y, here.ground.xz)), force);
+        let kind = dot(inward, conditions.edges);
+        let edge = edge_cell(kind, dot(inward, vec4f(west.ground.y, east.ground.y, here.ground.xz)), force.inflow);
         booked += select(vec3f(max(-left_map, 0.0), max(left_map, 0.0), dot(inward, carried)), vec3f(exchanged, 0.0), inside);
 
         let next = select(edge, vec2f(here.ground.y, (depths.x + exchanged.x) - exchanged.y), inside);
         store_water(cell, Water(next.x, next.y, speed));
-        wave = max(wave, sqrt(GRAVITY * next.y) + length(speed));
+        found.wave = max(found.wave, sqrt(GRAVITY * next.y) + length(speed));
+        // Water that was changed from outside has yet to count toward the greatest depth.
+        let is_fed = (force.inflow != 0.0) | (rain > 0.0) | ((next.y > 0.0) & (is_roused | (rates.y > 0.0)));
+        let stirs = any(vec4f(speed, here.east_speed.y, here.south_speed.y) != vec4f(0.0))
+            | any(next != vec2f(here.ground.y, here.depth.y))
+            | select(kind == LEVEL_EDGE, is_fed, inside);
+        found.span = select(found.span, vec2f(min(found.span.x, f32(cell.x)), f32(cell.x)), stirs | (next.y > WET));
+        found.is_stirred |= stirs;
         if inside {
             if TRACKS_MAX {
                 textureStore(water_max, cell, max(textureLoad(water_max, cell), vec4f(next.y)));
@@ -193,10 +187,19 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
         depths = east_depths;
     }
 
-    book(WATER_ADDED, booked.x, start, clock.step);
-    book(WATER_REMOVED, booked.y, start, clock.step);
-    book(GROUND_REMOVED, booked.z, start, clock.step);
-    if bitcast<u32>(wave) > atomicLoad(&fastest) {
-        atomicMax(&fastest, bitcast<u32>(wave));
+    // A strip that has stirred stays awake until its greatest depths have been noted.
+    let before = rest_at(strip);
+    let lingers = before.is_stirred & !TRACKS_MAX;
+    if (awake.x > awake.y) & !is_roused {
+        found = before;
+    }
+    store_rest(strip, Rest(select(found.span, hull(found.span, before.span), lingers), found.is_stirred | lingers, found.wave));
+
+    let first = vec2i(columns.x, row);
+    book(WATER_ADDED, booked.x, first, clock.step);
+    book(WATER_REMOVED, booked.y, first, clock.step);
+    book(GROUND_REMOVED, booked.z, first, clock.step);
+    if bitcast<u32>(found.wave) > atomicLoad(&fastest) {
+        atomicMax(&fastest, bitcast<u32>(found.wave));
     }
 }

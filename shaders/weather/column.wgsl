@@ -5,7 +5,6 @@
 #import fields/ledger
 #import fields/stores
 #import fields/water
-#import water/pipes
 #import weather/season
 
 override HAS_SNOW: bool;
@@ -26,11 +25,6 @@ fn whole(metres: f32) -> f32 {
     return floor(metres / grain + 0.999 * rounding) * grain;
 }
 
-// 1 - exp(-x), which would round to nothing for a short spell.
-fn spent(x: f32) -> f32 {
-    return select(1.0 - exp(-x), x * (1.0 - 0.5 * x), x < 0.01);
-}
-
 // Returns the water that was added, that dried or turned to ice, and that was skipped.
 fn live(cell: vec2i) -> vec3f {
     var flow = water_at(cell);
@@ -39,7 +33,7 @@ fn live(cell: vec2i) -> vec3f {
     let metres = (vec2f(cell) + 0.5) * grid.cell;
     let span = clock.spell * season.time_lapse;
     let wet_span = mix(clock.spell, span, season.wet_share);
-    let rate = is_land * (textureLoad(forcing, cell + 1, 0).w * season.rainfall.steady + cloud_rain(season.rainfall, metres, gradient));
+    let rate = is_land * (texel_or_only(forcing, cell + 1).z * season.rainfall.steady + cloud_rain(season.rainfall, metres, gradient));
     grain = max(DROP, spacing(vec4f(flow.depth + rate * clock.spell)).x);
     rounding = dither(hash_cell(cell, season.seed) + clock.step);
 

@@ -1,7 +1,7 @@
 // The weather's constants, and its temperature.
 
-#import water/time
-#import weather/rain
+#import fields/rain
+#import fields/time
 
 struct Season {
     rainfall: Rainfall,

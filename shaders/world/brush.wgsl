@@ -1,4 +1,4 @@
-// What a dab does to the ground and the water.
+// What a dab does to the ground.
 
 #import fields/ground
 #import fields/ledger
@@ -42,30 +42,18 @@ fn rise_at(cell: vec2i, reach: Reach) -> f32 {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy) - 1;
+    let cell = vec2i(id.xy);
     if !on_map(cell) {
-        if all(cell <= grid.size) {
-            keep_ring(cell);
-        }
         return;
     }
-    var flow = water_at(cell);
     let bed = ground_at(cell);
-    let reach = reach_at(cell);
-    let rise = select(rise_at(cell, reach), 0.0, is_wall(flow));
-    let poured = select(max(reach.weight * (dab.water + dab.wave * min(flow.depth, 0.3 * dab.radius)), -flow.depth), 0.0, is_wall(flow));
+    let rise = select(rise_at(cell, reach_at(cell)), 0.0, is_wall(water_at(cell)));
 
     // Sculpting moves the bedrock with its soil, or a new mountain would slump at once. An earthwork's sides would shed theirs.
-    let change = bed.change + rise;
+    let change = apart(bed.change + rise);
     let soil = select(bed.soil, max(bed.soil - abs(rise), 0.0), dab.earthwork != 0.0);
     textureStore(ground_next, cell, vec4f(bed.base, change, soil, bed.hardness));
     textureStore(sculpted, cell, textureLoad(sculpted, cell) + (change - bed.change));
-    flow.ground = select(bed.base + change, WALL, is_wall(flow));
-    flow.depth += poured;
-    store_water(cell, flow);
-
     book(GROUND_ADDED, rise, cell, 0u);
     book(GROUND_REMOVED, -rise, cell, 0u);
-    book(WATER_ADDED, poured, cell, 0u);
-    book(WATER_REMOVED, -poured, cell, 0u);
 }

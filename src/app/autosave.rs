@@ -67,6 +67,11 @@ impl Autosave {
         Ok(self.own.as_ref().map(|own| own.path.clone()))
     }
 
+    /// This window's copy, once there is one.
+    pub fn written(&self) -> Option<PathBuf> {
+        self.own.as_ref().map(|own| own.path.clone()).filter(|path| path.is_file())
+    }
+
     /// Makes the orphan at `path` this window's own copy, and returns its name. Any other file only clears that.
     pub fn take_over(&mut self, path: &Path) -> Option<String> {
         self.clear();

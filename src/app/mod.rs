@@ -6,6 +6,7 @@ mod basics;
 mod brush;
 mod budget;
 mod builder;
+mod building;
 mod curve;
 mod dialogs;
 mod document;
@@ -21,6 +22,7 @@ mod panel;
 mod pointer;
 mod populations;
 mod preferences;
+mod recovery;
 mod rules;
 mod screen;
 mod session;
@@ -41,7 +43,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::error::{Error, Result};
-use crate::scene::{Scene, presets};
+use crate::scene::Scene;
 use dialogs::Dialog;
 use document::Intent;
 use screen::{Screen, ShowPicture};
@@ -51,8 +53,8 @@ use viewport::Viewport;
 /// How often to look for an edited scene, and in a development build for edited shaders.
 const RELOAD_INTERVAL: Duration = Duration::from_millis(500);
 
-/// The longest side that a preset starts with on the software adapter.
-const SOFTWARE_SIDE: u32 = 512;
+/// A device that fails again sooner than this would go on failing.
+const RELAPSE: Duration = Duration::from_secs(20);
 
 /// Shows the scene until the window is closed, perhaps behind the start page.
 pub(crate) fn open(scene: Scene, adapter: Option<String>, greets: bool) -> Result<()> {
@@ -65,24 +67,9 @@ pub(crate) fn open(scene: Scene, adapter: Option<String>, greets: bool) -> Resul
             .map_or(cause.as_str(), |(_, cause)| cause);
         Error::new(format!("cannot open a window: {cause}\n`landform render` and `landform run` need no display"))
     })?;
-    let mut app = App { scene, adapter, greets, running: None, outcome: Ok(()) };
+    let mut app = App { scene, adapter, greets, running: None, recovered_at: None, outcome: Ok(()) };
     event_loop.run_app(&mut app).map_err(Error::new)?;
     app.outcome
-}
-
-/// Halves a preset's grid until the software adapter can keep it moving, and says so. A grid that the user chose stays.
-fn lighten(scene: &mut Scene) -> Option<String> {
-    let usual = Scene::open(presets::find(&scene.name)?.name).ok()?.settings.terrain;
-    let terrain = &mut scene.settings.terrain;
-    let [columns, rows] =
-        usual.cells.filter(|_| !scene.origins.is_overridden("terrain.cells") && terrain.width.is_some())?;
-    let shrink = columns.max(rows).div_ceil(SOFTWARE_SIDE);
-    let [across, down] = *terrain.cells.insert([columns / shrink, rows / shrink]);
-    (shrink > 1).then(|| {
-        format!(
-            "With no GPU, this started on {across} × {down} cells, not {columns} × {rows}. Search for terrain.cells to change that."
-        )
-    })
 }
 
 struct App {
@@ -90,6 +77,7 @@ struct App {
     adapter: Option<String>,
     greets: bool,
     running: Option<Running>,
+    recovered_at: Option<Instant>,
     outcome: Result<()>,
 }
 
@@ -111,26 +99,34 @@ impl App {
             .create_window(attributes)
             .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
         let screen = Screen::new(Arc::new(window), self.adapter.as_deref())?;
-        let home = dirs::data_local_dir().map(|folder| folder.join("landform"));
-        let mut session = Session::new(&screen.gpu, self.scene.clone(), home)?;
+        let mut session = Session::new(&screen.gpu, self.scene.clone(), home())?;
         if self.greets || !session.document.autosave.orphans.is_empty() {
             session.dialog = Some(Dialog::Start(Vec::new()));
         }
-        screen.context().set_zoom_factor(session.preferences.scale);
-        let reload_at = Instant::now();
-        Ok(Running {
-            viewport: Viewport::new(&screen.gpu),
-            screen,
-            session,
-            repaint_at: Some(Instant::now()),
-            reload_at,
-        })
+        Ok(Running::new(screen, session))
+    }
+
+    /// Opens a new device in the same window, if `cause` is that the old one failed.
+    fn recover(&mut self, cause: Error) -> Result<()> {
+        let has_relapsed = self.recovered_at.replace(Instant::now()).is_some_and(|last| last.elapsed() < RELAPSE);
+        let failed = self.running.take_if(|running| running.screen.gpu.check().is_err() && !has_relapsed);
+        let Some(Running { screen, session, .. }) = failed else { return Err(cause) };
+        let salvage = session.salvage(cause);
+        let screen = Screen::new(screen.into_window(), self.adapter.as_deref())?;
+        let session = salvage.restore(&screen.gpu, home())?;
+        self.running = Some(Running::new(screen, session));
+        Ok(())
     }
 
     fn stop(&mut self, event_loop: &ActiveEventLoop, outcome: Result<()>) {
         self.outcome = outcome;
         event_loop.exit();
     }
+}
+
+/// Where the preferences and the autosaves are kept.
+fn home() -> Option<std::path::PathBuf> {
+    dirs::data_local_dir().map(|folder| folder.join("landform"))
 }
 
 /// One frame of the whole interface.
@@ -142,6 +138,10 @@ fn interface(
 ) -> Result<()> {
     let mut since = Instant::now();
     let mut lap = || std::mem::replace(&mut since, Instant::now()).elapsed().as_secs_f64();
+    #[cfg(debug_assertions)]
+    if ui.input(|input| input.key_pressed(egui::Key::F9)) {
+        session.world.gpu.lose();
+    }
     panel::show(ui, session);
     // A drag of a slider is one step to undo.
     if !ui.input(|input| input.pointer.any_down()) && session.stroke.is_none() && !session.editor.is_fading() {
@@ -158,6 +158,12 @@ fn interface(
 }
 
 impl Running {
+    fn new(screen: Screen, session: Session) -> Self {
+        screen.context().set_zoom_factor(session.preferences.scale);
+        let (viewport, now) = (Viewport::new(&screen.gpu), Instant::now());
+        Self { screen, session, viewport, repaint_at: Some(now), reload_at: now }
+    }
+
     fn frame(&mut self) -> Result<()> {
         let (Self { screen, session, viewport, .. }, began) = (&mut *self, Instant::now());
         let delay = screen.frame(|ui, show_picture| interface(ui, session, viewport, show_picture))?;
@@ -204,9 +210,10 @@ impl ApplicationHandler for App {
                 running.session.request(Intent::Quit);
                 if running.session.quitting { event_loop.exit() } else { running.screen.redraw() }
             }
-            WindowEvent::RedrawRequested => match running.frame() {
-                Ok(()) if !running.session.quitting => {}
-                outcome => self.stop(event_loop, outcome),
+            WindowEvent::RedrawRequested => match running.screen.gpu.clone().guard(|| running.frame()) {
+                Ok(()) if running.session.quitting => event_loop.exit(),
+                Ok(()) => {}
+                Err(cause) => self.recover(cause).unwrap_or_else(|error| self.stop(event_loop, Err(error))),
             },
             WindowEvent::DroppedFile(path) => {
                 running.session.open(&path);

@@ -69,6 +69,11 @@ impl Screen {
         })
     }
 
+    /// Lets go of the surface, so that another device can draw there.
+    pub fn into_window(self) -> Arc<Window> {
+        self.window
+    }
+
     pub fn set_title(&mut self, title: &str) {
         if self.title != title {
             self.window.set_title(title);
@@ -113,6 +118,10 @@ impl Screen {
             .viewport_output
             .get(&egui::ViewportId::ROOT)
             .map_or(Duration::MAX, |viewport| viewport.repaint_delay);
+        if let Err(fault) = self.gpu.check() {
+            output.textures_delta.clear();
+            return Err(fault);
+        }
         self.paint(output, &target.texture);
         self.window.pre_present_notify();
         self.gpu.queue.present(target);

@@ -33,6 +33,9 @@ pub(super) struct Arguments {
     /// The frames shown each second, which also paces the ripples
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=240), default_value = "24")]
     fps: u16,
+    /// Then print the time of a frame of this size in the window, paused and playing, and the GPU memory in use
+    #[arg(long)]
+    profile: bool,
     #[command(flatten)]
     pub options: Options,
 }
@@ -75,7 +78,13 @@ pub(super) fn render(arguments: &Arguments, options: &Options) -> Result<()> {
         }
     }
     drop(progress);
-    print(&written.join("\n"))
+    print(&written.join("\n"))?;
+    if arguments.profile {
+        print(&format!("paused_frame_ms {:.3}", renderer.time_frames(&mut world, *size, false)?))?;
+        print(&format!("playing_frame_ms {:.3}", renderer.time_frames(&mut world, *size, true)?))?;
+        world.gpu.bytes_in_use().map_or(Ok(()), |bytes| print(&format!("gpu_bytes {bytes}")))?;
+    }
+    Ok(())
 }
 
 fn numbered(path: &Path, frame: usize) -> PathBuf {

@@ -32,9 +32,8 @@ impl Grid {
             bail!("{columns} × {rows} cells is too few; each side needs at least 2");
         }
         if columns.max(rows) > longest || self.cell_count() > MAX_CELLS {
-            let shrink = (f64::from(longest) / f64::from(columns.max(rows)))
-                .min((MAX_CELLS as f64 / self.cell_count() as f64).sqrt());
-            let fitting = self.size.map(|side| ((f64::from(side) * shrink) as u32).max(2));
+            let shrink = f64::from(longest) / f64::from(columns.max(rows));
+            let fitting = self.shrunk_to((shrink * shrink * self.cell_count() as f64).min(MAX_CELLS as f64));
             bail!(
                 "{columns} × {rows} cells is over the limit of {longest} a side and {MAX_CELLS} in all; `terrain.cells = {fitting:?}` would fit"
             );
@@ -43,6 +42,28 @@ impl Grid {
             bail!("cells of {:?} m are outside {CELL_METRES:?} m; set `terrain.cell_size`", self.cell);
         }
         Ok(())
+    }
+
+    /// Refuses a grid that the adapter has no memory for, at this many bytes to a cell.
+    pub fn check_room(&self, gpu: &Gpu, bytes_a_cell: u64) -> Result<()> {
+        let ([columns, rows], wanted) = (self.size, bytes_a_cell * self.cell_count() as u64);
+        let room = gpu.room_for(wanted);
+        if room < wanted {
+            // The margin is for what does not grow with the grid.
+            let fitting = self.shrunk_to(0.8 * (room / bytes_a_cell) as f64);
+            let [wanted, room] = [wanted, room].map(|bytes| bytes as f64 / 1e9);
+            bail!(
+                "{columns} × {rows} cells need {wanted:.1} GB, and {} has room for {room:.1}; `terrain.cells = {fitting:?}` would fit",
+                gpu.name()
+            );
+        }
+        Ok(())
+    }
+
+    /// A size of the same shape, with at most this many cells.
+    pub fn shrunk_to(&self, cells: f64) -> [u32; 2] {
+        let factor = (cells / self.cell_count() as f64).sqrt();
+        self.size.map(|side| ((f64::from(side) * factor) as u32).max(2))
     }
 
     /// The same map in `size` cells.

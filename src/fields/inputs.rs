@@ -1,54 +1,10 @@
 //! Turning a scene's numbers and file names into values on the grid.
 
-use std::collections::BTreeMap;
-use std::hash::{DefaultHasher, Hasher};
-use std::path::PathBuf;
-use std::sync::Arc;
-
-use super::Grid;
+use super::{Assets, Grid};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::raster::{Hints, Place, Raster, projection_names};
-use crate::settings::{Field, FileName, Slot, Table, file_names};
-
-/// The files that a scene refers to. Each is read once and kept, so that a saved world can hold it.
-#[derive(Clone, Default)]
-pub(crate) struct Assets {
-    pub folder: PathBuf,
-    pub contents: BTreeMap<String, Arc<Vec<u8>>>,
-}
-
-impl Assets {
-    pub fn bytes(&mut self, file: &FileName, limit: u64) -> Result<Arc<Vec<u8>>> {
-        if let Some(bytes) = self.contents.get(&file.0) {
-            return Ok(Arc::clone(bytes));
-        }
-        if file.0.is_empty() {
-            bail!("no file is named yet");
-        }
-        let bytes = Arc::new(files::read(&self.folder.join(&file.0), limit)?);
-        self.contents.insert(file.0.clone(), Arc::clone(&bytes));
-        Ok(bytes)
-    }
-
-    /// Only the files that `settings` refer to, and their projections.
-    pub fn used_by(&self, settings: &mut dyn Table) -> Self {
-        let names = file_names(settings);
-        let is_used = |held: &String| names.iter().any(|name| name == held || projection_names(name).contains(held));
-        let mut used = self.clone();
-        used.contents.retain(|name, _| is_used(name));
-        used
-    }
-
-    /// Holds a raster that was made here. Its name comes from its content, so no other file can have it.
-    pub fn hold(&mut self, stem: &str, raster: &Raster) -> Result<FileName> {
-        let (bytes, mut hasher) = (raster.to_bytes()?, DefaultHasher::new());
-        hasher.write(&bytes);
-        let name = format!("{stem}-{:012x}.tif", hasher.finish() >> 16);
-        self.contents.insert(name.clone(), Arc::new(bytes));
-        Ok(FileName(name))
-    }
-}
+use crate::settings::{Field, FileName, Slot, Table};
 
 /// A field's value at each cell.
 pub(crate) enum Values {
@@ -73,7 +29,11 @@ pub(crate) struct Inputs<'a> {
     pub georeferenced: bool,
 }
 
-impl Inputs<'_> {
+impl<'a> Inputs<'a> {
+    pub fn new(assets: &'a mut Assets, warnings: &'a mut Vec<String>, georeferenced: bool) -> Self {
+        Self { assets, warnings, georeferenced }
+    }
+
     /// Says each thing once, however often its file is read.
     pub fn warn(&mut self, subject: &str, note: &str) {
         let warning = format!("{subject}: {note}");

@@ -1,5 +1,6 @@
 //! The state that systems share. They meet here and nowhere else.
 
+mod assets;
 mod calendar;
 mod geology;
 mod grid;
@@ -8,10 +9,11 @@ mod ledger;
 
 use wgpu::TextureFormat::{R32Float, Rg32Float, Rgba32Float};
 
+pub(crate) use assets::Assets;
 pub(crate) use calendar::Calendar;
 pub(crate) use geology::Geology;
 pub(crate) use grid::{Grid, MAX_SIDE};
-pub(crate) use inputs::{Assets, Inputs, Values};
+pub(crate) use inputs::{Inputs, Values};
 pub(crate) use ledger::{Account, Ledger, Totals};
 
 use crate::error::Result;
@@ -29,7 +31,7 @@ mirror! {
 }
 
 mirror! {
-    /// `shaders/weather/rain.wgsl` explains these.
+    /// `shaders/fields/rain.wgsl` explains these.
     pub(crate) struct Rainfall {
         windward: [f32; 2],
         steady: f32,
@@ -57,13 +59,23 @@ macro_rules! fields {
             pub geology: Texture,
             /// One texel of zeros.
             pub nothing: Texture,
+            /// The other half of every two-channel field, and erosion's scratch. One texel until it is provided.
+            pub spare: Texture,
             $(pub $name: $type,)*
         }
 
         impl Fields {
             pub fn new(gpu: &Gpu, grid: Grid) -> Self {
-                Self { $($name: $type::new(gpu, stringify!($name), if stringify!($($optional)?).is_empty() { $size(&grid) } else { [1; 2] }, $format),)*
-                    nothing: Texture::new(gpu, "nothing", [1; 2], R32Float), wraps: [false; 2], ledger: Ledger::new(gpu), geology: Texture::new(gpu, "geology", [1, 1], Rgba32Float), grid }
+                let size = |optional: &str, size| if optional.is_empty() { size } else { [1; 2] };
+                Self {
+                    $($name: $type::new(gpu, stringify!($name), size(stringify!($($optional)?), $size(&grid)), $format),)*
+                    wraps: [false; 2],
+                    ledger: Ledger::new(gpu),
+                    geology: Texture::new(gpu, "geology", [1; 2], Rgba32Float),
+                    nothing: Texture::new(gpu, "nothing", [1; 2], R32Float),
+                    spare: Texture::new(gpu, "spare", [1; 2], Rg32Float),
+                    grid,
+                }
             }
 
             /// Makes or drops an optional texture, and returns whether that changed anything.
@@ -72,6 +84,9 @@ macro_rules! fields {
                 $(if changes && name == stringify!($name) {
                     self.$name = $type::new(gpu, name, if is_kept { $size(&self.grid) } else { [1; 2] }, $format);
                 })*
+                if changes && !is_kept {
+                    self.spare = Texture::new(gpu, "spare", [1; 2], Rg32Float);
+                }
                 changes
             }
 
@@ -91,14 +106,14 @@ macro_rules! fields {
 }
 
 fields! {
-    ground: PingPong, Rgba32Float, plain;
+    ground: Texture, Rgba32Float, plain;
     water: PingPong, Rgba32Float, ringed;
     sediment: PingPong, R32Float, ringed;
     water_max: Texture, R32Float, plain;
     water_mean: Texture, R32Float, plain;
     snowpack: PingPong, R32Float, plain, optional;
-    soil_water: PingPong, Rg32Float, plain, optional;
-    blaze: PingPong, Rg32Float, plain, optional;
+    soil_water: Texture, Rg32Float, plain, optional;
+    blaze: Texture, Rg32Float, plain, optional;
     plant_cover: Texture, Rgba32Float, plain, optional;
     sculpted: Texture, R32Float, plain, optional;
 }
@@ -119,6 +134,12 @@ impl Fields {
 
     pub fn keeps(&self, name: &str) -> bool {
         self.state().any(|(kept, _)| kept == name)
+    }
+
+    pub fn provide_spare(&mut self, gpu: &Gpu) {
+        if self.spare.size() != self.grid.size {
+            self.spare = Texture::new(gpu, "spare", self.grid.size, Rg32Float);
+        }
     }
 
     pub fn is_carved(&self) -> bool {

@@ -68,7 +68,7 @@ mirror! {
 
 impl Fire {
     /// `wind` is in m/s, and `capacity` is the soil's room for water.
-    pub fn new(settings: &FireSettings, rainfall: Rainfall, wind: Vec2, years_an_hour: f64, capacity: f64) -> Self {
+    pub fn new(settings: &FireSettings, rainfall: Rainfall, wind: Vec2, years_an_hour: f64, capacity: f32) -> Self {
         Self {
             rainfall,
             wind: (wind * settings.wind as f32).into(),
@@ -77,7 +77,7 @@ impl Fire {
             time_lapse: settings.time_lapse as f32,
             healing: (years_an_hour / 3600.0 / settings.recovery) as f32,
             too_moist: settings.too_moist as f32,
-            capacity: capacity as f32,
+            capacity,
             lead: 0.0,
             _padding: [0.0; 3],
         }
@@ -97,16 +97,17 @@ impl Fire {
 
     /// One spell. `around` binds the fields, the clock, the rain's pattern and the clouds.
     pub fn spread(&self, commands: &mut Commands, around: Bindings, fields: &mut Fields) {
-        commands.run(
-            "fire/spread",
-            fields.grid.size,
-            &around.constants("fire", self).advance("blaze", &mut fields.blaze),
-        );
+        self.run("fire/spread", commands, around, fields);
     }
 
     pub fn ignite(&self, commands: &mut Commands, around: Bindings, fields: &mut Fields, torch: Torch) {
         let torch = Buffer::structs(commands.gpu(), "torch", &[torch]);
-        let bindings = around.constants("fire", self).buffer("torch", &torch).advance("blaze", &mut fields.blaze);
-        commands.run("fire/ignite", fields.grid.size, &bindings);
+        self.run("fire/ignite", commands, around.buffer("torch", &torch), fields);
+    }
+
+    fn run(&self, kernel: &'static str, commands: &mut Commands, around: Bindings, fields: &mut Fields) {
+        fields.provide_spare(commands.gpu());
+        let bindings = around.constants("fire", self).exchange("blaze", &mut fields.blaze, &mut fields.spare);
+        commands.run(kernel, fields.grid.size, &bindings);
     }
 }

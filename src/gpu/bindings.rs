@@ -47,8 +47,14 @@ impl Bindings {
 
     /// Binds the pair as `name` to read and `name_next` to write, then swaps it.
     pub fn advance(self, name: &str, pair: &mut PingPong) -> Self {
-        let bound = self.hold(name, pair);
-        std::mem::swap(&mut pair.current, &mut pair.next);
+        pair.turns += 1;
+        self.exchange(name, &mut pair.current, &mut pair.next)
+    }
+
+    /// The same for a texture whose other half is a spare that several share.
+    pub fn exchange(self, name: &str, current: &mut Texture, spare: &mut Texture) -> Self {
+        let bound = self.texture(name, current).texture(&format!("{name}_next"), spare);
+        std::mem::swap(current, spare);
         bound
     }
 

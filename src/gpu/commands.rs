@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
+use super::frame::cleared;
 use super::program::{Pipeline, Program, Purpose, Variant};
-use super::{Bindings, Buffer, COLOR_FORMAT, DEPTH_FORMAT, Gpu, Texture, lock, shaders};
+use super::{Bindings, Buffer, Frame, Gpu, Texture, lock, shaders};
 use crate::error::{Error, Result};
 
 pub(super) struct Dispatch {
@@ -43,53 +44,6 @@ pub(crate) enum Geometry<'a> {
 
 /// A shader, what it binds, and what it draws.
 pub(crate) type Draw<'a> = (&'static str, &'a Bindings, Geometry<'a>);
-
-/// A picture to draw into, with its depth buffer.
-pub(crate) struct Frame {
-    pub picture: Texture,
-    multisampled: Option<Texture>,
-    depth: Texture,
-    /// A copy of that, once one is needed.
-    depths: Option<Texture>,
-    samples: u32,
-}
-
-impl Frame {
-    pub fn new(gpu: &Gpu, size: [u32; 2], samples: u32) -> Self {
-        Self {
-            picture: Texture::attachment(gpu, "picture", size, COLOR_FORMAT, 1),
-            multisampled: (samples > 1).then(|| Texture::attachment(gpu, "samples", size, COLOR_FORMAT, samples)),
-            depth: Texture::attachment(gpu, "depth", size, DEPTH_FORMAT, samples),
-            depths: None,
-            samples,
-        }
-    }
-
-    /// The depth of what was last drawn, for any shader to read.
-    pub fn depths(&mut self, commands: &mut Commands) -> &Texture {
-        let size = self.picture.size();
-        let depths = self
-            .depths
-            .get_or_insert_with(|| Texture::new(commands.gpu(), "depths", size, wgpu::TextureFormat::R32Float));
-        let bindings = Bindings::new().texture("depth", &self.depth).texture("depths", depths);
-        commands.run(if self.samples > 1 { "gpu/sampled_depth" } else { "gpu/depth" }, size, &bindings);
-        depths
-    }
-
-    fn begin<'a>(&self, encoder: &'a mut wgpu::CommandEncoder) -> wgpu::RenderPass<'a> {
-        let color = wgpu::RenderPassColorAttachment {
-            view: &self.multisampled.as_ref().unwrap_or(&self.picture).view,
-            depth_slice: None,
-            resolve_target: self.multisampled.as_ref().map(|_| &self.picture.view),
-            ops: wgpu::Operations { load: wgpu::LoadOp::Clear(wgpu::Color::BLACK), store: wgpu::StoreOp::Store },
-        };
-        encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-            color_attachments: &[Some(color)],
-            depth_stencil_attachment: Some(cleared(&self.depth)),
-            ..Default::default()
-        })
-    }
-}
 
 /// Kernels waiting to run, in order. The first mistake in recording them is reported on submission.
 pub(crate) struct Commands {
@@ -184,11 +138,6 @@ impl Commands {
         lock(&self.gpu.shared.bindings).sweep();
         self.mistake.map_or(Ok((self.gpu, self.dispatches)), Err)
     }
-}
-
-fn cleared(depth: &Texture) -> wgpu::RenderPassDepthStencilAttachment<'_> {
-    let depth_ops = Some(wgpu::Operations { load: wgpu::LoadOp::Clear(0.0), store: wgpu::StoreOp::Store });
-    wgpu::RenderPassDepthStencilAttachment { view: &depth.view, depth_ops, stencil_ops: None }
 }
 
 fn draw(gpu: &Gpu, mut pass: wgpu::RenderPass, purpose: Purpose, draws: &[Draw]) -> Result<()> {

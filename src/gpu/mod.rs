@@ -1,7 +1,11 @@
 //! The GPU kit: a device, textures, and kernels whose resources are bound by name.
 
+mod adapter;
 mod bindings;
 mod commands;
+mod embedded;
+mod frame;
+mod memory;
 mod mirror;
 mod program;
 mod pyramid;
@@ -15,7 +19,8 @@ mod transfer;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bindings::Bindings;
-pub(crate) use commands::{Commands, Draw, Frame, Geometry};
+pub(crate) use commands::{Commands, Draw, Geometry};
+pub(crate) use frame::Frame;
 pub(crate) use mirror::{Layout, Mirror, mirror};
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
 pub(crate) use pyramid::Pyramid;
@@ -24,12 +29,7 @@ pub(crate) use timing::Profiler;
 pub(crate) use transfer::Download;
 
 use crate::error::{Error, Result, bail};
-
-const NO_ADAPTER: &str = "no graphics adapter was found. Landform needs Vulkan, Metal or Direct3D 12.\n\
-    Install your graphics card's driver, or the software one:\n  \
-    Debian, Ubuntu:  sudo apt-get install libvulkan1 mesa-vulkan-drivers\n  \
-    Fedora:          sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
-    Arch:            sudo pacman -S vulkan-icd-loader vulkan-swrast";
+use adapter::{choose_adapter, instance};
 
 /// As `shaders/gpu/samplers.wgsl` names them.
 const SAMPLERS: [&str; 3] = ["linear", "tiling", "nearer"];
@@ -48,8 +48,8 @@ struct Shared {
     bindings: Mutex<bindings::Cache>,
     /// One that stops at the edges, and one that repeats, for a variable called `tiling`.
     samplers: [wgpu::Sampler; SAMPLERS.len()],
-    /// Held to submit, so that a thread can have the queue to itself.
-    submitting: Mutex<()>,
+    /// Counts submissions. It is held to submit, so that a thread can have the queue to itself.
+    submitting: Mutex<u64>,
     /// The first thing that the driver complained of.
     fault: Arc<Mutex<Option<String>>>,
 }
@@ -100,7 +100,13 @@ impl Gpu {
     #[cfg(test)]
     pub(crate) fn for_tests() -> Self {
         static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
-        GPU.get_or_init(|| Self::open(&instance(), None, None, Demands::Baseline).unwrap()).clone()
+        GPU.get_or_init(Self::for_one_test).clone()
+    }
+
+    /// A device that no other test uses, to count on or to break.
+    #[cfg(test)]
+    pub(crate) fn for_one_test() -> Self {
+        Self::open(&instance(), None, None, Demands::Baseline).unwrap()
     }
 
     fn open(
@@ -187,8 +193,14 @@ impl Gpu {
 
     fn submit(&self, commands: Option<wgpu::CommandEncoder>) {
         let commands = commands.map(wgpu::CommandEncoder::finish);
-        let _turn = lock(&self.shared.submitting);
+        let mut count = lock(&self.shared.submitting);
+        *count += 1;
         self.queue.submit(commands);
+    }
+
+    #[cfg(test)]
+    pub(crate) fn submissions(&self) -> u64 {
+        *lock(&self.shared.submitting)
     }
 
     /// wgpu fails this if another thread submits meanwhile.
@@ -199,46 +211,31 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub(crate) fn wait(&self) -> Result<()> {
-        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        self.poll(wgpu::PollType::wait_indefinitely())
+    }
+
+    fn poll(&self, how: wgpu::PollType) -> Result<()> {
+        self.guard(|| self.device.poll(how).map(drop).map_err(Error::new))
+    }
+
+    /// wgpu and egui panic in places when they find the device lost. This makes that the error that it is.
+    pub(crate) fn guard<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let outcome = std::panic::catch_unwind(std::panic::AssertUnwindSafe(work));
         self.check()?;
-        waited.map(drop).map_err(Error::new)
+        outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic))
+    }
+
+    /// Loses the device as a driver's reset would.
+    #[cfg(any(test, debug_assertions))]
+    pub(crate) fn lose(&self) {
+        self.device.destroy();
+        drop(self.wait());
     }
 
     /// Recompiles shaders edited on disk, in a development build. `None` when nothing changed.
     /// A shader that no longer compiles keeps its last good version.
     pub(crate) fn reload_shaders(&self) -> Option<Result<()>> {
         lock(&self.shared.programs).reload(&self.device, &shaders::source)
-    }
-}
-
-fn instance() -> wgpu::Instance {
-    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
-    // Indirect arguments come from our own kernels, and checking them costs a pass each.
-    descriptor.flags = wgpu::InstanceFlags::empty();
-    wgpu::Instance::new(descriptor.with_env())
-}
-
-fn choose_adapter(
-    instance: &wgpu::Instance,
-    name: Option<&str>,
-    surface: Option<&wgpu::Surface>,
-) -> Result<wgpu::Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
-    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
-        wgpu::DeviceType::DiscreteGpu => 0,
-        wgpu::DeviceType::IntegratedGpu => 1,
-        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
-        wgpu::DeviceType::Cpu => 3,
-    });
-    if adapters.is_empty() {
-        bail!("{NO_ADAPTER}");
-    }
-    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    let wanted = name.unwrap_or_default();
-    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
-        Some(index) => Ok(adapters.swap_remove(index)),
-        None => bail!("no adapter is called `{wanted}`; this machine has: {}", names.join(", ")),
     }
 }
 

@@ -126,7 +126,9 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
     let is_declared = |name: &str| reflection.overrides.iter().any(|(_, flag)| flag.name.as_deref() == Some(name));
     let constants: Vec<_> =
         variant.flags.iter().filter(|(name, _)| is_declared(name)).map(|&(name, on)| (name, f64::from(on))).collect();
-    let compilation_options = wgpu::PipelineCompilationOptions { constants: &constants, ..Default::default() };
+    // Direct3D's older compiler takes minutes over the zeroing of a large array, so kernels write before they read.
+    let compilation_options =
+        wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false };
 
     let scope = device.push_error_scope(wgpu::ErrorFilter::Validation);
     let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {

@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use wgpu::util::DeviceExt;
 use wgpu::{BufferUsages, TextureFormat, TextureUsages, TextureViewDimension};
 
 use super::{DEPTH_FORMAT, Gpu, Layout, Mirror};
@@ -128,11 +127,19 @@ impl Texture {
 pub(crate) struct PingPong {
     pub(super) current: Texture,
     pub(super) next: Texture,
+    /// How often it has moved on.
+    pub turns: u64,
 }
 
 impl PingPong {
     pub fn new(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
-        Self { current: Texture::new(gpu, label, size, format), next: Texture::new(gpu, label, size, format) }
+        let [current, next] = [(); 2].map(|()| Texture::new(gpu, label, size, format));
+        Self { current, next, turns: 0 }
+    }
+
+    /// The idle half, to borrow until a kernel next writes all of it.
+    pub fn scratch(&self) -> &Texture {
+        &self.next
     }
 }
 
@@ -159,26 +166,25 @@ impl Buffer {
         .union(BufferUsages::COPY_DST);
 
     pub fn zeroed(gpu: &Gpu, label: &str, size: usize) -> Self {
-        let descriptor = wgpu::BufferDescriptor {
-            label: Some(label),
-            size: size as u64,
-            usage: Self::USAGE,
-            mapped_at_creation: false,
-        };
-        Self { raw: gpu.device.create_buffer(&descriptor), identity: Identity::default(), layout: None }
+        Self::create(gpu, label, size, false)
     }
 
     /// An array. An empty one gets a zeroed item, because nothing cannot be bound.
     pub fn array<T: bytemuck::Pod>(gpu: &Gpu, label: &str, items: &[T]) -> Self {
-        if items.is_empty() {
-            return Self::zeroed(gpu, label, size_of::<T>());
+        let bytes: &[u8] = bytemuck::cast_slice(items);
+        let buffer = Self::create(gpu, label, bytes.len().max(size_of::<T>()).next_multiple_of(4), true);
+        // A device that is lost or full has no range to give, and says so at the next submission.
+        if let Ok(mut range) = buffer.raw.get_mapped_range_mut(..) {
+            range.slice(..bytes.len()).copy_from_slice(bytes);
         }
-        let descriptor = wgpu::util::BufferInitDescriptor {
-            label: Some(label),
-            contents: bytemuck::cast_slice(items),
-            usage: Self::USAGE,
-        };
-        Self { raw: gpu.device.create_buffer_init(&descriptor), identity: Identity::default(), layout: None }
+        buffer.raw.unmap();
+        buffer
+    }
+
+    fn create(gpu: &Gpu, label: &str, size: usize, mapped_at_creation: bool) -> Self {
+        let descriptor =
+            wgpu::BufferDescriptor { label: Some(label), size: size as u64, usage: Self::USAGE, mapped_at_creation };
+        Self { raw: gpu.device.create_buffer(&descriptor), identity: Identity::default(), layout: None }
     }
 
     /// One struct or an array of them, whose layout is checked against each shader that binds it.

@@ -3,8 +3,9 @@ use std::path::Path;
 
 use wgpu::TextureFormat::Rgba32Float;
 
+use super::embedded::EMBEDDED;
 use super::program::{Programs, Purpose, Variant};
-use super::shaders::{EMBEDDED, FOLDER, Resolved, source};
+use super::shaders::{FOLDER, Resolved, source};
 use super::*;
 
 fn shader_files(folder: &Path) -> Vec<String> {

@@ -39,6 +39,11 @@ impl Profiler {
         Ok(Self { overhead: Duration::ZERO, ..profiler })
     }
 
+    /// The yardstick's own.
+    pub fn bytes(&self) -> u64 {
+        2 * 16 * self.texels.size().map(u64::from).iter().product::<u64>()
+    }
+
     pub fn copy_ms(&self) -> f64 {
         self.copy.total_ms / self.copy.calls as f64
     }

@@ -34,8 +34,8 @@ impl Download {
 
     /// The data if it has arrived. Never blocks.
     pub fn poll<T: Pod>(&self, gpu: &Gpu) -> Option<Result<Vec<T>>> {
-        if let Err(cause) = gpu.device.poll(wgpu::PollType::Poll) {
-            return Some(Err(Error::new(cause)));
+        if let Err(cause) = gpu.poll(wgpu::PollType::Poll) {
+            return Some(Err(cause));
         }
         self.mapped.try_recv().ok().map(|mapped| mapped.map_err(Error::new).and_then(|()| self.contents()))
     }

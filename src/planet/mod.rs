@@ -19,8 +19,8 @@ use crate::random::Random;
 
 /// The sea's level and the relief are fitted to this many places, each seen over this many radians.
 const SURVEY: (u32, f64) = (1 << 14, 0.003);
-/// Samples in one submission.
-const BATCH: usize = 1 << 18;
+/// Samples in one submission, at up to a thousand cuts each.
+const BATCH: usize = 1 << 19;
 
 mirror! {
     /// `shaders/planet/globe.wgsl` explains these.
@@ -95,6 +95,12 @@ impl Planet {
         Ok(())
     }
 
+    /// The heights to work out in one submission, so that no driver gives up on it.
+    pub fn batch(&self) -> usize {
+        let cuts = if self.settings.method == Method::Fault { self.settings.cuts } else { 0 };
+        BATCH / (cuts as usize).div_ceil(1000).max(1)
+    }
+
     pub fn bind(&self, bindings: Bindings) -> Bindings {
         let (settings, [low, sea, high]) = (&self.settings, self.levels);
         let is_subdivided = matches!(settings.method, Method::Midpoint | Method::MultifractalMidpoint);
@@ -141,7 +147,7 @@ impl Planet {
             directions.map(|direction| direction.normalize().extend(footprint).as_vec4().to_array()).peekable();
         let mut found = Vec::new();
         while asked.peek().is_some() {
-            let batch: Vec<_> = asked.by_ref().take(BATCH).collect();
+            let batch: Vec<_> = asked.by_ref().take(self.batch()).collect();
             let (samples, mut commands) = (Buffer::array(gpu, "samples", &batch), Commands::new(gpu));
             commands.run(
                 "planet/sample",

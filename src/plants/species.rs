@@ -27,7 +27,7 @@ library! {
 }
 
 /// The share of its growth that each specimen has had: a sapling, a young plant, and three grown ones.
-/// `shaders/flora/specimen.wgsl` chooses among them.
+/// `shaders/render/flora/specimen.wgsl` chooses among them.
 const STAGES: [f64; SPECIMENS] = [0.55, 0.78, 1.0, 1.0, 1.0];
 pub(crate) const SPECIMENS: usize = 5;
 /// Polygons cannot be thinned out as cards and twigs are.

@@ -47,7 +47,8 @@ pub(crate) fn read<T: Element>(mut input: impl Read, shape: &[usize]) -> Result<
     if !start.starts_with(MAGIC) || header.trim_ascii_end() != description::<T>(shape).as_bytes() {
         bail!("expected an array of {} with the shape {shape:?}", T::DTYPE);
     }
-    let mut values = bytemuck::zeroed_vec(shape.iter().product());
+    let mut values = bytemuck::try_zeroed_vec(shape.iter().product())
+        .map_err(|()| Error::new(format!("there is no memory for an array of {shape:?}")))?;
     input.read_exact(bytemuck::cast_slice_mut(&mut values)).map_err(Error::new)?;
     // Reaching the end also makes a zip entry check its checksum.
     if input.read(&mut [0]).map_err(Error::new)? != 0 {

@@ -1,5 +1,5 @@
 //! The atmosphere of Hillaire 2020, as four small tables: what the air lets through, what it scatters many times
-//! over, the sky, and the air between the eye and the land. `shaders/sky/` has the model.
+//! over, the sky, and the air between the eye and the land. `shaders/render/sky/` has the model.
 //!
 //! The sky is worked out at the land's altitude and not the eye's, so only the last table changes as the eye moves.
 
@@ -8,7 +8,7 @@ use wgpu::TextureFormat::Rgba16Float;
 use super::heavens::Daylight;
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture};
 
-/// As in `shaders/sky/tables.wgsl`.
+/// As in `shaders/render/sky/tables.wgsl`.
 const SLICES: u32 = 16;
 
 pub(super) struct Atmosphere {
@@ -46,7 +46,9 @@ impl Atmosphere {
     pub fn refresh_air(&mut self, commands: &mut Commands, scene: &Bindings, daylight: &Daylight) -> Option<Daylight> {
         let last = self.made_for.replace(*daylight);
         if last.is_none_or(|last| last.turbidity != daylight.turbidity) {
-            for (kernel, table) in [("sky/transmittance", &self.transmittance), ("sky/scattering", &self.scattering)] {
+            for (kernel, table) in
+                [("render/sky/transmittance", &self.transmittance), ("render/sky/scattering", &self.scattering)]
+            {
                 commands.run(kernel, table.size(), &scene.clone().texture("table", table));
             }
         }
@@ -58,11 +60,11 @@ impl Atmosphere {
         let filling = |table: &Texture| scene.clone().texture("table", table);
         let last = self.refresh_air(commands, scene, daylight);
         if last.is_none_or(|last| Daylight { gain: daylight.gain, ..last } != *daylight) {
-            commands.run("sky/dome", self.dome.size(), &filling(&self.dome));
-            commands.run("sky/skylight", [1, 1], scene);
+            commands.run("render/sky/dome", self.dome.size(), &filling(&self.dome));
+            commands.run("render/sky/skylight", [1, 1], scene);
         }
         let [columns, rows] = self.aerial.size();
-        commands.run("sky/aerial", [columns, rows / SLICES], &filling(&self.aerial));
+        commands.run("render/sky/aerial", [columns, rows / SLICES], &filling(&self.aerial));
     }
 }
 
@@ -78,7 +80,7 @@ mod tests {
         let table = Atmosphere::new(&gpu).transmittance;
         let mut commands = Commands::new(&gpu);
         let bindings = Bindings::new().constants("daylight", &daylight).texture("table", &table);
-        commands.run("sky/transmittance", table.size(), &bindings);
+        commands.run("render/sky/transmittance", table.size(), &bindings);
         commands.submit().unwrap();
         let overhead = table.read::<[u16; 4]>(&gpu).unwrap()[255].map(|bits| half::f16::from_bits(bits).to_f32());
         // Each coefficient times its layer's thickness, in kilometres.

@@ -18,7 +18,7 @@ const SECONDS: f64 = 0.5;
 const SHORTEST: u32 = 11;
 
 mirror! {
-    /// `shaders/particles/bolt.wgsl` explains these.
+    /// `shaders/render/particles/bolt.wgsl` explains these.
     struct Bolt {
         foot: [f32; 2],
         turn: [f32; 2],

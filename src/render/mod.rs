@@ -11,18 +11,21 @@ mod legend;
 mod look;
 mod maps;
 mod orbit;
+mod orbit_camera;
 mod palette;
 mod particles;
 mod patches;
 mod path;
 mod patterns;
 mod probes;
+mod quads;
 mod quality;
 mod shadows;
 mod stamp;
 mod still;
 #[cfg(test)]
 mod tests;
+mod timing;
 mod vapour;
 mod view;
 
@@ -47,6 +50,7 @@ use palette::Palette;
 use particles::Particles;
 use patches::{QUADS, Selection};
 use patterns::Patterns;
+use quads::Quads;
 use vapour::Vapour;
 use view::View;
 
@@ -60,8 +64,7 @@ pub struct Renderer {
     kit: Option<Kit>,
     orbiter: Option<Orbiter>,
     indices: Buffer,
-    /// Of 64 quads that share no corners.
-    quads: Buffer,
+    quads: Quads,
 }
 
 /// All that is sized by the effort.
@@ -80,9 +83,8 @@ struct Kit {
 impl Renderer {
     /// A renderer for the worlds of this `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
-        let quads: Vec<u16> = (0..64).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
-        let [indices, quads] = [patches::indices(), quads].map(|indices| Buffer::array(gpu, "indices", &indices));
-        Self { gpu: gpu.clone(), kit: None, orbiter: None, indices, quads }
+        let indices = Buffer::array(gpu, "indices", &patches::indices());
+        Self { gpu: gpu.clone(), kit: None, orbiter: None, indices, quads: Quads::new(gpu) }
     }
 
     /// Submits a picture, and does not wait for it.
@@ -112,18 +114,15 @@ impl Renderer {
 
         let backdrop = scene.clone().flag("HAS_STARS", look.daylight.night > 0.0);
         let cluster = cluster::bind(&scene, world, shot.growth);
-        let mut draws = Vec::from_iter(
-            cluster
-                .iter()
-                .map(|(beads, count)| ("render/cluster", beads, Geometry::Indexed(&self.quads, count.div_ceil(64)))),
-        );
+        let mut draws =
+            Vec::from_iter(cluster.iter().map(|(beads, count)| ("render/cluster", beads, self.quads.at_least(*count))));
         if !border.is_empty() {
             draws.push(("render/sides", &sides, Geometry::Vertices(4 * QUADS * 6, border.len() as u32)));
         }
         draws.extend(planted.iter().flat_map(flora::Planted::draws));
         draws.push(("render/ground", &ground, Geometry::Indexed(&self.indices, patches.len() as u32)));
         draws.push((
-            if look.is_submerged { "sea/surface" } else { "render/backdrop" },
+            if look.is_submerged { "render/sea/surface" } else { "render/backdrop" },
             &backdrop,
             Geometry::Vertices(3, 1),
         ));
@@ -134,9 +133,9 @@ impl Renderer {
         if look.is_submerged {
             let mut commands = Commands::new(gpu);
             let scene = scene.texture("depths", frame.depths(&mut commands));
-            commands.submit_and_overlay(&frame, &[("sea/shafts", &scene, Geometry::Vertices(3, 1))])?;
+            commands.submit_and_overlay(&frame, &[("render/sea/shafts", &scene, Geometry::Vertices(3, 1))])?;
         } else if look.has_air {
-            kit.overlay(&mut frame, scene, world, shot)?;
+            kit.overlay(&mut frame, scene, &self.quads, world, shot)?;
         }
         Ok(&self.kit.insert(kit).frame.insert(frame).picture)
     }
@@ -158,7 +157,14 @@ impl Kit {
     }
 
     /// Draws all that can be seen through: the clouds, and then the lightning and the particles.
-    fn overlay(&mut self, frame: &mut Frame, scene: Bindings, world: &World, shot: &Shot) -> Result<()> {
+    fn overlay(
+        &mut self,
+        frame: &mut Frame,
+        scene: Bindings,
+        all_quads: &Quads,
+        world: &World,
+        shot: &Shot,
+    ) -> Result<()> {
         let swarms = self.particles.swarms(world, self.effort.is_detailed);
         let flashes = self.bolts.flashing(world)?;
         if swarms.is_empty() && flashes.is_empty() && world.clouds.is_none() {
@@ -167,10 +173,10 @@ impl Kit {
         let mut commands = Commands::new(&world.gpu);
         let scene = self.particles.bind(scene.texture("depths", frame.depths(&mut commands)), world, &shot.camera);
         let marched = self.vapour.march(&mut commands, &scene, shot.tile[1], shot.supersampling);
-        let clouds = marched.iter().map(|marched| ("vapour/lay", marched, Geometry::Vertices(3, 1)));
-        let particles = swarms.into_iter().map(|(shader, quads)| (shader, &scene, self.flora.quads(quads)));
+        let clouds = marched.iter().map(|marched| ("render/vapour/lay", marched, Geometry::Vertices(3, 1)));
+        let particles = swarms.into_iter().map(|(shader, quads)| (shader, &scene, all_quads.at_least(quads)));
         let flashes: Vec<_> = flashes.iter().map(|(bolt, quads)| (scene.clone().and(bolt), *quads)).collect();
-        let bolts = flashes.iter().map(|(bolt, quads)| ("particles/bolt", bolt, self.flora.quads(*quads)));
+        let bolts = flashes.iter().map(|(bolt, quads)| ("render/particles/bolt", bolt, all_quads.at_least(*quads)));
         commands.submit_and_overlay(frame, &clouds.chain(bolts).chain(particles).collect::<Vec<_>>())
     }
 

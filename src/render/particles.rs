@@ -1,4 +1,4 @@
-//! Flames, smoke, spray, rain and snow, and the map of the fire that lights them. `shaders/particles/` makes each from its number.
+//! Flames, smoke, spray, rain and snow, and the map of the fire that lights them. `shaders/render/particles/` makes each from its number.
 
 use wgpu::TextureFormat::Rgba16Float;
 
@@ -10,7 +10,7 @@ use crate::world::{Revision, World};
 const FALLING: u32 = 40_000;
 
 mirror! {
-    /// `shaders/particles/sprite.wgsl` explains these.
+    /// `shaders/render/particles/sprite.wgsl` explains these.
     struct Swarm {
         side: u32,
         frozen: f32,
@@ -52,10 +52,10 @@ impl Particles {
     pub fn swarms(&self, world: &World, has_spray: bool) -> Vec<(&'static str, u32)> {
         let (settings, sites) = (world.settings(), self.side * self.side);
         let all = [
-            ("particles/spray", sites, has_spray && settings.water().is_some()),
-            ("particles/flames", 3 * sites, settings.fire().is_some()),
-            ("particles/smoke", 5 * sites / 16, settings.fire().is_some()),
-            ("particles/falling", FALLING, world.clouds.is_some()),
+            ("render/particles/spray", sites, has_spray && settings.water().is_some()),
+            ("render/particles/flames", 3 * sites, settings.fire().is_some()),
+            ("render/particles/smoke", 5 * sites / 16, settings.fire().is_some()),
+            ("render/particles/falling", FALLING, world.clouds.is_some()),
         ];
         all.into_iter()
             .filter(|(.., is_there)| *is_there && settings.picture.particles)

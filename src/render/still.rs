@@ -38,14 +38,7 @@ impl Renderer {
         if factor > 1 && self.gpu.is_software() {
             effort.samples = 1;
         }
-        let (lens, aspect) = (&world.settings().camera, width as f32 / height as f32);
-        let camera = match &world.planet {
-            Some(planet) => Camera::in_orbit(&planet.settings, lens.field_of_view, aspect),
-            None => {
-                let camera = Camera::of(world, lens, aspect);
-                camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0])
-            }
-        };
+        let camera = scene_camera(world, size)?;
         let line_width = factor as f32 * (height as f32 / 1080.0).max(1.0);
         let whole = Shot {
             supersampling: factor,
@@ -72,6 +65,18 @@ impl Renderer {
         }
         Ok(pixels)
     }
+}
+
+/// The scene's own camera, clear of the ground and the water as they are now.
+pub(super) fn scene_camera(world: &World, [width, height]: [u32; 2]) -> Result<Camera> {
+    let (lens, aspect) = (&world.settings().camera, width as f32 / height as f32);
+    Ok(match &world.planet {
+        Some(planet) => Camera::in_orbit(&planet.settings, lens.field_of_view, aspect),
+        None => {
+            let camera = Camera::of(world, lens, aspect);
+            camera.over(world, camera.sound(world)?.wait(&world.gpu)?[0])
+        }
+    })
 }
 
 /// The mean light of each square of `factor` pixels, for a result of `size`.

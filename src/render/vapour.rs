@@ -19,7 +19,7 @@ const MIRRORED_SIZE: [u32; 2] = [1024, 192];
 const EXTINCTION: f64 = 0.025;
 
 mirror! {
-    /// `shaders/vapour/volume.wgsl` explains these.
+    /// `shaders/render/vapour/volume.wgsl` explains these.
     struct Cloudscape {
         weights: [f32; 4],
         corner: [f32; 2],
@@ -98,7 +98,7 @@ impl Vapour {
         let billows = self.billows.get_or_insert_with(|| {
             let billows = Texture::volume(&world.gpu, "billows", [BILLOWS_SIDE; 3]);
             commands.run(
-                "vapour/billows",
+                "render/vapour/billows",
                 [BILLOWS_SIDE, BILLOWS_SIDE.pow(2)],
                 &Bindings::new().texture("baked", &billows),
             );
@@ -109,7 +109,7 @@ impl Vapour {
             Some(made) if made.1 == wanted => made,
             stale => {
                 let depths = Texture::volume(&world.gpu, "cloud_depths", clouds.size());
-                commands.run("vapour/depths", clouds.state.cells, &scene.clone().texture("shaded", &depths));
+                commands.run("render/vapour/depths", clouds.state.cells, &scene.clone().texture("shaded", &depths));
                 stale.insert((depths, wanted))
             }
         };
@@ -124,14 +124,14 @@ impl Vapour {
                 let size = MIRRORED_SIZE.map(|side| (side / self.effort.cloud_pixels).next_multiple_of(8));
                 let sky =
                     stale.map_or_else(|| Texture::new(&world.gpu, "mirrored_sky", size, Rgba16Float), |made| made.0);
-                commands.run("vapour/mirror", size, &scene.clone().texture("table", &sky));
+                commands.run("render/vapour/mirror", size, &scene.clone().texture("table", &sky));
                 self.mirrored.insert((sky, seen))
             }
         };
         scene.texture("mirrored_sky", mirrored)
     }
 
-    /// Marches the rays of a picture of this size, and returns what `vapour/lay` binds. `scene` binds its depths.
+    /// Marches the rays of a picture of this size, and returns what `render/vapour/lay` binds. `scene` binds its depths.
     pub fn march(
         &mut self,
         commands: &mut Commands,
@@ -146,7 +146,7 @@ impl Vapour {
         let marched =
             self.marched.insert(kept.unwrap_or_else(|| Texture::new(commands.gpu(), "marched", rays, Rgba16Float)));
         let scene = scene.clone().constants("marching", &Marching { scale }).texture("marched", marched);
-        commands.run("vapour/march", rays, &scene);
+        commands.run("render/vapour/march", rays, &scene);
         Some(scene)
     }
 }

@@ -23,6 +23,9 @@ use crate::water::{ClockState, MAX_RECORDED};
 use crate::weather::{Almanac, CloudState};
 
 const FORMAT: u32 = 1;
+/// Our own compression stays far under this, even on zeros. Small entries may do as they like.
+const MOST_INFLATION: u64 = 300;
+const SMALL_ENTRY: u64 = 64 * files::MIB;
 
 /// The state that is not an array.
 #[derive(Clone, Serialize, Deserialize)]
@@ -186,6 +189,11 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         bail!("manifest.json is damaged: its weather is impossible");
     }
 
+    let arrays =
+        manifest.summary.shapes().map(|(name, shape)| (format!("{name}.npy"), 4 * shape.iter().product::<usize>()));
+    let held = (0..manifest.files.len()).map(|index| (format!("files/{index}"), 0));
+    arrays.chain(held).chain([("gauges.npy".into(), 0)]).try_for_each(|(name, least)| zip.expect(&name, least))?;
+
     let mut room = MAX_RASTER_BYTES;
     for (index, name) in manifest.files.into_iter().enumerate() {
         let bytes = zip.bytes(&format!("files/{index}"), room)?;
@@ -229,6 +237,19 @@ impl Archive {
         contents.map_err(|cause| Error::new(format!("{name} is missing or damaged: {cause}")))
     }
 
+    /// Refuses from the zip's directory alone an entry that is missing, too short or a bomb.
+    fn expect(&mut self, name: &str, least_bytes: usize) -> Result<()> {
+        self.entry(name, |entry| {
+            if entry.size() < least_bytes as u64 {
+                bail!("it has {} bytes, and the manifest needs {least_bytes}", entry.size());
+            }
+            if entry.size() > SMALL_ENTRY.max(entry.compressed_size().saturating_mul(MOST_INFLATION)) {
+                bail!("it inflates over {MOST_INFLATION} times, to {} MiB", entry.size() / files::MIB);
+            }
+            Ok(())
+        })
+    }
+
     fn bytes(&mut self, name: &str, limit: u64) -> Result<Vec<u8>> {
         self.entry(name, |entry| {
             let declared = entry.size();
@@ -236,6 +257,7 @@ impl Archive {
                 bail!("it is over the limit of {} MiB", limit / files::MIB);
             }
             let mut bytes = Vec::new();
+            bytes.try_reserve_exact(declared as usize + 1).map_err(Error::new)?;
             entry.take(declared + 1).read_to_end(&mut bytes).map_err(Error::new)?;
             if bytes.len() as u64 > declared {
                 bail!("it is longer than it declares");

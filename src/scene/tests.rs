@@ -105,7 +105,7 @@ fn a_scene_reads_the_same_however_it_was_saved() {
 
 #[test]
 fn the_reference_page_matches_the_declarations() {
-    const PATH: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/docs/settings.md");
+    const PATH: &str = "docs/settings.md";
     let intro = "# Settings\n\nEvery key of a scene. [Scenes](scenes.md) explains the types. \
         This page is generated from the declarations in `src/`:\n`UPDATE_DOCS=1 cargo test reference_page` rewrites it.\n";
     let page = format!("{intro}{}", reference::markdown(&mut Settings::default()));

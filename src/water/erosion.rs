@@ -4,7 +4,7 @@
 //! `slide` moves ground between neighbours. docs/erosion.md gives the equations.
 
 use crate::fields::Fields;
-use crate::gpu::{Bindings, Commands, Texture, mirror};
+use crate::gpu::{Bindings, Commands, mirror};
 use crate::settings::{Field, choice, settings};
 
 choice! {
@@ -25,6 +25,8 @@ settings! {
         threshold: f64 = 5.0 => unit("Pa").limits(0.0, 1e5).slider(0.0, 200.0);
         /// The share of the water's pull that a closed wood takes off the ground, if there is an ecosystem. Turf takes less.
         roots: f64 = 0.8 => range(0.0, 1.0);
+        /// The share of its threshold and of its talus slope that soil loses when it is soaked, if there is `[moisture]`.
+        soaked_weakening: f64 = 0.3 => range(0.0, 1.0);
         /// How far clear water runs over soil before it is mostly loaded. Shorter dissolves the ground faster.
         uptake_length: f64 = 200.0 => unit("m").limits(1e-3, 1e7).log_slider(1.0, 5000.0);
         /// How fast sediment that the water cannot hold sinks.
@@ -67,6 +69,8 @@ mirror! {
         soil_slope: f32,
         rock_slope: f32,
         roots: f32,
+        weakening: f32,
+        soil_room: f32,
         simple_rule: u32,
     }
 }
@@ -77,7 +81,7 @@ pub(super) fn tangent(degrees: f64) -> f32 {
 }
 
 impl ErosionSettings {
-    pub(super) fn constants(&self) -> Erosion {
+    pub(super) fn constants(&self, soil_room: f32) -> Erosion {
         let lapsed = |rate: f64| (rate * self.time_lapse) as f32;
         Erosion {
             capacity: lapsed(self.capacity),
@@ -93,25 +97,32 @@ impl ErosionSettings {
             soil_slope: tangent(self.talus_angle),
             rock_slope: tangent(self.rock_angle),
             roots: self.roots as f32,
+            weakening: self.soaked_weakening as f32,
+            soil_room,
             simple_rule: (self.rule == Rule::Simple).into(),
         }
     }
 }
 
-/// Applies a batch's erosion. `timed` adds the clock to a set of bindings.
+/// Applies a batch's erosion. The ground goes out to a scratch texture and back.
 pub(super) fn erode(
     commands: &mut Commands,
     fields: &mut Fields,
     settings: &ErosionSettings,
-    stir: &Texture,
-    timed: impl Fn(Bindings) -> Bindings,
+    soil_room: f32,
+    clock: &Bindings,
 ) {
-    let shared =
-        |fields: &Fields| timed(fields.bindings()).constants("erosion", &settings.constants()).texture("stir", stir);
-
-    let bindings = shared(fields).advance("ground", &mut fields.ground).advance("sediment", &mut fields.sediment);
+    fields.provide_spare(commands.gpu());
+    let shared = fields
+        .bindings()
+        .and(clock)
+        .constants("erosion", &settings.constants(soil_room))
+        .texture("stir", &fields.spare);
+    let dissolved = fields.water.scratch();
+    let bindings = shared.clone().texture("ground_next", dissolved).advance("sediment", &mut fields.sediment);
     commands.run("water/dissolve", fields.grid.size, &bindings);
 
-    let bindings = shared(fields).advance("ground", &mut fields.ground).advance("water", &mut fields.water);
-    commands.run("water/slide", fields.grid.ringed_size(), &bindings);
+    let bindings = shared.texture("ground", dissolved).texture("ground_next", &fields.ground);
+    commands.run("water/slide", fields.grid.size, &bindings);
+    commands.run("water/bed", fields.grid.ringed_size(), &fields.bindings().advance("water", &mut fields.water));
 }

@@ -1,5 +1,5 @@
-//! All that acts on the water from outside, packed into one texel a cell: friction, rain, sources
-//! and edges. `shaders/water/step.wgsl` gives the channels.
+//! All that acts on the water from outside: friction, rain, sources and edges.
+//! `shaders/water/forcing.wgsl` gives the meaning of each texture.
 
 use std::collections::BTreeMap;
 
@@ -22,16 +22,17 @@ const MAX_TERMS: usize = 4_000_000;
 const ALL_WALL: &str = "this whole edge is a wall of nodata, so nothing can flow through it";
 
 mirror! {
-    struct Weather {
+    struct Conditions {
+        edges: [f32; 4],
         manning_squared: f32,
         rain: f32,
         evaporation: f32,
+        is_roused: u32,
     }
 }
 
 mirror! {
     struct Feed {
-        force: [f32; 4],
         texel: [u32; 2],
         terms: [u32; 2],
     }
@@ -55,7 +56,11 @@ pub(super) struct Supply {
 }
 
 pub(super) struct Forcing {
-    texture: Texture,
+    inflow: Texture,
+    /// One texel of ones, unless a raster gives the friction or the rain.
+    patterns: Texture,
+    /// The kind of the west, east, north and south edge.
+    edges: [f32; 4],
     feeds: Buffer,
     terms: Buffer,
     points: Buffer,
@@ -91,7 +96,8 @@ impl Forcing {
         let mut builder = Builder {
             grid,
             heights,
-            texels: vec![[0.0; 4]; cell_count(grid.ringed_size())],
+            inflow: vec![0.0; cell_count(grid.ringed_size())],
+            edges: [0.0; 4],
             terms: BTreeMap::new(),
             points: Vec::new(),
             varies: false,
@@ -101,15 +107,17 @@ impl Forcing {
             Some(_) => inputs.field::<WaterSettings>(grid, key, field),
             None => Ok(Values::Uniform(1.0)),
         };
-        builder.add_friction(&pattern("water.manning", &settings.manning)?, settings.edges.wraps());
-        let peak_rain_pattern = builder.add_rain(&pattern("water.rain", &settings.rain)?);
+        let (manning, rain) = (pattern("water.manning", &settings.manning)?, pattern("water.rain", &settings.rain)?);
+        let land = heights.values.iter().enumerate().filter(|(_, height)| !height.is_nan());
+        let peak_rain_pattern = land.map(|(index, _)| rain.at(index)).fold(0.0, f32::max).into();
+        let patterns = patterns(gpu, grid, &manning, &rain, settings.edges.wraps())?;
         builder.add_edges(settings, inputs)?;
         for (index, source) in settings.sources.iter().enumerate() {
             let key = format!("water.sources.{index}");
             let shares = source_shares(grid, heights, source, &format!("{key}.at"))?;
             builder.add_flow(&source.flow, &format!("{key}.flow"), inputs, |_| shares)?;
         }
-        builder.finish(gpu, peak_rain_pattern)
+        builder.finish(gpu, patterns, peak_rain_pattern)
     }
 
     /// The fastest that any cell can fill, in m/s.
@@ -117,22 +125,40 @@ impl Forcing {
         self.peak_inflow + self.peak_rain_pattern * scale(&settings.rain) * MM_PER_HOUR
     }
 
-    pub fn bind(&self, bindings: Bindings, settings: &WaterSettings, rains: bool) -> Bindings {
-        let weather = Weather {
+    /// Takes blank patterns if the other has any, so that both run the same variant of the step.
+    pub fn imitate(&mut self, gpu: &Gpu, other: &Self) {
+        if other.patterns.size() != [1; 2] {
+            self.patterns = Texture::new(gpu, "forcing", self.inflow.size(), wgpu::TextureFormat::Rgba32Float);
+        }
+    }
+
+    /// Offers any system the patterns.
+    pub fn bind(&self, bindings: Bindings) -> Bindings {
+        bindings.texture("forcing", &self.patterns)
+    }
+
+    /// All that the water's step needs.
+    pub fn drive(&self, bindings: Bindings, settings: &WaterSettings, rains: bool, is_roused: bool) -> Bindings {
+        let [west, east, north, south] = self.edges;
+        let conditions = Conditions {
+            edges: [east, west, south, north],
             manning_squared: scale(&settings.manning).powi(2) as f32,
             rain: steady_rain(settings) * f32::from(rains),
             evaporation: (settings.evaporation * MM_PER_HOUR) as f32,
+            is_roused: is_roused.into(),
         };
-        bindings.texture("forcing", &self.texture).constants("weather", &weather)
+        let bindings = self.bind(bindings).flag("HAS_PATTERNS", self.patterns.size() != [1; 2]);
+        bindings.texture("inflow", &self.inflow).constants("conditions", &conditions)
     }
 
     /// Reads back what was last fed. `heights` has no data at walls.
     pub fn supplies(&self, gpu: &Gpu, settings: &WaterSettings, heights: &Raster) -> Result<Vec<Supply>> {
-        let (texels, pitch) = (self.texture.read::<[f32; 4]>(gpu)?, self.texture.size()[0] as usize);
+        let (inflow, pitch) = (self.inflow.read::<f32>(gpu)?, self.inflow.size()[0] as usize);
+        let patterns = self.patterns.read::<[f32; 4]>(gpu)?;
         let [rain, evaporation] = [scale(&settings.rain), settings.evaporation].map(|rate| (rate * MM_PER_HOUR) as f32);
         let supply = |([column, row], ground): ([u32; 2], &f32)| {
             let texel = (row as usize + 1) * pitch + column as usize + 1;
-            let [friction, _, inflow, pattern] = texels[texel];
+            let [friction, _, pattern, _] = patterns[texel.min(patterns.len() - 1)];
             let [columns, rows] = heights.size;
             let rings = [
                 (column == 0, texel - 1),
@@ -140,14 +166,15 @@ impl Forcing {
                 (row == 0, texel - pitch),
                 (row + 1 == rows, texel + pitch),
             ];
-            let beyond = rings.into_iter().filter_map(|(is_ring, ring)| match texels[ring] {
+            let beyond = rings.into_iter().zip(self.edges).filter_map(|((is_ring, ring), kind)| match kind {
                 _ if !is_ring || ground.is_nan() => None,
-                [.., drop, OPEN_EDGE] => Some(ground - drop),
-                [.., level, LEVEL_EDGE] => Some(level.max(*ground)),
+                OPEN_EDGE => Some(ground - inflow[ring]),
+                LEVEL_EDGE => Some(inflow[ring].max(*ground)),
                 _ => None,
             });
             let manning = friction.sqrt() * scale(&settings.manning) as f32;
-            Supply { rate: inflow + pattern * rain - evaporation, manning, beyond: beyond.reduce(f32::min) }
+            let rain = if ground.is_nan() { 0.0 } else { pattern * rain };
+            Supply { rate: inflow[texel] + rain - evaporation, manning, beyond: beyond.reduce(f32::min) }
         };
         Ok(cells(heights.size).zip(&heights.values).map(supply).collect())
     }
@@ -159,7 +186,7 @@ impl Forcing {
                 .buffer("feeds", &self.feeds)
                 .buffer("terms", &self.terms)
                 .buffer("points", &self.points)
-                .texture("forcing", &self.texture);
+                .texture("inflow", &self.inflow);
             commands.run(
                 "water/feed",
                 [self.feed_count.min(FEEDS_PER_ROW), self.feed_count.div_ceil(FEEDS_PER_ROW)],
@@ -174,10 +201,30 @@ fn scale(field: &Field) -> f64 {
     if field.file.is_some() { 1.0 } else { field.scale }
 }
 
+fn patterns(gpu: &Gpu, grid: &Grid, manning: &Values, rain: &Values, wraps: [bool; 2]) -> Result<Texture> {
+    let is_uniform = [manning, rain].iter().all(|values| matches!(values, Values::Uniform(_)));
+    let size = if is_uniform { [1; 2] } else { grid.ringed_size() };
+    let at = |values: &Values, texel: [u32; 2]| {
+        let [column, row] = [0, 1].map(|axis| match texel[axis].saturating_sub(1) {
+            beyond if beyond >= grid.size[axis] && wraps[axis] => 0,
+            cell => cell.min(grid.size[axis] - 1) as usize,
+        });
+        values.at(row * grid.size[0] as usize + column)
+    };
+    let texel = |[x, y]: [u32; 2]| {
+        // A face takes the mean of its two cells.
+        let face = |other| ((at(manning, [x, y]) + at(manning, other)) / 2.0).powi(2);
+        [face([x + 1, y]), face([x, y + 1]), at(rain, [x, y]), 0.0]
+    };
+    let texture = Texture::new(gpu, "forcing", size, wgpu::TextureFormat::Rgba32Float);
+    texture.write(gpu, &cells(size).map(texel).collect::<Vec<_>>()).map(|()| texture)
+}
+
 struct Builder<'a> {
     grid: &'a Grid,
     heights: &'a Raster,
-    texels: Vec<[f32; 4]>,
+    inflow: Vec<f32>,
+    edges: [f32; 4],
     /// By texel, each with its peak in m/s.
     terms: BTreeMap<[u32; 2], Vec<(Term, f64)>>,
     points: Vec<[f32; 2]>,
@@ -186,38 +233,6 @@ struct Builder<'a> {
 }
 
 impl Builder<'_> {
-    fn texel(&mut self, [x, y]: [u32; 2]) -> &mut [f32; 4] {
-        &mut self.texels[y as usize * self.grid.ringed_size()[0] as usize + x as usize]
-    }
-
-    /// A face takes the mean of its two cells.
-    fn add_friction(&mut self, manning: &Values, wraps: [bool; 2]) {
-        let size = self.grid.size;
-        let at = |texel: [u32; 2]| {
-            let [column, row] = [0, 1].map(|axis| match texel[axis].saturating_sub(1) {
-                beyond if beyond >= size[axis] && wraps[axis] => 0,
-                cell => cell.min(size[axis] - 1) as usize,
-            });
-            manning.at(row * size[0] as usize + column)
-        };
-        for ([x, y], texel) in cells(self.grid.ringed_size()).zip(&mut self.texels) {
-            texel[0] = ((at([x, y]) + at([x + 1, y])) / 2.0).powi(2);
-            texel[1] = ((at([x, y]) + at([x, y + 1])) / 2.0).powi(2);
-        }
-    }
-
-    /// Returns the pattern's peak.
-    fn add_rain(&mut self, rain: &Values) -> f64 {
-        let mut peak = 0f32;
-        for (index, [column, row]) in cells(self.grid.size).enumerate() {
-            if !self.heights.values[index].is_nan() {
-                self.texel([column + 1, row + 1])[3] = rain.at(index);
-                peak = peak.max(rain.at(index));
-            }
-        }
-        peak.into()
-    }
-
     fn add_edges(&mut self, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
         let edges = &settings.edges;
         let sides = [("west", &edges.west), ("east", &edges.east), ("north", &edges.north), ("south", &edges.south)];
@@ -245,9 +260,10 @@ impl Builder<'_> {
                     }
                 }
                 Edge::Open => {
-                    for ((ring, border), inner) in line(0).zip(line(1)).zip(line(2)) {
+                    self.edges[side] = OPEN_EDGE;
+                    for (([x, y], border), inner) in line(0).zip(line(1)).zip(line(2)) {
                         // The land beyond goes on falling as it did. `max` turns a wall's NaN to 0.
-                        self.texel(ring)[2..].copy_from_slice(&[(height(inner) - height(border)).max(0.0), OPEN_EDGE]);
+                        self.inflow[(y * (size[0] + 2) + x) as usize] = (height(inner) - height(border)).max(0.0);
                     }
                 }
                 Edge::Level(level) => {
@@ -255,8 +271,8 @@ impl Builder<'_> {
                     let depths = levels.iter().map(|[_, level]| level - f64::from(lowest));
                     self.peak_edge_depth = depths.fold(self.peak_edge_depth, f64::max);
                     let points = self.add_points(&levels);
+                    self.edges[side] = LEVEL_EDGE;
                     for ring in line(0) {
-                        self.texel(ring)[3] = LEVEL_EDGE;
                         self.terms.entry(ring).or_default().push((Term { points, weight: 1.0, span: 0.0 }, 0.0));
                     }
                 }
@@ -310,18 +326,20 @@ impl Builder<'_> {
         [start, self.points.len() as u32]
     }
 
-    fn finish(mut self, gpu: &Gpu, peak_rain_pattern: f64) -> Result<Forcing> {
+    fn finish(self, gpu: &Gpu, patterns: Texture, peak_rain_pattern: f64) -> Result<Forcing> {
         let (mut feeds, mut terms, mut peak_inflow) = (Vec::new(), Vec::new(), 0f64);
-        for (texel, cell_terms) in std::mem::take(&mut self.terms) {
+        for (texel, cell_terms) in self.terms {
             let start = terms.len() as u32;
             terms.extend(cell_terms.iter().map(|(term, _)| *term));
-            feeds.push(Feed { force: *self.texel(texel), texel, terms: [start, terms.len() as u32] });
+            feeds.push(Feed { texel, terms: [start, terms.len() as u32] });
             peak_inflow = peak_inflow.max(cell_terms.iter().map(|(_, peak)| peak).sum());
         }
-        let texture = Texture::new(gpu, "forcing", self.grid.ringed_size(), wgpu::TextureFormat::Rgba32Float);
-        texture.write(gpu, &self.texels)?;
+        let inflow = Texture::new(gpu, "inflow", self.grid.ringed_size(), wgpu::TextureFormat::R32Float);
+        inflow.write(gpu, &self.inflow)?;
         Ok(Forcing {
-            texture,
+            inflow,
+            patterns,
+            edges: self.edges,
             feeds: Buffer::structs(gpu, "feeds", &feeds),
             terms: Buffer::structs(gpu, "terms", &terms),
             points: Buffer::array(gpu, "points", &self.points),

@@ -14,6 +14,7 @@ mod series;
 mod settings;
 mod start;
 mod steady;
+mod strips;
 #[cfg(test)]
 mod twin;
 
@@ -27,19 +28,16 @@ pub(crate) use start::{harden, lay_ground, pour};
 
 use crate::error::Result;
 use crate::fields::{Fields, Grid, Inputs};
-use crate::gpu::{Bindings, Commands, Download, Gpu, Texture, mirror};
+use crate::gpu::{Bindings, Commands, Download, Gpu, mirror};
 use crate::raster::{Place, Raster};
 use clock::BATCH_STEPS;
 use forcing::Forcing;
+use strips::Strips;
 
 const GRAVITY: f64 = 9.81;
 const COURANT: f64 = 0.5;
 /// A dry map steps as if it held water this share of a cell's side deep.
 const DRY_DEPTH_SHARE: f64 = 0.01;
-/// The most cells that one thread of `shaders/water/step.wgsl` marches along. Long strips repeat
-/// less work, and short ones give a real GPU enough threads.
-const SOFTWARE_STRIP: u32 = 256;
-const HARDWARE_STRIP: u32 = 32;
 /// Steps between looks at the greatest depth. A crest moves two cells at most meanwhile.
 const MAX_DEPTH_STEPS: u64 = 4;
 const AVERAGE_BATCHES: u64 = 4;
@@ -55,10 +53,11 @@ pub(crate) struct Water {
     pub gauges: Gauges,
     /// Whether the weather brings its rain, through snow and soil.
     pub leaves_rain: bool,
+    /// The metres of water that soak the soil.
+    pub soil_room: f32,
     settings: WaterSettings,
     forcing: Forcing,
-    /// Passes between the erosion kernels, once they have run.
-    stir: Option<Texture>,
+    strips: Strips,
 }
 
 /// What the CPU is still to learn of some steps that it submitted.
@@ -83,8 +82,9 @@ impl Water {
         Ok(Self {
             forcing: Forcing::new(gpu, &settings, grid, heights, inputs)?,
             gauges: Gauges::new(gpu, &settings, grid, heights, clock.time(), record)?,
-            stir: None,
+            strips: Strips::new(gpu, grid),
             leaves_rain: false,
+            soil_room: 1.0,
             clock,
             settings,
         })
@@ -113,7 +113,8 @@ impl Water {
     }
 
     /// Readies edges, sources and gauges for a step, and changes no state.
-    pub fn prepare(&self, commands: &mut Commands, fields: &mut Fields) {
+    pub fn prepare(&mut self, commands: &mut Commands, fields: &mut Fields) {
+        self.strips.rouse();
         fields.wraps = self.settings.edges.wraps();
         self.forcing.feed(commands, self.clock.bind(Bindings::new()));
         self.read_gauges(commands, fields);
@@ -136,33 +137,26 @@ impl Water {
 
     /// Runs every kernel of a step on a tiny world of its own. Drivers compile a kernel when it
     /// first runs, and that is set-up, not stepping.
-    pub fn warm_up(gpu: &Gpu, erosion: Option<&ErosionSettings>, inputs: &mut Inputs) -> Result<()> {
+    pub fn warm_up(&self, gpu: &Gpu, erosion: Option<&ErosionSettings>, inputs: &mut Inputs) -> Result<()> {
         let grid = Grid { size: [2; 2], cell: [1.0; 2], place: Place::local([2; 2], [1.0; 2]) };
-        let mut water = Self::new(
-            gpu,
-            WaterSettings::default(),
-            &grid,
-            &grid.raster(vec![0.0; 4]),
-            ClockState::default(),
-            Vec::new(),
-            inputs,
-        )?;
+        let (settings, heights) = (WaterSettings::default(), grid.raster(vec![0.0; 4]));
+        let mut water = Self::new(gpu, settings, &grid, &heights, ClockState::default(), Vec::new(), inputs)?;
+        water.forcing.imitate(gpu, &self.forcing);
         let (mut fields, mut commands) = (Fields::new(gpu, grid), Commands::new(gpu));
         for _ in 0..AVERAGE_BATCHES * BATCH_STEPS {
-            water.step(gpu, &mut commands, &mut fields, erosion, Bounds::NONE);
+            water.step(&mut commands, &mut fields, erosion, Bounds::NONE);
         }
         commands.submit()
     }
 
     /// A step of no time, after a change from outside: it sets the ring and measures the waves.
-    pub fn survey(&self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
+    pub fn survey(&mut self, commands: &mut Commands, fields: &mut Fields, eroding: bool) {
         self.tick(commands, &fields.grid, Bounds::STANDSTILL);
-        self.flow(gpu, commands, fields, eroding, false);
+        self.flow(commands, fields, eroding, false);
     }
 
     pub fn step(
         &mut self,
-        gpu: &Gpu,
         commands: &mut Commands,
         fields: &mut Fields,
         erosion: Option<&ErosionSettings>,
@@ -173,8 +167,9 @@ impl Water {
         if self.forcing.varies {
             self.forcing.feed(commands, self.clock.bind(Bindings::new()));
         }
-        let is_due = |period| self.clock.steps.is_multiple_of(period);
-        self.flow(gpu, commands, fields, erosion.is_some(), is_due(MAX_DEPTH_STEPS));
+        let steps = self.clock.steps;
+        let is_due = |period| steps.is_multiple_of(period);
+        self.flow(commands, fields, erosion.is_some(), is_due(MAX_DEPTH_STEPS));
 
         if is_due(AVERAGE_BATCHES * BATCH_STEPS) {
             let averaging = Averaging { memory: (self.settings.memory / AVERAGE_BATCHES as f64) as f32 };
@@ -185,10 +180,7 @@ impl Water {
             );
         }
         if let Some(settings) = erosion.filter(|_| is_due(BATCH_STEPS)) {
-            let stir = self
-                .stir
-                .get_or_insert_with(|| Texture::new(gpu, "stir", fields.grid.size, wgpu::TextureFormat::Rg32Float));
-            erosion::erode(commands, fields, settings, stir, |bindings| self.clock.bind(bindings));
+            erosion::erode(commands, fields, settings, self.soil_room, &self.clock.bind(Bindings::new()));
         }
         self.read_gauges(commands, fields);
     }
@@ -205,7 +197,7 @@ impl Water {
 
     /// Offers other systems the clock and the forcing.
     pub fn bind(&self, bindings: Bindings) -> Bindings {
-        self.forcing.bind(self.clock.bind(bindings), &self.settings, false)
+        self.forcing.bind(self.clock.bind(bindings))
     }
 
     /// Asks for the outcome of the steps submitted from `first_step` on.
@@ -227,6 +219,11 @@ impl Water {
         Ok(true)
     }
 
+    #[cfg(test)]
+    pub fn share_at_rest(&self, gpu: &Gpu) -> f64 {
+        self.strips.share_at_rest(gpu)
+    }
+
     fn tick(&self, commands: &mut Commands, grid: &Grid, bounds: Bounds) {
         let side = grid.cell[0].min(grid.cell[1]);
         let reach = COURANT * side;
@@ -237,21 +234,17 @@ impl Water {
         self.clock.tick(commands, bounds, reach, dry_step.min(filling_step));
     }
 
-    fn flow(&self, gpu: &Gpu, commands: &mut Commands, fields: &mut Fields, eroding: bool, tracks_max: bool) {
+    fn flow(&mut self, commands: &mut Commands, fields: &mut Fields, eroding: bool, tracks_max: bool) {
         if !self.settings.enabled {
             return;
         }
-        let shared = self.forcing.bind(self.clock.bind(fields.bindings()), &self.settings, !self.leaves_rain);
-        let bindings =
-            shared.flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max).advance("water", &mut fields.water);
-        let bindings = if eroding {
-            bindings.advance("sediment", &mut fields.sediment)
-        } else {
-            bindings.hold("sediment", &fields.sediment)
-        };
-        let [columns, rows] = fields.grid.ringed_size();
-        let strip = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
-        commands.run("water/step", [rows, columns.div_ceil(strip)], &bindings);
+        let rains = !self.leaves_rain;
+        let is_roused = self.strips.begin_step(fields, [eroding, rains]) || !self.settings.sleep;
+        let bindings = self.forcing.drive(self.clock.bind(fields.bindings()), &self.settings, rains, is_roused);
+        let bindings = (self.strips.bind(bindings).flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max))
+            .advance("water", &mut fields.water)
+            .advance_if(eroding, "sediment", &mut fields.sediment);
+        commands.run("water/step", self.strips.threads(), &bindings);
     }
 
     fn read_gauges(&self, commands: &mut Commands, fields: &Fields) {

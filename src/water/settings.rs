@@ -33,6 +33,8 @@ settings! {
         gauge_interval: f64 = 1.0 => unit("s").limits(1e-4, 1e9).log_slider(0.1, 600.0);
         /// How long the running average of depth, which the surface rules read, remembers water.
         memory: f64 = 120.0 => unit("s").limits(1e-3, 1e9).log_slider(1.0, 3600.0);
+        /// Skips dry land and still water. The result is the same either way, so turn it off only to measure the gain.
+        sleep: bool = true;
     }
 }
 

@@ -137,7 +137,7 @@ impl Weather<'_> {
         };
         let given = self.given(gpu, &fields.grid, inputs)?;
         let mut commands = Commands::new(gpu);
-        let bindings = advanced(ruled.constants("stores", &stores).texture("given", &given), fields, fresh);
+        let bindings = advanced(gpu, ruled.constants("stores", &stores).texture("given", &given), fields, fresh);
         commands.run("surface/first_stores", fields.grid.size, &bindings);
         commands.submit()
     }
@@ -171,8 +171,9 @@ impl Weather<'_> {
             return;
         }
         let (season, kept) = (self.season(), [self.snow.is_some(), self.moisture.is_some()]);
+        let gpu = commands.gpu().clone();
         let shared =
-            |fields: &mut Fields| advanced(around(fields.bindings()).constants("season", &season), fields, kept);
+            |fields: &mut Fields| advanced(&gpu, around(fields.bindings()).constants("season", &season), fields, kept);
         let [columns, rows] = fields.grid.ringed_size();
         let bindings = shared(fields).flag("HAS_RIVERS", self.has_rivers).advance("water", &mut fields.water);
         commands.run("weather/column", [columns, rows.div_ceil(STRIP)], &bindings);
@@ -216,7 +217,12 @@ impl Weather<'_> {
 }
 
 /// Has a kernel write the snow, the soil water, or both.
-fn advanced(bindings: Bindings, fields: &mut Fields, [snow, soil]: [bool; 2]) -> Bindings {
+fn advanced(gpu: &Gpu, bindings: Bindings, fields: &mut Fields, [snow, soil]: [bool; 2]) -> Bindings {
     let bindings = bindings.flag("HAS_SNOW", snow).flag("HAS_SOIL", soil);
-    bindings.advance_if(snow, "snowpack", &mut fields.snowpack).advance_if(soil, "soil_water", &mut fields.soil_water)
+    let bindings = bindings.advance_if(snow, "snowpack", &mut fields.snowpack);
+    if !soil {
+        return bindings.texture("soil_water_next", &fields.spare);
+    }
+    fields.provide_spare(gpu);
+    bindings.exchange("soil_water", &mut fields.soil_water, &mut fields.spare)
 }

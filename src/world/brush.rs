@@ -2,7 +2,7 @@
 
 use super::World;
 use crate::error::Result;
-use crate::gpu::{Commands, mirror};
+use crate::gpu::{Bindings, Commands, mirror};
 
 mirror! {
     /// `shaders/world/dab.wgsl` explains these.
@@ -34,14 +34,13 @@ impl World {
     pub(crate) fn dab(&mut self, dab: &Dab) -> Result<()> {
         let fields = &mut self.fields;
         fields.keep(&self.gpu, "sculpted", true);
-        let bindings = fields
-            .bindings()
-            .constants("dab", dab)
-            .advance("ground", &mut fields.ground)
-            .advance("water", &mut fields.water);
-        let mut commands = Commands::new(&self.gpu);
-        commands.run("world/brush", fields.grid.ringed_size(), &bindings);
-        self.water.survey(&self.gpu, &mut commands, fields, self.scene.settings.erosion().is_some());
+        let (mut commands, bindings) = (Commands::new(&self.gpu), fields.bindings().constants("dab", dab));
+        let scratch = fields.water.scratch();
+        commands.run("world/brush", fields.grid.size, &bindings.clone().texture("ground_next", scratch));
+        let copy = Bindings::new().texture("texels", scratch).texture("texels_next", &fields.ground);
+        commands.run("gpu/copy", fields.grid.size, &copy);
+        commands.run("world/pour", fields.grid.ringed_size(), &bindings.advance("water", &mut fields.water));
+        self.water.survey(&mut commands, fields, self.scene.settings.erosion().is_some());
         self.revision.fields += 1;
         self.revision.sculpted += u64::from(dab.water == 0.0 && dab.wave == 0.0 || dab.ground != 0.0);
         commands.submit()

@@ -32,11 +32,7 @@ impl World {
         }
         table_at(&mut settings, key.rsplit_once('.').unwrap_or_default().0).into_iter().for_each(|table| table.reset());
         let (default, grid) = (field_at(&mut settings, key)?.1.scale as f32, &self.fields.grid);
-        let mut inputs = Inputs {
-            assets: &mut self.scene.assets,
-            warnings: &mut self.warnings,
-            georeferenced: self.terrain.georeferenced,
-        };
+        let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, self.terrain.georeferenced);
         let values = match inputs.declared_field(grid, key, &field, (spec.limits, default))? {
             Values::Uniform(value) => vec![value; grid.cell_count()],
             Values::Cells(values) => values,

@@ -78,11 +78,7 @@ impl World {
     }
 
     fn recipe(&mut self, dla: &DlaSettings, seed: u32) -> Result<Recipe> {
-        let inputs = &mut Inputs {
-            assets: &mut self.scene.assets,
-            warnings: &mut self.warnings,
-            georeferenced: self.terrain.georeferenced,
-        };
+        let inputs = &mut Inputs::new(&mut self.scene.assets, &mut self.warnings, self.terrain.georeferenced);
         dla.recipe(&self.fields.grid, seed, inputs)
     }
 }

@@ -1,7 +1,9 @@
 //! The world: it owns the fields, the clock and the order of the systems.
 
+mod appointments;
 mod brush;
 mod canvas;
+mod fire;
 mod growth;
 mod layers;
 mod lightning;
@@ -9,6 +11,7 @@ mod outputs;
 mod planet;
 mod plants;
 mod probe;
+mod room;
 mod saving;
 mod snapshot;
 mod starting;
@@ -121,8 +124,8 @@ impl World {
 
     /// Has the driver compile the kernels now, so that timed steps do not wait for it.
     pub(crate) fn warm_up(&mut self) -> Result<()> {
-        let mut inputs = Inputs { assets: &mut self.scene.assets, warnings: &mut self.warnings, georeferenced: false };
-        Water::warm_up(&self.gpu, self.scene.settings.erosion(), &mut inputs)?;
+        let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, false);
+        self.water.warm_up(&self.gpu, self.scene.settings.erosion(), &mut inputs)?;
         self.gpu.wait()
     }
 
@@ -165,11 +168,7 @@ impl World {
         self.harden(&self.settings().clone(), settings)?;
         let surface = surface_settings(settings);
         let masks_changed = surface.masks() != surface_settings(self.settings()).masks();
-        let inputs = &mut Inputs {
-            assets: &mut self.scene.assets,
-            warnings: &mut self.warnings,
-            georeferenced: self.terrain.georeferenced,
-        };
+        let inputs = &mut Inputs::new(&mut self.scene.assets, &mut self.warnings, self.terrain.georeferenced);
         let masks = masks_changed.then(|| surface.load_masks(&self.gpu, &self.fields.grid, inputs)).transpose()?;
         if water_changed {
             self.water.retune(&self.gpu, water, &self.fields.grid, &self.terrain.heights, inputs)?;
@@ -191,11 +190,7 @@ impl World {
         if old == new {
             return Ok(());
         }
-        let inputs = &mut Inputs {
-            assets: &mut self.scene.assets,
-            warnings: &mut self.warnings,
-            georeferenced: self.terrain.georeferenced,
-        };
+        let inputs = &mut Inputs::new(&mut self.scene.assets, &mut self.warnings, self.terrain.georeferenced);
         water::harden(&self.gpu, &self.fields, &new, inputs)
     }
 
@@ -207,8 +202,7 @@ impl World {
         water: Water,
         mut warnings: Vec<String>,
     ) -> Result<Self> {
-        let inputs =
-            &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
+        let inputs = &mut Inputs::new(&mut scene.assets, &mut warnings, terrain.georeferenced);
         let surface = surface_settings(&scene.settings);
         surface.check(inputs);
         let masks = surface.load_masks(gpu, &fields.grid, inputs)?;
@@ -242,7 +236,7 @@ impl World {
         let mut commands = Commands::new(&self.gpu);
         self.water.prepare(&mut commands, &mut self.fields);
         if survey {
-            self.water.survey(&self.gpu, &mut commands, &mut self.fields, self.scene.settings.erosion().is_some());
+            self.water.survey(&mut commands, &mut self.fields, self.scene.settings.erosion().is_some());
         }
         commands.submit()?;
         self.revision.fields += 1;

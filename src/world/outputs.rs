@@ -60,6 +60,7 @@ impl World {
         report["stepping_s"] = timings.stepping_s.into();
         report["since_time_0"] = self.between(&Mark { volumes: self.first_volumes, ..Mark::default() }, &end);
         if let Some(profiler) = &self.profiler {
+            report["gpu_bytes"] = self.gpu.bytes_in_use().map(|bytes| bytes - profiler.bytes()).into();
             report["copy_ms"] = profiler.copy_ms().into();
             report["step_ms"] =
                 (end.steps > start.steps).then(|| 1e3 * timings.stepping_s / (end.steps - start.steps) as f64).into();

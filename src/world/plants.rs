@@ -21,11 +21,7 @@ impl World {
             return Ok(());
         };
         let (gpu, now, land) = (&self.gpu, self.time(), self.land(settings)?);
-        let inputs = &mut Inputs {
-            assets: &mut self.scene.assets,
-            warnings: &mut self.warnings,
-            georeferenced: self.terrain.georeferenced,
-        };
+        let inputs = &mut Inputs::new(&mut self.scene.assets, &mut self.warnings, self.terrain.georeferenced);
         let last = self.ecosystem.as_ref();
         let recipe = Recipe::new(gpu, wanted, settings.seed, &self.fields.grid, inputs, last.map(|last| &last.recipe))?;
         let population = last.map(|last| last.population(gpu)).transpose()?.or(saved);
@@ -95,6 +91,18 @@ impl World {
             Ok(population.write_plants(out, grid, |east, south| ground.height_near(east, south))?)
         })?;
         write_atomically(&folder.join("populations.csv"), |out| Ok(population.write_history(out)?))
+    }
+
+    /// Once the plants are there: gives fire its fuel and erosion its roots, if either needs them and has none yet.
+    pub(super) fn provide_cover(&mut self) -> Result<()> {
+        let settings = self.settings();
+        let is_wanted = settings.fire().is_some() || (settings.erosion().is_some() && settings.ecosystem().is_some());
+        if self.fields.keep(&self.gpu, "plant_cover", is_wanted) && is_wanted {
+            let mut commands = Commands::new(&self.gpu);
+            self.cover(&mut commands)?;
+            commands.submit()?;
+        }
+        self.keep_appointments(0, false)
     }
 
     /// Records a fresh look at the plants, as roots and as fuel.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{World, water_settings};
+use super::{World, room, water_settings};
 use crate::error::{Error, Result};
 use crate::fields::{Fields, Inputs, WALL};
 use crate::gpu::Gpu;
@@ -66,7 +66,8 @@ impl World {
 
     pub(super) fn resume(gpu: &Gpu, scene: &Scene, saved: &Saved) -> Result<Self> {
         let summary = &saved.summary;
-        summary.grid.check(gpu).map_err(|cause| Error::in_file(&scene.name, cause))?;
+        let fits = summary.grid.check(gpu).and_then(|()| room::check(gpu, &summary.grid, &scene.settings));
+        fits.map_err(|cause| Error::in_file(&scene.name, cause))?;
         let mut fields = Fields::new(gpu, summary.grid.clone());
         fields.ledger.carried = summary.ledger;
         for name in &summary.fields {
@@ -86,8 +87,7 @@ impl World {
         } else {
             Vec::new()
         };
-        let mut inputs =
-            Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: terrain.georeferenced };
+        let mut inputs = Inputs::new(&mut scene.assets, &mut warnings, terrain.georeferenced);
         let water = Water::new(gpu, settings, &fields.grid, &terrain.heights, summary.clock, record, &mut inputs)?;
 
         let mut world = Self {

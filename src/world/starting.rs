@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow;
 
-use super::{World, planet, water_settings};
+use super::{World, planet, room, water_settings};
 use crate::carve::Carving;
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::fields::{Fields, Geology, Grid, Inputs};
 use crate::gpu::{Commands, Gpu};
 use crate::scene::{Scene, Settings};
@@ -60,9 +60,10 @@ impl World {
     pub(super) fn start(gpu: &Gpu, scene: &Scene, watch: Watch) -> Result<Self> {
         let (mut scene, mut warnings) = (scene.clone(), Vec::new());
         let settings = &scene.settings;
-        let inputs = &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: false };
+        let inputs = &mut Inputs::new(&mut scene.assets, &mut warnings, false);
         let terrain = if settings.is_on_land() { &settings.terrain } else { &planet::stand_in() };
         let mut blueprint = Blueprint::new(gpu, terrain, settings.seed, inputs)?;
+        room::check(gpu, &blueprint.grid, settings).map_err(|cause| Error::at_key("terrain.cells", cause))?;
         planet::survey_site(gpu, settings, &mut blueprint, inputs)?;
         let (grid, georeferenced) = (blueprint.grid.clone(), inputs.georeferenced);
         let uncarved = &mut |grid: &Grid, inputs: &mut Inputs| blueprint.heights(gpu, grid, inputs);
@@ -92,13 +93,13 @@ impl World {
         mut warnings: Vec<String>,
     ) -> Result<Self> {
         let (settings, Terrain { heights, georeferenced, .. }) = (&scene.settings, &terrain);
-        let inputs = &mut Inputs { assets: &mut scene.assets, warnings: &mut warnings, georeferenced: *georeferenced };
+        let inputs = &mut Inputs::new(&mut scene.assets, &mut warnings, *georeferenced);
         let mut fields = Fields::new(gpu, terrain.grid.clone());
         fields.set_geology(gpu, geology)?;
         gpu.check()?;
         water::lay_ground(gpu, &fields, heights, geology, &settings.erosion.clone().unwrap_or_default(), inputs)?;
         water::pour(gpu, &fields, heights, &water_settings(settings), inputs)?;
-        let water = Water::new(
+        let mut water = Water::new(
             gpu,
             water_settings(settings),
             &fields.grid,

@@ -100,7 +100,7 @@ impl World {
         let (first, bounds) = (self.steps() + 1, self.kept_short(bounds));
         let (mut commands, settings) = (Commands::new(&self.gpu), self.settings().clone());
         for _ in 0..steps {
-            self.water.step(&self.gpu, &mut commands, &mut self.fields, settings.erosion(), bounds);
+            self.water.step(&mut commands, &mut self.fields, settings.erosion(), bounds);
             self.step_weather(&mut commands, &settings)?;
         }
         match &mut self.profiler {

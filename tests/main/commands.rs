@@ -146,6 +146,19 @@ fn bad_arguments_are_explained() {
 
 #[cfg(target_os = "linux")]
 #[test]
+fn a_grid_that_has_no_room_is_refused_with_a_size_that_has() {
+    let limited = "set -f; ulimit -v 4000000; exec \"$0\" run alpine --out out --adapter llvmpipe --set terrain.cells=[8000,8000]";
+    let (folder, mut shell) = (Folder::new(), std::process::Command::new("sh"));
+    let output = shell.args(["-c", limited]).arg(program()).current_dir(folder.path("")).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        output.status.code() == Some(1) && message.contains("has room for") && message.contains("would fit"),
+        "{message}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
 fn with_no_adapter_or_display_it_says_what_to_do_and_info_still_works() {
     let folder = Folder::new();
     folder.raster("a.tif", [3, 2], |x, y| if x + y == 0.0 { f64::NAN } else { x });

@@ -140,7 +140,7 @@ pub fn judge(raster: &Raster) -> Verdict {
 /// stretches that each routes its own way, so concavity is checked on the steady law instead.
 #[test]
 fn the_judge_agrees_with_another_on_real_ground() {
-    let verdict = judge(&Raster::open(concat!(env!("CARGO_MANIFEST_DIR"), "/assets/jacksboro.tif")).unwrap());
+    let verdict = judge(&Raster::open("assets/jacksboro.tif").unwrap());
     let found = [verdict.depression_percent, verdict.depression_ratio, verdict.flat_percent];
     for (found, expected) in found.into_iter().zip([4.597, 0.211, 1.636]) {
         assert!((found / expected - 1.0).abs() < 0.002, "{verdict:?}");

@@ -8,6 +8,7 @@ mod erosion;
 mod exporting;
 mod field_data;
 mod fire;
+mod floors;
 mod flowing;
 mod forcing;
 mod generators;

@@ -140,6 +140,8 @@ fn a_damaged_or_newer_world_is_refused_by_name() {
         (edited("\"format\": 1", "\"format\": 99"), "newer Landform"),
         (edited("31,", "4000000000,"), "over the limit"),
         (edited("31,", "30,"), "ground.npy"),
+        (edited("31,", "16000,"), "the manifest needs"),
+        (tampered(&world, "files/0", |_| vec![0; 65 << 20]), "inflates"),
         (edited("\"steps\": 3", "\"steps\": 4"), "clock"),
         (
             tampered(&world, "water.npy", |bytes| [&bytes[..bytes.len() - 4], &f32::NAN.to_le_bytes()].concat()),
@@ -153,7 +155,7 @@ fn a_damaged_or_newer_world_is_refused_by_name() {
 
 #[test]
 fn a_world_saved_in_format_1_opens_whole() {
-    let scene = Scene::open(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/format-1.landform")).unwrap();
+    let scene = Scene::open("tests/fixtures/format-1.landform").unwrap();
     let mut world = World::new(gpu(), &scene).unwrap();
     assert_eq!(world.time(), 30.0);
     // 12 × 9 cells under 0.5 m of water and 30 s of 360 mm/h.
@@ -191,8 +193,7 @@ fn a_kill_during_a_save_or_a_full_disk_leaves_the_old_world_whole() {
     // The limit on a file's size stands in for a full disk.
     let limited = format!("trap '' XFSZ; set -f; ulimit -f 64; exec \"$0\" {arguments}");
     let mut shell = std::process::Command::new("sh");
-    let output =
-        shell.args(["-c", &limited, env!("CARGO_BIN_EXE_landform")]).current_dir(folder.path("")).output().unwrap();
+    let output = shell.args(["-c", &limited]).arg(program()).current_dir(folder.path("")).output().unwrap();
     assert!(String::from_utf8_lossy(&output.stderr).contains("world.landform: cannot write"), "{output:?}");
     assert!(folder.read("out/world.landform") == old);
 
@@ -209,4 +210,29 @@ fn a_kill_during_a_save_or_a_full_disk_leaves_the_old_world_whole() {
     }
     run.kill().and_then(|()| run.wait()).unwrap();
     assert!(folder.read("out/world.landform") == old);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn ctrl_c_leaves_a_world_that_resumes_exactly() {
+    let folder = Folder::new();
+    folder.write("scene.toml", "terrain.cells = [24, 16]\nwater = { rain = 90, edges = 'open' }\n[erosion]");
+    let arguments = "run scene.toml --out out --steps 1000000000000".split(' ');
+    let mut run = landform().args(arguments).current_dir(folder.path("")).spawn().unwrap();
+    let catches_it = |id: u32| {
+        let status = std::fs::read_to_string(format!("/proc/{id}/status")).unwrap();
+        let caught = status.lines().find_map(|line| line.strip_prefix("SigCgt:")).unwrap();
+        u64::from_str_radix(caught.trim(), 16).unwrap() & 2 != 0
+    };
+    while !catches_it(run.id()) {
+        assert!(run.try_wait().unwrap().is_none(), "it ended by itself");
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    std::process::Command::new("sh").args(["-c", &format!("sleep 0.2; kill -INT {}", run.id())]).status().unwrap();
+    assert_eq!(run.wait().unwrap().code(), Some(130));
+
+    let steps = folder.report("out")["steps"].as_u64().unwrap();
+    folder.succeed("run out/world.landform --out resumed --steps 50");
+    folder.succeed(&format!("run scene.toml --out whole --steps {}", steps + 50));
+    assert!(folder.read("resumed/world.landform") == folder.read("whole/world.landform"));
 }

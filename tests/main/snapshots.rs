@@ -2,7 +2,7 @@
 
 use crate::support::*;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures");
+const FOLDER: &str = "tests/fixtures";
 /// Uncarved, because carving lays its valleys out differently on each adapter.
 const ISLAND: &str = "seed = 3
     terrain = { generator = 'island', cells = [96, 96], width = 3000, height_range = [-40, 500] }

@@ -107,8 +107,13 @@ impl Folder {
     }
 }
 
+/// The command's path. `benches/measure` gives it, on a machine that did not build it.
+pub fn program() -> PathBuf {
+    std::env::var_os("LANDFORM").map_or(env!("CARGO_BIN_EXE_landform").into(), PathBuf::from)
+}
+
 pub fn landform() -> Command {
-    Command::new(env!("CARGO_BIN_EXE_landform"))
+    Command::new(program())
 }
 
 pub fn values(raster: &Raster) -> Vec<f64> {

@@ -134,6 +134,13 @@ fn the_window_opens_sculpts_undoes_redoes_saves_reopens_and_exports() {
 
     answer("ctrl+o", Some("sculpted.landform"));
     title("sculpted.landform");
+    if cfg!(debug_assertions) {
+        // A development build loses its device on this key. The notice of its recovery pushes the panel down.
+        let panel = || (80..400).step_by(4).map(|y| desktop.pixel(60, y)).collect::<Vec<_>>();
+        let before = panel();
+        send("key F9");
+        wait_for("the recovery", || panel() != before && redness() > 50);
+    }
     answer("ctrl+e", None);
     wait_for("the export", || folder.path("sculpted-unreal/manifest.json").exists());
     let manifest: serde_json::Value = serde_json::from_slice(&folder.read("sculpted-unreal/manifest.json")).unwrap();

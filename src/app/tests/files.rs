@@ -69,6 +69,29 @@ fn an_autosave_is_offered_only_once_its_window_has_gone_without_quitting() {
 }
 
 #[test]
+fn a_lost_device_goes_back_to_the_autosave_or_else_to_the_start() {
+    for autosaves in [true, false] {
+        let (home, gpu) = (tempfile::tempdir().unwrap(), Gpu::for_one_test());
+        let mut session = Session::new(&gpu, Scene::from_toml(LAND).unwrap(), Some(home.path().into())).unwrap();
+        finish_building(&mut session);
+        session.preferences.autosave_seconds = if autosaves { 0.0 } else { 1e3 };
+        session.world.dab(&crate::world::Dab { radius: 90.0, ground: 5.0, ..Default::default() }).unwrap();
+        session.draft.camera.pitch = 33.0;
+        session.document.changed(true);
+        session.update(0.1).unwrap();
+        let ground = session.world.layer(Layer::Height).unwrap().values;
+
+        gpu.lose();
+        let cause = session.update(0.1).unwrap_err();
+        let mut session = session.salvage(cause).restore(&Gpu::for_tests(), Some(home.path().into())).unwrap();
+        finish_building(&mut session);
+        assert_eq!(session.world.layer(Layer::Height).unwrap().values == ground, autosaves);
+        assert_eq!((session.draft.camera.pitch, session.document.is_unsaved()), (33.0, autosaves));
+        assert!(session.notice.as_ref().unwrap().contains("the device was lost"));
+    }
+}
+
+#[test]
 fn a_scene_edited_outside_is_merged_in_and_saving_keeps_its_comments() {
     let folder = tempfile::tempdir().unwrap();
     let (path, text) = (folder.path().join("scene.toml"), format!("# Mine\n{LAND}\n[water]\nrain = 5 # drizzle\n"));

@@ -11,6 +11,7 @@ mod orbit;
 mod plants;
 mod weather;
 
+use super::building::lighten;
 use super::*;
 use crate::render::Camera;
 use crate::{Gpu, Layer};
@@ -25,7 +26,10 @@ fn interface(tables: &str) -> Harness<'static, Session> {
 }
 
 fn window(scene: Scene, home: Option<&std::path::Path>) -> Harness<'static, Session> {
-    let gpu = Gpu::for_tests();
+    window_on(Gpu::for_tests(), scene, home)
+}
+
+fn window_on(gpu: Gpu, scene: Scene, home: Option<&std::path::Path>) -> Harness<'static, Session> {
     let mut session = Session::new(&gpu, scene, home.map(Into::into)).unwrap();
     (session.playing, session.tab) = (false, panel::Tab::World);
     finish_building(&mut session);
@@ -110,6 +114,24 @@ fn the_rain_slider_and_the_transport_buttons_drive_the_world() {
     click(&mut harness, "Reset");
     assert_eq!((harness.state().world.time(), total(&harness, Layer::Water)), (0.0, 0.0));
     assert_eq!(harness.state().world.settings().water().unwrap().rain.scale, 360.0);
+}
+
+#[test]
+fn a_paused_window_with_a_still_camera_gives_the_gpu_no_work() {
+    let (gpu, scene) = (Gpu::for_one_test(), Scene::from_toml(&format!("{LAND}\nwater.rain = 50\n[erosion]")).unwrap());
+    let mut harness = window_on(gpu.clone(), scene, None);
+    click(&mut harness, "Play");
+    click(&mut harness, "Pause");
+    for tool in ["Look", "Raise"] {
+        click(&mut harness, tool);
+        harness.hover_at(MIDDLE);
+        // This fails if the interface goes on asking for frames.
+        harness.run_steps(4);
+        harness.run();
+        let before = gpu.submissions();
+        harness.run_steps(10);
+        assert_eq!(gpu.submissions(), before, "{tool}");
+    }
 }
 
 #[test]

@@ -14,7 +14,7 @@ const WIDENING: f32 = 4.0;
 const NARROWEST: f32 = 28.0;
 
 mirror! {
-    /// `shaders/flora/shade.wgsl` explains these.
+    /// `shaders/render/flora/shade.wgsl` explains these.
     struct Layout {
         axes: [[f32; 4]; 3],
         centres: [[f32; 4]; MOST],

@@ -1,4 +1,4 @@
-//! Pictures of a mesh from several sides, which stand for it from afar. `shaders/flora/impostor.wgsl` reads them.
+//! Pictures of a mesh from several sides, which stand for it from afar. `shaders/render/flora/impostor.wgsl` reads them.
 
 use std::f32::consts::FRAC_PI_2;
 

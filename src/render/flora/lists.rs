@@ -1,17 +1,17 @@
 //! The lists of what one view sees. Kernels fill them and write the arguments of their draws, so the CPU never meets a plant.
 
-use super::models::CHUNK;
 use crate::gpu::{Bindings, Buffer, Commands, Draw, Geometry, Gpu, mirror};
+use crate::render::quads::Quads;
 
 /// Plants that find this list full are drawn as impostors.
 const MOST_CHUNKS: usize = 1 << 17;
-/// Of `Shown` in `shaders/flora/shown.wgsl`.
+/// Of `Shown` in `shaders/render/flora/shown.wgsl`.
 const SHOWN_BYTES: usize = 48;
-/// Where `shaders/flora/marshal.wgsl` writes the draws of the meshes and of the impostors.
+/// Where `shaders/render/flora/marshal.wgsl` writes the draws of the meshes and of the impostors.
 const DRAWS: [u64; 2] = [16, 36];
 
 mirror! {
-    /// `shaders/flora/listing.wgsl` explains these.
+    /// `shaders/render/flora/listing.wgsl` explains these.
     pub(super) struct Sight {
         detail: f32,
         years: f32,
@@ -19,7 +19,7 @@ mirror! {
 }
 
 mirror! {
-    /// `shaders/flora/lawn.wgsl` explains these.
+    /// `shaders/render/flora/lawn.wgsl` explains these.
     pub(super) struct Lawn {
         first: [i32; 2],
         reach: f32,
@@ -38,21 +38,18 @@ pub(super) struct Lists {
     chunks: Buffer,
     counts: Buffer,
     arguments: Buffer,
-    /// Of one chunk of quads.
-    indices: Buffer,
+    pub quads: Quads,
 }
 
 impl Lists {
     pub fn new(gpu: &Gpu, room: u32) -> Self {
-        let indices: Vec<_> =
-            (0..CHUNK as u16).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
         Self {
             room,
             shown: Buffer::zeroed(gpu, "shown", room.max(1) as usize * SHOWN_BYTES),
             chunks: Buffer::zeroed(gpu, "chunks", MOST_CHUNKS * size_of::<[u32; 2]>()),
             counts: Buffer::array(gpu, "counts", &[0u32; 2]),
             arguments: Buffer::array(gpu, "arguments", &[0u32; 14]),
-            indices: Buffer::array(gpu, "quads", &indices),
+            quads: Quads::new(gpu),
         }
     }
 
@@ -70,22 +67,19 @@ impl Lists {
             .buffer("arguments", &self.arguments);
         // Near things go first, so that they hide the rest before it is shaded.
         if let Some(lawn) = lawn {
-            commands.run("flora/lawn", [lawn.side; 2], &scene.clone().constants("lawn", &lawn));
+            commands.run("render/flora/lawn", [lawn.side; 2], &scene.clone().constants("lawn", &lawn));
         }
-        commands.run("flora/cull", [plants, 1], &scene);
-        commands.run("flora/marshal", [1, 1], &scene);
-        commands.run_indirect("flora/dress", &self.arguments, &scene);
+        commands.run("render/flora/cull", [plants, 1], &scene);
+        commands.run("render/flora/marshal", [1, 1], &scene);
+        commands.run_indirect("render/flora/dress", &self.arguments, &scene);
         scene
     }
 
     /// With a shader for the meshes and one for the impostors.
     pub fn draws<'a>(&'a self, shaders: [&'static str; 2], bindings: &'a Bindings) -> [Draw<'a>; 2] {
-        [0, 1].map(|index| (shaders[index], bindings, Geometry::Indirect(&self.indices, &self.arguments, DRAWS[index])))
-    }
-
-    /// A quad for each of this many plants.
-    pub fn quads(&self, plants: u32) -> Geometry<'_> {
-        Geometry::Indexed(&self.indices, plants.div_ceil(CHUNK as u32))
+        [0, 1].map(|index| {
+            (shaders[index], bindings, Geometry::Indirect(&self.quads.indices, &self.arguments, DRAWS[index]))
+        })
     }
 
     /// The plants and the chunks of their meshes that were last listed.

@@ -12,7 +12,7 @@ use super::look::Look;
 use super::view::View;
 use super::{Camera, Effort};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Draw, Geometry, Gpu, Pyramid};
+use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, Pyramid};
 use crate::plants::Ecosystem;
 use crate::raster::cell_count;
 use crate::scene::VegetationSettings;
@@ -111,8 +111,8 @@ impl Flora {
             let sums = Buffer::zeroed(gpu, "sums", cell_count(size) * size_of::<[u32; 5]>());
             let layers = ["roof", "sizes"].into_iter().zip(self.canopy.bases());
             let roofing = layers.fold(scene.clone().buffer("sums", &sums), |all, (name, base)| all.texture(name, base));
-            plants.inspect(|plants| commands.run("flora/splat", [plants.stand.capacity, 1], &roofing));
-            commands.run("flora/roof", size, &roofing);
+            plants.inspect(|plants| commands.run("render/flora/splat", [plants.stand.capacity, 1], &roofing));
+            commands.run("render/flora/roof", size, &roofing);
             self.canopy.shrink(commands);
             self.edition += 1;
         }
@@ -161,17 +161,15 @@ impl Flora {
         self.cascades.refresh(wanted, |cascade, layer| {
             let casting = scene.clone().flag("IS_CASTING", true).constants("view", &cascade.view(view, side));
             let casting = self.lists.fill(commands, casting, Sight { detail: SHADOW_DETAIL, ..sight }, count, None);
-            commands.submit_and_cast(layer, &self.lists.draws(["flora/cast_meshes", "flora/cast_impostors"], &casting))
+            commands.submit_and_cast(
+                layer,
+                &self.lists.draws(["render/flora/cast_meshes", "render/flora/cast_impostors"], &casting),
+            )
         })?;
 
         let scene = self.cascades.bind(scene);
         let bindings = self.lists.fill(commands, scene.clone(), sight, count, lawn);
         Ok((scene, Some(Planted { lists: &self.lists, bindings, circles: None })))
-    }
-
-    /// At least this many quads, 64 to an instance.
-    pub fn quads(&self, count: u32) -> Geometry<'_> {
-        self.lists.quads(count)
     }
 
     /// Nothing, if the eye is too high to see a tuft.
@@ -229,8 +227,10 @@ impl Scenery {
 impl Planted<'_> {
     pub fn draws(&self) -> Vec<Draw<'_>> {
         match self.circles {
-            Some(count) => vec![("flora/circles", &self.bindings, self.lists.quads(count))],
-            None => self.lists.draws(["flora/draw_meshes", "flora/draw_impostors"], &self.bindings).into(),
+            Some(count) => vec![("render/flora/circles", &self.bindings, self.lists.quads.at_least(count))],
+            None => {
+                self.lists.draws(["render/flora/draw_meshes", "render/flora/draw_impostors"], &self.bindings).into()
+            }
         }
     }
 }

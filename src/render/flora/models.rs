@@ -13,8 +13,8 @@ use crate::mesh::{Mesh, Part, Quad, SHEET_SIDE, Sheet, Vertex};
 use crate::plants::{Budget, SPECIMENS, SpeciesSettings, Specimens};
 use crate::settings::Color;
 
-/// As in `shaders/flora/shown.wgsl`.
-pub(super) const CHUNK: usize = 64;
+/// As in `shaders/render/flora/shown.wgsl`.
+const CHUNK: usize = crate::render::quads::CHUNK as usize;
 const SHEET_LEVELS: usize = 7;
 /// For a grown specimen. The younger ones have these shares of it.
 const BUDGET: Budget = Budget { limbs: 2200, cards: 2600, tolerance: 0.003 };
@@ -24,7 +24,7 @@ const PETALS: [[u8; 3]; SPECIMENS] =
     [[255, 255, 255], [255, 214, 40], [255, 255, 255], [150, 120, 235], [240, 110, 150]];
 
 mirror! {
-    /// `shaders/flora/model.wgsl` explains these.
+    /// `shaders/render/flora/model.wgsl` explains these.
     struct Model {
         color: [f32; 3],
         first: u32,
@@ -46,7 +46,7 @@ struct Corner {
     uv: [u8; 2],
     /// The root of it.
     color: [u8; 3],
-    /// The sheet, and the bits that `shaders/flora/mesh.wgsl` names.
+    /// The sheet, and the bits that `shaders/render/flora/mesh.wgsl` names.
     flags: u8,
 }
 

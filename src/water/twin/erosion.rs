@@ -6,7 +6,7 @@ use glam::IVec2;
 
 use super::flow::Flow;
 use super::{EAST, Plane, SOUTH, storm};
-use crate::gpu::{Commands, Texture};
+use crate::gpu::{Bindings, Commands};
 use crate::water::erosion::{ErosionSettings, Rule, erode};
 use crate::world::World;
 
@@ -132,9 +132,8 @@ fn a_batch_of_erosion_agrees_with_its_twin() {
         twin.base.map_cells().for_each(|cell| twin.dissolve(cell));
         twin.slide(world.fields.grid.cell);
 
-        let stir = Texture::new(&world.gpu, "stir", world.fields.grid.size, wgpu::TextureFormat::Rg32Float);
         let mut commands = Commands::new(&world.gpu);
-        erode(&mut commands, &mut world.fields, &settings, &stir, |bindings| world.water.clock.bind(bindings));
+        erode(&mut commands, &mut world.fields, &settings, 1.0, &world.water.clock.bind(Bindings::new()));
         commands.submit().unwrap();
 
         let [_, found_change, found_soil] = ground(&world);

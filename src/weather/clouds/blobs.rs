@@ -18,7 +18,7 @@ const TURRETS: u32 = 3;
 const SQUARE: u32 = 16;
 
 mirror! {
-    /// `shaders/clouds/blobs.wgsl` explains these.
+    /// `shaders/weather/clouds/blobs.wgsl` explains these.
     pub(super) struct Blob {
         centre: [i32; 3],
         strengths: u32,

@@ -27,7 +27,7 @@ const FIRST_TICKS: u32 = 48;
 const MOST_LAYERS: usize = 24;
 
 mirror! {
-    /// `shaders/clouds/sky.wgsl` explains these.
+    /// `shaders/weather/clouds/sky.wgsl` explains these.
     struct Sky {
         size: [u32; 3],
         tick: u32,
@@ -263,10 +263,10 @@ impl Clouds {
 
     fn step(&mut self, commands: &mut Commands, bindings: Bindings) {
         let cells = self.state.cells;
-        commands.run("clouds/terrain", cells, &bindings);
-        commands.run("clouds/grow", cells, &bindings.clone().advance("cloud_bits", &mut self.bits));
+        commands.run("weather/clouds/terrain", cells, &bindings);
+        commands.run("weather/clouds/grow", cells, &bindings.clone().advance("cloud_bits", &mut self.bits));
         commands.run(
-            "clouds/blow",
+            "weather/clouds/blow",
             cells,
             &bindings.advance("cloud_bits", &mut self.bits).advance("cloud_history", &mut self.history),
         );
@@ -279,21 +279,21 @@ impl Clouds {
         let kernel = match self.settings.kind {
             CloudKind::Automaton => {
                 commands.run(
-                    "clouds/unpack",
+                    "weather/clouds/unpack",
                     cells,
                     &bindings.clone().texture("cloud_history", &self.history).texture("shaped", &self.scratch),
                 );
-                "clouds/smooth"
+                "weather/clouds/smooth"
             }
-            CloudKind::Cumulus | CloudKind::Cirrus => "clouds/spheres",
-            CloudKind::Layer | CloudKind::Midpoint | CloudKind::Noise => "clouds/field",
+            CloudKind::Cumulus | CloudKind::Cirrus => "weather/clouds/spheres",
+            CloudKind::Layer | CloudKind::Midpoint | CloudKind::Noise => "weather/clouds/field",
         };
         let shaping = bindings.clone().texture("rough", &self.scratch).texture("cloud_pattern", &self.scratch);
         commands.run(kernel, cells, &shaping.texture("shaped", &self.vapour));
         if makes_overcast {
-            commands.run("clouds/terrain", cells, &bindings);
+            commands.run("weather/clouds/terrain", cells, &bindings);
             commands.run(
-                "clouds/overcast",
+                "weather/clouds/overcast",
                 cells,
                 &bindings.texture("vapour", &self.vapour).texture("columns", &self.overcast),
             );

@@ -142,7 +142,7 @@ fn the_automaton_matches_its_twin_bit_for_bit_at_the_papers_size() {
 
 #[test]
 fn eberts_blend_is_one_at_the_centre_a_half_midway_and_nothing_from_the_rim_on() {
-    let (gpu, kernel) = (Gpu::for_tests(), "#import clouds/blend
+    let (gpu, kernel) = (Gpu::for_tests(), "#import weather/clouds/blend
 @group(0) @binding(auto) var<storage, read_write> radii: array<f32>;
 @compute @workgroup_size(1) fn main(@builtin(global_invocation_id) id: vec3u) { radii[id.x] = blend_at(radii[id.x] * radii[id.x]); }");
     let (radii, mut commands) = (Buffer::array(&gpu, "radii", &[0.0f32, 0.5, 1.0, 1.7]), Commands::new(&gpu));

@@ -1,0 +1,30 @@
+// The optical depth from each cell of the clouds toward the light, at each of four ticks.
+
+#import render/vapour/volume
+
+const STEPS = 16;
+
+@group(0) @binding(auto) var shaded: texture_storage_3d<rgba8unorm, write>;
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let size = textureDimensions(vapour);
+    let cell = vec3f(cloudscape.width, cloudscape.width, cloudscape.thickness) / vec3f(size);
+    // In cells, and one long.
+    let way = daylight.light.xzy / cell;
+    let stride = 1.0 / length(way);
+    for (var layer = 0u; layer < size.z && all(id.xy < size.xy); layer++) {
+        var sum = vec4f(0.0);
+        var run = 0.0;
+        for (var step = 0; step < STEPS; step++) {
+            let span = 0.7 + 0.22 * f32(step);
+            let point = (vec3f(vec3u(id.xy, layer)) + 0.5 + way * stride * (run + 0.5 * span)) / vec3f(size);
+            if abs(point.z - 0.5) > 0.5 {
+                break;
+            }
+            sum += span * smoothstep(vec4f(0.2), vec4f(0.65), textureSampleLevel(vapour, tiling, vec3f(point.xy, min(point.z, 1.0 - 0.5 / f32(size.z))), 0.0));
+            run += span;
+        }
+        textureStore(shaded, vec3u(id.xy, layer), sqrt(sum * stride * cloudscape.extinction / DEEPEST));
+    }
+}

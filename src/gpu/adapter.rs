@@ -1,0 +1,44 @@
+//! Finding and choosing an adapter.
+
+use crate::error::{Result, bail};
+
+const NO_ADAPTER: &str = "no graphics adapter was found. Landform needs Vulkan, Metal or Direct3D 12.\n\
+    Install your graphics card's driver, or the software one:\n  \
+    Debian, Ubuntu:  sudo apt-get install libvulkan1 mesa-vulkan-drivers\n  \
+    Fedora:          sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
+    Arch:            sudo pacman -S vulkan-icd-loader vulkan-swrast";
+
+/// The share of the driver's budget past which a new resource is refused, rather than paged out.
+const MOST_MEMORY_PERCENT: u8 = 98;
+
+pub(super) fn instance() -> wgpu::Instance {
+    let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
+    // Indirect arguments come from our own kernels, and checking them costs a pass each.
+    descriptor.flags = wgpu::InstanceFlags::empty();
+    descriptor.memory_budget_thresholds.for_resource_creation = Some(MOST_MEMORY_PERCENT);
+    wgpu::Instance::new(descriptor.with_env())
+}
+
+pub(super) fn choose_adapter(
+    instance: &wgpu::Instance,
+    name: Option<&str>,
+    surface: Option<&wgpu::Surface>,
+) -> Result<wgpu::Adapter> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
+    adapters.sort_by_key(|adapter| match adapter.get_info().device_type {
+        wgpu::DeviceType::DiscreteGpu => 0,
+        wgpu::DeviceType::IntegratedGpu => 1,
+        wgpu::DeviceType::VirtualGpu | wgpu::DeviceType::Other => 2,
+        wgpu::DeviceType::Cpu => 3,
+    });
+    if adapters.is_empty() {
+        bail!("{NO_ADAPTER}");
+    }
+    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
+    let wanted = name.unwrap_or_default();
+    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
+        Some(index) => Ok(adapters.swap_remove(index)),
+        None => bail!("no adapter is called `{wanted}`; this machine has: {}", names.join(", ")),
+    }
+}

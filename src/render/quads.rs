@@ -1,0 +1,22 @@
+//! Loose quads, which vertex shaders place by their numbers. `shaders/render/quads.wgsl` gives their corners.
+
+use crate::gpu::{Buffer, Geometry, Gpu};
+
+/// Quads in one instance, since GPUs draw tiny instances poorly.
+pub(super) const CHUNK: u16 = 64;
+
+pub(super) struct Quads {
+    /// Of one chunk.
+    pub indices: Buffer,
+}
+
+impl Quads {
+    pub fn new(gpu: &Gpu) -> Self {
+        let indices: Vec<_> = (0..CHUNK).flat_map(|quad| [0, 1, 2, 0, 2, 3].map(|corner| 4 * quad + corner)).collect();
+        Self { indices: Buffer::array(gpu, "quads", &indices) }
+    }
+
+    pub fn at_least(&self, count: u32) -> Geometry<'_> {
+        Geometry::Indexed(&self.indices, count.div_ceil(CHUNK.into()))
+    }
+}

@@ -1,0 +1,53 @@
+//! The strips that the step's threads march along, and which of them sleep. `shaders/water/rest.wgsl` has the rule.
+
+use crate::fields::{Fields, Grid};
+use crate::gpu::{Bindings, Gpu, PingPong};
+
+/// The most cells in one. Long strips repeat less work, and short ones give a real GPU enough threads.
+const SOFTWARE_STRIP: u32 = 288;
+const HARDWARE_STRIP: u32 = 32;
+/// Side by side in a workgroup of `shaders/water/step.wgsl`.
+const STRIPS_IN_A_GROUP: u32 = 4;
+
+pub(super) struct Strips {
+    rest: PingPong,
+    /// The water's count of turns after the last step, and whether that step carried sediment and brought rain.
+    last: Option<(u64, [bool; 2])>,
+}
+
+impl Strips {
+    pub fn new(gpu: &Gpu, grid: &Grid) -> Self {
+        let [columns, rows] = grid.ringed_size();
+        let longest = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
+        let size = [columns.div_ceil(longest).next_multiple_of(STRIPS_IN_A_GROUP), rows];
+        Self { rest: PingPong::new(gpu, "rest", size, wgpu::TextureFormat::Rgba32Float), last: None }
+    }
+
+    /// Rows, and strips.
+    pub fn threads(&self) -> [u32; 2] {
+        let [strips, rows] = self.rest.size();
+        [rows, strips]
+    }
+
+    /// Has the next step work out every cell.
+    pub fn rouse(&mut self) {
+        self.last = None;
+    }
+
+    /// Notes the step that is about to be recorded, and returns whether it must work out every cell.
+    /// The rule does not look across edges that wrap, so such a map never sleeps.
+    pub fn begin_step(&mut self, fields: &Fields, manner: [bool; 2]) -> bool {
+        let last = self.last.replace((fields.water.turns + 1, manner));
+        last != Some((fields.water.turns, manner)) || fields.wraps.contains(&true)
+    }
+
+    #[cfg(test)]
+    pub fn share_at_rest(&self, gpu: &Gpu) -> f64 {
+        let strips = self.rest.read::<[f32; 4]>(gpu).unwrap();
+        strips.iter().filter(|[_, _, is_stirred, _]| *is_stirred == 0.0).count() as f64 / strips.len() as f64
+    }
+
+    pub fn bind(&mut self, bindings: Bindings) -> Bindings {
+        bindings.advance("rest", &mut self.rest)
+    }
+}

@@ -1,0 +1,176 @@
+mod memory;
+mod sleep;
+mod soak;
+
+use super::*;
+use crate::Renderer;
+use crate::fields::Account;
+use crate::settings::{Series, Slot, Spec, Table};
+
+const EVERYTHING: &str = "
+    terrain = { cells = [23, 17], width = 460.0, height_range = [0, 150], feature_size = 200.0 }
+    camera.distance = 500.0
+    picture.quality = 'draft'
+    [water]
+    rain = 200
+    level = 40
+    edges = { north = 'open', west = { flow = 30 }, south = { level = 45 } }
+    sources = [{ at = [1, 0.05], radius = 30, flow = 50 }]
+    [erosion]
+    [surface]
+    types = [{ name = 'a', priority = 1, trees = 1, slope = { from = 20, fade = 5 } }, { name = 'b', grass = 1 }]
+    [vegetation]
+    [sky]";
+
+const CARVED: &str = "
+    carve = { variation = 0.5, strata = 0.2, scree = 0.5, deposits = 10, incision = 30 }
+    picture.quality = 'draft'
+    water = { rain = 50, edges = 'open', flowing = true }
+    [terrain]
+    generator = 'island'
+    cells = [13, 11]
+    hurst = 0.8
+    layers = [{ generator = 'heterogeneous' }]";
+
+fn world(text: &str) -> World {
+    World::new(&Gpu::for_tests(), &Scene::from_toml(text).unwrap()).unwrap()
+}
+
+/// Seeded numbers from 0 up to 1.
+fn dice(seed: u64) -> impl FnMut() -> f32 {
+    let mut state = seed;
+    move || {
+        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
+        (state >> 40) as f32 / (1 << 24) as f32
+    }
+}
+
+type Move<'a> = &'a mut dyn FnMut(f64);
+
+/// Shows `visit` every slider, with a way to move it.
+fn sliders(slot: Slot, spec: &Spec, visit: &mut dyn FnMut(&Spec, Move)) {
+    match slot {
+        Slot::Table(table) => table.entries().into_iter().for_each(|entry| sliders(entry.slot, &entry.spec, visit)),
+        Slot::List(list) => list.items().into_iter().for_each(|item| sliders(item, spec, visit)),
+        Slot::Pair(pair) => pair.into_iter().for_each(|half| sliders(half, spec, visit)),
+        Slot::Optional(optional) => optional.present().into_iter().for_each(|inner| sliders(inner, spec, visit)),
+        Slot::Choice(choice) => choice.payload().into_iter().for_each(|entry| sliders(entry.slot, &entry.spec, visit)),
+        _ if spec.slider.is_none() => {}
+        Slot::Number(number) | Slot::Series(Series::Constant(number)) => visit(spec, &mut |value| *number = value),
+        Slot::Field(field) => visit(spec, &mut |value| field.scale = value),
+        Slot::Whole(whole) => visit(spec, &mut |value| *whole = value as u32),
+        _ => {}
+    }
+}
+
+fn each_slider(settings: &mut dyn Table, mut visit: impl FnMut(&Spec, Move)) {
+    sliders(Slot::Table(settings), &Spec::new("", ""), &mut visit);
+}
+
+#[track_caller]
+fn assert_sound(world: &World, case: &str) {
+    for (name, texture) in world.fields.state() {
+        let values = texture.read::<f32>(&world.gpu).unwrap();
+        assert!(values.iter().all(|value| value.is_finite()), "{case}: {name} is not finite");
+        let amount = match name {
+            "sculpted" => continue,
+            "ground" => 2,
+            "water" => 1,
+            _ => 0,
+        };
+        assert!(values.chunks(texture.channels()).all(|texel| texel[amount] >= 0.0), "{case}: {name} is negative");
+    }
+    let (totals, volumes) = (world.fields.ledger.totals(&world.gpu).unwrap(), world.volumes().unwrap());
+    for (index, accounts) in
+        [[Account::WaterAdded, Account::WaterRemoved], [Account::GroundAdded, Account::GroundRemoved]]
+            .into_iter()
+            .enumerate()
+    {
+        let [added, removed] = accounts.map(|account| totals.metres(account) * world.fields.grid.cell_area());
+        let (start, end) = (world.first_volumes[index], volumes[index]);
+        let tolerance = 1e-5 * (added + removed) + [1e-5, 1e-7][index] * start.abs() + 1e-9;
+        assert!(
+            (start + added - removed - end).abs() < tolerance,
+            "{case}: {start} + {added} - {removed} is not {end}"
+        );
+    }
+}
+
+/// Runs and draws a world with each slider that is `wanted` at each of its ends, and counts those.
+fn try_slider_ends(renderer: &mut Renderer, base: &Scene, wanted: impl Fn(&Spec) -> bool) -> usize {
+    let (mut specs, mut tried) = (Vec::new(), 0);
+    each_slider(&mut base.settings.clone(), |spec, _| specs.push(*spec));
+    for (chosen, spec) in specs.iter().enumerate().filter(|(_, spec)| wanted(spec)) {
+        for end in spec.slider.unwrap() {
+            let (mut scene, mut index) = (base.clone(), 0..);
+            each_slider(&mut scene.settings, |_, set| {
+                if index.next() == Some(chosen) {
+                    set(end)
+                }
+            });
+            let case = format!("{} = {end}", spec.name);
+            let mut world = World::new(&Gpu::for_tests(), &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
+            world.step(120).unwrap();
+            assert_sound(&world, &case);
+            renderer.render(&world, 8, 8).unwrap();
+            tried += 1;
+        }
+    }
+    tried
+}
+
+#[test]
+#[ignore = "builds and draws hundreds of worlds"]
+fn every_slider_at_either_end_leaves_the_world_sound() {
+    let (renderer, base) = (&mut Renderer::new(&Gpu::for_tests()), Scene::from_toml(EVERYTHING).unwrap());
+    let mut by_cell_size = base.clone();
+    by_cell_size.set("terrain.cell_size=20").unwrap();
+    by_cell_size.set("water.sources=[]").unwrap();
+    let tried = try_slider_ends(renderer, &base, |_| true)
+        + try_slider_ends(renderer, &by_cell_size, |spec| spec.name == "cell_size")
+        + try_slider_ends(renderer, &Scene::from_toml(CARVED).unwrap(), |_| true);
+    assert!(tried > 100, "only {tried} ends were found");
+}
+
+#[test]
+#[ignore = "builds hundreds of worlds with every system"]
+fn so_does_every_slider_of_a_living_world() {
+    let living =
+        "terrain = { cells = [12, 9], width = 150, height_range = [0, 40] }\nwater.rain = 3\npicture.quality = 'draft'
+        clouds.cells = [8, 8]\nsnow = {}\nmoisture = {}\nfire = {}\nweather.lightning = 500\ndla = { cells = [16, 16], seeds = 'line' }\nerosion = {}\nvegetation.enabled = false
+        ecosystem = { limit = 2000, time_lapse = 100, species = [{ name = 'a', grammar = 'axiom: F' }] }";
+    let wanted = |spec: &Spec| !["cells", "width", "cell_size", "particles"].contains(&spec.name);
+    assert!(try_slider_ends(&mut Renderer::new(&Gpu::for_tests()), &Scene::from_toml(living).unwrap(), wanted) > 150);
+}
+
+#[test]
+#[ignore = "builds a hundred planets"]
+fn so_does_every_slider_of_a_planet() {
+    let planet = "picture.quality = 'draft'\nplanet = { cells = [16, 8], mountains = 100, warp = 0.1 }";
+    let wanted = |spec: &Spec| spec.name != "cells";
+    assert!(try_slider_ends(&mut Renderer::new(&Gpu::for_tests()), &Scene::from_toml(planet).unwrap(), wanted) > 60);
+}
+
+#[test]
+fn a_dab_adds_its_mound_and_a_bad_setting_changes_nothing() {
+    let mut world = world("terrain = { generator = 'flat', cells = [41, 41], cell_size = 1 }\n[water]");
+    world.dab(&Dab { centre: [20.5, 10.5], radius: 8.0, ground: 2.0, water: 1.0, ..Dab::default() }).unwrap();
+    let heights = world.layer(Layer::Height).unwrap();
+    assert_eq!([heights.at(20, 10), heights.at(24, 10), heights.at(28, 10)], [2.0, 1.0, 0.0]);
+    // A smoothstep mound holds 0.3 of its cylinder.
+    assert!((world.volumes().unwrap()[0] / (0.3 * std::f64::consts::PI * 64.0) - 1.0).abs() < 0.01);
+
+    let before = world.settings().clone();
+    let bad = Scene::from_toml("water = { rain = 5, edges = { north = 'wrap' } }").unwrap().settings;
+    assert!(world.retune(&bad).is_err() && *world.settings() == before);
+}
+
+#[test]
+fn playing_keeps_to_its_pace_with_steps_shorter_than_stability_allows() {
+    let mut world = world(EVERYTHING);
+    for _ in 0..10 {
+        world.play(0.01, 100).unwrap();
+        world.collect(true).unwrap();
+    }
+    assert!((world.time() - 0.1).abs() < 1e-6 && world.steps() == 10);
+}

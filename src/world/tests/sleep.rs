@@ -1,0 +1,72 @@
+//! Sleeping changes no bit of a result.
+
+use super::*;
+
+const SIZE: [f32; 2] = [83.0, 61.0];
+
+/// Runs the scene with sleep and without, and disturbs both alike. Returns the greatest share of strips that slept.
+#[track_caller]
+fn share_asleep(seed: u64, water: &str, tables: &str) -> f64 {
+    let land = format!(
+        "seed = {seed}\nterrain = {{ cells = {:?}, cell_size = 1, height_range = [0, 6], feature_size = 30 }}",
+        SIZE.map(|side| side as u32)
+    );
+    let mut worlds = [true, false].map(|sleep| world(&format!("{land}\n[water]\nsleep = {sleep}\n{water}\n{tables}")));
+    let (mut random, mut most) = (dice(seed), 0f64);
+    for round in 0..12 {
+        let (centre, steps) = (SIZE.map(|side| side * random()), 1 + (40.0 * random()) as u64);
+        let dab = Dab { centre, radius: 3.0, water: random() - 0.3, ground: random() - 0.5, ..Dab::default() };
+        for world in &mut worlds {
+            if round % 4 == 3 {
+                world.dab(&dab).unwrap();
+            }
+            world.step(steps).unwrap();
+        }
+        let [asleep, awake] = &worlds;
+        for ((name, texture), (_, other)) in asleep.fields.state().zip(awake.fields.state()) {
+            let same = texture.read::<u32>(&asleep.gpu).unwrap() == other.read::<u32>(&awake.gpu).unwrap();
+            assert!(same, "seed {seed}, round {round}: {name} differs");
+        }
+        let books = |world: &World| {
+            serde_json::json!([
+                world.fields.ledger.totals(&world.gpu).unwrap(),
+                world.water.clock.state(&world.gpu).unwrap()
+            ])
+        };
+        assert_eq!(books(asleep), books(awake));
+        most = most.max(asleep.water.share_at_rest(&asleep.gpu));
+    }
+    most
+}
+
+#[test]
+fn floods_springs_tides_and_weather_come_out_the_same_asleep() {
+    let pool = "pools = [{ from = [30, 20], to = [45, 35], level = 6.5 }]";
+    let late_spring =
+        "sources = [{ at = [70, 50], flow = [[0, 0], [8, 0], [9, 2], [11, 0]] }, { at = [33, 25], flow = -0.2 }]";
+    for (seed, (water, tables)) in (1..).zip([
+        (format!("{pool}\n{late_spring}\nedges = 'open'"), ""),
+        (format!("{pool}\nevaporation = 50000"), "[erosion]"),
+        ("edges.west.level = [[0, 0], [5, 0], [8, 5], [12, -1]]".into(), ""),
+        (format!("{pool}\nrain = 2"), "[moisture]"),
+    ]) {
+        assert!(share_asleep(seed, &water, tables) > 0.2, "{water} never slept");
+    }
+}
+
+#[test]
+fn a_lake_at_rest_sleeps_and_still_bounds_the_step() {
+    let mut lake = world("terrain = { generator = 'flat', cells = [60, 9], cell_size = 1 }\nwater.depth = 10");
+    lake.step(40).unwrap();
+    assert_eq!(lake.water.share_at_rest(&lake.gpu), 1.0);
+    assert!((lake.water.clock.stable_step() * (9.81f32 * 10.0).sqrt() - 0.5).abs() < 1e-4);
+}
+
+#[test]
+#[ignore = "a long check"]
+fn so_do_they_for_many_seeds() {
+    for seed in 0..150 {
+        let water = format!("level = {}\npools = [{{ from = [{seed}, 20], to = [45, 35], level = 6 }}]", seed % 4);
+        share_asleep(seed, &water, ["", "[erosion]"][seed as usize % 2]);
+    }
+}

@@ -1,0 +1,173 @@
+//! Long runs under the hands of an impatient user.
+
+use super::*;
+use crate::scene::presets;
+
+/// Seeded strokes and jumps of sliders, as an impatient user would make them.
+fn abuse(seed: u64, rounds: u32, choose: fn(&Spec) -> [f64; 2]) {
+    let mut random = dice(seed);
+    let mut world = world(EVERYTHING);
+    for round in 0..rounds {
+        let mut settings = world.settings().clone();
+        each_slider(&mut settings, |spec, set| {
+            if random() < 0.3 {
+                set(choose(spec)[usize::from(random() < 0.5)]);
+            }
+        });
+        world.retune(&settings).unwrap();
+        let (ground, water) = (60.0 * (random() - 0.5), 20.0 * random());
+        world
+            .dab(&Dab {
+                centre: [460.0 * random(), 340.0 * random()],
+                radius: 20.0 + 80.0 * random(),
+                ground,
+                water,
+                ..Dab::default()
+            })
+            .unwrap();
+        world.step(100).unwrap();
+        assert_sound(&world, &format!("seed {seed}, round {round}"));
+    }
+}
+
+#[test]
+fn strokes_and_sliders_moved_while_running_leave_the_world_sound() {
+    abuse(1, 20, |spec| spec.slider.unwrap());
+}
+
+#[test]
+#[ignore = "a long check"]
+fn soak_with_strokes_and_settings_at_their_sliders_ends_and_their_limits() {
+    for seed in 0..4 {
+        abuse(seed, 250, |spec| spec.slider.unwrap());
+        abuse(seed, 50, |spec| spec.limits);
+    }
+}
+
+/// Any brush, anywhere on the map or just off it.
+fn any_dab(world: &World, random: &mut impl FnMut() -> f32) -> Dab {
+    let extent = world.fields.grid.extent().map(|side| side as f32);
+    let (radius, [low, high]) = ((0.02 + 0.2 * random()) * extent[0], world.terrain.height_range);
+    let (amount, level) = (0.1 * radius * (random() - 0.5), [low + (high - low) * random(); 2]);
+    let centre = extent.map(|side| side * (1.2 * random() - 0.1));
+    let dab = Dab { centre, radius, level, core: random(), trail: [radius * random(), 0.0], ..Dab::default() };
+    match (7.0 * random()) as u32 {
+        0 => Dab { ground: amount, ..dab },
+        1 => Dab { water: 0.2 * amount, ..dab },
+        2 => Dab { roughness: amount, ..dab },
+        3 => Dab { smoothing: random(), ..dab },
+        4 => Dab { levelling: random(), ..dab },
+        5 => Dab { wave: random(), ..dab },
+        _ => Dab { earthwork: amount.min(1.0), ..dab },
+    }
+}
+
+/// Moves a few sliders to anywhere on their ranges, and perhaps switches a system off.
+fn any_change(settings: &mut Settings, first: &Settings, random: &mut impl FnMut() -> f32) {
+    // These only make it large.
+    let is_tried = |spec: &Spec| !["cells", "limit", "particles"].contains(&spec.name);
+    each_slider(settings, |spec, set| {
+        if random() < 0.02 && is_tried(spec) {
+            let [low, high] = spec.slider.unwrap();
+            set(low + (high - low) * f64::from(random()));
+        }
+    });
+    let mut is_on = || random() < 0.8;
+    settings.erosion = settings.erosion.take().or(first.erosion.clone()).filter(|_| is_on());
+    settings.snow = settings.snow.take().or(first.snow.clone()).filter(|_| is_on());
+    settings.moisture = settings.moisture.take().or(first.moisture.clone()).filter(|_| is_on());
+    settings.fire = settings.fire.take().or(first.fire.clone()).filter(|_| is_on());
+}
+
+/// On Linux, the bytes that the process holds.
+fn resident_bytes() -> Option<u64> {
+    Some(4096 * std::fs::read_to_string("/proc/self/statm").ok()?.split(' ').nth(1)?.parse::<u64>().ok()?)
+}
+
+/// Plays a preset as the window would. Memory is counted after each fifth of the steps, under the first settings.
+fn soak(name: &str, steps: u64) {
+    const ROUND_STEPS: u64 = 1000;
+    let (gpu, mut random) = (Gpu::for_one_test(), dice(name.bytes().map(u64::from).sum()));
+    let scene = small(name, [29, 23]);
+    let (mut world, mut renderer) = (World::new(&gpu, &scene).unwrap(), Renderer::new(&gpu));
+    let (mut counts, mut refused) = (Vec::new(), 0);
+    for round in 1..=steps / ROUND_STEPS {
+        let mut settings = world.settings().clone();
+        any_change(&mut settings, &scene.settings, &mut random);
+        refused += u64::from(world.retune(&settings).is_err());
+        while world.steps() < round * ROUND_STEPS {
+            let dab = any_dab(&world, &mut random);
+            world.dab(&dab).unwrap();
+            if random() < 0.1 {
+                world.ignite(dab.centre, dab.radius).unwrap();
+            }
+            world.play(1e4, 200).unwrap();
+            world.collect(true).unwrap();
+        }
+        assert_sound(&world, &format!("{name}, round {round}"));
+        if round % (steps / ROUND_STEPS / 5) == 0 {
+            world.retune(&scene.settings).unwrap();
+            world.step(16).unwrap();
+            renderer.render(&world, 16, 9).unwrap();
+            counts.push([gpu.bytes_in_use(), resident_bytes()].map(|bytes| bytes.unwrap_or(0) as f64 / 1e6));
+        }
+    }
+    println!(
+        "{name}: {} steps, {:.0} s, {refused} changes refused; GPU and process MB {counts:.1?}",
+        world.steps(),
+        world.time()
+    );
+    assert!(refused < steps / ROUND_STEPS / 2, "{name}: most changes were refused");
+    let ([first, .., last], [_, settled, ..]) = (&counts[..], &counts[..]) else { panic!("too few counts") };
+    assert!(last[0] < 1.02 * first[0] + 1.0, "{name}: the GPU's memory grew");
+    // The driver compiles a pipeline for each new mix of systems, and most are met early.
+    assert!(last[1] < 1.1 * settled[1] + 1.0, "{name}: the process's memory grew");
+}
+
+#[test]
+#[ignore = "a long check"]
+fn every_preset_stays_sound_and_the_same_size_through_100_000_steps() {
+    presets::ALL.iter().for_each(|preset| soak(preset.name, 100_000));
+}
+
+#[test]
+#[ignore = "a long check"]
+fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
+    let mut renderer = Renderer::new(&Gpu::for_tests());
+    for name in presets::ALL.map(|preset| preset.name) {
+        for size in [[2, 2], [3, 127], [331, 2], [17, 13]] {
+            let mut scene = small(name, size);
+            // Places that a preset names may lie off so thin a map.
+            let water = scene.settings.water.iter_mut();
+            water.for_each(|water| (water.gauges, water.sources, water.pools) = Default::default());
+            scene.settings.fire.iter_mut().for_each(|fire| fire.ignitions.clear());
+            scene.settings.weather.strikes.clear();
+            let case = format!("{name} on {size:?}");
+            let mut world = World::new(&Gpu::for_tests(), &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
+            world.dab(&any_dab(&world, &mut dice(1))).unwrap();
+            world.ignite([0.0; 2], 50.0).unwrap();
+            for _ in 0..3 {
+                world.play(1e4, 100).and_then(|_| world.collect(true)).unwrap();
+            }
+            assert_sound(&world, &case);
+            renderer.render(&world, 9, 5).unwrap_or_else(|error| panic!("{case}: {error}"));
+        }
+    }
+}
+
+/// A preset with each of its systems, and little of each.
+fn small(name: &str, size: [u32; 2]) -> Scene {
+    let mut scene = Scene::open(name).unwrap();
+    scene.set("picture.quality=draft").unwrap();
+    let Settings { terrain, planet, clouds, ecosystem, dla, .. } = &mut scene.settings;
+    let usual = terrain.cells.replace(size).unwrap_or(size);
+    // Its rows cover as much land as before.
+    terrain.width = terrain
+        .width
+        .map(|width| width * (f64::from(size[0] * usual[1]) / f64::from(size[1] * usual[0])).clamp(1.0, 2.0));
+    planet.iter_mut().for_each(|planet| planet.cells = size.map(|side| side.max(4)));
+    clouds.iter_mut().for_each(|clouds| clouds.cells = [17, 11]);
+    ecosystem.iter_mut().for_each(|ecosystem| ecosystem.limit = 600);
+    dla.iter_mut().for_each(|dla| (dla.cells, dla.particles) = (Some([37, 31]), Some(150)));
+    scene
+}

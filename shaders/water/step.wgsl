@@ -13,6 +13,7 @@
 
 override CARRIES_SEDIMENT: bool;
 override TRACKS_MAX: bool;
+override IS_SHUFFLED: bool;
 
 @group(0) @binding(auto) var<uniform> clock: Clock;
 @group(0) @binding(auto) var water_max: texture_storage_2d<r32float, read_write>;
@@ -85,10 +86,20 @@ fn amounts_for(depth: f32, rates: vec2f, cell: vec2i) -> vec2f {
     return floor(per_second * clock.dt + owing) * grain;
 }
 
+// The software adapter gives each core one run of workgroups. This deals the bands of 8 rows out
+// eight ways, so that the cores share a flood that lies all in the north.
+fn shuffled(row: u32, bands: u32) -> u32 {
+    let band = row / 8u;
+    return 8u * (8u * (band % (bands / 8u)) + band / (bands / 8u)) + row % 8u;
+}
+
 // x counts rows, and y counts strips of equal length.
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
-    let strip = vec2i(id.yx);
+    var strip = vec2i(id.yx);
+    if IS_SHUFFLED {
+        strip.y = i32(shuffled(id.x, groups.x));
+    }
     let row = strip.y - 1;
     if row > grid.size.y {
         return;

@@ -174,3 +174,27 @@ fn the_ramp_meets_its_stops_never_overshoots_and_colours_the_ground() {
             && (340..500).contains(&capped.iter().filter(|sample| is_ice(sample)).count())
     );
 }
+
+#[test]
+fn ridged_planets_have_sharp_crests_and_mottling_varies_the_colour_at_one_height() {
+    // Crests bend down sharply and valleys up gently, so the curvature is skewed.
+    let skew = |method| {
+        let planet = of(method, 1);
+        let along = |angle: f64| {
+            heights(&planet, sphere::spiral(4000).map(move |here| here + angle * here.any_orthonormal_vector()), 0.004)
+        };
+        let [before, here, after] = [-0.004, 0.0, 0.004].map(along);
+        let bends = || (0..4000).map(|index| 2.0 * here[index] - before[index] - after[index]);
+        mean(bends().map(|bend| bend.powi(3))) / mean(bends().map(|bend| bend * bend)).powf(1.5)
+    };
+    let [plain, ridged] = [Method::Perlin, Method::Ridged].map(skew);
+    assert!(plain.abs() < 0.3 && ridged > 0.5, "{plain} and {ridged}");
+
+    let scatter = |mottle| {
+        let planet = planet(PlanetSettings { mottle, dryness: 0.0, ice: 0.0, ..Default::default() }, 1);
+        let mut samples = planet.sample(&Gpu::for_tests(), sphere::spiral(4000), 0.01, |sample| sample).unwrap();
+        samples.sort_by(|a, b| a.w.total_cmp(&b.w));
+        mean(samples[3000..].windows(2).map(|pair| pair[0].truncate().distance(pair[1].truncate())))
+    };
+    assert!(scatter(1.0) > 5.0 * scatter(0.0));
+}

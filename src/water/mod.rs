@@ -142,6 +142,7 @@ impl Water {
         let (settings, heights) = (WaterSettings::default(), grid.raster(vec![0.0; 4]));
         let mut water = Self::new(gpu, settings, &grid, &heights, ClockState::default(), Vec::new(), inputs)?;
         water.forcing.imitate(gpu, &self.forcing);
+        water.strips.imitate(&self.strips);
         let (mut fields, mut commands) = (Fields::new(gpu, grid), Commands::new(gpu));
         for _ in 0..AVERAGE_BATCHES * BATCH_STEPS {
             water.step(&mut commands, &mut fields, erosion, Bounds::NONE);

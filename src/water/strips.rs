@@ -8,9 +8,12 @@ const SOFTWARE_STRIP: u32 = 288;
 const HARDWARE_STRIP: u32 = 32;
 /// Side by side in a workgroup of `shaders/water/step.wgsl`.
 const STRIPS_IN_A_GROUP: u32 = 4;
+/// The rows of one round of its shuffle. A map with few gains nothing by it.
+const SHUFFLED_ROWS: u32 = 64;
 
 pub(super) struct Strips {
     rest: PingPong,
+    is_shuffled: bool,
     /// The water's count of turns after the last step, and whether that step carried sediment and brought rain.
     last: Option<(u64, [bool; 2])>,
 }
@@ -20,13 +23,19 @@ impl Strips {
         let [columns, rows] = grid.ringed_size();
         let longest = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
         let size = [columns.div_ceil(longest).next_multiple_of(STRIPS_IN_A_GROUP), rows];
-        Self { rest: PingPong::new(gpu, "rest", size, wgpu::TextureFormat::Rgba32Float), last: None }
+        let rest = PingPong::new(gpu, "rest", size, wgpu::TextureFormat::Rgba32Float);
+        Self { rest, is_shuffled: gpu.is_software() && rows > 4 * SHUFFLED_ROWS, last: None }
+    }
+
+    /// Has a tiny map run the same variant of the step as the other.
+    pub fn imitate(&mut self, other: &Self) {
+        self.is_shuffled = other.is_shuffled;
     }
 
     /// Rows, and strips.
     pub fn threads(&self) -> [u32; 2] {
         let [strips, rows] = self.rest.size();
-        [rows, strips]
+        [if self.is_shuffled { rows.next_multiple_of(SHUFFLED_ROWS) } else { rows }, strips]
     }
 
     /// Has the next step work out every cell.
@@ -48,6 +57,6 @@ impl Strips {
     }
 
     pub fn bind(&mut self, bindings: Bindings) -> Bindings {
-        bindings.advance("rest", &mut self.rest)
+        bindings.flag("IS_SHUFFLED", self.is_shuffled).advance("rest", &mut self.rest)
     }
 }

@@ -289,3 +289,47 @@ fn the_meadow_has_its_eight_species_and_the_alps_their_tree_line() {
     println!("alpine: {} trees, up to {line:.0} m under a summit of {summit:.0} m", alps.len());
     assert!(alps.len() > 100_000 && line < summit - 500.0);
 }
+
+#[test]
+fn vigor_decides_between_equals_and_bearing_shade_saves_a_small_plant() {
+    let survivors = |radii: [f64; 2], keys: &str| {
+        let pair = |index: u32| {
+            let [x, y] = [index % 10, index / 10].map(|place| 16 + 30 * place);
+            format!("first,{x},{y},{}\nsecond,{},{y},{}\n", radii[0], f64::from(x) + 0.2, radii[1])
+        };
+        let folder = Folder::new();
+        folder.write("pairs.csv", format!("species,x,y,radius\n{}", (0..100).map(pair).collect::<String>()));
+        let kind = |name, radius: f64, keys| {
+            format!(
+                "{{ name = '{name}', {STICK}, radius = {}, lifespan = 2000, seeding = 0, tolerance = 10, {keys} }}",
+                2.0 * radius
+            )
+        };
+        let species = [kind("first", radii[0], "vigor = 1"), kind("second", radii[1], keys)].join(", ");
+        let ecosystem = format!(
+            "ecosystem = {{ points = 'pairs.csv', immigration = 0, time_lapse = 3600, species = [{species}] }}"
+        );
+        let plants = census(&folder, &mut folder.world(&format!("{PLAIN}\n{ecosystem}")), 60.0);
+        ["first", "second"].map(|name| count(&plants, |plant| plant.species == name))
+    };
+    let [strong, weak] = ["vigor = 3", "vigor = 0.3"].map(|keys| survivors([4.0; 2], keys));
+    assert!(strong[1] > strong[0] + 30.0 && weak[0] > weak[1] + 30.0, "{strong:?} {weak:?}");
+    let [hardy, tender] = ["shade = 1", "shade = 0"].map(|keys| survivors([5.0, 0.5], keys));
+    assert!(hardy[1] > tender[1] + 30.0, "{hardy:?} {tender:?}");
+}
+
+#[test]
+fn a_species_with_patches_starts_in_clumps() {
+    // The variance of the counts in squares over their mean, which is 1 for plants placed at random.
+    let clumping = |patches: u32| {
+        let species = format!("{{ name = 'a', {STICK}, radius = 1, tolerance = 10, patches = {patches} }}");
+        let plants = start(&Folder::new(), &format!("{PLAIN}\necosystem = {{ years = 0, species = [{species}] }}"));
+        let square = |plant: &Plant| (plant.x / 32.0) as usize + 10 * (plant.y / 32.0) as usize;
+        let mean = plants.len() as f64 / 100.0;
+        (0..100).map(|index| (count(&plants, |plant| square(plant) == index) - mean).powi(2)).sum::<f64>()
+            / 100.0
+            / mean
+    };
+    let [even, patchy] = [0, 80].map(clumping);
+    assert!(even < 1.5 && patchy > 4.0, "{even} and {patchy}");
+}

@@ -68,6 +68,21 @@ fn malpasset_reaches_the_police_marks_and_the_transformers() {
 
 #[test]
 #[ignore = "needs reference data"]
+fn malpasset_comes_out_the_same_asleep() {
+    let (bed, depth) = (data("flood/malpasset/bed_20m.tif"), data("flood/malpasset/initial_depth_20m.tif"));
+    let scene =
+        format!("terrain = {{ file = {bed:?}, nodata = 'wall' }}\nwater = {{ depth = {depth:?}, manning = 0.033 }}");
+    let [asleep, awake] = [true, false].map(|sleep| {
+        let folder = Folder::new();
+        let report = folder.run(&scene, &format!("--time 2500 --set water.sleep={sleep}"));
+        println!("sleep = {sleep}: {} steps in {} s", report["steps"], report["stepping_s"]);
+        (["water", "water_max"].map(|name| folder.read(&format!("out/{name}.tif"))), report["since_time_0"].clone())
+    });
+    assert!(asleep == awake);
+}
+
+#[test]
+#[ignore = "needs reference data"]
 fn a_storm_on_mount_st_helens_erodes_it_cleanly_and_repeatably() {
     let (folder, scene) = (Folder::new(), format!("terrain.file = {:?}\nwater.rain = 100\n[erosion]", data(ST_HELENS)));
     folder.run(&scene, "");

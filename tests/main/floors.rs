@@ -38,10 +38,16 @@ fn no_folder_imports_from_above_it_or_from_another_system() {
             }
             let own = place(&parts[1]).unwrap_or_else(|| panic!("{} is on no floor", path.display()));
             for rest in std::fs::read_to_string(&path).unwrap().split(marker).skip(1) {
-                let name = rest.split(|letter: char| !letter.is_alphanumeric()).next().unwrap();
-                let is_below = |other: (u32, usize)| other == own || (other < own && (other.0, own.0) != (SYSTEMS, SYSTEMS));
-                assert!(place(name).is_some_and(is_below), "{} imports `{name}`", path.display());
-                imports += 1;
+                let paths = rest
+                    .strip_prefix('{')
+                    .map_or(vec![rest], |all| all.split('}').next().unwrap().split(", ").collect());
+                let is_below =
+                    |other: (u32, usize)| other == own || (other < own && (other.0, own.0) != (SYSTEMS, SYSTEMS));
+                for name in paths.iter().filter_map(|path| path.split(|letter: char| !letter.is_alphanumeric()).next())
+                {
+                    assert!(place(name).is_some_and(is_below), "{} imports `{name}`", path.display());
+                    imports += 1;
+                }
             }
         }
     }

@@ -217,3 +217,14 @@ fn terraces_level_the_treads_and_the_falloff_sinks_only_the_border() {
         }
     }
 }
+
+#[test]
+fn warping_bends_the_land_in_proportion() {
+    let straight = generated(3, "hurst = 1.5");
+    let moved = |warp: f64| {
+        let bent = generated(3, &format!("hurst = 1.5, warp = {warp}"));
+        bent.iter().zip(&straight).map(|(a, b)| (a - b).abs()).sum::<f64>() / bent.len() as f64
+    };
+    let [slight, double] = [0.01, 0.02].map(moved);
+    assert!(slight > 0.1 && (double / slight - 2.0).abs() < 0.3, "{slight} and {double}");
+}

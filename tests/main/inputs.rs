@@ -32,6 +32,16 @@ fn a_png_spans_the_height_range_and_as_a_field_runs_from_0_to_1() {
     );
 }
 
+/// GDAL cut both from `assets/jacksboro.tif`, and gave these means for their samples.
+#[test]
+fn geotiffs_that_gdal_wrote_come_out_in_metres() {
+    const FOOT: f64 = 1200.0 / 3937.0;
+    let [tiled, feet] = ["tiled", "feet"].map(|name| Raster::open(format!("tests/fixtures/{name}.tif")).unwrap());
+    assert_under("scaled integers", sum(&values(&tiled)) / 360.0 - (10.0 + 0.5 * 432.841_667), 1e-4);
+    assert_under("big-endian feet", sum(&values(&feet)) / 30.0 - 480.466_667 * FOOT, 1e-4);
+    assert_under("their cells", feet.cell_size().unwrap()[0] - 10.0 * FOOT, 1e-9);
+}
+
 #[test]
 fn noise_fills_its_range_follows_its_seed_and_keeps_its_shape_at_any_detail() {
     let heights = |seed: u32, side: u32| {

@@ -18,6 +18,7 @@ mod planet;
 mod plant;
 mod saving;
 mod snapshots;
+mod stored;
 mod support;
 mod waves;
 mod weather;

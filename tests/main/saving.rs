@@ -2,7 +2,8 @@
 
 use std::io::{Cursor, Read, Write};
 
-use landform::{Layer, Scene, World};
+use landform::{Scene, World};
+use proptest::prelude::*;
 
 use crate::support::*;
 
@@ -153,22 +154,28 @@ fn a_damaged_or_newer_world_is_refused_by_name() {
     assert!(folder.read("out/world.landform") == world);
 }
 
-#[test]
-fn a_world_saved_in_format_1_opens_whole() {
-    let scene = Scene::open("tests/fixtures/format-1.landform").unwrap();
-    let mut world = World::new(gpu(), &scene).unwrap();
-    assert_eq!(world.time(), 30.0);
-    // 12 × 9 cells under 0.5 m of water and 30 s of 360 mm/h.
-    assert_under("the fixture's water", sum(&layer(&world, Layer::Water)) / (108.0 * 0.503) - 1.0, 1e-5);
-    assert!(sum(&layer(&world, Layer::Sediment)) > 0.0);
-    assert_under("its soil water", sum(&layer(&world, Layer::Moisture)) / (108.0 * 0.15) - 1.0, 1e-5);
-    assert!([Layer::Snow, Layer::Burn, Layer::CloudCover].into_iter().all(|kept| world.layer(kept).is_ok()));
-    assert_eq!(layer(&world, Layer::Dla).iter().filter(|order| **order > 0.0).count(), 20);
-    let folder = Folder::new();
-    world.write_plants(folder.path("")).unwrap();
-    assert_eq!(number_rows(&folder.path("plants.csv")).len(), 35);
-    world.advance(10.0).unwrap();
-    assert_under("its rain afterwards", sum(&layer(&world, Layer::Water)) / (108.0 * 0.504) - 1.0, 1e-5);
+proptest! {
+    #![proptest_config(ProptestConfig { cases: 60, rng_seed: prop::test_runner::RngSeed::Fixed(1), failure_persistence: None, ..Default::default() })]
+
+    #[test]
+    fn a_world_with_any_number_of_its_manifest_changed_is_refused_by_name_or_opens(
+        which in any::<prop::sample::Index>(),
+        number in prop::sample::select(&["0", "1", "-1", "65536", "4294967295", "18446744073709551615", "1e38", "1e300"][..]),
+    ) {
+        let world = tampered(&std::fs::read("tests/fixtures/format-1.landform").unwrap(), "manifest.json", |bytes| {
+            let mut words: Vec<_> = str::from_utf8(&bytes).unwrap().split_inclusive([' ', ',', '\n']).map(str::to_owned).collect();
+            let mut numbers: Vec<_> = words.iter_mut().filter(|word| word.starts_with(|first: char| first.is_ascii_digit())).collect();
+            let word = which.get_mut(&mut numbers);
+            let end = word.len() - 1;
+            word.replace_range(..end, number);
+            words.concat().into_bytes()
+        });
+        let folder = Folder::new();
+        match Scene::open(folder.write("odd.landform", world).path("odd.landform")) {
+            Ok(scene) => drop(World::new(gpu(), &scene).and_then(|world| world.save(folder.path("copy.landform")))),
+            Err(error) => prop_assert!(error.to_string().contains("odd.landform"), "{}", error),
+        }
+    }
 }
 
 #[test]

@@ -21,11 +21,11 @@ fn pictures_stay_close_to_their_snapshots() {
         ("desert-map", "camera={map=true} --set surface.climate=desert --set picture={quality='draft',contours=true}"),
     ] {
         folder.succeed(&format!("render scene.toml --out new.png --size 96x54 --set {settings}"));
-        let kept = format!("{FOLDER}/{name}.png");
+        let kept = std::path::absolute(format!("{FOLDER}/{name}.png")).unwrap();
         if std::env::var_os("UPDATE_SNAPSHOTS").is_some() {
             std::fs::copy(folder.path("new.png"), &kept).unwrap();
         }
-        let [new, old] = ["new.png", &kept].map(|path| folder.pictures(path).remove(0).1);
+        let [new, old] = ["new.png", kept.to_str().unwrap()].map(|path| folder.pictures(path).remove(0).1);
         let squares = new.iter().zip(&old).map(|(new, old)| f64::from(new.abs_diff(*old)).powi(2));
         assert_under(
             &format!("{name}: the RMS difference of codes"),

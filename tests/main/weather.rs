@@ -203,3 +203,51 @@ fn a_year_leaves_the_same_snow_and_soil_water_at_any_time_lapse() {
     });
     assert!((0..2).all(|store| (fast[store] / slow[store] - 1.0).abs() < 0.1), "{slow:?} {fast:?}");
 }
+
+const STEADY_AIR: &str = "terrain = { generator = 'flat', cells = [6, 6], cell_size = 100 }
+    weather = { seasons = 0, days = 0, lapse_rate = 0.01, temperature = -30, time_lapse = 100 }";
+
+#[test]
+fn running_water_melts_snow_at_its_stated_rate_in_any_frost() {
+    // 864 s are a day, of 2 mm an hour under the metre of water that counts.
+    let mut world =
+        Folder::new().world(&format!("{STEADY_AIR}\nwater.depth = 2\nsnow = {{ depth = 1, water_melt = 2 }}"));
+    world.advance(864.0).unwrap();
+    assert_under("the melt", (1.0 - layer(&world, Layer::Snow)[0]) / 0.048 - 1.0, 0.02);
+}
+
+#[test]
+fn soil_seeps_as_the_fourth_power_of_its_fullness_and_dries_exponentially_in_warmth_alone() {
+    let fullness = |keys: &str, air: &str, days: f64| {
+        let mut world = Folder::new().world(&format!("{air}\nmoisture = {{ saturation = 1, capacity = 0.1, {keys} }}"));
+        world.advance(864.0 * days).unwrap();
+        layer(&world, Layer::Moisture)[0] / 0.1
+    };
+    // ds/dt = -k·s⁴ gives s = (1 + 3kt)^(-1/3).
+    let seeped = fullness("drying = 0, seepage = 20", STEADY_AIR, 10.0);
+    assert_under("seepage, against its closed form", seeped / (1.0f64 + 3.0 * 0.2 * 10.0).powf(-1.0 / 3.0) - 1.0, 0.02);
+    let warm = STEADY_AIR.replace("-30", "18");
+    let [once, twice] = [5.0, 10.0].map(|days| fullness("drying = 10, seepage = 0", &warm, days));
+    assert!(once < 0.8 && (twice / (once * once) - 1.0).abs() < 0.05, "{once} and {twice}");
+    assert_eq!(
+        fullness("drying = 10, seepage = 0", STEADY_AIR, 5.0),
+        fullness("drying = 0, seepage = 0", STEADY_AIR, 5.0)
+    );
+}
+
+#[test]
+fn soaked_soil_slides_on_a_slope_that_holds_it_dry() {
+    let folder = Folder::new();
+    folder.raster("slope.tif", [12, 4], |column, _| column * 30f64.to_radians().tan());
+    let slid = |saturation: u32, weakening: f64| {
+        let mut world = folder.world(&format!(
+            "terrain = {{ file = 'slope.tif', cell_size = 1 }}\nerosion = {{ soaked_weakening = {weakening} }}
+             moisture = {{ saturation = {saturation}, drying = 0, seepage = 0, spreading = 0 }}"
+        ));
+        let before = layer(&world, Layer::Height);
+        world.step(64).unwrap();
+        greatest_difference(&before, &layer(&world, Layer::Height))
+    };
+    // The talus angle of 35° falls to 26°.
+    assert!(slid(0, 0.3) == 0.0 && slid(1, 0.0) == 0.0 && slid(1, 0.3) > 0.01);
+}

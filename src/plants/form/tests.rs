@@ -270,3 +270,31 @@ fn levelling_spreads_a_crown_and_aerial_roots_prop_it() {
     let [bare, propped] = effect("feet", |tree| tree.aerial_roots = level(0.05), feet);
     assert!(propped > bare + 10.0);
 }
+
+#[test]
+fn the_curves_give_the_step_the_radius_the_splitting_and_the_reach_of_avoidance() {
+    let [_, step] = effect(
+        "step",
+        |strands| strands.step_length = level(0.5),
+        |tree| mean(steps(tree).next().unwrap().iter().map(|step| step.length())),
+    );
+    assert!((step - 0.5).abs() < 0.05);
+    let [_, radius] = effect(
+        "radius",
+        |strands| strands.strand_radius = level(0.05),
+        |tree| tree.limbs[0].joints.last().unwrap().radius,
+    );
+    assert!((radius - 0.05).abs() < 0.005);
+    let [split, whole] = effect(
+        "limbs",
+        |strands| strands.split = level(0.0),
+        |tree| tree.limbs.len() as f32 / roots(tree).count() as f32,
+    );
+    assert!(whole == 1.0 && split > 1.5);
+    let [wide, blind] = effect(
+        "crown",
+        |strands| strands.avoidance_radius = level(0.0),
+        |tree| spread(&tips(tree, tree.limbs[0].joints.len() - 1)),
+    );
+    assert!(wide > 1.5 * blind);
+}

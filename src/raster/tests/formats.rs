@@ -183,4 +183,16 @@ proptest! {
             prop_assert_eq!(raster.values.len(), cell_count(raster.size));
         }
     }
+
+    #[test]
+    fn a_file_with_no_header_is_read_if_it_is_a_square_and_refused_if_it_is_cut(
+        (name, width) in prop::sample::select(&[("a.raw", 2), ("a.r16", 2), ("a.r32", 4), ("S09W120.hgt", 2)][..]),
+        side in 3..12usize,
+        bytes in prop::collection::vec(any::<u8>(), 4 * 11 * 11),
+    ) {
+        let whole = &bytes[..width * side * side];
+        let raster = named(name, whole, ReadSettings::default()).unwrap();
+        prop_assert!(raster.size == [side as u32; 2] && !raster.values.iter().any(|value| value.is_infinite()));
+        prop_assert!(named(name, &whole[1..], ReadSettings::default()).is_err());
+    }
 }

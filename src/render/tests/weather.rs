@@ -110,3 +110,25 @@ fn snow_shows_on_plain_clay() {
     let snowy = |depth: u32| Picture::of(&world(&format!("{PLAIN}\n{MAP}\n{NOON}\nsnow.depth = {depth}")), 16);
     assert!(snowy(1).brightness(8, 8) > snowy(0).brightness(8, 8) + 60);
 }
+
+#[test]
+fn haze_under_a_cloud_is_brighter_in_the_sun_and_the_moon_lights_clouds_by_night() {
+    let seen = |sky: &str, keys: &str| {
+        let land = "terrain = { generator = 'flat', cells = [32, 32], width = 8000 }";
+        let clouds =
+            format!("clouds = {{ kind = 'cumulus', cover = 0, rain = 0, placed = [{{ at = [4000, 4000] }}], {keys} }}");
+        Picture::of(
+            &world(&format!(
+                "{land}\n{sky}\n{clouds}\ncamera = {{ target_height = 1300, distance = 5000, pitch = 0 }}"
+            )),
+            64,
+        )
+    };
+    let [plain, hazy] = ["shafts = 0", "shafts = 1"].map(|keys| seen(NOON, keys));
+    let added = |x: usize| (42..50).map(|y| hazy.brightness(x, y) - plain.brightness(x, y)).sum::<i32>();
+    assert!(added(6) > added(32) + 8, "{} beside the cloud, and {} under it", added(6), added(32));
+
+    let night = "sky = { hour = 0, latitude = 0, day = 80, moon_phase = 0.5 }";
+    let [clear, clouded] = ["opacity = 0", "opacity = 1"].map(|keys| seen(night, keys));
+    assert!(clouded.brightness(32, 30) > clear.brightness(32, 30) + 10);
+}

@@ -181,3 +181,17 @@ fn a_placed_cloud_stays_over_its_point() {
         assert!(cover.at(11, 10) > 0.9 && cover.at(11, 37) + cover.at(36, 10) == 0.0, "{kind}");
     }
 }
+
+#[test]
+fn turbulence_roughens_a_sphere_by_the_share_that_the_blend_leaves_it() {
+    let vapour = |blend: f64| {
+        let placed = "placed = [{ at = [4000, 4000], radius = 2500 }]";
+        let world =
+            world(&format!("clouds = {{ kind = 'cumulus', cover = 0, base = 3000, blend = {blend}, {placed} }}"));
+        world.clouds.as_ref().unwrap().overcast.read::<[f32; 2]>(&world.gpu).unwrap()
+    };
+    let smooth = vapour(1.0);
+    let departure = |blend| vapour(blend).iter().zip(&smooth).map(|(a, b)| (a[0] - b[0]).abs()).sum::<f32>();
+    let [slight, rough] = [0.9, 0.6].map(departure);
+    assert!(slight > 0.0 && rough > 2.0 * slight, "{slight} and {rough}");
+}

@@ -63,6 +63,14 @@ fn a_lake_at_rest_sleeps_and_still_bounds_the_step() {
 }
 
 #[test]
+fn a_map_tall_enough_to_shuffle_has_every_row_stepped_once() {
+    let mut world = world("terrain = { generator = 'flat', cells = [3, 301], cell_size = 1 }\nwater.rain = 3600");
+    world.advance(2.0).unwrap();
+    assert!(world.layer(Layer::Water).unwrap().values().iter().all(|depth| (depth - 0.002).abs() < 1e-7));
+    assert_sound(&world, "shuffled");
+}
+
+#[test]
 #[ignore = "a long check"]
 fn so_do_they_for_many_seeds() {
     for seed in 0..150 {

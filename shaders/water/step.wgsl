@@ -13,7 +13,8 @@
 
 override CARRIES_SEDIMENT: bool;
 override TRACKS_MAX: bool;
-override IS_SHUFFLED: bool;
+// Set for a large map on the software adapter. It changes no result.
+override SUITS_CORES: bool;
 
 @group(0) @binding(auto) var<uniform> clock: Clock;
 @group(0) @binding(auto) var water_max: texture_storage_2d<r32float, read_write>;
@@ -86,6 +87,102 @@ fn amounts_for(depth: f32, rates: vec2f, cell: vec2i) -> vec2f {
     return floor(per_second * clock.dt + owing) * grain;
 }
 
+// A thread's place on its strip, and what it has gathered on the way.
+struct March {
+    cell: vec2i,
+    west: Column,
+    here: Column,
+    east: Column,
+    depths: vec2f,
+    // Water added and removed, and sediment that left the map.
+    booked: vec3f,
+    found: Rest,
+}
+
+// Works out one cell, and moves on to the next.
+fn marched(march: March) -> March {
+    let cell = march.cell;
+    let west = march.west;
+    let here = march.here;
+    let east = march.east;
+    let depths = march.depths;
+    let force = force_at(cell);
+    let far_east = read_column(cell + 2 * EAST, east);
+    let east_depths = moved_depths(cell + EAST, east, far_east);
+    let inside = on_map(cell);
+
+    // No momentum comes from the ring, so an edge does not brake what flows in.
+    let mixes = select(vec4f(0.5), vec4f(0.0), past_edge_around(cell));
+    let own = select(0.0, 0.5, inside);
+    let east_pipe = Pipe(
+        here.east_speed.y,
+        0.25 * ((here.south_speed.y + east.south_speed.y) + (here.south_speed.x + east.south_speed.x)),
+        vec4f(west.east_speed.y, east.east_speed.y, here.east_speed.xz),
+        vec4f(own, -mixes.y, mixes.z, -mixes.w) * (
+            vec4f(here.from_west.y, east.from_west.y, here.southward.xy)
+            + vec4f(east.from_west.y, far_east.from_west.y, east.southward.xy)
+        ),
+        vec2f(here.ground.y, east.ground.y),
+        vec2f(depths.x, east_depths.x),
+        grid.cell.x,
+        force.manning_squared.x,
+    );
+    let south_pipe = Pipe(
+        here.south_speed.y,
+        0.25 * ((here.east_speed.y + here.east_speed.z) + (west.east_speed.y + west.east_speed.z)),
+        vec4f(here.south_speed.xz, west.south_speed.y, east.south_speed.y),
+        vec4f(own, -mixes.w, mixes.x, -mixes.y) * (
+            vec4f(here.southward.xy, here.from_west.y, east.from_west.y)
+            + vec4f(here.southward.yz, here.from_west.z, east.from_west.z)
+        ),
+        here.ground.yz,
+        depths,
+        grid.cell.y,
+        force.manning_squared.y,
+    );
+    let touches_map = vec2(inside) | vec2(on_map(cell + EAST), on_map(cell + SOUTH));
+    let speed = select(vec2f(0.0), vec2f(next_speed(east_pipe, clock.dt), next_speed(south_pipe, clock.dt)), touches_map);
+
+    let rain = select(force.rain, 0.0, here.ground.y > 0.5 * WALL);
+    let rates = vec2f(max(force.inflow, 0.0) + rain, max(-force.inflow, 0.0) + conditions.evaporation);
+    var exchanged = amounts_for(depths.x, rates, cell);
+    exchanged.y = min(exchanged.y, depths.x + exchanged.x);
+
+    // From the west, east, north and south.
+    let arriving = vec4f(here.from_west.y, -east.from_west.y, here.southward.x, -here.southward.y);
+    let carried = arriving * select(vec4f(here.load.y), vec4f(west.load.y, east.load.y, here.load.xz), arriving > vec4f(0.0));
+
+    // A cell of the ring faces the map on one side, unless that axis wraps or it is a corner.
+    let faces_map = vec4(on_map(cell - EAST), on_map(cell + EAST), on_map(cell - SOUTH), on_map(cell + SOUTH));
+    let inward = select(vec4f(0.0), vec4f(1.0), faces_map & vec4(past_edge(cell)));
+    let left_map = dot(inward, arriving);
+    let kind = dot(inward, conditions.edges);
+    let edge = edge_cell(kind, dot(inward, vec4f(west.ground.y, east.ground.y, here.ground.xz)), force.inflow);
+    let booked = select(vec3f(max(-left_map, 0.0), max(left_map, 0.0), dot(inward, carried)), vec3f(exchanged, 0.0), inside);
+
+    let next = select(edge, vec2f(here.ground.y, (depths.x + exchanged.x) - exchanged.y), inside);
+    store_water(cell, Water(next.x, next.y, speed));
+    var found = march.found;
+    found.wave = max(found.wave, sqrt(GRAVITY * next.y) + length(speed));
+    // Water that was changed from outside has yet to count toward the greatest depth.
+    let is_fed = (force.inflow != 0.0) | (rain > 0.0) | ((next.y > 0.0) & ((conditions.is_roused != 0u) | (rates.y > 0.0)));
+    let stirs = any(vec4f(speed, here.east_speed.y, here.south_speed.y) != vec4f(0.0))
+        | any(next != vec2f(here.ground.y, here.depth.y))
+        | select(kind == LEVEL_EDGE, is_fed, inside);
+    found.span = select(found.span, vec2f(min(found.span.x, f32(cell.x)), f32(cell.x)), stirs | (next.y > WET));
+    found.is_stirred |= stirs;
+    if inside {
+        if TRACKS_MAX {
+            textureStore(water_max, cell, max(textureLoad(water_max, cell), vec4f(next.y)));
+        }
+        if CARRIES_SEDIMENT {
+            let suspended = here.sediment.y + ((carried.x + carried.y) + (carried.z + carried.w));
+            textureStore(sediment_next, cell + 1, vec4f(max(suspended, 0.0)));
+        }
+    }
+    return March(cell + EAST, here, east, far_east, east_depths, march.booked + booked, found);
+}
+
 // The software adapter gives each core one run of workgroups. This deals the bands of 8 rows out
 // eight ways, so that the cores share a flood that lies all in the north.
 fn shuffled(row: u32, bands: u32) -> u32 {
@@ -97,7 +194,7 @@ fn shuffled(row: u32, bands: u32) -> u32 {
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     var strip = vec2i(id.yx);
-    if IS_SHUFFLED {
+    if SUITS_CORES {
         strip.y = i32(shuffled(id.x, groups.x));
     }
     let row = strip.y - 1;
@@ -108,95 +205,27 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     let is_roused = conditions.is_roused != 0u;
     let awake = vec2i(select(wakeful_span(strip, vec2f(columns)), vec2f(columns), is_roused));
     let start = vec2i(min(awake.x, columns.y), row);
-    var west = read_column(start - EAST, read_column(start - 2 * EAST, Column()));
-    var here = read_column(start, west);
-    var east = read_column(start + EAST, here);
-    var depths = moved_depths(start, here, east);
-    // Water added and removed, and sediment that left the map.
-    var booked = vec3f(0.0);
+    let west = read_column(start - EAST, read_column(start - 2 * EAST, Column()));
+    let here = read_column(start, west);
+    let east = read_column(start + EAST, here);
     // No dry cell has a faster wave, asleep or not.
-    var found = Rest(NO_SPAN, false, 1.01 * sqrt(GRAVITY * WET));
-
-    for (var cell = start; cell.x <= awake.y; cell.x++) {
-        let force = force_at(cell);
-        let far_east = read_column(cell + 2 * EAST, east);
-        let east_depths = moved_depths(cell + EAST, east, far_east);
-        let inside = on_map(cell);
-
-        // No momentum comes from the ring, so an edge does not brake what flows in.
-        let mixes = select(vec4f(0.5), vec4f(0.0), past_edge_around(cell));
-        let own = select(0.0, 0.5, inside);
-        let east_pipe = Pipe(
-            here.east_speed.y,
-            0.25 * ((here.south_speed.y + east.south_speed.y) + (here.south_speed.x + east.south_speed.x)),
-            vec4f(west.east_speed.y, east.east_speed.y, here.east_speed.xz),
-            vec4f(own, -mixes.y, mixes.z, -mixes.w) * (
-                vec4f(here.from_west.y, east.from_west.y, here.southward.xy)
-                + vec4f(east.from_west.y, far_east.from_west.y, east.southward.xy)
-            ),
-            vec2f(here.ground.y, east.ground.y),
-            vec2f(depths.x, east_depths.x),
-            grid.cell.x,
-            force.manning_squared.x,
-        );
-        let south_pipe = Pipe(
-            here.south_speed.y,
-            0.25 * ((here.east_speed.y + here.east_speed.z) + (west.east_speed.y + west.east_speed.z)),
-            vec4f(here.south_speed.xz, west.south_speed.y, east.south_speed.y),
-            vec4f(own, -mixes.w, mixes.x, -mixes.y) * (
-                vec4f(here.southward.xy, here.from_west.y, east.from_west.y)
-                + vec4f(here.southward.yz, here.from_west.z, east.from_west.z)
-            ),
-            here.ground.yz,
-            depths,
-            grid.cell.y,
-            force.manning_squared.y,
-        );
-        let touches_map = vec2(inside) | vec2(on_map(cell + EAST), on_map(cell + SOUTH));
-        let speed = select(vec2f(0.0), vec2f(next_speed(east_pipe, clock.dt), next_speed(south_pipe, clock.dt)), touches_map);
-
-        let rain = select(force.rain, 0.0, here.ground.y > 0.5 * WALL);
-        let rates = vec2f(max(force.inflow, 0.0) + rain, max(-force.inflow, 0.0) + conditions.evaporation);
-        var exchanged = amounts_for(depths.x, rates, cell);
-        exchanged.y = min(exchanged.y, depths.x + exchanged.x);
-
-        // From the west, east, north and south.
-        let arriving = vec4f(here.from_west.y, -east.from_west.y, here.southward.x, -here.southward.y);
-        let carried = arriving * select(vec4f(here.load.y), vec4f(west.load.y, east.load.y, here.load.xz), arriving > vec4f(0.0));
-
-        // A cell of the ring faces the map on one side, unless that axis wraps or it is a corner.
-        let faces_map = vec4(on_map(cell - EAST), on_map(cell + EAST), on_map(cell - SOUTH), on_map(cell + SOUTH));
-        let inward = select(vec4f(0.0), vec4f(1.0), faces_map & vec4(past_edge(cell)));
-        let left_map = dot(inward, arriving);
-        let kind = dot(inward, conditions.edges);
-        let edge = edge_cell(kind, dot(inward, vec4f(west.ground.y, east.ground.y, here.ground.xz)), force.inflow);
-        booked += select(vec3f(max(-left_map, 0.0), max(left_map, 0.0), dot(inward, carried)), vec3f(exchanged, 0.0), inside);
-
-        let next = select(edge, vec2f(here.ground.y, (depths.x + exchanged.x) - exchanged.y), inside);
-        store_water(cell, Water(next.x, next.y, speed));
-        found.wave = max(found.wave, sqrt(GRAVITY * next.y) + length(speed));
-        // Water that was changed from outside has yet to count toward the greatest depth.
-        let is_fed = (force.inflow != 0.0) | (rain > 0.0) | ((next.y > 0.0) & (is_roused | (rates.y > 0.0)));
-        let stirs = any(vec4f(speed, here.east_speed.y, here.south_speed.y) != vec4f(0.0))
-            | any(next != vec2f(here.ground.y, here.depth.y))
-            | select(kind == LEVEL_EDGE, is_fed, inside);
-        found.span = select(found.span, vec2f(min(found.span.x, f32(cell.x)), f32(cell.x)), stirs | (next.y > WET));
-        found.is_stirred |= stirs;
-        if inside {
-            if TRACKS_MAX {
-                textureStore(water_max, cell, max(textureLoad(water_max, cell), vec4f(next.y)));
+    let dry = Rest(NO_SPAN, false, 1.01 * sqrt(GRAVITY * WET));
+    var march = March(start, west, here, east, moved_depths(start, here, east), vec3f(0.0), dry);
+    while march.cell.x <= awake.y {
+        march = marched(march);
+        // The software adapter copies all that a loop carries at each turn, so it takes three cells in one.
+        if SUITS_CORES {
+            if march.cell.x > awake.y {
+                break;
             }
-            if CARRIES_SEDIMENT {
-                let suspended = here.sediment.y + ((carried.x + carried.y) + (carried.z + carried.w));
-                textureStore(sediment_next, cell + 1, vec4f(max(suspended, 0.0)));
+            march = marched(march);
+            if march.cell.x > awake.y {
+                break;
             }
+            march = marched(march);
         }
-
-        west = here;
-        here = east;
-        east = far_east;
-        depths = east_depths;
     }
+    var found = march.found;
 
     // A strip that has stirred stays awake until its greatest depths have been noted.
     let before = rest_at(strip);
@@ -207,9 +236,9 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     store_rest(strip, Rest(select(found.span, hull(found.span, before.span), lingers), found.is_stirred | lingers, found.wave));
 
     let first = vec2i(columns.x, row);
-    book(WATER_ADDED, booked.x, first, clock.step);
-    book(WATER_REMOVED, booked.y, first, clock.step);
-    book(GROUND_REMOVED, booked.z, first, clock.step);
+    book(WATER_ADDED, march.booked.x, first, clock.step);
+    book(WATER_REMOVED, march.booked.y, first, clock.step);
+    book(GROUND_REMOVED, march.booked.z, first, clock.step);
     if bitcast<u32>(found.wave) > atomicLoad(&fastest) {
         atomicMax(&fastest, bitcast<u32>(found.wave));
     }

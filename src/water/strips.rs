@@ -13,7 +13,8 @@ const SHUFFLED_ROWS: u32 = 64;
 
 pub(super) struct Strips {
     rest: PingPong,
-    is_shuffled: bool,
+    /// Whether the step shuffles its rows and unrolls its loop, which takes longer to compile.
+    suits_cores: bool,
     /// The water's count of turns after the last step, and whether that step carried sediment and brought rain.
     last: Option<(u64, [bool; 2])>,
 }
@@ -24,18 +25,18 @@ impl Strips {
         let longest = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
         let size = [columns.div_ceil(longest).next_multiple_of(STRIPS_IN_A_GROUP), rows];
         let rest = PingPong::new(gpu, "rest", size, wgpu::TextureFormat::Rgba32Float);
-        Self { rest, is_shuffled: gpu.is_software() && rows > 4 * SHUFFLED_ROWS, last: None }
+        Self { rest, suits_cores: gpu.is_software() && rows > 4 * SHUFFLED_ROWS, last: None }
     }
 
     /// Has a tiny map run the same variant of the step as the other.
     pub fn imitate(&mut self, other: &Self) {
-        self.is_shuffled = other.is_shuffled;
+        self.suits_cores = other.suits_cores;
     }
 
     /// Rows, and strips.
     pub fn threads(&self) -> [u32; 2] {
         let [strips, rows] = self.rest.size();
-        [if self.is_shuffled { rows.next_multiple_of(SHUFFLED_ROWS) } else { rows }, strips]
+        [if self.suits_cores { rows.next_multiple_of(SHUFFLED_ROWS) } else { rows }, strips]
     }
 
     /// Has the next step work out every cell.
@@ -57,6 +58,6 @@ impl Strips {
     }
 
     pub fn bind(&mut self, bindings: Bindings) -> Bindings {
-        bindings.flag("IS_SHUFFLED", self.is_shuffled).advance("rest", &mut self.rest)
+        bindings.flag("SUITS_CORES", self.suits_cores).advance("rest", &mut self.rest)
     }
 }

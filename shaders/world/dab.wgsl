@@ -25,7 +25,8 @@ struct Dab {
     seed: u32,
 }
 
-@group(0) @binding(auto) var<uniform> dab: Dab;
+// Were it a uniform, Mesa 22 would compile the brush again for every dab, and keep each copy.
+@group(0) @binding(auto) var<storage> dab: Dab;
 
 struct Reach {
     // From the stroke's line, in radii.

@@ -1,6 +1,6 @@
 //! Compiled shaders, with what naga's reflection tells of their resources.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use super::resources::Identity;
@@ -11,8 +11,8 @@ use crate::error::{Error, Result, bail};
 pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
-/// Typing a rule compiles a pipeline at every letter, so only this many are kept.
-const MOST_GENERATED: usize = 64;
+/// Typing a rule compiles a pipeline at every letter, and each holds megabytes of the driver's. Only the latest are kept.
+const MOST_GENERATED: usize = 6;
 
 /// WGSL that takes the place of a file.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -82,6 +82,8 @@ pub(super) struct Program {
 pub(super) struct Programs {
     /// Each with the text last tried for it, good or bad.
     compiled: HashMap<Variant, (Arc<Program>, String)>,
+    /// Those with generated text, oldest first.
+    generated: VecDeque<Variant>,
 }
 
 impl Programs {
@@ -89,11 +91,12 @@ impl Programs {
         if let Some((program, _)) = self.compiled.get(&variant) {
             return Ok(Arc::clone(program));
         }
-        if self.compiled.keys().filter(|known| known.generated.is_some()).count() >= MOST_GENERATED {
-            self.compiled.retain(|known, _| known.generated.is_none());
-        }
         let source = variant.resolve(library)?;
         let program = Arc::new(compile(device, &variant, &source)?);
+        self.generated.extend(variant.generated.is_some().then(|| variant.clone()));
+        for stale in self.generated.drain(..self.generated.len().saturating_sub(MOST_GENERATED)) {
+            self.compiled.remove(&stale);
+        }
         self.compiled.insert(variant, (Arc::clone(&program), source.text));
         Ok(program)
     }

@@ -124,10 +124,14 @@ fn soak(name: &str, steps: u64) {
     assert!(last[1] < 1.1 * settled[1] + 1.0, "{name}: the process's memory grew");
 }
 
+/// `PRESETS=reef,island` soaks only those.
 #[test]
 #[ignore = "a long check"]
 fn every_preset_stays_sound_and_the_same_size_through_100_000_steps() {
-    presets::ALL.iter().for_each(|preset| soak(preset.name, 100_000));
+    let wanted = std::env::var("PRESETS").unwrap_or_default();
+    let names = presets::ALL.map(|preset| preset.name);
+    let chosen: Vec<_> = if wanted.is_empty() { names.to_vec() } else { wanted.split(',').collect() };
+    chosen.iter().for_each(|name| soak(name, 100_000));
 }
 
 #[test]

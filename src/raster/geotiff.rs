@@ -12,8 +12,8 @@ use super::{FEET_UNSAID, MAX_CELLS, Place, Raster, cell_count, cells, check_size
 use crate::error::{Error, Result, bail};
 
 const GDAL_METADATA: Tag = Tag::Unknown(42112);
-/// Written for missing cells when the input's own marker could be mistaken for a value.
-const FALLBACK_NODATA: f64 = -32768.0;
+/// Missing cells are written as the input's own marker, or else as the first of these that is not also a value.
+const FALLBACK_NODATA: [f64; 2] = [-32768.0, f64::NAN];
 
 type Tiff<'a> = Decoder<Cursor<&'a [u8]>>;
 
@@ -214,11 +214,11 @@ pub(super) fn encode(raster: &Raster, out: impl Write + Seek) -> TiffResult<()> 
             tags.write_tag(Tag::GeoAsciiParamsTag, ascii.as_str())?;
         }
     }
-    let own_marker = raster.nodata.filter(|marker| !raster.values.contains(&(*marker as f32)));
-    let Some(marker) = own_marker.or((raster.nodata_cells() > 0).then_some(FALLBACK_NODATA)) else {
+    let fallbacks = FALLBACK_NODATA.into_iter().filter(|_| raster.nodata_cells() > 0);
+    let mut markers = raster.nodata.into_iter().chain(fallbacks).map(|marker| marker as f32);
+    let Some(marker) = markers.find(|marker| !raster.values.contains(marker)) else {
         return image.write_data(&raster.values);
     };
-    let marker = marker as f32;
     tags.write_tag(Tag::GdalNodata, format!("{:?}", f64::from(marker)).to_lowercase().as_str())?;
     image
         .write_data(&raster.values.iter().map(|value| if value.is_nan() { marker } else { *value }).collect::<Vec<_>>())

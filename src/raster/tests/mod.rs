@@ -57,6 +57,12 @@ fn a_geotiff_keeps_its_place_and_holes_whether_pixels_are_areas_or_points() {
 }
 
 #[test]
+fn a_value_that_equals_the_usual_marker_is_not_saved_as_a_hole() {
+    let copy = decode(&tiff(&Raster::new([2, 2], vec![-32768.0, f32::NAN, 1.0, 2.0]))).unwrap();
+    assert_eq!((copy.values[0], copy.nodata_cells()), (-32768.0, 1));
+}
+
+#[test]
 fn degrees_and_feet_become_metres() {
     let [width, height] = decode(&tiff(&placed([10.0, 62.0], [1.0, 1.0], &[[1024, 2]]))).unwrap().cell_size().unwrap();
     assert!((width - 55_800.0).abs() < 1.0 && (height - 111_412.0).abs() < 1.0, "{width} × {height}");

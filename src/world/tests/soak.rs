@@ -101,12 +101,14 @@ fn soak(name: &str, steps: u64) {
             if random() < 0.1 {
                 world.ignite(dab.centre, dab.radius).unwrap();
             }
+            world.grow().unwrap();
             world.play(1e4, 200).unwrap();
             world.collect(true).unwrap();
         }
         assert_sound(&world, &format!("{name}, round {round}"));
         if round % (steps / ROUND_STEPS / 5) == 0 {
             world.retune(&scene.settings).unwrap();
+            while world.grow().unwrap() < 1.0 {}
             world.step(16).unwrap();
             renderer.render(&world, 16, 9).unwrap();
             counts.push([gpu.bytes_in_use(), resident_bytes()].map(|bytes| bytes.unwrap_or(0) as f64 / 1e6));

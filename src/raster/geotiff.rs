@@ -173,8 +173,9 @@ fn convert_to_metres(gdal_metadata: &str, raster: &mut Raster) -> Result<()> {
     };
     if let Some(Place { system, .. }) = &mut raster.place {
         unit = system.vertical_unit()?.or(unit);
+        let is_in_feet = system.linear_unit()? < 1.0;
         match unit {
-            None if system.linear_unit()? < 1.0 => raster.notes.push(FEET_UNSAID.into()),
+            None if is_in_feet => raster.notes.push(FEET_UNSAID.into()),
             None | Some(1.0) => {}
             Some(_) if system.keys.is_empty() => {}
             Some(_) => system.forget_vertical(),

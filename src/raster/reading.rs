@@ -107,6 +107,11 @@ impl Raster {
             MapUnits::Feet => place.system = CoordinateSystem::feet(),
             MapUnits::Degrees => place.system = CoordinateSystem::degrees(),
         }
+        if let Some(latitude) = place.scale_latitude(size).filter(|latitude| latitude.abs() > 90.0) {
+            bail!(
+                "its map units are given as degrees, but it lies at latitude {latitude:.0}; set `terrain.read.units`"
+            );
+        }
         let [width, height] = place.cell_metres(size);
         let numbers = place.corner.iter().chain(&place.system.doubles).chain([&width, &height]);
         if !(numbers.copied().all(f64::is_finite) && width > 0.0 && height > 0.0) {

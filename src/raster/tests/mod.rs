@@ -76,6 +76,17 @@ fn degrees_and_feet_become_metres() {
 }
 
 #[test]
+fn an_unknown_unit_and_a_latitude_off_the_globe_are_refused() {
+    let error = |corner, keys: &[_]| decode(&tiff(&placed(corner, [10.0; 2], keys))).err().unwrap().to_string();
+    for heights in [&[][..], &[[4099, 9001]]] {
+        assert!(error([0.0; 2], &[&[[1024, 1], [3076, 9005]], heights].concat()).contains("EPSG 9005"));
+    }
+    for north in [5_100_020.0, 5_100_200.0] {
+        assert!(error([500_000.0, north], &[[1024, 2]]).contains("terrain.read.units"));
+    }
+}
+
+#[test]
 fn a_system_in_feet_is_known_by_its_code_alone() {
     let cell =
         |system| decode(&tiff(&placed([0.0; 2], [3937.0; 2], &[[1024, 1], [3072, system]]))).unwrap().cell_size();

@@ -123,7 +123,7 @@ fn soak(name: &str, steps: u64) {
     let ([first, .., last], [_, settled, ..]) = (&counts[..], &counts[..]) else { panic!("too few counts") };
     assert!(last[0] < 1.02 * first[0] + 1.0, "{name}: the GPU's memory grew");
     // The driver compiles a pipeline for each new mix of systems, and most are met early.
-    assert!(last[1] < 1.1 * settled[1] + 1.0, "{name}: the process's memory grew");
+    assert!(last[1] < settled[1] + 80.0, "{name}: the process's memory grew");
 }
 
 /// `PRESETS=reef,island` soaks only those.
@@ -148,6 +148,7 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
             water.for_each(|water| (water.gauges, water.sources, water.pools) = Default::default());
             scene.settings.fire.iter_mut().for_each(|fire| fire.ignitions.clear());
             scene.settings.weather.strikes.clear();
+            scene.settings.dla.iter_mut().for_each(|dla| dla.at = None);
             let case = format!("{name} on {size:?}");
             let mut world = World::new(&Gpu::for_tests(), &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
             world.dab(&any_dab(&world, &mut dice(1))).unwrap();

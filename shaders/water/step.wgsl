@@ -71,7 +71,10 @@ fn read_column(cell: vec2i, west: Column) -> Column {
 
 // The depths of a cell and its south neighbour once the water has moved. The ring holds its own.
 fn moved_depths(cell: vec2i, column: Column, east: Column) -> vec2f {
-    let gain = (column.from_west.yz - east.from_west.yz) + (column.southward.xy - column.southward.yz);
+    // Kept apart, or each unrolled copy may sum them in its own order, and a result would depend on where its march began.
+    let along = column.from_west.yz - east.from_west.yz;
+    let across = column.southward.xy - column.southward.yz;
+    let gain = vec2f(apart(apart(along.x) + apart(across.x)), apart(apart(along.y) + apart(across.y)));
     return select(max(column.depth.yz + gain, vec2f(0.0)), column.depth.yz, vec2(past_edge(cell), past_edge(cell + SOUTH)));
 }
 

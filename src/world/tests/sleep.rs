@@ -70,6 +70,20 @@ fn a_map_tall_enough_to_shuffle_has_every_row_stepped_once() {
     assert_sound(&world, "shuffled");
 }
 
+/// The step is unrolled on so tall a map, and sleep changes which copy of it a cell meets.
+#[test]
+fn a_violent_flood_on_a_tall_map_comes_out_the_same_asleep() {
+    let [asleep, awake] = [true, false].map(|sleep| {
+        let mut world = world(&format!(
+            "terrain = {{ cells = [160, 270], cell_size = 20, height_range = [0, 60], feature_size = 300 }}
+            water = {{ sleep = {sleep}, pools = [{{ from = [1300, 400], to = [1900, 5000], level = 110 }}] }}"
+        ));
+        world.step(100).unwrap();
+        world.fields.water.read::<u32>(&world.gpu).unwrap()
+    });
+    assert!(asleep == awake);
+}
+
 #[test]
 #[ignore = "a long check"]
 fn so_do_they_for_many_seeds() {

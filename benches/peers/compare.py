@@ -5,6 +5,7 @@ import sys
 from collections.abc import Callable
 
 import numpy as np
+
 import solvers
 import storm
 from storm import Grid, Outcome
@@ -18,7 +19,9 @@ PEERS: list[tuple[str, Callable[[Grid, float], Outcome], int, float]] = [
 
 def main(program: str, sides: list[int]) -> None:
     print(f"{'':14}{'simulated s a second':>24}{'':8}{'volume error':>20}{'depths':>12}")
-    print(f"{'peer':7}{'cells':>7}{'Landform':>12}{'peer':>12}{'ratio':>8}{'Landform':>10}{'peer':>10}{'correlate':>12}")
+    print(
+        f"{'peer':7}{'cells':>7}{'Landform':>12}{'peer':>12}{'ratio':>8}{'Landform':>10}{'peer':>10}{'correlate':>12}"
+    )
     for side in sides:
         heights = storm.land(side)
         for name, solve, runs, share in PEERS:

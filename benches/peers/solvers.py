@@ -13,6 +13,7 @@ from itzi_core.data_containers import SurfaceFlowParameters
 from itzi_core.rasterdomain import RasterDomain
 from itzi_core.surfaceflow import SurfaceFlowSimulation
 from scipy.ndimage import map_coordinates
+
 from storm import CELL_M, FILM_M, MANNING, RAIN_M_S, RAIN_MM_H, Grid, Outcome
 
 # Itzi diverges on this land at steps of a second.

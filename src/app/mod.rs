@@ -34,6 +34,7 @@ mod toolbox;
 mod viewport;
 mod widgets;
 
+use std::io::Write;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -111,6 +112,7 @@ impl App {
         let has_relapsed = self.recovered_at.replace(Instant::now()).is_some_and(|last| last.elapsed() < RELAPSE);
         let failed = self.running.take_if(|running| running.screen.gpu.check().is_err() && !has_relapsed);
         let Some(Running { screen, session, .. }) = failed else { return Err(cause) };
+        let _ = writeln!(std::io::stderr(), "warning: {cause}; opening it again");
         let salvage = session.salvage(cause);
         let screen = Screen::new(screen.into_window(), self.adapter.as_deref())?;
         let session = salvage.restore(&screen.gpu, home())?;

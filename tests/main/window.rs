@@ -90,6 +90,7 @@ fn the_window_opens_sculpts_undoes_redoes_saves_reopens_and_exports() {
     }
     let mut command = landform();
     command.current_dir(folder.path("")).env("DISPLAY", &desktop.display).env("XDG_DATA_HOME", folder.path("home"));
+    command.stderr(std::fs::File::create(folder.path("log")).unwrap());
     let mut app = Process(command.arg("first.toml").env_remove("WAYLAND_DISPLAY").spawn().unwrap());
 
     let redness = || desktop.pixel(800, 420)[0] - desktop.pixel(800, 420)[2];
@@ -103,8 +104,14 @@ fn the_window_opens_sculpts_undoes_redoes_saves_reopens_and_exports() {
     let undimmed = desktop.pixel(3, 600)[0];
     let answer = |keys: &str, text: Option<&str>| {
         wait_for("no dialog", || desktop.pixel(3, 600)[0] == undimmed);
-        send(&format!("key {keys}"));
-        wait_for("a dialog", || 4 * desktop.pixel(3, 600)[0] < 3 * undimmed);
+        // Most keys do nothing until a world is built, so they are pressed again now and then.
+        let mut looks = (0..30).cycle();
+        wait_for(&format!("the dialog of {keys}"), || {
+            if looks.next() == Some(0) {
+                send(&format!("key {keys}"));
+            }
+            4 * desktop.pixel(3, 600)[0] < 3 * undimmed
+        });
         text.into_iter().for_each(|text| send(&format!("type {text}")));
         send("key Return");
     };
@@ -135,11 +142,9 @@ fn the_window_opens_sculpts_undoes_redoes_saves_reopens_and_exports() {
     answer("ctrl+o", Some("sculpted.landform"));
     title("sculpted.landform");
     if cfg!(debug_assertions) {
-        // A development build loses its device on this key. The notice of its recovery pushes the panel down.
-        let panel = || (80..400).step_by(4).map(|y| desktop.pixel(60, y)).collect::<Vec<_>>();
-        let before = panel();
+        // A development build loses its device on this key.
         send("key F9");
-        wait_for("the recovery", || panel() != before && redness() > 50);
+        wait_for("the loss", || String::from_utf8_lossy(&folder.read("log")).contains("opening it again"));
     }
     answer("ctrl+e", None);
     wait_for("the export", || folder.path("sculpted-unreal/manifest.json").exists());

@@ -123,7 +123,7 @@ fn soak(name: &str, steps: u64) {
     let ([first, .., last], [_, settled, ..]) = (&counts[..], &counts[..]) else { panic!("too few counts") };
     assert!(last[0] < 1.02 * first[0] + 1.0, "{name}: the GPU's memory grew");
     // The driver compiles a pipeline for each new mix of systems, and most are met early.
-    assert!(last[1] < settled[1] + 80.0, "{name}: the process's memory grew");
+    assert!(last[1] - settled[1] < (0.1 * settled[1] + 1.0).min(80.0), "{name}: the process's memory grew");
 }
 
 /// `PRESETS=reef,island` soaks only those.

@@ -26,28 +26,6 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     return Varyings(project(position), position, beam * unclouded(position), veil.glow, veil.through);
 }
 
-// Four taps round off the corners that the grid would put in a river. They keep to finer levels than
-// the other maps do, so that a thin one still shows from afar.
-fn smooth_wetness(metres: vec2f, footprint: f32) -> vec4f {
-    let reach = 0.3 * max(grid.cell, vec2f(footprint));
-    let across = vec2f(reach.x, -reach.y);
-    let fine = 0.6 * footprint;
-    if !IS_DETAILED {
-        return sample_map(wetness, metres, fine);
-    }
-    let diagonal = sample_map(wetness, metres + reach, fine) + sample_map(wetness, metres - reach, fine);
-    return 0.25 * (diagonal + sample_map(wetness, metres + across, fine) + sample_map(wetness, metres - across, fine));
-}
-
-// How much of the pixel is water.
-fn water_share(wet: vec4f, footprint: f32) -> f32 {
-    let far = saturate(footprint / grid.cell.x);
-    let body = smoothstep(0.0, min(0.008 * grid.cell.x, 0.25) * (1.0 + 2.0 * far), wet.x);
-    // From afar a stream fades in softly, and from near it has banks.
-    let softness = mix(0.015, 0.13, saturate(6.0 * far));
-    return max(body, smoothstep(0.27 - softness, 0.27 + softness, wet.z));
-}
-
 // Damp ground is darker, and shines.
 fn shade_skin(skin: Skin, damp: f32, shine: f32, toward: vec3f, lighting: Lighting) -> vec3f {
     let diffuse = skin.albedo * (1.0 - 0.4 * damp) * illumination(skin.normal, Lighting(lighting.direct, lighting.open * skin.open, lighting.bounced));
@@ -76,13 +54,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
 
     var wet = vec4f(0.0);
     if HAS_WATER {
-        // Noise makes a shore wander within its cell.
-        let wander = pattern(GRAIN, in.position.xz, 11.0 * grid.cell.x, footprint).xw;
-        wet = smooth_wetness(spot.metres + select(vec2f(0.0), 0.3 * grid.cell * wander, IS_DETAILED), footprint);
+        wet = wetness_at(in.position.xz, spot.metres, footprint);
     }
     let share = water_share(wet, footprint);
-    // A stream is drawn as deep as its own narrow channel would be.
-    let flow = Flow(max(wet.x, 0.0) + smoothstep(0.2, 0.6, wet.z) * min(0.05 * grid.cell.x, 0.8), wet.y, slope.zw, slope.xy);
+    let flow = flow_of(wet, slope);
     var ripples = Ripples();
     var seen = vec3f(0.0);
     if HAS_WATER && share > 0.0 {

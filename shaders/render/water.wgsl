@@ -1,6 +1,7 @@
 // The look of water: its ripples, what its depth absorbs, what its sediment scatters, and what it reflects.
 
 #import render/flora/canopy
+#import render/flow
 #import render/lighting
 #import render/patterns
 #import render/relief
@@ -17,13 +18,6 @@ const REFLECTION_STEPS = 32;
 
 // `dome`, with the clouds if there are any.
 @group(0) @binding(auto) var mirrored_sky: texture_2d<f32>;
-
-struct Flow {
-    depth: f32,
-    load: f32,
-    velocity: vec2f,
-    gradient: vec2f,
-}
 
 struct Ripples {
     normal: vec3f,
@@ -68,16 +62,12 @@ fn ripples_at(metres: vec2f, flow: Flow, footprint: f32) -> Ripples {
 
     // Shallow water follows its bed when it is fast, and lies level when it is slow.
     // Long waves are gentle, so their slopes are drawn steeper.
-    let froude = speed * inverseSqrt(9.81 * max(flow.depth, 0.05));
-    let deep = hides_bed(flow.depth - 0.8);
-    let slope = flow.gradient * mix(0.6 * smoothstep(0.3, 1.5, froude), 1.6, deep);
+    let slope = flow.gradient * mix(0.6 * smoothstep(0.3, 1.5, froude_of(flow)), 1.6, hides_bed(flow.depth - 0.8));
     let stirred = 0.28 * speed / (speed + 2.0);
     let tilt = slope + stirred * current.yz + 1.6 * breeze * swell;
     let unseen = (0.5 * stirred + breeze * (0.4 + open)) * saturate(0.45 + 0.1 * log2(footprint));
 
-    // Rapids, breaking fronts and the edge of a swell foam.
-    let steep = length(flow.gradient);
-    let churn = (0.4 * smoothstep(0.7, 2.6, froude) + 0.3 * smoothstep(0.05, 0.5, steep) + 0.45 * deep * smoothstep(0.04, 0.3, steep)) * smoothstep(0.8, 3.5, speed);
+    let churn = churn_of(flow);
     let lace = 0.5 + 0.8 * current.w + 0.35 * current.x;
     let softness = mix(0.3, 0.6, saturate(0.5 * footprint));
     return Ripples(upward(tilt), 0.025 + unseen, saturate(3.0 * churn) * smoothstep(-softness, softness, lace + 0.75 * churn - 1.1));
@@ -144,5 +134,5 @@ fn shade_water(toward: vec3f, flow: Flow, ripples: Ripples, bed: vec3f, scenery:
     let share = fresnel(abs(dot(toward, ripples.normal)) + ripples.roughness);
     let sparkle = glint(ripples.normal, toward, ripples.roughness) * fresnel(0.5 * length(daylight.light - toward));
     let surface = mix(body, scenery, share + 0.03) + sparkle / (1.0 + 0.4 * sparkle) * lighting.direct;
-    return mix(surface, mix(vec3f(0.7), vec3f(0.5, 0.45, 0.36), flow.load) * lit, 0.9 * ripples.foam);
+    return mix(surface, foam_color(flow.load) * lit, 0.9 * ripples.foam);
 }

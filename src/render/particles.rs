@@ -1,4 +1,5 @@
-//! Flames, smoke, spray, rain and snow, and the map of the fire that lights them. `shaders/render/particles/` makes each from its number.
+//! Flames, smoke, foam, spray, rain and snow, and the map of the fire that lights them.
+//! `shaders/render/particles/` makes each from its number.
 
 use wgpu::TextureFormat::Rgba16Float;
 
@@ -15,6 +16,8 @@ mirror! {
         side: u32,
         frozen: f32,
         rain: [f32; 2],
+        foam_life: f32,
+        _padding: f32,
     }
 }
 
@@ -49,10 +52,12 @@ impl Particles {
     }
 
     /// Each shader that has something to draw, with its count of quads.
-    pub fn swarms(&self, world: &World, has_spray: bool) -> Vec<(&'static str, u32)> {
+    pub fn swarms(&self, world: &World, is_detailed: bool) -> Vec<(&'static str, u32)> {
         let (settings, sites) = (world.settings(), self.side * self.side);
+        let has_whitewater = is_detailed && settings.water().is_some();
         let all = [
-            ("render/particles/spray", sites, has_spray && settings.water().is_some()),
+            ("render/particles/foam", sites, has_whitewater && settings.picture.foam_life > 0.0),
+            ("render/particles/spray", sites, has_whitewater),
             ("render/particles/flames", 3 * sites, settings.fire().is_some()),
             ("render/particles/smoke", 5 * sites / 16, settings.fire().is_some()),
             ("render/particles/falling", FALLING, world.clouds.is_some()),
@@ -68,6 +73,7 @@ impl Particles {
         let warmth = weather.temperature(world.time(), camera.eye().y.into()) as f32;
         let rain = [weather.rainfall.steady, weather.rainfall.from_clouds].map(|rate| 3.6e6 * rate);
         let frozen = ((2.0 - warmth) / 3.0).clamp(0.0, 1.0) * f32::from(weather.snow.is_some());
-        scene.constants("swarm", &Swarm { side: self.side, frozen, rain })
+        let foam_life = world.settings().picture.foam_life as f32;
+        scene.constants("swarm", &Swarm { side: self.side, frozen, rain, foam_life, _padding: 0.0 })
     }
 }

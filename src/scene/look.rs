@@ -115,8 +115,10 @@ settings! {
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
         /// How many times as far light gets through water as it does in a mountain lake. A coral sea has about 4.
         water_clarity: f64 = 1.0 => limits(0.01, 1000.0).log_slider(0.2, 10.0);
-        /// Draws flames, smoke, spray, rain and falling snow.
+        /// Draws flames, smoke, rafts of foam, spray, rain and falling snow.
         particles: bool = true;
+        /// How long a raft of foam rides the current before it has burst. 0 gives none.
+        foam_life: f64 = 15.0 => unit("s").limits(0.0, 120.0).slider(0.0, 60.0);
         /// Draws each plant as the circle that it claims: red if it dominates a neighbour, yellow if it is old, and otherwise green.
         circles: bool = false;
         /// Draws lines of equal height, with every fifth heavier.

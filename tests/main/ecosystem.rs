@@ -333,3 +333,29 @@ fn a_species_with_patches_starts_in_clumps() {
     let [even, patchy] = [0, 80].map(clumping);
     assert!(even < 1.5 && patchy > 4.0, "{even} and {patchy}");
 }
+
+#[test]
+fn seeds_fall_beyond_their_parent_by_half_its_scatter_on_average() {
+    let mean_flight = |scatter: u32| {
+        let parents = (0..3600)
+            .map(|index| format!("{},{},1.8\n", 50 + 100 * (index % 60), 50 + 100 * (index / 60)))
+            .collect::<String>();
+        let folder = Folder::new();
+        folder.write("parents.csv", format!("x,y,radius\n{parents}"));
+        let species = format!(
+            "{{ name = 'a', {STICK}, radius = 2, lifespan = 5000, seeding = 1, tolerance = 10, scatter = {scatter} }}"
+        );
+        let ecosystem = format!(
+            "ecosystem = {{ points = 'parents.csv', immigration = 0, time_lapse = 3600, species = [{species}] }}"
+        );
+        let land = "terrain = { generator = 'flat', cells = [60, 60], cell_size = 100 }";
+        let mut plants = census(&folder, &mut folder.world(&format!("{land}\n{ecosystem}")), 1.0);
+        plants.retain(|plant| plant.radius < 1.0);
+        assert!(plants.len() > 400, "{}", plants.len());
+        let flights = plants.iter().map(|plant| (plant.x % 100.0 - 50.0).hypot(plant.y % 100.0 - 50.0) - 1.8);
+        flights.sum::<f64>() / plants.len() as f64
+    };
+    // Its full radius is 2 m, so half of `scatter` radii is `scatter` metres.
+    let flights = [2, 8].map(mean_flight);
+    assert!((flights[0] / 2.0 - 1.0).abs() < 0.12 && (flights[1] / 8.0 - 1.0).abs() < 0.12, "{flights:?}");
+}

@@ -55,7 +55,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let lushness = saturate(5.0 * (1.0 - cover.color.r / max(cover.color.g, 1e-3))) * (1.0 - 0.85 * shade);
     let is_flower = luck.y < lushness * lawn.flowers * mix(2.5 * smoothstep(-0.2, 0.5, drifts), 1.01, lawn.flowers);
     let hue = u32(f32(SPECIMENS) * fract(1.5 * value_noise(metres / (70.0 * lawn.spacing), lawn.seed + 2u).x + 0.35 * luck.z));
-    let model = select(min(u32(f32(SPECIMENS) * luck.z * luck.z), SPECIMENS - 1u), SPECIMENS + min(hue, SPECIMENS - 1u), is_flower);
+    // Tussocks stand in the taller swathes, and lower turf lies between them.
+    let is_turf = unit_float(hash(bits + 1u)) > 0.6 + swathes;
+    let clump = min(u32(f32(SPECIMENS) * luck.z * luck.z), SPECIMENS - 1u) + select(0u, 2u * SPECIMENS, is_turf);
+    let model = select(clump, SPECIMENS + min(hue, SPECIMENS - 1u), is_flower);
     let turf = mix(cover.color, cover.tint, saturate(0.35 + 0.5 * drifts + 0.5 * (luck.w - 0.5))) * (0.8 + 0.3 * luck.w);
-    list(foot, 0.0, height, model, chance.w, select(mix(1.25, 0.8, cover.grass) * turf / models[model].color, vec3f(1.0), is_flower), 1.0, 1.0);
+    list(foot, 0.0, height * select(1.0, 0.75, is_turf && !is_flower), model, chance.w, select(mix(1.25, 0.8, cover.grass) * turf / models[model].color, vec3f(1.0), is_flower), 1.0, 1.0);
 }

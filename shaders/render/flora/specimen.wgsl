@@ -3,8 +3,8 @@
 #import plants/plant
 #import render/flora/shown
 
-// The lawn's grass and flowers come first among the models.
-const LAWN_SPECIES = 2u;
+// The lawn's tussocks, flowers and turf come first among the models.
+const LAWN_SPECIES = 3u;
 
 @group(0) @binding(auto) var<storage> plants: array<Plant>;
 @group(0) @binding(auto) var<storage> census: u32;

@@ -14,9 +14,14 @@ struct Swarm {
     frozen: f32,
     // In mm an hour: that which falls everywhere, and under the thickest cloud.
     rain: vec2f,
+    // In seconds.
+    foam_life: f32,
 }
 
 @group(0) @binding(auto) var<uniform> swarm: Swarm;
+
+// A corner that is clipped away.
+const UNSEEN = vec4f(2.0, 2.0, 2.0, 1.0);
 
 struct Varyings {
     @builtin(position) clip: vec4f,
@@ -31,8 +36,9 @@ struct Varyings {
 struct Site {
     metres: vec2f,
     spacing: f32,
-    // From 0 to 1 over its life.
+    // From 0 to 1 over its life, which is in seconds.
     age: f32,
+    life: f32,
     chance: vec4f,
 }
 
@@ -42,10 +48,11 @@ fn site_of(number: u32, side: u32, stream: u32, seconds: f32) -> Site {
     let order = select(turned, turned.yx, abs(view.forward.x) > abs(view.forward.z));
     let square = vec2i(select(order, side - 1u - order, view.forward.xz > vec2f(0.0)));
     let bits = hash_cell(square, stream);
-    let lives = view.time / (seconds * (0.8 + 0.4 * unit_float(hash(bits)))) + unit_float(bits);
-    let life = hash(bits + u32(lives));
+    let life = seconds * (0.8 + 0.4 * unit_float(hash(bits)));
+    let lives = view.time / life + unit_float(bits);
+    let birth = hash(bits + u32(lives));
     let spacing = map_extent() / f32(side);
-    return Site((vec2f(square) + unpack2x16unorm(life)) * spacing, max(spacing.x, spacing.y), fract(lives), unpack4x8unorm(hash(life)));
+    return Site((vec2f(square) + unpack2x16unorm(birth)) * spacing, max(spacing.x, spacing.y), fract(lives), life, unpack4x8unorm(hash(birth)));
 }
 
 // `up` is half its length, and `half_width` is in metres. One under a pixel wide is drawn wider, and fainter.
@@ -57,7 +64,7 @@ fn sprite(index: u32, centre: vec3f, up: vec3f, half_width: f32, color: vec4f, o
     let aside = normalize(cross(offset, up) + 1e-9);
     let clip = view.to_clip * vec4f(offset + corner.x * drawn.x * aside + corner.y * drawn.y / sizes.y * up, 1.0);
     let opacity = color.a * sizes.x * sizes.y / (drawn.x * drawn.y) * smoothstep(0.5, 2.0, length(offset) / drawn.x);
-    return Varyings(select(vec4f(2.0, 2.0, 2.0, 1.0), clip, opacity > 0.003), vec4f(corner, clip.w, drawn.x), vec4f(color.rgb, opacity), own);
+    return Varyings(select(UNSEEN, clip, opacity > 0.003), vec4f(corner, clip.w, drawn.x), vec4f(color.rgb, opacity), own);
 }
 
 // It fades as it nears whatever is behind it, so it has no edge where it meets the ground.

@@ -67,6 +67,17 @@ fn a_limb_is_a_closed_tube_that_tapers() {
     );
 }
 
+#[test]
+fn a_bare_exclamation_mark_narrows_the_rest_of_its_branch() {
+    let radii = |word: &str| {
+        let skeleton = drawn(&format!("axiom: !(1){word}"), 0.0);
+        skeleton.limbs.iter().map(|limb| limb.joints.last().unwrap().radius).collect::<Vec<_>>()
+    };
+    let [plain, once, twice, aside] = ["FFF", "F!FF", "F!F!F", "F[!+F]FF"].map(radii);
+    assert!((once[0] / plain[0] - 0.7).abs() < 1e-4 && (twice[0] / plain[0] - 0.49).abs() < 1e-4, "{once:?} {twice:?}");
+    assert!(aside.contains(&plain[0]) && aside.contains(&once[0]), "{aside:?}");
+}
+
 /// The furthest that a joint or a sprig's tip of either plant is from the other plant, as a share of the size.
 fn gap(plants: [&Skeleton; 2]) -> f32 {
     let [first, second] = plants.map(|plant| {

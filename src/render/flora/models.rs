@@ -19,6 +19,8 @@ const SHEET_LEVELS: usize = 7;
 /// For a grown specimen. The younger ones have these shares of it.
 const BUDGET: Budget = Budget { limbs: 2200, cards: 2600, tolerance: 0.003 };
 const SHARES: [f32; SPECIMENS] = [0.3, 0.6, 1.0, 1.0, 1.0];
+/// Tussocks, flowers and turf, as in `shaders/render/flora/specimen.wgsl`.
+const LAWN_SPECIES: usize = 3;
 /// The lawn has a specimen of flowers in each.
 const PETALS: [[u8; 3]; SPECIMENS] =
     [[255, 255, 255], [255, 214, 40], [255, 255, 255], [150, 120, 235], [240, 110, 150]];
@@ -76,16 +78,16 @@ impl Models {
     /// What `last` has already packed is kept.
     pub fn new(gpu: &Gpu, sources: &[Arc<Specimens>], last: Option<&Self>) -> Result<Self> {
         let known = |source: &Arc<Specimens>| {
-            let (last, lawn) = (last?, 2);
+            let last = last?;
             last.sources
                 .iter()
                 .position(|old| Arc::ptr_eq(old, source))
-                .map(|place| Arc::clone(&last.species[lawn + place]))
+                .map(|place| Arc::clone(&last.species[LAWN_SPECIES + place]))
         };
         let species = std::thread::scope(|scope| {
             let pack = |source| scope.spawn(move || known(source).map_or_else(|| pack_all(source, |_, _| ()), Ok));
             let threads: Vec<_> = sources.iter().map(pack).collect();
-            let lawn = last.map_or_else(|| lawn(gpu), |last| Ok(last.species[..2].to_vec()))?;
+            let lawn = last.map_or_else(|| lawn(gpu), |last| Ok(last.species[..LAWN_SPECIES].to_vec()))?;
             let packed = threads
                 .into_iter()
                 .map(|thread| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
@@ -155,19 +157,24 @@ fn upload(gpu: &Gpu, label: &str, size: [u32; 2], layers: Vec<&Levels>) -> Textu
 
 /// The grass and the flowers that grow around the eye.
 fn lawn(gpu: &Gpu) -> Result<Vec<Arc<Vec<Packed>>>> {
-    let grow = |name| {
+    let grow = |species: Option<SpeciesSettings>| {
         let inputs = &mut Inputs { assets: &mut Default::default(), warnings: &mut Vec::new(), georeferenced: false };
-        SpeciesSettings::from_library(name).unwrap_or_default().specimens(gpu, inputs)
+        species.unwrap_or_default().specimens(gpu, inputs)
     };
-    let daisies = grow("daisy")?;
+    let daisies = grow(SpeciesSettings::from_library("daisy"))?;
+    let turf = SpeciesSettings {
+        grammar: Some(include_str!("../../../assets/species/turf.lsys").into()),
+        ..Default::default()
+    };
     let dye = |index: usize, quad: &mut Quad| {
         if quad.sheet == Sheet::Blossom {
             quad.color = Color(PETALS[index]).linear().into();
         }
     };
     Ok(vec![
-        pack_all(&grow("grass")?, |_, _| ())?,
+        pack_all(&grow(SpeciesSettings::from_library("grass"))?, |_, _| ())?,
         pack_all(&std::array::from_fn(|index| daisies[1 + index % 4].clone()), dye)?,
+        pack_all(&grow(Some(turf))?, |_, _| ())?,
     ])
 }
 

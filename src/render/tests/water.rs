@@ -61,3 +61,30 @@ fn ripples_travel_at_the_speed_of_the_flow() {
     // A pixel is 0.1 m, so 2 m/s is 6 of them.
     assert_eq!((0..30).min_by_key(mismatch), Some(10 + 6));
 }
+
+#[test]
+fn foam_from_a_rapid_rides_the_current_for_its_life_and_stays_on_the_water() {
+    // A channel 200 m wide runs east at 2 m/s. Only from 100 to 120 m is it shallow enough to churn.
+    let reach = |life: u32| {
+        let [with, without] = [life, 0].map(|life| {
+            let camera =
+                "camera = { target = [320, 320], distance = 18300, field_of_view = 2, heading = 0, pitch = 90 }";
+            let picture = format!("picture = {{ quality = 'medium', foam_life = {life} }}");
+            let world = world(&format!("{PLAIN}\n{camera}\n{picture}\nwater.depth = 0\nsky.hour = 12"));
+            let water = crate::raster::cells([66; 2]).map(|[x, y]| match (x, y) {
+                (11..=12, 23..=42) => [0f32, 0.15, 4.0, 0.0],
+                (_, 23..=42) => [0.0, 0.6, 2.0, 0.0],
+                _ => [0.0; 4],
+            });
+            world.fields.water.write(&world.gpu, &water.collect::<Vec<_>>()).unwrap();
+            Picture::of(&world, 128)
+        });
+        let pixels = crate::raster::cells([128; 2]).map(|pixel| pixel.map(|place| place as usize));
+        let foam: Vec<_> = pixels.filter(|[x, y]| with.brightness(*x, *y) > without.brightness(*x, *y) + 3).collect();
+        assert!(foam.iter().all(|[x, y]| *x >= 17 && (42..86).contains(y)), "{foam:?}");
+        5.0 * foam.iter().map(|[x, _]| *x).max().unwrap() as f32 - 120.0
+    };
+    // Lives differ by a fifth, and a raft is too faint to see before its own is over.
+    let [short, long] = [30, 90].map(reach);
+    assert!((35.0..80.0).contains(&short) && (105.0..225.0).contains(&long), "{short} {long}");
+}

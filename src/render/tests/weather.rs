@@ -77,6 +77,25 @@ fn a_fire_glows_at_night_and_has_flames_and_smoke() {
 }
 
 #[test]
+fn smoke_leans_downwind_high_over_the_flames() {
+    let smoke = |wind_from: u32| {
+        let [with, without] = [true, false].map(|shown| {
+            let fire = "fire = { head_start = 20, ignitions = [{ at = [320, 320], radius = 30 }] }";
+            let camera = "camera = { distance = 700, heading = 0, pitch = 0, target_height = 100 }";
+            let sky = format!("sky = {{ hour = 12, wind_speed = 3, wind_from = {wind_from} }}");
+            Picture::of(&world(&format!("{PLAIN}\n{sky}\n{camera}\n{fire}\npicture.particles = {shown}")), 64)
+        });
+        // Only the sky from 100 m up, which no flame reaches.
+        [0..28, 36..64].map(|columns| {
+            let pixels = columns.flat_map(|x| (0..32).map(move |y| (x, y)));
+            pixels.map(|(x, y)| (with.brightness(x, y) - without.brightness(x, y)).abs()).sum::<i32>()
+        })
+    };
+    let [[west, east], [blown_west, blown_east]] = [270, 90].map(smoke);
+    assert!(east > 500 + 5 * west && blown_west > 500 + 5 * blown_east, "{west} {east} {blown_west} {blown_east}");
+}
+
+#[test]
 fn rain_and_snow_fall_only_under_cloud_and_spray_only_at_a_fall() {
     let particles = |make: &dyn Fn(&str) -> World| {
         let [with, without] =

@@ -1,4 +1,4 @@
-// Puts each plant in its cell's list. The order within a list is by chance, and nothing depends on it.
+// Puts each plant in its cell's list. The order within a list is by chance, which matters only past the `MOST_MET` of `plants/contest`.
 
 #import plants/buckets
 

@@ -54,7 +54,8 @@ fn new_offset(vertex: vec2i, level: u32, period: vec2i) -> f32 {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if is_cell(id.xy) {
-        textureStore(heights, id.xy, vec4f(displaced(site_of(id.xy))));
+    let cell = cell_of(id.xy);
+    if is_cell(cell) {
+        textureStore(heights, cell, vec4f(displaced(site_of(cell))));
     }
 }

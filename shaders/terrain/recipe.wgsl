@@ -17,6 +17,8 @@ struct Recipe {
     // Which of its kinds a kernel makes.
     kind: u32,
     tiles: u32,
+    // The first cell of the band that is being made.
+    corner: vec2u,
 }
 
 @group(0) @binding(auto) var<uniform> recipe: Recipe;
@@ -64,6 +66,10 @@ fn site_of(cell: vec2u) -> Site {
     let bend = vec2f(noise(metres, size / 1.3, 100u), noise(metres, size / 1.3, 101u));
     let hurst = textureLoad(heights, cell).x + recipe.hurst_variation * clamp(2.5 * noise(metres, size, 102u), -1.0, 1.0);
     return Site(metres + recipe.warp * size * bend, max(hurst, 0.0));
+}
+
+fn cell_of(thread: vec2u) -> vec2u {
+    return recipe.corner + thread;
 }
 
 fn is_cell(cell: vec2u) -> bool {

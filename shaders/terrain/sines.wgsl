@@ -27,7 +27,8 @@ fn sines(site: Site) -> f32 {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    if is_cell(id.xy) {
-        textureStore(heights, id.xy, vec4f(sines(site_of(id.xy))));
+    let cell = cell_of(id.xy);
+    if is_cell(cell) {
+        textureStore(heights, cell, vec4f(sines(site_of(cell))));
     }
 }

@@ -174,7 +174,7 @@ impl Screen {
         let pass = encoder
             .begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments: &[Some(color)], ..Default::default() });
         self.painter.render(&mut pass.forget_lifetime(), &shapes, &screen);
-        queue.submit(uploads.into_iter().chain([encoder.finish()]));
+        self.gpu.submit_finished(uploads.into_iter().chain([encoder.finish()]));
         output.textures_delta.free.drain().for_each(|id| self.painter.free_texture(&id));
     }
 }

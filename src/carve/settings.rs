@@ -8,7 +8,7 @@ settings! {
     struct CarveSettings {
         /// Off leaves the terrain uncarved, and keeps these values.
         enabled: bool = true;
-        /// How long the land is carved, or `"steady"` for as long as it changes. Young land keeps its shape.
+        /// How long the land is carved, up to 10¹⁰ years, or `"steady"` for as long as it changes. Young land keeps its shape.
         years: Years = Years::Number(2e6);
         /// How fast the rock rises.
         uplift: Field = Field::uniform(1.0) => unit("mm/yr").limits(0.0, 1000.0).slider(0.0, 5.0);

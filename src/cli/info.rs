@@ -25,7 +25,7 @@ pub(super) fn info(arguments: &Arguments) -> Result<()> {
     let mut scene = Scene::default();
     arguments.assignments.iter().try_for_each(|assignment| scene.set(assignment))?;
     let raster = Raster::open_as(&arguments.file, &scene.settings.terrain.read)?;
-    raster.notes.iter().for_each(|note| warn(&format!("{}: {note}", arguments.file.display())));
+    raster.warnings().iter().for_each(|note| warn(&format!("{}: {note}", arguments.file.display())));
     let statistics = raster.statistics();
     let corner = raster.place.as_ref().map(|place| place.corner);
     let unit = if raster.full_scale.is_some() { "codes" } else { "m" };

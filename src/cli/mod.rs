@@ -55,7 +55,7 @@ enum Command {
     Render(render::Arguments),
     /// Write heights, maps and plants for a game engine, Blender or a GIS
     Export(export::Arguments),
-    /// Grow one plant, and write its word, a drawing, a picture or a mesh; needs no GPU
+    /// Grow one plant, and write its word, a drawing, a picture or a mesh; only a coral needs a GPU
     Plant(plant::Arguments),
     /// Describe a heightmap; needs no GPU
     Info(info::Arguments),
@@ -123,19 +123,20 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
             let greets = scene.is_none() && options.assignments.is_empty() && !options.erode;
             crate::app::open(options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?, options.adapter, greets)?;
         }
-        Some(_) if scene.is_some() => Arguments::command()
-            .error(clap::error::ErrorKind::ArgumentConflict, "the scene comes after the command")
-            .exit(),
+        Some(_) if scene.is_some() => misplaced("the scene comes after the command"),
         Some(Command::Run(arguments)) => return run::run(&arguments, &options.followed_by(&arguments.options)),
         Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
         Some(Command::Export(arguments)) => export::export(&arguments, &options.followed_by(&arguments.options))?,
+        Some(_) if options.erode || !options.assignments.is_empty() => {
+            misplaced("this command takes only its own options, and they come after it")
+        }
         Some(Command::Schema) => print(&format!("{:#}", settings::json_schema(&mut Settings::default())))?,
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "landform", &mut script);
             print(String::from_utf8_lossy(&script).trim_end())?;
         }
-        Some(Command::Plant(arguments)) => plant::plant(&arguments)?,
+        Some(Command::Plant(arguments)) => plant::plant(&arguments, options.adapter.as_deref())?,
         Some(Command::Info(arguments)) => info::info(&arguments)?,
         Some(Command::Presets { name: None }) => {
             print(&presets::ALL.map(|preset| format!("{:<18}{}", preset.name, preset.summary())).join("\n"))?;
@@ -147,6 +148,10 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
         }
     }
     Ok(ExitCode::SUCCESS)
+}
+
+fn misplaced(message: &str) -> ! {
+    Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, message).exit()
 }
 
 /// Prints a result. A reader that has left, as `head` does, is no failure.

@@ -37,11 +37,15 @@ pub(super) struct Arguments {
     /// The picture's size in pixels
     #[arg(long, value_name = "WxH", value_parser = size, default_value = "1000x1000")]
     size: [u32; 2],
+    /// Grow a coral on the GPU whose name contains this, instead of the best one
+    #[arg(long, value_name = "NAME")]
+    adapter: Option<String>,
 }
 
-pub(super) fn plant(arguments: &Arguments) -> Result<()> {
+/// `adapter` was given before the command.
+pub(super) fn plant(arguments: &Arguments, adapter: Option<&str>) -> Result<()> {
     let source = &arguments.plant;
-    let (form, height) = open(source)?;
+    let (form, height) = open(source, arguments.adapter.as_deref().or(adapter))?;
     let stage = match (arguments.steps, arguments.time, form.is_timed()) {
         (Some(_), _, true) => {
             return Err(Error::in_file(source, "this grammar is timed, so it takes --time and not --steps"));
@@ -94,13 +98,13 @@ pub(super) fn plant(arguments: &Arguments) -> Result<()> {
 }
 
 /// A species from the library comes with its height in metres.
-fn open(source: &Path) -> Result<(Form, Option<f64>)> {
+fn open(source: &Path, adapter: Option<&str>) -> Result<(Form, Option<f64>)> {
     let name = source.to_string_lossy();
     if !source.is_file() && !name.contains(['.', '/', '\\']) {
         let Some(species) = SpeciesSettings::from_library(&name) else {
             bail!("`{name}` is neither a species nor a file; {}", library_hint(&name))
         };
-        return Ok((species.form(&mut Assets::default(), Gpu::new)?, Some(species.height)));
+        return Ok((species.form(&mut Assets::default(), || Gpu::headless(adapter))?, Some(species.height)));
     }
     let system = LSystem::open(source)?;
     system.warnings().iter().for_each(|warning| warn(&format!("{name}: {warning}")));

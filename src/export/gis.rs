@@ -26,12 +26,18 @@ pub(super) fn write(world: &World, land: &Land, layout: &Layout, folder: &Path, 
             raster.cropped(tile.samples.corner, tile.samples.size).save(folder.join(file))
         })
     };
-    for (name, layer) in world.layers().filter(|(_, layer)| ![Layer::Dla, Layer::Wear, Layer::Deposit].contains(layer))
-    {
+    for (name, layer) in world.layers().filter(|(_, layer)| *layer != Layer::Dla) {
         write(name, world.layer(layer)?)?;
     }
     for mask in land.masks.iter().filter(|mask| !["water", "holes"].contains(&mask.name)) {
-        write(if mask.name == "snow" { "snow_cover" } else { mask.name }, mask.values.clone())?;
+        // `run` has layers of these names, with other meanings.
+        let name = match mask.name {
+            "snow" => "snow_cover",
+            "wear" => "total_wear",
+            "deposit" => "total_deposit",
+            other => other,
+        };
+        write(name, mask.values.clone())?;
     }
     let total = |cell: usize| land.covers.iter().map(|cover| f32::from(cover.weights[cell])).sum::<f32>().max(1.0);
     for cover in &land.covers {

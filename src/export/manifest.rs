@@ -78,10 +78,7 @@ fn instructions(layout: &Layout, land: &Land, file: &str, origin: &Value) -> (Va
                 "Give each layer of the landscape's material its layer_*.png, or use color.png as its base colour."
                     .into(),
             ];
-            (
-                json!({ "x_scale": scale[0], "y_scale": scale[1], "z_scale": scale[2], "scale": scale, "location": origin }),
-                steps,
-            )
+            (json!({ "x_scale": scale[0], "y_scale": scale[1], "z_scale": scale[2], "location": origin }), steps)
         }
         Engine::Unity => {
             let size = json!([across, full_height, down]);

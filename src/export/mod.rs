@@ -115,6 +115,7 @@ impl Export {
         planet.write(&world.gpu, folder)?;
         let [min, max] = heights.statistics().map_or([0.0; 2], |found| [found.min, found.max]);
         let manifest = json!({
+            "for": self.engine.title().to_lowercase(), "import": {},
             "height_file": name, "size": heights.size, "min": min, "max": max,
             "color_file": "color.png", "mesh_file": "planet.glb",
             "steps": ["The maps are equirectangular. In planet.glb the sea is a sphere with a radius of 1."],

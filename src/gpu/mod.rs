@@ -46,7 +46,6 @@ pub struct Gpu {
 struct Shared {
     programs: Mutex<program::Programs>,
     bindings: Mutex<bindings::Cache>,
-    /// One that stops at the edges, and one that repeats, for a variable called `tiling`.
     samplers: [wgpu::Sampler; SAMPLERS.len()],
     /// Counts submissions. It is held to submit, so that a thread can have the queue to itself.
     submitting: Mutex<u64>,
@@ -192,7 +191,10 @@ impl Gpu {
     }
 
     fn submit(&self, commands: Option<wgpu::CommandEncoder>) {
-        let commands = commands.map(wgpu::CommandEncoder::finish);
+        self.submit_finished(commands.map(wgpu::CommandEncoder::finish));
+    }
+
+    pub(crate) fn submit_finished(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) {
         let mut count = lock(&self.shared.submitting);
         *count += 1;
         self.queue.submit(commands);

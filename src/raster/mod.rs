@@ -55,6 +55,7 @@ pub(crate) struct Statistics {
 
 impl Raster {
     /// Reads a GeoTIFF, an Esri ASCII grid, an SRTM tile, a PNG, an EXR or a square RAW file.
+    /// A file that holds no metres, such as a PNG or a RAW, gives its raw codes.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         Self::open_as(path.as_ref(), &ReadSettings::default())
     }
@@ -81,6 +82,11 @@ impl Raster {
     /// Writes a float32 GeoTIFF, atomically.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         files::write_atomically(path.as_ref(), |out| Ok(geotiff::encode(self, out)?))
+    }
+
+    /// What was assumed or converted in reading it.
+    pub fn warnings(&self) -> &[String] {
+        &self.notes
     }
 
     /// The number of columns.

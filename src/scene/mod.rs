@@ -152,7 +152,7 @@ pub struct Scene {
 
 impl Scene {
     /// Opens a preset by its name, a `.toml` scene, a `.landform` world, or a heightmap.
-    /// A heightmap gets the default preset's weather and look.
+    /// A heightmap gets the default preset's rain, erosion and sky.
     pub fn open(source: impl AsRef<Path>) -> Result<Self> {
         let path = source.as_ref();
         let name = path.to_string_lossy();

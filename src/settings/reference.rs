@@ -1,35 +1,46 @@
 //! From settings to their reference page.
 
+use std::collections::HashMap;
+
 use super::{Entry, Slot, Spec, Table, write};
 
 pub(crate) fn markdown(root: &mut dyn Table) -> String {
     let mut page = String::new();
-    section(root, "", "Keys at the top of the file.", &mut page, &mut Vec::new());
+    section(root, "", "Keys at the top of the file.", &mut page, &mut HashMap::new());
     page
 }
 
-/// `seen` holds the keys of the tables shown so far, so that a shape used often is listed once.
-fn section(table: &mut dyn Table, path: &str, help: &str, page: &mut String, seen: &mut Vec<Vec<&'static str>>) {
-    let shape: Vec<_> = table.entries().iter().map(|entry| entry.spec.name).collect();
-    if seen.contains(&shape) {
-        return;
-    }
-    seen.push(shape);
-    let title = if path.is_empty() { "Top level".to_owned() } else { format!("`{path}`") };
-    *page += &format!(
-        "\n## {title}\n\n{help}\n\n| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n"
-    );
+/// `seen` holds the rows of the tables shown so far under their titles, so that a shape used often is listed once.
+fn section(table: &mut dyn Table, path: &str, help: &str, page: &mut String, seen: &mut HashMap<String, String>) {
     let defaults: Vec<_> = table.entries().into_iter().map(default).collect();
-    for (Entry { spec, slot }, default) in table.entries().into_iter().zip(defaults) {
+    let row = |(Entry { spec, slot }, default)| {
         let (kind, limits) = describe(slot, &spec);
         let timing = if spec.at_start { " *At the start.*" } else { "" };
-        *page += &format!("| `{}` | {kind} | {default} | {limits} | {}{timing} |\n", spec.name, spec.help());
+        format!("| `{}` | {kind} | {default} | {limits} | {}{timing} |\n", spec.name, spec.help())
+    };
+    let rows: String = table.entries().into_iter().zip(defaults).map(row).collect();
+    let title = if path.is_empty() { "Top level".to_owned() } else { format!("`{path}`") };
+    if let Some(first) = seen.get(&rows) {
+        // Siblings that share a shape, as a rule's inputs do, need no section each.
+        if parent(first) != parent(&title) {
+            *page += &format!("\n## {title}\n\n{help} Its keys are those of {first}.\n");
+            seen.insert(rows, title);
+        }
+        return;
     }
+    *page += &format!(
+        "\n## {title}\n\n{help}\n\n| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n{rows}"
+    );
+    seen.insert(rows, title);
     for Entry { spec, slot } in table.entries() {
         if let Some(inner) = inner_table(slot) {
             section(inner, format!("{path}.{}", spec.name).trim_start_matches('.'), spec.help(), page, seen);
         }
     }
+}
+
+fn parent(title: &str) -> &str {
+    title.rsplit_once('.').map_or("", |(parent, _)| parent)
 }
 
 fn default(entry: Entry) -> String {

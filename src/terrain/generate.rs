@@ -12,6 +12,8 @@ use crate::settings::Field;
 
 /// Finer octaves than this are lost to f32 positions.
 const MAX_OCTAVES: f64 = 16.0;
+/// In one submission, so that no driver times it out. Workgroups divide it, since a cell must be made only once.
+const BAND_ROWS: u32 = 128;
 
 mirror! {
     struct Recipe {
@@ -25,6 +27,7 @@ mirror! {
         seed: u32,
         kind: u32,
         tiles: u32,
+        corner: [u32; 2],
     }
 }
 
@@ -58,10 +61,12 @@ impl Generation {
         let heights = Texture::new(gpu, "heights", grid.size, R32Float);
         heights.write(gpu, &(0..grid.cell_count()).map(|index| hurst.at(index)).collect::<Vec<_>>())?;
 
-        let mut commands = Commands::new(gpu);
-        let bindings = Bindings::new().constants("recipe", &self.recipe(grid, kind)).texture("heights", &heights);
-        commands.run(kernel, grid.size, &bindings);
-        commands.submit()?;
+        for row in (0..grid.size[1]).step_by(BAND_ROWS as usize) {
+            let (mut commands, recipe) = (Commands::new(gpu), Recipe { corner: [0, row], ..self.recipe(grid, kind) });
+            let bindings = Bindings::new().constants("recipe", &recipe).texture("heights", &heights);
+            commands.run(kernel, [grid.size[0], BAND_ROWS], &bindings);
+            commands.submit()?;
+        }
 
         let mut raster = grid.raster(heights.read(gpu)?);
         if self.shape.generator == Generator::Dla {
@@ -97,6 +102,7 @@ impl Generation {
             seed: self.seed,
             kind,
             tiles: self.tiles.into(),
+            corner: [0; 2],
         }
     }
 }

@@ -42,11 +42,11 @@ settings! {
         /// The snow at the start, as the water that it would make. By default it lies above the season's snow line.
         depth: Option<Field> = None => unit("m").limits(0.0, DEEPEST_STORE).slider(0.0, 2.0).suggest(&[0.3]).at_start();
         /// What melts in a day for each degree over freezing.
-        melt: f64 = 2.5 => unit("mm").limits(0.0, 1e4).slider(0.0, 10.0);
+        melt: f64 = 2.5 => unit("mm/°C/day").limits(0.0, 1e4).slider(0.0, 10.0);
         /// What melts in an hour of full sun, unless it is well under freezing.
-        sun_melt: f64 = 2.5 => unit("mm").limits(0.0, 1e4).slider(0.0, 10.0);
+        sun_melt: f64 = 2.5 => unit("mm/h").limits(0.0, 1e4).slider(0.0, 10.0);
         /// What melts in an hour under a metre of water.
-        water_melt: f64 = 500.0 => unit("mm").limits(0.0, 1e6).slider(0.0, 2000.0);
+        water_melt: f64 = 500.0 => unit("mm/h").limits(0.0, 1e6).slider(0.0, 2000.0);
         /// It slides off steeper ground.
         slide_angle: f64 = 42.0 => unit("°").range(5.0, 90.0);
     }

@@ -92,6 +92,10 @@ impl World {
 
     /// The water with that of the snow and the soil, and the ground above height 0 with its sediment, in m³.
     pub(super) fn volumes(&self) -> Result<[f64; 2]> {
+        // A planet's fields only stand in for a map.
+        if self.planet.is_some() {
+            return Ok([0.0; 2]);
+        }
         let volume = |layer| {
             Ok(self.layer_values(layer)?.filter(|value| !value.is_nan()).sum::<f64>() * self.fields.grid.cell_area())
         };

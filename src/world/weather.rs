@@ -1,4 +1,5 @@
-//! The place of clouds, snow and soil water in a world: what each reads of the rest, and when it runs.
+//! The place of clouds, snow, soil water and fire in a world: what each reads of the rest, and when it runs.
+//! `fire.rs` has how a fire is lit.
 
 use super::World;
 use crate::error::Result;

@@ -139,6 +139,9 @@ fn bad_arguments_are_explained() {
         ("render tsunami --out a.png --set picture.overlay_type=lava", "there are: snow, ash, rock"),
         ("run tsunami --out out --set surface.mask2=missing.png", "missing.png"),
         ("info missing.tif", "missing.tif"),
+        ("--set terrain.read.units=feet info a.tif", "come after it"),
+        ("plant staghorn --out a.glb --adapter abacus", "this machine has"),
+        ("--adapter abacus plant staghorn --out a.glb", "this machine has"),
     ] {
         folder.refuse(arguments, &[expected]);
     }

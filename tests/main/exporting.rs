@@ -52,7 +52,7 @@ fn assert_on_the_land(what: &str, manifest: &Value, point: impl Fn(f64, f64, usi
 fn unreal_tiles_come_back_within_a_code_and_share_their_borders() {
     let folder = Folder::new();
     let manifest = export(&folder, &land(&folder, ""), Export::new(Engine::Unreal).size(127).tiles(2, 2));
-    let scale: [f64; 3] = numbers(&manifest["import"]["scale"]);
+    let scale = ["x_scale", "y_scale", "z_scale"].map(|key| manifest["import"][key].as_f64().unwrap());
     for tile in manifest["tiles"].as_array().unwrap() {
         let codes: Vec<_> =
             png(&folder, &tile["height_file"]).as_chunks().0.iter().map(|code| u16::from_be_bytes(*code)).collect();
@@ -195,7 +195,7 @@ fn gis_layers_keep_the_inputs_place_and_nodata_and_show_the_erosion() {
         ([tie[3], tie[4]], values)
     };
     let [(west, left), (east, right), (_, wear), (_, deposit)] =
-        ["height_x0_y0.tif", "height_x1_y0.tif", "wear_x1_y0.tif", "deposit_x1_y0.tif"].map(read);
+        ["height_x0_y0.tif", "height_x1_y0.tif", "total_wear_x1_y0.tif", "total_deposit_x1_y0.tif"].map(read);
     assert_eq!((west, east, left[0], left[10]), ([5000.0, 7110.0], [5100.0, 7110.0], -77.0, right[0]));
     let restored = |index: usize| f64::from(right[index] + wear[index] - deposit[index]);
     assert!(

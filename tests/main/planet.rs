@@ -9,7 +9,8 @@ fn the_maps_the_mesh_and_a_site_are_all_of_one_planet() {
     let folder = Folder::new();
     assert!(folder.succeed("presets planet").len() < 4096);
     let planet = "[planet]\nmethod = 'perlin'\nhurst = 1.5\ncells = [360, 180]\nsubdivisions = 4\nexaggeration = 10";
-    assert_eq!(folder.run(&format!("[water]\n{planet}"), "")["cells"], serde_json::json!([360, 180]));
+    let report = folder.run(&format!("[water]\n{planet}"), "");
+    assert_eq!((&report["cells"], ledger(&report, "ground")), (&serde_json::json!([360, 180]), [0.0; 4]));
     assert!(!folder.path("out/water.tif").exists());
     let map = Raster::open(folder.path("out/height.tif")).unwrap();
     let at = |longitude: f32, latitude: f32| {

@@ -96,10 +96,13 @@ fn soak(name: &str, steps: u64) {
         any_change(&mut settings, &scene.settings, &mut random);
         refused += u64::from(world.retune(&settings).is_err());
         while world.steps() < round * ROUND_STEPS {
-            let dab = any_dab(&world, &mut random);
-            world.dab(&dab).unwrap();
-            if random() < 0.1 {
-                world.ignite(dab.centre, dab.radius).unwrap();
+            // The window has no brushes in orbit.
+            if scene.settings.is_on_land() {
+                let dab = any_dab(&world, &mut random);
+                world.dab(&dab).unwrap();
+                if random() < 0.1 {
+                    world.ignite(dab.centre, dab.radius).unwrap();
+                }
             }
             world.grow().unwrap();
             world.play(1e4, 200).unwrap();
@@ -131,8 +134,7 @@ fn soak(name: &str, steps: u64) {
 #[ignore = "a long check"]
 fn every_preset_stays_sound_and_the_same_size_through_100_000_steps() {
     let wanted = std::env::var("PRESETS").unwrap_or_default();
-    let names = presets::ALL.map(|preset| preset.name);
-    let chosen: Vec<_> = if wanted.is_empty() { names.to_vec() } else { wanted.split(',').collect() };
+    let chosen: Vec<_> = if wanted.is_empty() { names().collect() } else { wanted.split(',').collect() };
     chosen.iter().for_each(|name| soak(name, 100_000));
 }
 
@@ -140,7 +142,7 @@ fn every_preset_stays_sound_and_the_same_size_through_100_000_steps() {
 #[ignore = "a long check"]
 fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
     let mut renderer = Renderer::new(&Gpu::for_tests());
-    for name in presets::ALL.map(|preset| preset.name) {
+    for name in names() {
         for size in [[2, 2], [3, 127], [331, 2], [17, 13]] {
             let mut scene = small(name, size);
             // Places that a preset names may lie off so thin a map.
@@ -151,8 +153,10 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
             scene.settings.dla.iter_mut().for_each(|dla| dla.at = None);
             let case = format!("{name} on {size:?}");
             let mut world = World::new(&Gpu::for_tests(), &scene).unwrap_or_else(|error| panic!("{case}: {error}"));
-            world.dab(&any_dab(&world, &mut dice(1))).unwrap();
-            world.ignite([0.0; 2], 50.0).unwrap();
+            if scene.settings.is_on_land() {
+                world.dab(&any_dab(&world, &mut dice(1))).unwrap();
+                world.ignite([0.0; 2], 50.0).unwrap();
+            }
             for _ in 0..3 {
                 world.play(1e4, 100).and_then(|_| world.collect(true)).unwrap();
             }
@@ -162,9 +166,19 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
     }
 }
 
+/// The `planet` preset, opened as a landscape.
+const LANDED: &str = "landed";
+
+fn names() -> impl Iterator<Item = &'static str> {
+    presets::ALL.map(|preset| preset.name).into_iter().chain([LANDED])
+}
+
 /// A preset with each of its systems, and little of each.
 fn small(name: &str, size: [u32; 2]) -> Scene {
-    let mut scene = Scene::open(name).unwrap();
+    let mut scene = Scene::open(if name == LANDED { "planet" } else { name }).unwrap();
+    if name == LANDED {
+        scene.set("planet.site=[44,12]").unwrap();
+    }
     scene.set("picture.quality=draft").unwrap();
     let Settings { terrain, planet, clouds, ecosystem, dla, .. } = &mut scene.settings;
     let usual = terrain.cells.replace(size).unwrap_or(size);

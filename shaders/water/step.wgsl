@@ -13,6 +13,7 @@
 
 override CARRIES_SEDIMENT: bool;
 override TRACKS_MAX: bool;
+override WRAPS: bool;
 // Set for a large map on the software adapter. It changes no result.
 override SUITS_CORES: bool;
 
@@ -196,6 +197,7 @@ fn shuffled(row: u32, bands: u32) -> u32 {
 // x counts rows, and y counts strips of equal length.
 @compute @workgroup_size(8, 4)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
+    may_wrap = WRAPS;
     var strip = vec2i(id.yx);
     if SUITS_CORES {
         strip.y = i32(shuffled(id.x, groups.x));
@@ -214,18 +216,24 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     // No dry cell has a faster wave, asleep or not.
     let dry = Rest(NO_SPAN, false, 1.01 * sqrt(GRAVITY * WET));
     var march = March(start, west, here, east, moved_depths(start, here, east), vec3f(0.0), dry);
-    while march.cell.x <= awake.y {
-        march = marched(march);
-        // The software adapter copies all that a loop carries at each turn, so it takes three cells in one.
-        if SUITS_CORES {
+    // The software adapter runs all of a turn that breaks, so the test comes last.
+    if start.x <= awake.y {
+        loop {
+            march = marched(march);
+            // It also copies all that a loop carries at each turn, so it takes three cells in one.
+            if SUITS_CORES {
+                if march.cell.x > awake.y {
+                    break;
+                }
+                march = marched(march);
+                if march.cell.x > awake.y {
+                    break;
+                }
+                march = marched(march);
+            }
             if march.cell.x > awake.y {
                 break;
             }
-            march = marched(march);
-            if march.cell.x > awake.y {
-                break;
-            }
-            march = marched(march);
         }
     }
     var found = march.found;

@@ -137,13 +137,21 @@ impl Water {
 
     /// Runs every kernel of a step on a tiny world of its own. Drivers compile a kernel when it
     /// first runs, and that is set-up, not stepping.
-    pub fn warm_up(&self, gpu: &Gpu, erosion: Option<&ErosionSettings>, inputs: &mut Inputs) -> Result<()> {
-        let grid = Grid { size: [2; 2], cell: [1.0; 2], place: Place::local([2; 2], [1.0; 2]) };
-        let (settings, heights) = (WaterSettings::default(), grid.raster(vec![0.0; 4]));
+    pub fn warm_up(
+        &self,
+        gpu: &Gpu,
+        like: &Fields,
+        erosion: Option<&ErosionSettings>,
+        inputs: &mut Inputs,
+    ) -> Result<()> {
+        let size = like.grid.size.map(tiny_side_like);
+        let grid = Grid { size, cell: [1.0; 2], place: Place::local(size, [1.0; 2]) };
+        let (settings, heights) = (WaterSettings::default(), grid.raster(vec![0.0; (size[0] * size[1]) as usize]));
         let mut water = Self::new(gpu, settings, &grid, &heights, ClockState::default(), Vec::new(), inputs)?;
         water.forcing.imitate(gpu, &self.forcing);
-        water.strips.imitate(&self.strips);
+        water.strips.imitate(gpu, &self.strips);
         let (mut fields, mut commands) = (Fields::new(gpu, grid), Commands::new(gpu));
+        fields.wraps = like.wraps;
         for _ in 0..AVERAGE_BATCHES * BATCH_STEPS {
             water.step(&mut commands, &mut fields, erosion, Bounds::NONE);
         }
@@ -243,6 +251,7 @@ impl Water {
         let is_roused = self.strips.begin_step(fields, [eroding, rains]) || !self.settings.sleep;
         let bindings = self.forcing.drive(self.clock.bind(fields.bindings()), &self.settings, rains, is_roused);
         let bindings = (self.strips.bind(bindings).flag("CARRIES_SEDIMENT", eroding).flag("TRACKS_MAX", tracks_max))
+            .flag("WRAPS", fields.wraps.contains(&true))
             .advance("water", &mut fields.water)
             .advance_if(eroding, "sediment", &mut fields.sediment);
         commands.run("water/step", self.strips.threads(), &bindings);
@@ -252,5 +261,15 @@ impl Water {
         if self.gauges.count() > 0 {
             self.gauges.read(commands, self.clock.bind(fields.bindings()));
         }
+    }
+}
+
+/// Mesa compiles a kernel again for textures whose sides differ in being powers of two, with the ring or without.
+fn tiny_side_like(side: u32) -> u32 {
+    match (side.is_power_of_two(), (side + 2).is_power_of_two()) {
+        (true, true) => 2,
+        (false, false) => 3,
+        (true, false) => 4,
+        (false, true) => 6,
     }
 }

@@ -29,7 +29,9 @@ impl Strips {
     }
 
     /// Has a tiny map run the same variant of the step as the other.
-    pub fn imitate(&mut self, other: &Self) {
+    pub fn imitate(&mut self, gpu: &Gpu, other: &Self) {
+        let size = [other.rest.size()[0], self.rest.size()[1]];
+        self.rest = PingPong::new(gpu, "rest", size, wgpu::TextureFormat::Rgba32Float);
         self.suits_cores = other.suits_cores;
     }
 

@@ -125,7 +125,7 @@ impl World {
     /// Has the driver compile the kernels now, so that timed steps do not wait for it.
     pub(crate) fn warm_up(&mut self) -> Result<()> {
         let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, false);
-        self.water.warm_up(&self.gpu, self.scene.settings.erosion(), &mut inputs)?;
+        self.water.warm_up(&self.gpu, &self.fields, self.scene.settings.erosion(), &mut inputs)?;
         self.gpu.wait()
     }
 

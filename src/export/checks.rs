@@ -79,19 +79,21 @@ impl Export {
 
 /// Refuses a layout whose files would not fit on the folder's disk.
 fn check_space(layout: &Layout, folder: &Path) -> Result<()> {
-    // These are the bytes that each sample takes in all of an export's files, for smooth land. Rough land takes more.
+    // The bytes that a sample takes in all of an export's files, for `alpine` with one sample to a cell. Smoother land
+    // compresses better, and a GIS gets fewer rasters from a scene with fewer systems.
     let bytes_per_sample = match layout.engine {
-        Engine::Unreal | Engine::Unity => 6.0,
-        Engine::Godot => 8.0,
-        Engine::Blender => 62.0,
-        Engine::Gis => 8.0,
+        Engine::Unreal | Engine::Unity => 20.0,
+        Engine::Godot => 24.0,
+        Engine::Blender => 100.0,
+        Engine::Gis => 88.0,
     };
     let needed = bytes_per_sample * layout.whole().map(f64::from).iter().product::<f64>();
     match files::free_bytes(folder).map(|free| free as f64).filter(|free| *free < needed) {
         Some(free) => {
             let [needed, free] = [needed, free].map(|bytes| bytes / 1e6);
             let message = format!(
-                "the export needs about {needed:.0} MB, and the disk has {free:.0} MB free; make room, or lower --size or --tiles"
+                "the export may need {needed:.0} MB, and the disk has {free:.0} MB free; make room, or lower --size or \
+                 --tiles"
             );
             Err(Error::in_file(folder, Error::io(message)))
         }

@@ -155,31 +155,42 @@ impl Layout {
     }
 
     /// Terrain3D's layout: one spacing, and whole regions that share no border. Both sides may be padded.
-    fn in_regions(self, side: Option<u32>) -> Self {
-        let tiles = self.tiles.map(f64::from);
-        // This is the side of a tile that puts the samples this many metres apart.
-        let side_for = |spacing: f64| {
-            (0..2).map(|axis| (self.land_metres[axis] / spacing + 1.0) / tiles[axis]).fold(0.0, f64::max)
+    fn in_regions(self, given_side: Option<u32>) -> Self {
+        let side = match given_side {
+            // Padding inside each of several tiles would break up the land, so their side is rounded up instead.
+            Some(side) if self.tiles != [1; 2] => side.next_multiple_of(REGION),
+            Some(side) => side,
+            None => self.default_side_in_regions(),
         };
-        let in_regions = |samples: f64| whole_number_over(samples).next_multiple_of(REGION);
-        let every_cell = side_for(self.cell[0].min(self.cell[1]));
-        let nearest =
-            ((every_cell / f64::from(REGION)).round() as u32 * REGION).max(in_regions(MIN_SIZE_FRACTION * every_cell));
-        let most_tiles = self.tiles[0].max(self.tiles[1]);
-        let refined = Some(in_regions(side_for(GODOT_SPACINGS[1])))
-            .filter(|side| side.saturating_mul(most_tiles) <= GODOT_MAX_REFINED_SIDE);
-        // Padding inside each of several tiles would break up the land, so theirs is rounded up instead.
-        let given = side.map(|side| if most_tiles > 1 { side.next_multiple_of(REGION) } else { side });
-        let side = given.unwrap_or(nearest.max(refined.unwrap_or(0)).min(MAX_SIZE));
-        let spacing =
-            (0..2).map(|axis| self.land_metres[axis] / (tiles[axis] * f64::from(side) - 1.0)).fold(0.0, f64::max);
-        // Only finer cells than Terrain3D's least spacing are a reason to scale the land.
-        let is_too_fine =
-            given.is_none() && spacing < GODOT_SPACINGS[0] && self.cell[0].min(self.cell[1]) >= GODOT_SPACINGS[0];
-        let spacing = if is_too_fine { GODOT_SPACINGS[0] } else { spacing };
-        let size = [0, 1].map(|axis| in_regions((self.land_metres[axis] / spacing + 1.0) / tiles[axis]));
+        let spacing_along =
+            |axis: usize| self.land_metres[axis] / (f64::from(self.tiles[axis]) * f64::from(side) - 1.0);
+        let mut spacing = spacing_along(0).max(spacing_along(1));
+        // Only cells that are finer than Terrain3D's least spacing are a reason to scale the land.
+        if given_side.is_none() && self.cell[0].min(self.cell[1]) >= GODOT_SPACINGS[0] {
+            spacing = spacing.max(GODOT_SPACINGS[0]);
+        }
+        let size = self.samples_in_tile(spacing).map(whole_regions);
         let layout = Self { side, size, spacing: [spacing; 2], ..self };
         Self { size: size.map(|side| side.next_multiple_of(layout.region())), ..layout }
+    }
+
+    /// The side in whole regions that is nearest to one sample for each cell. Cells that are wider than Terrain3D's
+    /// greatest spacing get more samples, unless that makes too many.
+    fn default_side_in_regions(&self) -> u32 {
+        let side_for = |spacing: f64| self.samples_in_tile(spacing).into_iter().fold(0.0, f64::max);
+        let every_cell = side_for(self.cell[0].min(self.cell[1]));
+        let nearest = (every_cell / f64::from(REGION)).round() as u32 * REGION;
+        let mut side = nearest.max(whole_regions(MIN_SIZE_FRACTION * every_cell));
+        let refined = whole_regions(side_for(GODOT_SPACINGS[1]));
+        if refined.saturating_mul(self.tiles[0].max(self.tiles[1])) <= GODOT_MAX_REFINED_SIDE {
+            side = side.max(refined);
+        }
+        side.min(MAX_SIZE)
+    }
+
+    /// The samples that the land takes in each tile at this spacing, if tiles share no border.
+    fn samples_in_tile(&self, spacing: f64) -> [f64; 2] {
+        [0, 1].map(|axis| (self.land_metres[axis] / spacing + 1.0) / f64::from(self.tiles[axis]))
     }
 
     /// The samples from the start of one tile to that of the next. Tiles share their borders, except in Terrain3D.
@@ -257,6 +268,11 @@ impl Layout {
             Engine::Blender | Engine::Gis => [east, 0.0 - south, up],
         }
     }
+}
+
+/// Rounds a number of samples up to whole Terrain3D regions.
+fn whole_regions(samples: f64) -> u32 {
+    whole_number_over(samples).next_multiple_of(REGION)
 }
 
 /// Rounds up to a whole number of at least 1, but not from a mere rounding error above one.

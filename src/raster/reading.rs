@@ -62,6 +62,9 @@ impl Raster {
     /// Decodes a raster. The content tells the format, except for formats with no header, which go by extension.
     pub(crate) fn decode(bytes: &[u8], hints: &Hints) -> Result<Self> {
         let mut raster = decode_format(bytes, hints, 0)?;
+        if raster.values.iter().any(|value| value.is_infinite()) {
+            bail!("its scale or its unit takes its values beyond the range of a 32-bit float");
+        }
         if let Some(marker) = hints.read.nodata {
             raster.map(|value| if value == marker as f32 { f32::NAN } else { value });
             raster.nodata.get_or_insert(marker);

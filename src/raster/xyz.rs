@@ -145,7 +145,7 @@ impl Axis {
             let index = (coordinate - first) / step;
             (index - index.round()).abs() < TOLERANCE
         };
-        (steps < 1e9 && coordinates.iter().all(is_on_grid)).then_some(Self { first, step, count: steps as u32 + 1 })
+        (steps < 1e9 && coordinates.iter().all(is_on_grid)).then(|| Self { first, step, count: steps as u32 + 1 })
     }
 
     fn index(&self, coordinate: f64) -> usize {

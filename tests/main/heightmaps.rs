@@ -119,6 +119,7 @@ fn an_xyz_grid_is_read_in_any_order_and_with_any_separator() {
     folder
         .write("cloud.xyz", "0 0 1\n1.3 0.2 2\n0.4 1.9 3\n2.2 2.7 4\n")
         .refuse("info cloud.xyz", &["cloud.xyz", "grid"]);
+    folder.write("far.xyz", "0 3 5\n3 3 6\n1 1e12 7\n3 1 8\n").refuse("info far.xyz", &["far.xyz", "grid"]);
 }
 
 #[test]

@@ -75,7 +75,7 @@ struct LibraryPage;
 pub use cli::main;
 pub use error::{Error, ErrorKind};
 pub use export::{Engine, Export};
-pub use gpu::Gpu;
+pub use gpu::{Gpu, WaterKernel};
 pub use lsystem::LSystem;
 pub use raster::Raster;
 pub use render::{Camera, Film, Renderer, write_animated_png, write_png};

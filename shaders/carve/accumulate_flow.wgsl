@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var cell = vec2i(id.xy);
     var carried = 0u;
     var is_walking = is_cell(cell);
-    while is_walking {
+    for (var walked = 0; is_walking && walked < level.size.x * level.size.y; walked++) {
         // The top 28 bits sum the rain, and the low four count the arrivals that the cell still waits for: one from
         // each neighbour that drains into it, and one from its own thread.
         let before = atomicAdd(&drainage[cell.y * level.size.x + cell.x], (carried << 4u) - 1u);

@@ -3,6 +3,7 @@
 // ground without depressions.
 
 #import carve/d_infinity
+#import carve/weighted_draw
 
 @group(0) @binding(auto) var conditioned_dem: texture_2d<u32>;
 @group(0) @binding(auto) var flow: texture_storage_2d<rgba32float, write>;
@@ -13,12 +14,6 @@ fn drop_to(cell: vec2i, here: u32, east: i32, south: i32) -> f32 {
     let other = cell + vec2i(east, south);
     let there = textureLoad(conditioned_dem, clamp_cell(other), 0).x;
     return select(0.0, f32(here - there) / FIXED_PER_METRE, there < here && is_cell(wrapped(other)));
-}
-
-// Returns the inclusive prefix sums of four values.
-fn running_sum(values: vec4f) -> vec4f {
-    let pairs = values + vec4f(0.0, values.xyz);
-    return pairs + vec4f(0.0, 0.0, pairs.xy);
 }
 
 @compute @workgroup_size(16, 16)
@@ -56,11 +51,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The 0.9999 keeps the draw under the total despite rounding, so that some neighbour is always chosen.
     let draw = 0.9999 * corner_odds.w * random_at(cell, iteration.index);
     let is_corner = draw >= face_odds.w;
-    // `chosen` is one-hot: it marks the first neighbour whose running sum is above the draw.
-    let passed = step(select(face_odds, corner_odds, is_corner), vec4f(draw));
-    let chosen = vec4f(1.0, passed.xyz) - passed;
+    let drops = select(faces, corners, is_corner);
+    let chosen = drawn_neighbour(drops, select(face_odds, corner_odds, is_corner), draw);
     let east = dot(chosen, select(vec4f(1.0, 0.0, -1.0, 0.0), vec4f(1.0, -1.0, -1.0, 1.0), is_corner));
     let south = dot(chosen, select(vec4f(0.0, 1.0, 0.0, -1.0), vec4f(1.0, 1.0, -1.0, -1.0), is_corner));
     // The texel is the offset to the receiver (xy), the step's length along the true gradient (z), and the slope (w).
-    textureStore(flow, cell, vec4f(east, south, dot(chosen, select(faces, corners, is_corner)) / slope, slope));
+    textureStore(flow, cell, vec4f(east, south, dot(chosen, drops) / slope, slope));
 }

@@ -49,11 +49,18 @@ fn join_segments(upper: Segment, lower: Segment) -> Segment {
     return Segment(lower.end, upper.years + lower.years, min(upper.rise + lower.rise, MAX_FIXED_RISE), height);
 }
 
+// Returns the most segments of one table that a path can need: the long ones of a river through every cell, or the
+// shorter ones in one of those. It bounds the loops along rivers, so that a cycle could not hang the GPU.
+fn max_segments() -> u32 {
+    let long_length = level.radix * level.radix;
+    return u32(level.size.x * level.size.y) / long_length + long_length;
+}
+
 // Returns the segment from a packed cell all the way to its outlet, which it includes.
 fn path_to_outlet(start: u32) -> Segment {
     var whole = segment_at(long_segments, start);
     var last = start;
-    while whole.end != last {
+    for (var count = 0u; whole.end != last && count < max_segments(); count++) {
         last = whole.end;
         whole = join_segments(whole, segment_at(long_segments, last));
     }

@@ -11,7 +11,7 @@
 // river: `end` is the cell after it, and `years` is a knickpoint's travel time along it.
 fn extend_path(table: texture_2d<u32>, start: Segment) -> Segment {
     var path = start;
-    loop {
+    for (var count = 0u; count < max_segments(); count++) {
         let next_step = segment_at(table, path.end);
         if next_step.end == path.end || path.years + next_step.years > erosion_law.years {
             break;

@@ -85,8 +85,8 @@ fn launch_cell() -> vec3i {
         let cell =
             min(vec3i(vec3f(next_random(), next_random(), next_random()) * vec3f(lattice.size)), lattice.size - 1);
         // Only a cell that beats the best so far matters, so the search starts one level above the best.
-        while best.w < i32(lattice.top_level) && is_clear(cell, u32(best.w + 1)) {
-            best = vec4i(cell, best.w + 1);
+        for (var level = best.w + 1; level <= i32(lattice.top_level) && is_clear(cell, u32(level)); level++) {
+            best = vec4i(cell, level);
         }
     }
     return best.xyz;

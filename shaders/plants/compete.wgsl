@@ -69,7 +69,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             let cell = low + (home + vec2i(index % span.x, index / span.x)) % span;
             // A bucket is a linked list. A link is a plant's index plus one, and 0 ends the list.
             let head = atomicLoad(&heads[bucket_of(cell, level)]);
-            for (var link = head; link != 0u && !is_cut_short; link = links[link - 1u]) {
+            for (var link = head; link > 0u && !is_cut_short; link = links[link - 1u]) {
                 let rival = link - 1u;
                 let other = plants[rival];
                 let is_larger = other.radius > plant.radius || (other.radius == plant.radius && rival < id.x);

@@ -13,20 +13,28 @@ struct StepControl {
     max_stable_dt: f32,
     // A further limit in seconds. At 0 the step has no length, and the time does not advance.
     max_dt: f32,
-    // The greatest ratio of a stable step to the one before. It lets the CPU know how many steps fit before the end.
+    // The greatest ratio of a stable step to the one before. It lets the CPU know how many steps fit before an event.
     max_growth: f32,
     // The steps from one run of the erosion kernels to the next.
     erosion_steps: u32,
     // The steps from one run of the slower systems, such as snow and fire, to the next.
     coupling_steps: u32,
+    // 1 if the CPU records every step up to `last_step` without looking at the time, so that none may reach the end
+    // before that one.
+    is_planned: u32,
+    last_step: u32,
 }
 
 @group(0) @binding(auto) var<uniform> control: StepControl;
 @group(0) @binding(auto) var<storage, read_write> clock: ClockUniform;
 @group(0) @binding(auto) var<storage, read_write> max_wave_speed: f32;
 
-@compute @workgroup_size(1)
-fn main() {
+// One thread does the work. A workgroup of 64 fills a wave on every GPU, and costs no more than one of 1.
+@compute @workgroup_size(64)
+fn main(@builtin(local_invocation_index) thread: u32) {
+    if thread != 0u {
+        return;
+    }
     if control.max_dt == 0.0 {
         clock.dt = 0.0;
         return;
@@ -38,13 +46,17 @@ fn main() {
     max_wave_speed = 0.0;
 
     // The step and the time that remains are each whole seconds in x, and nanoseconds in y.
-    let dt = min(stable_dt, control.max_dt);
-    var span = vec2u(u32(dt), clamp(u32(fract(dt) * 1e9), u32(dt < 1.0), NANOSECONDS - 1u));
     let borrow = u32(control.end_nanoseconds < clock.nanoseconds);
     let remaining = vec2u(
         control.end_seconds - clock.seconds - borrow,
         control.end_nanoseconds + borrow * NANOSECONDS - clock.nanoseconds,
     );
+    var dt = min(stable_dt, control.max_dt);
+    let steps_left = control.last_step - clock.step;
+    if control.is_planned != 0u && steps_left > 1u {
+        dt = min(dt, (f32(remaining.x) + f32(remaining.y) / 1e9) / f32(steps_left));
+    }
+    var span = vec2u(u32(dt), clamp(u32(fract(dt) * 1e9), u32(dt < 1.0), NANOSECONDS - 1u));
     if remaining.x < span.x || (remaining.x == span.x && remaining.y < span.y) {
         span = remaining;
     }

@@ -36,7 +36,7 @@ const IDLE_RATE = -1e-30;
 fn point_before(range: vec2u, time: f32) -> u32 {
     var low = range.x;
     var high = range.y;
-    while high - low > 1u {
+    for (var halving = 0; halving < 32 && high - low > 1u; halving++) {
         let middle = (low + high) / 2u;
         if points[middle].x <= time {
             low = middle;
@@ -62,7 +62,7 @@ fn mean(range: vec2u, start: f32, end: f32) -> f32 {
     }
     var reached = clamp(points[point].x, start, end);
     var area = (reached - start) * points[point].y;
-    for (; reached < end; point++) {
+    for (; reached < end && point < range.y; point++) {
         let next = select(end, min(points[min(point + 1u, range.y - 1u)].x, end), point + 1u < range.y);
         area += (next - reached) * value_from(point, range, 0.5 * (reached + next));
         reached = next;

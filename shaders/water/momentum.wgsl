@@ -1,19 +1,27 @@
-// The flux and the momentum equation at one face of the staggered grid (Stelling and Duinmeijer 2003).
-// "Behind" is the cell to the west or north of the face, and "ahead" is the one to the east or south. An amount of
-// water is the depth that it would add to a cell.
+// The momentum equation at one face of the staggered grid (Stelling and Duinmeijer 2003). "Behind" is the cell to the
+// west or north of the face, and "ahead" is the one to the east or south. A face's sill is the higher of their beds.
 
 #import fields/water
 
 // A limit in m/s. A frictionless film on a slope would otherwise accelerate for ever.
 const MAX_SPEED = 250.0;
+// Critical flow with an energy head E passes q² = (8/27)·g·E³, which is the broad-crested weir law q = 1.705·E^1.5.
+const CRITICAL_FLOW = 8.0 / 27.0 * GRAVITY;
+// A rise of the bed ends in a crest if the next rise is less than this fraction of it. A beach has no crest, so that
+// run-up is not damped.
+const CREST_RISE = 0.5;
 
-// The upwind flux through four faces in one step, given their Courant numbers. It is truncated to a multiple of the
-// deeper cell's ULP, the gap between its depth and the next f32, so that both cells count it exactly and a trickle into
-// a lake is not rounded away. The `available` depths are those that each side may give, and `deeper` is the greater of
-// the two cells' depths.
-fn face_flux(courant: vec4f, available_behind: vec4f, available_ahead: vec4f, deeper: vec4f) -> vec4f {
-    let quantum = ulp(deeper);
-    return trunc(courant * select(available_ahead, available_behind, courant > vec4f(0.0)) / quantum) * quantum;
+// The four parallel faces around a face: behind it, ahead of it, and on its two sides.
+struct Neighbours {
+    // In m/s.
+    velocities: vec4f,
+    // The depths behind and ahead of each, before this step's fluxes.
+    depths_behind: vec4f,
+    depths_ahead: vec4f,
+    // In metres.
+    sills: vec4f,
+    // The depth of water that flows toward the middle face from each in this step.
+    inflows: vec4f,
 }
 
 struct Face {
@@ -21,14 +29,13 @@ struct Face {
     velocity: f32,
     // The mean velocity along the face, in m/s.
     cross_velocity: f32,
-    // The velocities at the four parallel faces around this one.
-    neighbour_velocities: vec4f,
-    // The water that flows toward this face from each of those four in this step.
-    inflows: vec4f,
-    // The bed elevations behind and ahead, in metres.
-    grounds: vec2f,
-    // The depths behind and ahead, in metres.
+    neighbours: Neighbours,
+    // The bed elevations of the two cells behind (xy) and the two ahead (zw), in metres.
+    grounds: vec4f,
+    // The depths behind and ahead after this step's fluxes, in metres.
     depths: vec2f,
+    // The greater of the discharges that enter the cell behind from its two sides, and the same ahead, in m²/s.
+    side_inflows: vec2f,
     // The distance between the two cells' centres, in metres.
     length: f32,
     manning_squared: f32,
@@ -54,24 +61,60 @@ fn implicit_friction(frictionless: f32, across: f32, drag: f32) -> f32 {
     return guess - (guess * (1.0 + drag * speed) - frictionless) / (1.0 + drag * (speed + guess * guess / speed));
 }
 
-// A face's velocity after a step of `dt` seconds: upwind advection, the surface slope, and then Manning friction. It is
-// 0 if the upwind cell is dry, or if neither cell's surface is above the higher of their beds.
-fn next_velocity(face: Face, dt: f32) -> f32 {
-    // Water that flows in brings its momentum with it.
-    let inflows = max(face.inflows, vec4f(0.0));
-    let face_depth = max(max(0.5 * (face.depths.x + face.depths.y), dot(inflows, vec4f(1.0))), WET);
-    let advected = face.velocity + dot(inflows, face.neighbour_velocities - face.velocity) / face_depth;
+// How fully each neighbour's velocity counts in the advection, from 0 to 1. A river that is oblique to the grid has
+// banks like stairs, and their closed or shallow faces would brake it as if they were still water. So a neighbour
+// counts as far as it is open to this face's water column, or carries as much flow. On a level bed that is fully, so
+// shocks keep their momentum. `clearance` is the height of the water's surface over the face's sill.
+fn slip_weights(face: Face, clearance: f32) -> vec4f {
+    let around = face.neighbours;
+    let sill = max(face.grounds.y, face.grounds.z);
+    let open = 1.0 - (around.sills - sill) * (1.0 / max(clearance, WET));
+    let upwind_depths = select(around.depths_ahead, around.depths_behind, around.velocities > vec4f(0.0));
+    let discharge = face.velocity * select(around.depths_behind.y, around.depths_ahead.x, face.velocity > 0.0);
+    let relative_flow = abs(around.velocities * upwind_depths) * (1.0 / max(abs(discharge), 1e-12));
+    let weights = min(max(open, relative_flow), vec4f(1.0));
+    return weights * weights;
+}
 
+// The greatest speed through a face onto a crest, which is that of critical flow, or `MAX_SPEED` if there is no crest.
+// The flux takes the whole upwind depth, so a levee one cell wide would otherwise pass many times the weir flow.
+fn crest_speed(face: Face, is_forward: bool, upwind_depth: f32) -> f32 {
+    // The beds of the upwind cell, the downwind cell and the one after that.
+    let beds = select(face.grounds.zyx, face.grounds.yzw, is_forward);
+    let rise = reassociation_barrier(beds.y - beds.x);
+    let is_crest = (rise > 0.0) & (beds.z - beds.y < CREST_RISE * rise);
+
+    let per_depth = 1.0 / upwind_depth;
+    let side_inflow = select(face.side_inflows.x, face.side_inflows.y, is_forward);
+    let upwind_velocity = select(face.neighbours.velocities.y, face.neighbours.velocities.x, is_forward);
+    let approach = vec2f(upwind_velocity, min(side_inflow * per_depth, MAX_SPEED));
+    let head = max(reassociation_barrier(upwind_depth - rise) + dot(approach, approach) / (2.0 * GRAVITY), 0.0);
+    let critical_squared = CRITICAL_FLOW * head * head * head;
+    // A cell of an oblique levee fills through two faces, and it is their vector sum that is critical.
+    let discharge = sqrt(max(critical_squared - side_inflow * side_inflow, 0.5 * critical_squared));
+    return select(MAX_SPEED, min(discharge * per_depth, MAX_SPEED), is_crest);
+}
+
+// A face's velocity after a step of `dt` seconds: upwind advection, the surface slope, Manning friction, and then the
+// limit of critical flow. It is 0 if the upwind cell is dry, or if neither cell's surface is above the sill.
+fn next_velocity(face: Face, dt: f32) -> f32 {
     // Beds and depths are subtracted separately, because their sum would lose a thin film on a mountain.
-    let rise = reassociation_barrier(face.grounds.y - face.grounds.x);
+    let rise = reassociation_barrier(face.grounds.z - face.grounds.y);
     let surface_rise = rise + reassociation_barrier(face.depths.y - face.depths.x);
+    let clearance = max(face.depths.x - max(rise, 0.0), face.depths.y - max(-rise, 0.0));
+
+    // Water that flows in brings its momentum with it.
+    let inflows = max(face.neighbours.inflows, vec4f(0.0));
+    let face_depth = max(max(0.5 * (face.depths.x + face.depths.y), dot(inflows, vec4f(1.0))), WET);
+    let differences = slip_weights(face, clearance) * (face.neighbours.velocities - face.velocity);
+    let advected = face.velocity + dot(inflows, differences) / face_depth;
     let frictionless = advected - GRAVITY * dt * surface_rise / face.length;
 
-    let upwind_depth = select(face.depths.y, face.depths.x, frictionless > 0.0);
-    let clearance = max(face.depths.x - max(rise, 0.0), face.depths.y - max(-rise, 0.0));
-    let drag = dt * GRAVITY * face.manning_squared * pow_minus_four_thirds(max(upwind_depth, WET));
+    let is_forward = frictionless > 0.0;
+    let upwind_depth = max(select(face.depths.y, face.depths.x, is_forward), WET);
+    let drag = dt * GRAVITY * face.manning_squared * pow_minus_four_thirds(upwind_depth);
     // After a long step on a dry map, the first water must still not travel more than one cell.
-    let limit = min(MAX_SPEED, face.length / max(dt, 1e-9));
+    let limit = min(crest_speed(face, is_forward, upwind_depth), face.length / max(dt, 1e-9));
     let velocity = sign(frictionless) * min(implicit_friction(abs(frictionless), face.cross_velocity, drag), limit);
     return select(0.0, velocity, min(clearance, upwind_depth) > WET);
 }

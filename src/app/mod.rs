@@ -21,6 +21,7 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::error::{Error, Result};
+use crate::gpu::WaterKernel;
 use crate::scene::Scene;
 use model::{Dialog, Session, Transition};
 use screen::Screen;
@@ -37,6 +38,7 @@ const MIN_RECOVERY_INTERVAL: Duration = Duration::from_secs(20);
 pub(crate) fn open(
     scene: Scene,
     adapter: Option<String>,
+    kernel: Option<WaterKernel>,
     shows_start_page: bool,
     is_interrupted: fn() -> bool,
 ) -> Result<()> {
@@ -55,8 +57,16 @@ pub(crate) fn open(
             .map_or(cause.as_str(), |(_, cause)| cause);
         Error::new(format!("cannot open a window: {cause}\n`landform render` and `landform run` need no display"))
     })?;
-    let mut app =
-        App { scene, adapter, shows_start_page, is_interrupted, running: None, recovered_at: None, outcome: Ok(()) };
+    let mut app = App {
+        scene,
+        adapter,
+        kernel,
+        shows_start_page,
+        is_interrupted,
+        running: None,
+        recovered_at: None,
+        outcome: Ok(()),
+    };
     event_loop.run_app(&mut app).map_err(Error::new)?;
     app.outcome
 }
@@ -64,6 +74,7 @@ pub(crate) fn open(
 struct App {
     scene: Scene,
     adapter: Option<String>,
+    kernel: Option<WaterKernel>,
     shows_start_page: bool,
     is_interrupted: fn() -> bool,
     running: Option<Running>,
@@ -93,7 +104,7 @@ impl App {
         let window = event_loop
             .create_window(attributes)
             .map_err(|cause| Error::new(format!("cannot open a window: {cause}")))?;
-        let screen = Screen::new(Arc::new(window), self.adapter.as_deref())?;
+        let screen = Screen::new(Arc::new(window), self.adapter.as_deref(), self.kernel)?;
         let mut session = Session::new(&screen.gpu, self.scene.clone(), home())?;
         if self.shows_start_page || !session.document.autosave.orphans.is_empty() {
             session.show_dialog(Dialog::Start);
@@ -114,7 +125,7 @@ impl App {
         let Some(Running { screen, session, .. }) = failed else { return Err(cause) };
         let _ = writeln!(std::io::stderr(), "warning: {cause}; opening it again");
         let recovery = session.into_recovery(cause);
-        let screen = Screen::new(screen.into_window(), self.adapter.as_deref())?;
+        let screen = Screen::new(screen.into_window(), self.adapter.as_deref(), self.kernel)?;
         let session = recovery.restore(&screen.gpu, home())?;
         self.running = Some(Running::new(screen, session));
         Ok(())

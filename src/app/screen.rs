@@ -9,7 +9,7 @@ use winit::window::Window;
 
 use super::views::ShowPicture;
 use crate::error::{Error, Result, bail};
-use crate::gpu::{Gpu, Texture};
+use crate::gpu::{Gpu, Texture, WaterKernel};
 
 /// How long to wait before trying a surface that had nothing to draw on.
 const RETRY: Duration = Duration::from_millis(100);
@@ -30,8 +30,9 @@ pub(super) struct Screen {
 }
 
 impl Screen {
-    pub fn new(window: Arc<Window>, adapter: Option<&str>) -> Result<Self> {
+    pub fn new(window: Arc<Window>, adapter: Option<&str>, kernel: Option<WaterKernel>) -> Result<Self> {
         let (gpu, instance, surface) = Gpu::for_window(Arc::clone(&window), adapter)?;
+        let gpu = gpu.with_kernel(kernel.unwrap_or(gpu.water_kernel));
         let Some(mut config) = surface.get_default_config(&gpu.adapter, 1, 1) else {
             bail!("{} cannot draw in this window", gpu.name())
         };

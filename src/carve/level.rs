@@ -5,7 +5,7 @@ use wgpu::TextureFormat::{R32Float, R32Uint, Rgba32Float, Rgba32Uint};
 use super::forcing::ForcingGrid;
 use super::law::CarveLaw;
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, Texture, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, Texture, Throttle, shader_struct};
 use crate::raster::{Lattice, cell_count};
 
 /// The conditioned DEM holds heights in fixed point, whose unit is a tick. This and the next two constants must match
@@ -47,6 +47,7 @@ pub(super) struct Level {
     /// The pointer-jumping tables: river segments of one cell, of `radix` cells, and of `radix²` cells. The radix is
     /// about the cube root of the level's longer side.
     segments: [Texture; 3],
+    throttle: Throttle,
 }
 
 impl Level {
@@ -85,8 +86,18 @@ impl Level {
         let nests = coarser.is_some_and(|coarser| coarser.forcing.origin == forcing.origin) && halves(0) && halves(1);
         let inherits_dem = nests && count > MAX_CPU_CONDITIONED_CELLS;
         let ground = PingPong::new(gpu, "ground", forcing.size, R32Float);
-        let mut level =
-            Self { gpu: gpu.clone(), law, forcing, ground, shared, inherits_dem, conditioned_dem, flow, segments };
+        let mut level = Self {
+            gpu: gpu.clone(),
+            law,
+            forcing,
+            ground,
+            shared,
+            inherits_dem,
+            conditioned_dem,
+            flow,
+            segments,
+            throttle: Throttle::default(),
+        };
 
         if law.variation > 0.0 || law.strata > 0.0 {
             level.run("carve/rock_noise", &level.shared)?;
@@ -201,12 +212,12 @@ impl Level {
         self.shared.clone().texture("ground", &self.ground)
     }
 
-    /// Runs a kernel over the level and waits. Each is its own submission, so that a window's frames can come between
+    /// Runs a kernel over the level. Each is its own submission, so that a window's frames can come between
     /// them.
     pub fn run(&self, kernel: &'static str, bindings: &Bindings) -> Result<()> {
         let mut commands = Commands::new(&self.gpu);
         commands.run(kernel, self.forcing.size, bindings);
         commands.submit()?;
-        self.gpu.wait()
+        self.throttle.note(&self.gpu, cell_count(self.forcing.size))
     }
 }

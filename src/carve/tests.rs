@@ -128,3 +128,18 @@ fn the_solve_agrees_with_a_walk_down_each_river() {
     }
     assert!((500..3000).contains(&young), "{young} cells are young");
 }
+
+/// The last running sum is one ULP over the third although its weight is zero, and the draw falls between the two.
+#[test]
+fn a_draw_in_the_rounding_gap_of_the_odds_picks_a_lower_neighbour() {
+    use crate::gpu::{Bindings, Buffer, Commands};
+    let kernel = "#import carve/weighted_draw
+        @group(0) @binding(auto) var<storage, read_write> values: array<vec4f>;
+        @compute @workgroup_size(1) fn main() { values[0] = drawn_neighbour(values[0], values[1], values[1].z); }";
+    let gpu = Gpu::for_tests();
+    let values = Buffer::array(&gpu, "values", &[[0.1, 0.2, 0.3, 0.0], [0.1, 0.3, 0.6, 0.6f32.next_up()]]);
+    let mut commands = Commands::new(&gpu);
+    commands.run("draw", [1, 1], &Bindings::new().buffer("values", &values).generated("draw", kernel.into()));
+    commands.submit().unwrap();
+    assert_eq!(values.read::<[f32; 4]>(&gpu).unwrap()[0], [0.0, 0.0, 1.0, 0.0]);
+}

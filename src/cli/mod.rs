@@ -78,7 +78,7 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
             let shows_start_page = scene.is_none() && options.assignments.is_empty() && !options.erode;
             let scene = options.scene(&scene.unwrap_or(presets::DEFAULT.into()))?;
             interrupt::defer();
-            open_window(scene, options.adapter, shows_start_page, interrupt::is_requested)?;
+            open_window(scene, options.adapter, options.kernel, shows_start_page, interrupt::is_requested)?;
             if interrupt::is_requested() {
                 return Ok(interrupt::INTERRUPTED.into());
             }
@@ -89,7 +89,7 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
         }
         Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
         Some(Command::Export(arguments)) => export::export(&arguments, &options.followed_by(&arguments.options))?,
-        Some(_) if options.erode || !options.assignments.is_empty() => {
+        Some(_) if options.erode || options.kernel.is_some() || !options.assignments.is_empty() => {
             misplaced("this command takes only its own options, and they come after it")
         }
         Some(Command::Schema) => print(&format!("{:#}", settings::json_schema(&mut Settings::default())))?,
@@ -116,7 +116,13 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
 use crate::app::open as open_window;
 
 #[cfg(not(feature = "app"))]
-fn open_window(_: crate::scene::Scene, _: Option<String>, _: bool, _: fn() -> bool) -> Result<()> {
+fn open_window(
+    _: crate::scene::Scene,
+    _: Option<String>,
+    _: Option<crate::WaterKernel>,
+    _: bool,
+    _: fn() -> bool,
+) -> Result<()> {
     Err("this build has no window, as it lacks the `app` feature; `landform --help` lists its commands".into())
 }
 

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::frame::cleared_depth;
 use super::program::{Pipeline, Program, Purpose, Variant};
-use super::{Bindings, Buffer, Frame, Gpu, Texture, lock, shaders};
+use super::{Bindings, Buffer, Frame, Gpu, Texture, count, lock, shaders};
 use crate::error::{Error, Result};
 
 pub(super) struct Dispatch {
@@ -63,6 +63,7 @@ impl Commands {
 
     /// Runs `shaders/{kernel}.wgsl` on at least `threads` columns and rows of threads.
     pub fn run(&mut self, kernel: &'static str, threads: [u32; 2], bindings: &Bindings) {
+        count(|counters| counters.threads += u64::from(threads[0]) * u64::from(threads[1]));
         self.record(kernel, bindings, |group| {
             Workgroups::Known([0, 1].map(|axis| threads[axis].div_ceil(group[axis])))
         });

@@ -3,6 +3,7 @@
 mod adapter;
 mod bindings;
 mod commands;
+mod counters;
 mod frame;
 mod memory;
 mod program;
@@ -12,24 +13,31 @@ mod shader_struct;
 mod shaders;
 #[cfg(test)]
 mod tests;
+mod throttle;
 mod timing;
 mod transfer;
+mod water_kernel;
 
 use std::ops::ControlFlow;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 pub(crate) use bindings::Bindings;
 pub(crate) use commands::{Commands, Draw, Geometry};
+#[cfg(test)]
+pub(crate) use counters::Counters;
 pub(crate) use frame::Frame;
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
 pub(crate) use pyramid::Pyramid;
 pub(crate) use resources::{Buffer, PingPong, Texture};
 pub(crate) use shader_struct::{Layout, ShaderStruct, define_shader_struct, shader_struct};
+pub(crate) use throttle::Throttle;
 pub(crate) use timing::Profiler;
 pub(crate) use transfer::{Download, TextureDownload};
+pub use water_kernel::WaterKernel;
 
 use crate::error::{Error, ErrorKind, Result};
 use adapter::{choose_adapter, instance};
+use counters::count;
 
 /// The samplers that any shader can bind, by their names in `shaders/gpu/samplers.wgsl`.
 const SAMPLERS: [&str; 3] = ["linear", "tiling", "shadow_sampler"];
@@ -42,6 +50,8 @@ pub struct Gpu {
     pub(crate) adapter: wgpu::Adapter,
     shared: Arc<Shared>,
     progress: Option<Arc<Progress>>,
+    /// The variant that its worlds are asked to use.
+    pub(crate) water_kernel: WaterKernel,
 }
 
 /// Takes a task's name and the fraction of it that is done, and may cancel it.
@@ -99,6 +109,12 @@ impl Gpu {
     #[must_use]
     pub fn with_progress(&self, progress: impl Fn(&str, f32) -> ControlFlow<()> + Send + Sync + 'static) -> Self {
         Self { progress: Some(Arc::new(progress)), ..self.clone() }
+    }
+
+    /// A handle on the same device whose worlds step their water with this variant of the kernel.
+    #[must_use]
+    pub fn with_kernel(&self, water_kernel: WaterKernel) -> Self {
+        Self { water_kernel, ..self.clone() }
     }
 
     /// Reports that `done` of a long task's `total` parts are done, and fails if the caller has cancelled it.
@@ -167,7 +183,10 @@ impl Gpu {
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::gpu(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
 
-        let gpu = Self::wrap(adapter, device, queue);
+        let mut gpu = Self::wrap(adapter, device, queue);
+        if let Some(name) = std::env::var("LANDFORM_KERNEL").ok().filter(|name| !name.is_empty()) {
+            gpu.water_kernel = name.parse().map_err(|cause| Error::new(format!("LANDFORM_KERNEL: {cause}")))?;
+        }
         let on_error = Arc::clone(&gpu.shared.fault);
         gpu.device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
             lock(&on_error).get_or_insert_with(|| match error {
@@ -206,7 +225,7 @@ impl Gpu {
             submitting: Mutex::default(),
             fault: Arc::default(),
         };
-        Self { device, queue, adapter, shared: Arc::new(shared), progress: None }
+        Self { device, queue, adapter, shared: Arc::new(shared), progress: None, water_kernel: WaterKernel::Auto }
     }
 
     /// Whether `other` is this `Gpu` or a clone of it.
@@ -216,6 +235,16 @@ impl Gpu {
 
     pub(crate) fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    pub(crate) fn is_discrete(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::DiscreteGpu
+    }
+
+    /// The adapter's name, backend and driver version, which together decide how fast a kernel runs.
+    pub(crate) fn identity(&self) -> String {
+        let wgpu::AdapterInfo { name, backend, driver, driver_info, .. } = self.adapter.get_info();
+        format!("{name}, {backend}, {driver} {driver_info}")
     }
 
     pub(crate) fn max_texture_side(&self) -> u32 {
@@ -236,14 +265,17 @@ impl Gpu {
         }
     }
 
-    fn submit(&self, commands: Option<wgpu::CommandEncoder>) {
-        self.submit_finished(commands.map(wgpu::CommandEncoder::finish));
+    fn submit(&self, commands: Option<wgpu::CommandEncoder>) -> wgpu::SubmissionIndex {
+        self.submit_finished(commands.map(wgpu::CommandEncoder::finish))
     }
 
-    pub(crate) fn submit_finished(&self, commands: impl IntoIterator<Item = wgpu::CommandBuffer>) {
+    pub(crate) fn submit_finished(
+        &self,
+        commands: impl IntoIterator<Item = wgpu::CommandBuffer>,
+    ) -> wgpu::SubmissionIndex {
         let mut count = lock(&self.shared.submitting);
         *count += 1;
-        self.queue.submit(commands);
+        self.queue.submit(commands)
     }
 
     #[cfg(test)]
@@ -259,7 +291,15 @@ impl Gpu {
 
     /// Blocks until all submitted work is done.
     pub(crate) fn wait(&self) -> Result<()> {
+        count(|counters| counters.waits += 1);
+        count(|counters| counters.round_trips += 1);
         self.poll(wgpu::PollType::wait_indefinitely())
+    }
+
+    /// Blocks until a submission is done. The caller has submitted more since, so that the GPU stays busy.
+    fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
+        count(|counters| counters.waits += 1);
+        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
     }
 
     fn poll(&self, how: wgpu::PollType) -> Result<()> {

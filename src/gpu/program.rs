@@ -130,6 +130,7 @@ impl Programs {
 
 /// Validates the source, and builds the pipeline for the variant's purpose and flags.
 fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Result<Program> {
+    super::count(|counters| counters.compiles += 1);
     let (reflection, info) = source.validate()?;
     let label = Some(variant.shader);
     let Some(entry) = reflection.entry_points.first() else { bail!("shader `{}` has no entry point", variant.shader) };

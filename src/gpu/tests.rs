@@ -144,3 +144,17 @@ fn a_missing_binding_and_a_wrong_struct_are_named() {
         failure("water/average", Bindings::new().constants("grid", &grid)).contains("`grid` of shader `water/average`")
     );
 }
+
+/// The software adapter ends a runaway loop by itself, but a real GPU hangs. A `for` keeps each bound in sight.
+#[test]
+fn every_loop_in_a_shader_is_a_for_with_a_condition() {
+    for name in &shader_names(&EMBEDDED) {
+        let text = source(name).unwrap();
+        let code: String = text.lines().flat_map(|line| [line.split("//").next().unwrap(), " "]).collect();
+        let mut words = code.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
+        assert!(!words.any(|word| word == "loop" || word == "while"), "{name} has a loop that is not a `for`");
+        for header in code.split(" for (").skip(1) {
+            assert!(header.split(';').nth(1).unwrap().contains(['<', '>']), "{name} has a loop with no bound");
+        }
+    }
+}

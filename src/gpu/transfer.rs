@@ -4,7 +4,7 @@ use std::sync::{Arc, OnceLock};
 
 use bytemuck::Pod;
 
-use super::{Buffer, Gpu, Texture};
+use super::{Buffer, Gpu, Texture, count};
 use crate::error::{Error, Result};
 
 /// The most bytes of a texture in one transfer. It is small in tests, so that they cross many strips.
@@ -13,6 +13,7 @@ const STRIP_BYTES: u32 = if cfg!(test) { 64 << 10 } else { 32 << 20 };
 /// Bytes on their way back from the GPU.
 pub(crate) struct Download {
     staging: wgpu::Buffer,
+    submission: wgpu::SubmissionIndex,
     /// Set by wgpu when the staging buffer has been mapped, or has failed to be.
     mapped: Arc<OnceLock<Result<(), wgpu::BufferAsyncError>>>,
 }
@@ -28,11 +29,12 @@ impl Download {
         });
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         copy(&mut encoder, &staging);
-        gpu.submit(Some(encoder));
+        let submission = gpu.submit(Some(encoder));
+        count(|counters| counters.bytes_moved += size);
         let mapped = Arc::new(OnceLock::new());
         let on_mapped = Arc::clone(&mapped);
         staging.map_async(wgpu::MapMode::Read, .., move |result| drop(on_mapped.set(result)));
-        Self { staging, mapped }
+        Self { staging, submission, mapped }
     }
 
     /// The data if it has arrived. Never blocks.
@@ -46,6 +48,17 @@ impl Download {
     pub fn wait<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
         gpu.wait()?;
         self.arrived()
+    }
+
+    /// Like `wait`, for a download that later work has been queued behind. That work goes on meanwhile.
+    pub fn wait_in_queue<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
+        gpu.wait_for(self.submission.clone())?;
+        self.arrived()
+    }
+
+    /// Whether the data had arrived when the device was last polled or waited for.
+    pub fn has_arrived(&self) -> bool {
+        self.mapped.get().is_some()
     }
 
     /// The data of a download that the GPU is known to have finished.
@@ -116,14 +129,17 @@ impl Texture {
         let row_bytes = self.row_bytes();
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(row_bytes), rows_per_image: None };
         for (place, extent) in self.strips() {
+            // This frees the last strip's staging memory before the next takes more.
+            if place.origin.y > 0 {
+                gpu.wait()?;
+            }
             let start = place.origin.y as usize * row_bytes as usize;
             let strip = &bytemuck::cast_slice(texels)[start..][..(extent.height * row_bytes) as usize];
             gpu.queue.write_texture(place, strip, layout, extent);
-            // Frees this strip's staging memory before the next takes more.
+            count(|counters| counters.bytes_moved += strip.len() as u64);
             gpu.submit(None);
-            gpu.wait()?;
         }
-        Ok(())
+        gpu.check()
     }
 
     /// Replaces all of a small volume, before the next submission.

@@ -39,6 +39,15 @@ pub(crate) struct Summary {
     pub fluxes: FluxTotals,
     /// The storage totals of water and ground at time 0, in m³.
     pub initial_storage: [f64; 2],
+    /// `None` in a world from the first release.
+    pub kernel: Option<KernelRecord>,
+}
+
+/// The variant of the water step that a world ran with, and the adapter that it ran on.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct KernelRecord {
+    pub name: String,
+    pub adapter: String,
 }
 
 /// A whole world in CPU memory.
@@ -94,6 +103,8 @@ struct ManifestSummary {
     fluxes: FluxTotals,
     #[serde(rename = "first_volumes")]
     initial_storage: [f64; 2],
+    #[serde(default)]
+    kernel: Option<KernelRecord>,
     fields: Vec<String>,
     /// The values that systems save under `summary`.
     #[serde(flatten)]
@@ -204,8 +215,8 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     let values = fields.iter().map(|field| reader.finite_array(stored_name(field), &field.shape(grid)));
     let values = values.collect::<Result<_>>()?;
 
-    let ManifestSummary { grid, georeferenced, nodata, clock, fluxes, initial_storage, .. } = manifest.summary;
-    let summary = Summary { grid, georeferenced, nodata, clock, fluxes, initial_storage };
+    let ManifestSummary { grid, georeferenced, nodata, clock, fluxes, initial_storage, kernel, .. } = manifest.summary;
+    let summary = Summary { grid, georeferenced, nodata, clock, fluxes, initial_storage, kernel };
     scene.saved = Some(Arc::new(SavedWorld { summary, settings: scene.settings.clone(), fields, values, systems }));
     Ok(scene)
 }
@@ -215,7 +226,7 @@ impl Manifest {
     fn new(saved: &SavedWorld, files: Vec<String>, system_values: Value) -> Self {
         let object = |value| if let Value::Object(entries) = value { entries } else { Map::new() };
         let mut systems = object(system_values);
-        let Summary { grid, georeferenced, nodata, clock, fluxes, initial_storage } = saved.summary.clone();
+        let Summary { grid, georeferenced, nodata, clock, fluxes, initial_storage, kernel } = saved.summary.clone();
         let is_geology = |field: &&FieldSpec| field.name == Geology::SPEC.name;
         let summary = ManifestSummary {
             grid,
@@ -225,6 +236,7 @@ impl Manifest {
             clock,
             fluxes,
             initial_storage,
+            kernel,
             fields: saved
                 .fields
                 .iter()

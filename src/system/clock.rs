@@ -3,6 +3,7 @@
 //! The GPU chooses each step from the CFL condition, `dt = CFL · Δx / s`, where `Δx` is a cell's shorter side in metres
 //! and `s` is the fastest wave speed of the step before in m/s. The CPU reads the time back afterwards.
 
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -17,6 +18,12 @@ pub(crate) const CFL: f64 = 0.5;
 pub(crate) const EROSION_STEPS: u64 = 8;
 /// The greatest ratio of a step's length to that of the step before.
 const MAX_GROWTH: f32 = 1.1;
+/// The most steps in one plan. Each plan costs a round trip to the GPU.
+const MAX_PLANNED_STEPS: u64 = 512;
+/// A plan reaches its end time if that seems to be at most this many steps away.
+const FINAL_STEPS: f64 = 32.0;
+/// Any other plan covers this fraction of the steps that seem to be left, which leaves the steps room to grow.
+const PLANNED_FRACTION: f64 = 0.75;
 /// Where the 32-bit count of seconds ends, after 136 years.
 const END_OF_TIME: Duration = Duration::from_secs(u32::MAX as u64);
 
@@ -46,10 +53,20 @@ pub(crate) struct StepBounds {
     pub end: Duration,
     /// The longest step in seconds.
     pub max_dt: f32,
+    /// No step before the one with this number reaches `end`.
+    pub last_step: Option<u64>,
+}
+
+/// The steps toward an end time that the CPU records without looking at the clock. The GPU shortens them if it must, so
+/// that every one of them happens, and its count of steps is always the CPU's.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+struct Plan {
+    end: Duration,
+    last_step: u64,
 }
 
 impl StepBounds {
-    pub const NONE: Self = Self { end: END_OF_TIME, max_dt: 1e9 };
+    pub const NONE: Self = Self { end: END_OF_TIME, max_dt: 1e9, last_step: None };
 
     /// Bounds that only stop at `end`, or an error if the clock cannot count that far.
     pub fn ending_at(end: Duration) -> Result<Self> {
@@ -69,6 +86,9 @@ pub(crate) struct ClockState {
     /// The fastest wave of the last step, in m/s.
     #[serde(rename = "fastest")]
     max_wave_speed: f32,
+    /// The plan of a run that was interrupted, so that it can go on as if it had not been.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    plan: Option<Plan>,
 }
 
 impl ClockState {
@@ -84,6 +104,7 @@ impl ClockState {
         let magnitudes = [dt, stable_dt, erosion_interval, coupling_interval, self.max_wave_speed];
         step == self.steps as u32
             && self.steps < 1 << 62
+            && self.plan.is_none_or(|plan| (self.steps + 1..=self.steps + MAX_PLANNED_STEPS).contains(&plan.last_step))
             && nanoseconds < 1_000_000_000
             && magnitudes.iter().all(|value| (0.0..1e9).contains(value))
     }
@@ -98,26 +119,30 @@ pub(crate) struct Clock {
     steps: u64,
     /// The GPU's clock as it was last read back.
     reading: ClockUniform,
-    /// The readback that follows the last submission, until it is collected.
-    pending: Option<Download>,
+    /// The readbacks that follow the submissions in flight, oldest first.
+    pending: VecDeque<Download>,
+    /// `None` once its last step has been recorded.
+    plan: Option<Plan>,
 }
 
 impl Clock {
-    pub(super) fn new(gpu: &Gpu, ClockState { steps, reading, max_wave_speed }: ClockState) -> Self {
+    pub(super) fn new(gpu: &Gpu, ClockState { steps, reading, max_wave_speed, plan }: ClockState) -> Self {
         Self {
             gpu: gpu.clone(),
             buffer: Buffer::structs(gpu, "clock", &[reading]),
             max_wave_speed: Buffer::array(gpu, "max_wave_speed", &[max_wave_speed]),
             steps,
             reading,
-            pending: None,
+            pending: VecDeque::new(),
+            plan,
         }
     }
 
     /// Waits for the GPU, and returns the clock's state to be saved.
     pub fn save(&self) -> Result<ClockState> {
         let reading = self.buffer.read(&self.gpu)?[0];
-        Ok(ClockState { steps: self.steps, reading, max_wave_speed: self.max_wave_speed.read(&self.gpu)?[0] })
+        let max_wave_speed = self.max_wave_speed.read(&self.gpu)?[0];
+        Ok(ClockState { steps: self.steps, reading, max_wave_speed, plan: self.plan })
     }
 
     /// The number of steps since time 0.
@@ -125,7 +150,7 @@ impl Clock {
         self.steps
     }
 
-    /// The simulated time as it was last read back. While a window plays, it is one submission behind the GPU.
+    /// The simulated time as it was last read back. While a window plays, it is a few submissions behind the GPU.
     pub fn time(&self) -> Duration {
         Duration::new(self.reading.seconds.into(), self.reading.nanoseconds)
     }
@@ -137,7 +162,7 @@ impl Clock {
 
     /// Waits for any steps in flight, and returns the exact simulated time in seconds.
     pub fn wait_for_seconds(&mut self) -> Result<f64> {
-        self.collect(true)?;
+        self.wait_until_in_flight(0)?;
         Ok(self.seconds())
     }
 
@@ -154,8 +179,29 @@ impl Clock {
         })
     }
 
-    /// How many steps certainly start before `end`, even if each grows by `MAX_GROWTH`. Recording no more than these
-    /// means that every recorded step happens, so the CPU's count of steps is always the GPU's.
+    /// The number of the last step to record toward `end` before the clock is read again, if no step is longer than
+    /// `max_dt` seconds. It follows from the clock alone, so the steps do not depend on how they are batched. No step
+    /// may be in flight.
+    pub fn plan_steps(&mut self, end: Duration, max_dt: f32) -> u64 {
+        let remaining = end.saturating_sub(self.time());
+        if remaining.is_zero() {
+            return self.steps;
+        }
+        if let Some(plan) = self.plan.filter(|plan| plan.end == end) {
+            return plan.last_step;
+        }
+        let expected = match f64::from(self.reading.stable_dt.min(max_dt)) {
+            // The stable step is unknown until one step has run.
+            0.0 => 1.0,
+            // The least step leaves a margin for the clock's rounding to whole nanoseconds.
+            dt => remaining.as_secs_f64() / dt.max(4e-9),
+        };
+        let planned = if expected > FINAL_STEPS { PLANNED_FRACTION * expected } else { expected };
+        let last_step = self.steps + (planned.ceil() as u64).min(MAX_PLANNED_STEPS);
+        self.plan.insert(Plan { end, last_step }).last_step
+    }
+
+    /// How many steps certainly start before `end`, even if each grows by `MAX_GROWTH`. No step may be in flight.
     pub fn steps_before(&self, end: Duration) -> u64 {
         let remaining = end.saturating_sub(self.time()).as_secs_f64();
         // The margins cover f32 rounding, and the shortest step of a nanosecond.
@@ -182,6 +228,7 @@ impl Clock {
     pub(super) fn tick(&mut self, commands: &mut Commands, bounds: StepBounds, cell_side: f64, max_stable_dt: f64) {
         self.record_tick(commands, bounds, CFL * cell_side, max_stable_dt);
         self.steps += 1;
+        self.plan.take_if(|plan| bounds.last_step != Some(plan.last_step) || self.steps >= plan.last_step);
     }
 
     /// Records the clock's kernel. `max_travel` is the metres that the fastest wave may cover in one step.
@@ -195,6 +242,8 @@ impl Clock {
             max_growth: MAX_GROWTH,
             erosion_steps: EROSION_STEPS as u32,
             coupling_steps: COUPLING_STEPS as u32,
+            is_planned: bounds.last_step.is_some().into(),
+            last_step: bounds.last_step.unwrap_or_default() as u32,
         };
         commands.run("system/clock", [1, 1], &self.bind(Bindings::new()).constants("control", &control));
     }
@@ -206,17 +255,29 @@ impl Clock {
 
     /// Starts to read the clock back, as it is after all that has been submitted.
     pub(super) fn request_readback(&mut self) {
-        self.pending = Some(self.buffer.download(&self.gpu));
+        self.pending.push_back(self.buffer.download(&self.gpu));
     }
 
-    /// Takes in the pending readback. Returns false if it has not arrived and `wait` is off.
-    pub(super) fn collect(&mut self, wait: bool) -> Result<bool> {
-        let Some(pending) = &self.pending else { return Ok(true) };
-        let Some(reading) = (if wait { Some(pending.wait(&self.gpu)) } else { pending.poll(&self.gpu) }) else {
-            return Ok(false);
-        };
-        self.pending = None;
-        self.reading = reading?[0];
-        Ok(true)
+    /// The submissions of steps whose readbacks have not been taken in.
+    pub fn in_flight(&self) -> usize {
+        self.pending.len()
+    }
+
+    /// Takes in the readbacks that have arrived. It never waits.
+    pub(super) fn poll(&mut self) -> Result<()> {
+        while let Some(reading) = self.pending.front().and_then(|oldest| oldest.poll(&self.gpu)) {
+            self.pending.pop_front();
+            self.reading = reading?[0];
+        }
+        Ok(())
+    }
+
+    /// Waits until at most `most` submissions are in flight, and takes in the readback of the last before them.
+    pub(super) fn wait_until_in_flight(&mut self, most: usize) -> Result<()> {
+        let done = self.pending.len().saturating_sub(most);
+        if let Some(latest) = self.pending.drain(..done).next_back() {
+            self.reading = if most == 0 { latest.wait(&self.gpu) } else { latest.wait_in_queue(&self.gpu) }?[0];
+        }
+        Ok(())
     }
 }

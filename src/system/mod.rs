@@ -85,7 +85,7 @@ pub(crate) trait System: Any + Send {
     /// Starts to download what its kernels logged in `steps`, which have just been submitted.
     fn request_readback(&mut self, _state: &State, _steps: RangeInclusive<u64>) {}
 
-    /// Takes in what `request_readback` asked for. The GPU has finished that work.
+    /// Takes in whatever has arrived of the downloads that `request_readback` started. Several may be in flight.
     fn collect_readback(&mut self) -> Result<()> {
         Ok(())
     }

@@ -132,7 +132,7 @@ impl Scheduler {
         })
     }
 
-    /// Submits `steps` time steps within `bounds`, and starts the readbacks that `collect` takes in. It does not wait.
+    /// Submits `steps` time steps within `bounds`, and starts the readbacks that `poll` takes in. It does not wait.
     pub fn submit_steps(
         &mut self,
         state: &mut State,
@@ -169,13 +169,16 @@ impl Scheduler {
         state.clock.request_readback();
     }
 
-    /// Brings the clock and the systems' logs up to date. Returns false if that would mean waiting and `wait` is off.
-    pub fn collect(&mut self, state: &mut State, wait: bool) -> Result<bool> {
-        if !state.clock.collect(wait)? {
-            return Ok(false);
-        }
-        self.systems_mut().try_for_each(System::collect_readback)?;
-        Ok(true)
+    /// Brings the clock and the systems' logs up to what the GPU has finished. It never waits.
+    pub fn poll(&mut self, state: &mut State) -> Result<()> {
+        state.clock.poll()?;
+        self.systems_mut().try_for_each(System::collect_readback)
+    }
+
+    /// Waits until at most `most` submissions are in flight, and brings the clock and the logs up to the rest.
+    pub fn wait_until_in_flight(&mut self, state: &mut State, most: usize) -> Result<()> {
+        state.clock.wait_until_in_flight(most)?;
+        self.systems_mut().try_for_each(System::collect_readback)
     }
 
     /// Steps the coupled systems over the part of a coupling interval that has passed, so that they reach the

@@ -8,12 +8,14 @@ use super::rule_inputs::RuleInputs;
 use super::{Clock, ClockState, Config};
 use crate::error::Result;
 use crate::fields::{Fields, Grid, Quantity, Storage};
-use crate::gpu::{Bindings, Gpu};
+use crate::gpu::{Bindings, Gpu, WaterKernel};
 use crate::raster::{Georeference, cell_count};
 use crate::terrain::Terrain;
 
 pub(crate) struct State {
     pub gpu: Gpu,
+    /// The variant of the water step that runs. It is never `Auto`.
+    pub water_kernel: WaterKernel,
     pub config: Config,
     /// The ground at time 0. Its cells with no data are walls, which hold no water.
     pub terrain: Arc<Terrain>,
@@ -41,10 +43,18 @@ pub(crate) struct Revision {
 }
 
 impl State {
-    pub fn new(gpu: &Gpu, config: Config, terrain: Terrain, fields: Fields, clock: ClockState) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        water_kernel: WaterKernel,
+        config: Config,
+        terrain: Terrain,
+        fields: Fields,
+        clock: ClockState,
+    ) -> Result<Self> {
         static WORLDS: AtomicU64 = AtomicU64::new(0);
         Ok(Self {
             gpu: gpu.clone(),
+            water_kernel,
             config,
             terrain: Arc::new(terrain),
             fields,
@@ -106,7 +116,8 @@ impl State {
         let grid = Grid { size, cell: [1.0; 2], place: Georeference::local(size, [1.0; 2]) };
         let terrain = Terrain::of(grid.clone(), grid.raster(vec![0.0; cell_count(size)]), false);
         let fields = self.fields.zeroed_on(grid);
-        let tiny = Self::new(&self.gpu, self.config.clone(), terrain, fields, ClockState::default())?;
+        let tiny =
+            Self::new(&self.gpu, self.water_kernel, self.config.clone(), terrain, fields, ClockState::default())?;
         Ok(Self { precipitation: self.precipitation.clone(), ..tiny })
     }
 }

@@ -1,16 +1,18 @@
-//! Tracks which cells the water step must compute, so that dry land and still water cost little. Each thread of the
-//! step marches along one strip of a row. `shaders/water/active_cells.wgsl` has the rule.
+//! Divides the water step into blocks of cells, and tracks which of them it must compute, so that dry land and still
+//! water cost little. A block is a tile, or a strip of one row. `shaders/water/activity.wgsl` has the rule.
 
 use crate::fields::{Fields, Grid, SurfaceWater};
-use crate::gpu::{Bindings, Gpu, PingPong};
+use crate::gpu::{Bindings, Commands, Gpu, PingPong, WaterKernel};
 
+/// The columns and rows of a tile in `shaders/water/step_tiled.wgsl`.
+const TILE: [u32; 2] = [32, 8];
 /// The most cells in a strip on a software adapter. Long strips repeat less work at their ends.
 const SOFTWARE_STRIP: u32 = 288;
 /// The most cells in a strip on a real GPU. Short strips give it enough threads.
 const HARDWARE_STRIP: u32 = 32;
-/// The strips that lie side by side in a workgroup of `shaders/water/step.wgsl`.
+/// The strips that lie side by side in a workgroup of `shaders/water/step_march.wgsl`.
 const STRIPS_PER_WORKGROUP: u32 = 4;
-/// The CPU variant of the step permutes rows in blocks of this many, to balance the cores' load.
+/// Shuffled strips are permuted in groups of this many rows, to balance the cores' load.
 const SHUFFLED_ROWS: u32 = 64;
 
 /// What a water step does beside moving water. Every cell is computed again when this changes.
@@ -20,11 +22,18 @@ pub(super) struct StepKind {
     pub adds_rain: bool,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Blocks {
+    Tiles,
+    Strips,
+    /// Strips whose rows are permuted and whose loop is unrolled. That is faster on a CPU, but slower to compile.
+    ShuffledStrips,
+}
+
 pub(super) struct ActiveCells {
-    /// One texel for each strip, with what the latest steps found there.
+    /// One texel for each block, with what the latest steps found there.
     activity: PingPong,
-    /// Whether the step permutes its rows and unrolls its loop. That is faster on a CPU, but slower to compile.
-    is_cpu_variant: bool,
+    blocks: Blocks,
     /// The water field's count of buffer swaps after the last step, and that step's kind.
     last_step: Option<(u64, StepKind)>,
 }
@@ -33,26 +42,23 @@ impl ActiveCells {
     /// Two 16-byte texels for each strip, rounded up to allow for short strips at the map's edge.
     pub const BYTES_PER_CELL: u64 = 2;
 
-    pub fn new(gpu: &Gpu, grid: &Grid) -> Self {
+    pub fn new(gpu: &Gpu, grid: &Grid, kernel: WaterKernel) -> Self {
         let [columns, rows] = grid.padded_size();
         let longest = if gpu.is_software() { SOFTWARE_STRIP } else { HARDWARE_STRIP };
-        let size = [columns.div_ceil(longest).next_multiple_of(STRIPS_PER_WORKGROUP), rows];
-        let activity = PingPong::new(gpu, "activity", size, wgpu::TextureFormat::Rgba32Float);
-        Self { activity, is_cpu_variant: gpu.is_software() && rows > 4 * SHUFFLED_ROWS, last_step: None }
+        let strips = [columns.div_ceil(longest).next_multiple_of(STRIPS_PER_WORKGROUP), rows];
+        let (blocks, size) = match kernel {
+            WaterKernel::Tiled => (Blocks::Tiles, [columns.div_ceil(TILE[0]), rows.div_ceil(TILE[1])]),
+            _ if gpu.is_software() && rows > 4 * SHUFFLED_ROWS => (Blocks::ShuffledStrips, strips),
+            _ => (Blocks::Strips, strips),
+        };
+        Self { activity: activity_texture(gpu, size), blocks, last_step: None }
     }
 
     /// Makes this use the same variant of the step kernel as `other`, so that stepping a tiny world compiles the
     /// pipeline that the real one needs.
     pub fn match_variant(&mut self, gpu: &Gpu, other: &Self) {
-        let size = [other.activity.size()[0], self.activity.size()[1]];
-        self.activity = PingPong::new(gpu, "activity", size, wgpu::TextureFormat::Rgba32Float);
-        self.is_cpu_variant = other.is_cpu_variant;
-    }
-
-    /// The threads of the step kernel: one for each row along x, and one for each strip along y.
-    pub fn threads(&self) -> [u32; 2] {
-        let [strips, rows] = self.activity.size();
-        [if self.is_cpu_variant { rows.next_multiple_of(SHUFFLED_ROWS) } else { rows }, strips]
+        self.activity = activity_texture(gpu, [other.activity.size()[0], self.activity.size()[1]]);
+        self.blocks = other.blocks;
     }
 
     /// Makes the next step compute every cell.
@@ -74,8 +80,20 @@ impl ActiveCells {
         strips.iter().filter(|[_, _, has_changed, _]| *has_changed == 0.0).count() as f64 / strips.len() as f64
     }
 
-    /// Binds the strips' activity for one step to read and write, and selects the kernel's variant.
-    pub fn bind(&mut self, bindings: Bindings) -> Bindings {
-        bindings.flag("CPU_VARIANT", self.is_cpu_variant).advance("activity", &mut self.activity)
+    /// Records the step kernel over every block. `bindings` has all that it needs but the blocks' activity.
+    pub fn record_step(&mut self, commands: &mut Commands, bindings: Bindings) {
+        let [across, down] = self.activity.size();
+        // The march has a thread for each row along x, and for each strip along y.
+        let (kernel, threads) = match self.blocks {
+            Blocks::Tiles => ("water/step_tiled", [across * TILE[0], down * TILE[1]]),
+            Blocks::Strips => ("water/step_march", [down, across]),
+            Blocks::ShuffledStrips => ("water/step_march", [down.next_multiple_of(SHUFFLED_ROWS), across]),
+        };
+        let bindings = bindings.flag("CPU_VARIANT", self.blocks == Blocks::ShuffledStrips);
+        commands.run(kernel, threads, &bindings.advance("activity", &mut self.activity));
     }
+}
+
+fn activity_texture(gpu: &Gpu, size: [u32; 2]) -> PingPong {
+    PingPong::new(gpu, "activity", size, wgpu::TextureFormat::Rgba32Float)
 }

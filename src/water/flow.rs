@@ -5,7 +5,7 @@ use super::forcing::{self, Forcing};
 use super::{ErosionSettings, GRAVITY, WaterSettings, initial, steady, water_settings};
 use crate::error::Result;
 use crate::fields::{CellField, Inputs, MeanDepth, Sediment, Snowpack, SoilWater, SurfaceWater, field};
-use crate::gpu::{Bindings, Commands, shader_struct};
+use crate::gpu::{Commands, shader_struct};
 use crate::system::{
     CFL, Cadence, Config, Declaration, EROSION_STEPS, LayerData, LayerSpec, Occasion, Setup, Stage, State, StepLimit,
     System,
@@ -163,7 +163,7 @@ impl System for Flow {
 impl Solver {
     fn new(state: &State, settings: WaterSettings, inputs: &mut Inputs) -> Result<Self> {
         let forcing = Forcing::new(state, &settings, inputs)?;
-        Ok(Self { settings, forcing, active_cells: ActiveCells::new(&state.gpu, state.grid()) })
+        Ok(Self { settings, forcing, active_cells: ActiveCells::new(&state.gpu, state.grid(), state.water_kernel) })
     }
 
     /// Fills rivers and lakes to their steady flow under the inflow of time 0, or warns that there is none.
@@ -200,21 +200,22 @@ impl Solver {
         };
         let is_all_active = self.active_cells.begin_step(&state.fields, kind) || !self.settings.sleep;
         let rain = state.precipitation.steady_rate() * f32::from(kind.adds_rain);
-        let bindings: Bindings = self.forcing.bind(state.bindings(), &self.settings, rain, is_all_active);
-        let bindings = (self.active_cells.bind(bindings))
+        let bindings = self
+            .forcing
+            .bind(state.bindings(), &self.settings, rain, is_all_active)
             .flag("HAS_RAIN_PATTERN", state.precipitation.has_pattern())
             .flag("CARRIES_SEDIMENT", kind.carries_sediment)
             .flag("TRACKS_MAX", updates_max_depth)
             .flag("WRAPS", state.fields.wraps.contains(&true));
         let bindings = state.fields.advance::<SurfaceWater>(bindings);
         let bindings = state.fields.advance_if::<Sediment>(kind.carries_sediment, bindings);
-        commands.run("water/step", self.active_cells.threads(), &bindings);
+        self.active_cells.record_step(commands, bindings);
     }
 }
 
 #[cfg(test)]
 impl Flow {
-    /// The fraction of the strips of cells that the last step skipped.
+    /// The fraction of the blocks of cells that the last step skipped.
     pub fn fraction_inactive(&self, state: &State) -> f64 {
         self.solver.as_ref().unwrap().active_cells.fraction_inactive(&state.gpu)
     }

@@ -4,6 +4,7 @@
 //! the result.
 
 use std::borrow::Cow;
+use std::collections::VecDeque;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
@@ -49,8 +50,8 @@ struct Logger {
     cells: Buffer,
     /// A ring buffer with one row of entries for each step.
     log: Buffer,
-    /// The readback of the log and the steps that are new in it, until it is collected.
-    pending: Option<(Download, RangeInclusive<u64>)>,
+    /// Each readback of the log that has not been collected and the steps that are new in it, oldest first.
+    pending: VecDeque<(Download, RangeInclusive<u64>)>,
 }
 
 /// The gauges' levels at each multiple of `interval`.
@@ -130,15 +131,16 @@ impl System for Gauges {
 
     fn request_readback(&mut self, state: &State, steps: RangeInclusive<u64>) {
         if let Some(logger) = &mut self.logger {
-            logger.pending = Some((logger.log.download(&state.gpu), steps));
+            logger.pending.push_back((logger.log.download(&state.gpu), steps));
         }
     }
 
     fn collect_readback(&mut self) -> Result<()> {
-        match self.logger.as_mut().and_then(|logger| logger.pending.take()) {
-            Some((log, steps)) => self.table.ingest(&log.arrived()?, steps),
-            None => Ok(()),
+        let Some(logger) = &mut self.logger else { return Ok(()) };
+        while let Some((log, steps)) = logger.pending.pop_front_if(|(log, _)| log.has_arrived()) {
+            self.table.ingest(&log.arrived()?, steps)?;
         }
+        Ok(())
     }
 
     fn save(&self, state: &State) -> Result<Option<Box<dyn SavedState>>> {
@@ -176,8 +178,8 @@ impl Gauges {
     /// The levels up to the last submitted step, which it waits for if need be.
     pub fn wait_for_table(&self, state: &State) -> Result<Cow<'_, GaugeTable>> {
         let mut table = Cow::Borrowed(&self.table);
-        if let Some(Logger { log, pending: Some((_, steps)), .. }) = &self.logger {
-            table.to_mut().ingest(&log.read(&state.gpu)?, steps.clone())?;
+        for (log, steps) in self.logger.iter().flat_map(|logger| &logger.pending) {
+            table.to_mut().ingest(&log.wait(&state.gpu)?, steps.clone())?;
         }
         Ok(table)
     }
@@ -210,7 +212,7 @@ impl Logger {
         Ok(Self {
             cells: Buffer::array(&state.gpu, "gauge_cells", &cells),
             log: Buffer::zeroed(&state.gpu, "readings", log_bytes),
-            pending: None,
+            pending: VecDeque::new(),
         })
     }
 }

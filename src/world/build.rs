@@ -2,12 +2,13 @@
 
 use std::ops::ControlFlow;
 
-use super::{World, memory};
+use super::{World, kernel_choice, memory};
 use crate::carve::Carving;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fields::{CellField, Fields, Geology, Grid, Inputs};
 use crate::gpu::Gpu;
 use crate::planet::Planet;
+use crate::scene::archive::Summary;
 use crate::scene::{CameraSettings, Scene, Settings, registered_systems};
 use crate::system::{ClockState, Scheduler, Setup, State};
 use crate::terrain::{Terrain, TerrainSettings, TerrainSource};
@@ -113,7 +114,7 @@ impl World {
         geology: &[Geology],
         warnings: Vec<String>,
     ) -> Result<Self> {
-        let mut world = Self::unconfigured(gpu, scene, terrain, ClockState::default(), warnings)?;
+        let mut world = Self::unconfigured(gpu, scene, terrain, None, warnings)?;
         let Self { scene, state, scheduler, warnings, .. } = &mut world;
         if !geology.is_empty() {
             state.fields.set_allocated(&Geology::SPEC, true);
@@ -125,18 +126,22 @@ impl World {
         Ok(world)
     }
 
-    /// A world with every registered system, none of them configured yet, and no field allocated.
+    /// A world with every registered system, none of them configured yet, and no field allocated. `saved` is given if it
+    /// is to resume.
     pub(super) fn unconfigured(
         gpu: &Gpu,
         scene: Scene,
         terrain: Terrain,
-        clock: ClockState,
+        saved: Option<&Summary>,
         warnings: Vec<String>,
     ) -> Result<Self> {
         let scheduler = Scheduler::new(registered_systems());
         let config = scene.settings.config(&terrain);
         let fields = Fields::new(gpu, terrain.grid.clone(), &scheduler.all_fields(&config));
-        let state = State::new(gpu, config, terrain, fields, clock)?;
+        let saved_kernel = saved.and_then(|saved| saved.kernel.as_ref());
+        let kernel = kernel_choice::choose(gpu, &terrain.grid, &scene.settings, saved_kernel);
+        let clock = saved.map_or_else(ClockState::default, |saved| saved.clock);
+        let state = State::new(gpu, kernel, config, terrain, fields, clock)?;
         Ok(Self { scene, state, scheduler, canvas: None, profiler: None, initial_storage: [0.0; 2], warnings })
     }
 }

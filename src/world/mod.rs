@@ -3,6 +3,7 @@
 mod balance;
 mod build;
 mod edit;
+mod kernel_choice;
 mod layers;
 mod live_textures;
 mod memory;
@@ -26,7 +27,7 @@ pub(crate) use probe::ProfileSample;
 pub use report::Run;
 pub use stepping::Goal;
 
-use crate::gpu::{Gpu, Profiler};
+use crate::gpu::{Gpu, Profiler, WaterKernel};
 use crate::scene::Scene;
 use crate::system::{Scheduler, State};
 use edit::Canvas;
@@ -50,6 +51,11 @@ impl World {
     /// The GPU that it runs on.
     pub fn gpu(&self) -> &Gpu {
         &self.state.gpu
+    }
+
+    /// The variant of the water step that it runs, which is never [`WaterKernel::Auto`].
+    pub fn kernel(&self) -> WaterKernel {
+        self.state.water_kernel
     }
 
     /// Simulated seconds since the world started.

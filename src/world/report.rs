@@ -88,7 +88,7 @@ impl Run {
     pub fn finish(self, world: &mut World) -> Result<String> {
         let overhead = world.profiler().map(|profiler| profiler.overhead).unwrap_or_default();
         let stepping = self.stepping_began.elapsed().saturating_sub(overhead);
-        world.collect(true)?;
+        world.finish_steps()?;
         world.save(self.folder.join(WORLD_FILE))?;
         // A change of settings since the start may have added files.
         world.protect_inputs_from_run(&self.folder)?;
@@ -108,6 +108,7 @@ impl Run {
         let time_0 = Moment { steps: 0, time: Duration::ZERO, balance: world.initial_balance_state() };
         let mut report = world.report_between(&self.start, &end);
         report["adapter"] = world.gpu().name().into();
+        report["kernel"] = world.kernel().to_string().into();
         report["cells"] = json!(world.size());
         report["cell_size"] = json!(world.cell_size());
         report["setup_s"] = self.setup.as_secs_f64().into();

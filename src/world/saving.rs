@@ -9,7 +9,7 @@ use crate::fields::{CellField, Ground, Inputs, SurfaceWater, WALL};
 use crate::gpu::Gpu;
 use crate::raster::Raster;
 use crate::scene::Scene;
-use crate::scene::archive::{self, SavedWorld, Summary};
+use crate::scene::archive::{self, KernelRecord, SavedWorld, Summary};
 use crate::system::Setup;
 use crate::terrain::Terrain;
 
@@ -22,7 +22,7 @@ impl World {
 
     /// A scene that resumes from this moment. It holds the whole state in CPU memory, so any thread can use it.
     pub(crate) fn checkpoint(&mut self) -> Result<Scene> {
-        self.collect(true)?;
+        self.finish_steps()?;
         let values = self.field_values().collect::<Result<_>>()?;
         let saved = SavedWorld { values, ..self.all_but_field_values()? };
         Ok(Scene { saved: Some(Arc::new(saved)), ..self.scene.clone() })
@@ -42,6 +42,7 @@ impl World {
             clock: self.state.clock.save()?,
             fluxes: self.fields().balance.totals(self.gpu())?,
             initial_storage: self.initial_storage,
+            kernel: Some(KernelRecord { name: self.kernel().to_string(), adapter: self.gpu().name() }),
         };
         let systems = self.scheduler.systems().filter_map(|system| system.save(&self.state).transpose());
         Ok(SavedWorld {
@@ -61,7 +62,7 @@ impl World {
         let terrain = Terrain::of(summary.grid.clone(), initial_heights(saved), summary.georeferenced);
         let previous = saved.settings.config(&terrain);
         let scene = Scene { saved: None, ..scene.clone() };
-        let mut world = Self::unconfigured(gpu, scene, terrain, summary.clock, Vec::new())?;
+        let mut world = Self::unconfigured(gpu, scene, terrain, Some(summary), Vec::new())?;
         world.initial_storage = summary.initial_storage;
 
         let Self { scene, state, scheduler, warnings, .. } = &mut world;

@@ -2,6 +2,7 @@
 
 mod blender;
 mod carving;
+mod channels;
 mod commands;
 mod dla;
 mod ecosystem;

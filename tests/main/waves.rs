@@ -37,7 +37,7 @@ fn dam_breaks_follow_ritter_and_stoker_in_every_direction_and_at_every_scale() {
                 let mut world = folder.world(&format!("terrain = {{ generator = 'flat', cells = {size:?}, cell_size = {cell} }}\nwater = {{ depth = 'depth.tif', manning = 0 }}"));
                 world.advance(time).unwrap();
                 let error = relative_error(&layer(&world, Layer::Water), &folder.values("exact.tif"));
-                assert_under(&format!("{name}, {deep} m, axis {axis}"), error, 0.02);
+                assert_under(&format!("{name}, {deep} m, axis {axis}"), error, 0.007);
             }
         }
     }

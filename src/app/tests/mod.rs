@@ -320,5 +320,5 @@ fn the_help_and_the_profiler_open_by_their_keys() {
     keys(&mut harness, Modifiers::NONE, Key::F3);
     click(&mut harness, "Time each kernel");
     click(&mut harness, "Step");
-    assert!(harness.query_by_label("water/step").is_some());
+    assert!(harness.query_by_label_contains("water/step").is_some());
 }

@@ -12,7 +12,7 @@ pub mod run;
 use std::io::Write;
 use std::path::Path;
 
-use landform::{Gpu, Scene, World};
+use landform::{Gpu, Scene, WaterKernel, World};
 use progress::Progress;
 
 pub type Result<T, E = Box<dyn std::error::Error>> = std::result::Result<T, E>;
@@ -31,13 +31,21 @@ pub struct Options {
     /// Use the GPU whose name contains this, instead of the best one
     #[arg(long, value_name = "NAME")]
     pub adapter: Option<String>,
+    /// The variant of the water step: auto, tiled or march [default: auto, the faster on this GPU]
+    #[arg(long, value_name = "VARIANT")]
+    pub kernel: Option<WaterKernel>,
 }
 
 impl Options {
     /// These options, which came before the command's name, followed by those that came after it.
     pub fn followed_by(mut self, later: &Self) -> Self {
         self.assignments.extend_from_slice(&later.assignments);
-        Self { adapter: later.adapter.clone().or(self.adapter), erode: self.erode || later.erode, ..self }
+        Self {
+            adapter: later.adapter.clone().or(self.adapter),
+            kernel: later.kernel.or(self.kernel),
+            erode: self.erode || later.erode,
+            ..self
+        }
     }
 
     /// Opens a scene, and applies `--erode` and then each `--set`.
@@ -56,7 +64,8 @@ impl Options {
     fn gpu(&self, progress: &Progress) -> Result<Gpu> {
         let progress = progress.clone();
         let show = move |task: &str, fraction: f32| progress.show(task, fraction.into(), "");
-        Ok(self.adapter.as_deref().map_or_else(Gpu::new, Gpu::named)?.with_progress(show))
+        let gpu = self.adapter.as_deref().map_or_else(Gpu::new, Gpu::named)?.with_progress(show);
+        Ok(self.kernel.iter().fold(gpu, |gpu, kernel| gpu.with_kernel(*kernel)))
     }
 }
 

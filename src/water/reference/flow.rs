@@ -76,32 +76,46 @@ impl FlowState {
                 ),
                 (cell + across, cell + across, -water_flux[1 - axis][cell] - water_flux[1 - axis][ahead]),
             ];
+            let sill = |face: IVec2| self.ground[face].max(self.ground[face + along]);
+            let surface = |cell| self.ground[cell] + depth[cell];
+            let level = surface(cell).max(surface(ahead));
+            if level - sill(cell) <= WET {
+                return 0.0;
+            }
+            let discharge = |face| (velocities[face] * self.depth[upwind(axis, face)]).abs();
+            let slip = |face| {
+                let open = (level - sill(face)) / (level - sill(cell));
+                open.max(discharge(face) / discharge(cell).max(1e-12)).min(1.0).powi(2)
+            };
             let mean_depth = ((depth[cell] + depth[ahead]) / 2.0).max(WET);
             let weights = inflows.map(|(source, face, both)| {
                 (face, if map.on_map(source) { both.max(0.0) / 2.0 / mean_depth } else { 0.0 })
             });
             let total = weights.iter().map(|(_, weight)| weight).sum::<f64>().max(1.0);
-            let mixed = velocities[cell]
-                + weights
-                    .iter()
-                    .map(|(face, weight)| weight / total * (velocities[*face] - velocities[cell]))
-                    .sum::<f64>();
+            let mixing =
+                weights.map(|(face, weight)| slip(face) * weight / total * (velocities[face] - velocities[cell]));
+            let mixed = velocities[cell] + mixing.iter().sum::<f64>();
 
-            let surface = |cell| self.ground[cell] + depth[cell];
             let free = mixed - GRAVITY * dt * (surface(ahead) - surface(cell)) / cell_size[axis];
-            let upwind_depth = depth[if free > 0.0 { cell } else { ahead }];
-            if upwind_depth <= WET
-                || surface(cell).max(surface(ahead)) - self.ground[cell].max(self.ground[ahead]) <= WET
-            {
+            let (from, to, direction) = if free > 0.0 { (cell, ahead, along) } else { (ahead, cell, -along) };
+            let upwind_depth = depth[from];
+            if upwind_depth <= WET {
                 return 0.0;
             }
+            let rise = self.ground[to] - self.ground[from];
+            let is_crest = rise > 0.0 && self.ground[to + direction] - self.ground[to] < rise / 2.0;
+            let from_side = water_flux[1 - axis][to - across].max(-water_flux[1 - axis][to]).max(0.0);
+            let side_inflow = from_side * cell_size[1 - axis] / dt;
+            let approach = velocities[cell - direction].hypot(side_inflow / upwind_depth);
+            let head = (upwind_depth - rise + approach * approach / (2.0 * GRAVITY)).max(0.0);
+            let limit = if is_crest { crest_discharge(head, side_inflow) / upwind_depth } else { f64::INFINITY };
             let cross = [cell, ahead, cell - across, ahead - across]
                 .map(|face| self.velocities[1 - axis][face])
                 .iter()
                 .sum::<f64>()
                 / 4.0;
             let drag = dt * GRAVITY * settings.manning.scale.powi(2) / upwind_depth.powf(4.0 / 3.0);
-            after_friction(free.abs(), cross, drag).min(cell_size[axis] / dt).copysign(free)
+            after_friction(free.abs(), cross, drag).min(limit).min(cell_size[axis] / dt).copysign(free)
         };
         let velocities = [0, 1].map(|axis| map.derive(|cell| next_velocity(axis, cell)));
 
@@ -116,6 +130,13 @@ impl FlowState {
         });
         Self { ground: self.ground.clone(), depth, velocities, sediment: after(&self.sediment, &sediment_flux) }
     }
+}
+
+/// The most m²/s that may pass through one face onto a crest. Its vector sum with the `side_inflow` is the critical flow
+/// for the energy `head`, but it is never less than an equal share of that.
+fn crest_discharge(head: f64, side_inflow: f64) -> f64 {
+    let critical = GRAVITY.sqrt() * (2.0 / 3.0 * head).powf(1.5);
+    (critical.powi(2) - side_inflow.powi(2)).max(0.0).sqrt().max(critical / 2f64.sqrt())
 }
 
 /// The speed after implicit friction, given the frictionless speed `free` and the speed `cross` on the other axis. It

@@ -67,7 +67,7 @@ impl World {
 
     /// Puts a snapshot's fields back. The clock runs on, and the mass balance counts the difference.
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
-        self.collect(true)?;
+        self.finish_steps()?;
         let storage_before = self.state.storage_totals()?;
         for (spec, texture) in self.undoable_fields() {
             let mut texels = vec![0; crate::raster::cell_count(texture.size()) * spec.channels];
@@ -83,7 +83,7 @@ impl World {
         self.scheduler.submit_edit(&mut self.state, commands)?;
         let present_step = self.steps();
         self.scheduler.request_readbacks(&mut self.state, present_step);
-        self.collect(true).map(drop)
+        self.finish_steps()
     }
 
     fn undoable_fields(&self) -> impl Iterator<Item = (&FieldSpec, &Texture)> {

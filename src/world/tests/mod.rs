@@ -1,6 +1,8 @@
+mod kernels;
 mod memory;
 mod sleep;
 mod soak;
+mod stepping;
 mod systems;
 
 use super::*;
@@ -183,7 +185,7 @@ fn playing_keeps_to_its_pace_with_steps_shorter_than_stability_allows() {
     // Each call asks for 0.01 s in at most 100 steps, and `collect` waits for the GPU's clock.
     for _ in 0..10 {
         world.play(0.01, 100).unwrap();
-        world.collect(true).unwrap();
+        world.finish_steps().unwrap();
     }
     assert!((world.time() - 0.1).abs() < 1e-6 && world.steps() == 10);
 }

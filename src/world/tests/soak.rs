@@ -115,7 +115,7 @@ fn soak(name: &str, steps: u64) {
             world.grow_cluster().unwrap();
             // Ask for more seconds than 200 steps can cover, so that each step is as long as is stable.
             world.play(1e4, 200).unwrap();
-            world.collect(true).unwrap();
+            world.finish_steps().unwrap();
         }
         assert_conserved(&world, &format!("{name}, round {round}"));
         if round % (steps / ROUND_STEPS / 5) == 0 {
@@ -168,7 +168,7 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
                 world.ignite_disc([0.0; 2], 50.0).unwrap();
             }
             for _ in 0..3 {
-                world.play(1e4, 100).and_then(|_| world.collect(true)).unwrap();
+                world.play(1e4, 100).and_then(|_| world.finish_steps()).unwrap();
             }
             assert_conserved(&world, &case);
             renderer.render(&world, 9, 5).unwrap_or_else(|error| panic!("{case}: {error}"));

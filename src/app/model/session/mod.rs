@@ -223,7 +223,7 @@ impl Session {
             self.play(elapsed.max(MIN_FRAME_SECONDS).into())
         } else {
             // While paused, wait for the last steps' readback, so that the clock and the gauges are up to date.
-            self.world.collect(true).map(drop)
+            self.world.finish_steps()
         };
         if let Err(error) = advanced {
             self.playing = false;

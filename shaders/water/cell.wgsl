@@ -53,14 +53,14 @@ fn quantised_amounts(depth: f32, rates: vec2f, cell: vec2i) -> vec2f {
     return floor(per_second * clock.dt + remainder) * quantum;
 }
 
-// The weights on the fluxes from a face's own cell, and from that cell's neighbours to the west, east, north and
-// south. Ghost cells advect no momentum into the map, so an edge does not slow the water that enters through it.
-struct AdvectionWeights {
-    own: f32,
-    around: vec4f,
+// The weights on the fluxes from a cell's neighbours to the west, east, north and south. Ghost cells advect no momentum
+// into the map, so an edge does not slow the water that enters through it.
+fn advection_weights(cell: vec2i) -> vec4f {
+    return select(vec4f(0.5), vec4f(0.0), past_edge_around(cell));
 }
 
-fn east_face(stencil: Stencil, weights: AdvectionWeights, manning_squared: f32) -> Face {
+// The new velocity through a cell's east face. A face between two ghost cells has none.
+fn next_east_velocity(cell: vec2i, stencil: Stencil, local: CellForcing) -> f32 {
     let west = stencil.west;
     let here = stencil.here;
     let east = stencil.east;
@@ -76,20 +76,23 @@ fn east_face(stencil: Stencil, weights: AdvectionWeights, manning_squared: f32) 
         vec4f(west.ground.y, east.ground.y, here.ground.xz),
         vec4f(here.ground.y, far_east.ground.y, east.ground.xz),
     );
-    face.neighbours.inflows = vec4f(weights.own, -weights.around.y, weights.around.z, -weights.around.w) * (
+    let weights = advection_weights(cell);
+    face.neighbours.inflows = vec4f(select(0.0, 0.5, on_map(cell)), -weights.y, weights.z, -weights.w) * (
         vec4f(here.from_west.y, east.from_west.y, here.southward.xy)
         + vec4f(east.from_west.y, far_east.from_west.y, east.southward.xy)
     );
     face.grounds = vec4f(west.ground.y, here.ground.y, east.ground.y, far_east.ground.y);
+    face.side_grounds = vec2f(max(here.ground.x, here.ground.z), max(east.ground.x, east.ground.z));
     face.depths = vec2f(stencil.depths.x, stencil.east_depth);
     let from_sides = max(vec2f(here.southward.x, east.southward.x), -vec2f(here.southward.y, east.southward.y));
     face.side_inflows = max(from_sides, vec2f(0.0)) * (grid.cell.y / max(clock.dt, 1e-9));
     face.length = grid.cell.x;
-    face.manning_squared = manning_squared;
-    return face;
+    face.manning_squared = local.manning_squared.x;
+    return select(0.0, next_velocity(face, clock.dt), on_map(cell) | on_map(cell + EAST));
 }
 
-fn south_face(stencil: Stencil, weights: AdvectionWeights, manning_squared: f32) -> Face {
+// The new velocity through a cell's south face.
+fn next_south_velocity(cell: vec2i, stencil: Stencil, local: CellForcing) -> f32 {
     let west = stencil.west;
     let here = stencil.here;
     let east = stencil.east;
@@ -104,39 +107,28 @@ fn south_face(stencil: Stencil, weights: AdvectionWeights, manning_squared: f32)
         vec4f(here.ground.xz, west.ground.y, east.ground.y),
         vec4f(here.ground.yw, west.ground.z, east.ground.z),
     );
-    face.neighbours.inflows = vec4f(weights.own, -weights.around.w, weights.around.x, -weights.around.y) * (
+    let weights = advection_weights(cell);
+    face.neighbours.inflows = vec4f(select(0.0, 0.5, on_map(cell)), -weights.w, weights.x, -weights.y) * (
         vec4f(here.southward.xy, here.from_west.y, east.from_west.y)
         + vec4f(here.southward.yz, here.from_west.z, east.from_west.z)
     );
     face.grounds = here.ground;
+    face.side_grounds = max(west.ground.yz, east.ground.yz);
     face.depths = stencil.depths;
     let from_sides = max(here.from_west.yz, -east.from_west.yz);
     face.side_inflows = max(from_sides, vec2f(0.0)) * (grid.cell.x / max(clock.dt, 1e-9));
     face.length = grid.cell.y;
-    face.manning_squared = manning_squared;
-    return face;
+    face.manning_squared = local.manning_squared.y;
+    return select(0.0, next_velocity(face, clock.dt), on_map(cell) | on_map(cell + SOUTH));
 }
 
-// The new velocities through a cell's east and south faces. A face between two ghost cells has none.
-fn next_velocities(cell: vec2i, stencil: Stencil, manning_squared: vec2f) -> vec2f {
-    let inside = on_map(cell);
-    let weights = AdvectionWeights(select(0.0, 0.5, inside), select(vec4f(0.5), vec4f(0.0), past_edge_around(cell)));
-    let velocities = vec2f(
-        next_velocity(east_face(stencil, weights, manning_squared.x), clock.dt),
-        next_velocity(south_face(stencil, weights, manning_squared.y), clock.dt),
-    );
-    return select(vec2f(0.0), velocities, vec2(inside) | vec2(on_map(cell + EAST), on_map(cell + SOUTH)));
-}
-
-// Computes and stores one cell of the map, or one ghost cell.
-fn step_cell(cell: vec2i, stencil: Stencil) -> CellTotals {
+// Completes and stores one cell of the map, or one ghost cell, given the new `velocity` through its two faces.
+fn finish_cell(cell: vec2i, stencil: Stencil, local: CellForcing, velocity: vec2f) -> CellTotals {
     let west = stencil.west;
     let here = stencil.here;
     let east = stencil.east;
     let depth = stencil.depths.x;
-    let local = forcing_at(cell);
     let inside = on_map(cell);
-    let velocity = next_velocities(cell, stencil, local.manning_squared);
 
     let rain = select(local.rain, 0.0, here.ground.y > 0.5 * WALL);
     // The gain (x) and the loss (y) in m/s. On the map, `inflow` is what sources add, or drains take if it is negative.

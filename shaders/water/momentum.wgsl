@@ -32,6 +32,8 @@ struct Face {
     neighbours: Neighbours,
     // The bed elevations of the two cells behind (xy) and the two ahead (zw), in metres.
     grounds: vec4f,
+    // The higher of the beds on the two sides of the cell behind, and the same ahead.
+    side_grounds: vec2f,
     // The depths behind and ahead after this step's fluxes, in metres.
     depths: vec2f,
     // The greater of the discharges that enter the cell behind from its two sides, and the same ahead, in m²/s.
@@ -82,7 +84,9 @@ fn crest_speed(face: Face, is_forward: bool, upwind_depth: f32) -> f32 {
     // The beds of the upwind cell, the downwind cell and the one after that.
     let beds = select(face.grounds.zyx, face.grounds.yzw, is_forward);
     let rise = reassociation_barrier(beds.y - beds.x);
-    let is_crest = (rise > 0.0) & (beds.z - beds.y < CREST_RISE * rise);
+    // Where a levee meets higher ground, water can also enter its end cell along the crest.
+    let is_ridge = select(face.side_grounds.x, face.side_grounds.y, is_forward) < beds.y;
+    let is_crest = (rise > 0.0) & ((beds.z - beds.y < CREST_RISE * rise) | is_ridge);
 
     let per_depth = 1.0 / upwind_depth;
     let side_inflow = select(face.side_inflows.x, face.side_inflows.y, is_forward);

@@ -48,7 +48,10 @@ fn march_east(march: March) -> March {
     let cell = march.cell;
     let far_east = read_column(cell + 2 * EAST, march.east);
     let east_depths = moved_depths(cell + EAST, march.east, far_east);
-    let totals = step_cell(cell, Stencil(march.west, march.here, march.east, far_east, march.depths, east_depths.x));
+    let stencil = Stencil(march.west, march.here, march.east, far_east, march.depths, east_depths.x);
+    let local = forcing_at(cell);
+    let velocity = vec2f(next_east_velocity(cell, stencil, local), next_south_velocity(cell, stencil, local));
+    let totals = finish_cell(cell, stencil, local, velocity);
 
     var strip = march.strip_activity;
     let span_to_here = vec2f(min(strip.span.x, f32(cell.x)), f32(cell.x));

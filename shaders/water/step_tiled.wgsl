@@ -21,8 +21,6 @@ var<workgroup> tile_south_velocity: array<f32, LOADED>;
 var<workgroup> tile_concentration: array<f32, LOADED>;
 var<workgroup> tile_southward: array<f32, LOADED>;
 var<workgroup> tile_from_west: array<f32, LOADED>;
-// Each thread's `CellTotals.fluxes` (xyz) and wave speed (w).
-var<workgroup> tile_totals: array<vec4f, THREADS>;
 var<workgroup> has_tile_changed: atomic<u32>;
 
 // Whether the last step changed this tile or any of the eight around it.
@@ -49,17 +47,12 @@ fn load_tile(corner: vec2i, thread: i32) {
     }
 }
 
-// The indices of the four cells in the column around an index.
-fn rows_around(index: i32) -> vec4i {
-    return clamp(index + PITCH * vec4i(-1, 0, 1, 2), vec4i(0), vec4i(LOADED - 1));
-}
-
 // The column around an index, without its fluxes. The compiler drops the reads of whatever is not used.
 fn cells_at(index: i32) -> Column {
-    let a = rows_around(index).x;
-    let b = rows_around(index).y;
-    let c = rows_around(index).z;
-    let d = rows_around(index).w;
+    let a = max(index - PITCH, 0);
+    let b = index;
+    let c = index + PITCH;
+    let d = index + 2 * PITCH;
     var column: Column;
     column.ground = vec4f(tile_ground[a], tile_ground[b], tile_ground[c], tile_ground[d]);
     column.depth = vec4f(tile_depth[a], tile_depth[b], tile_depth[c], tile_depth[d]);
@@ -73,7 +66,7 @@ fn cells_at(index: i32) -> Column {
 
 // Computes each cell's south and west flux. Those whose stencil leaves the halo are wrong, and no cell uses them.
 fn compute_fluxes(thread: i32) {
-    for (var index = thread; index < LOADED; index += THREADS) {
+    for (var index = thread + 1; index < LOADED - PITCH; index += THREADS) {
         let column = with_fluxes(cells_at(index), with_fluxes(cells_at(index - 1), cells_at(index - 2)));
         tile_southward[index] = column.southward.y;
         tile_from_west[index] = column.from_west.y;
@@ -82,10 +75,9 @@ fn compute_fluxes(thread: i32) {
 
 // The column around an index, with the fluxes that `compute_fluxes` found.
 fn column_at(index: i32) -> Column {
-    let rows = rows_around(index);
     var column = cells_at(index);
-    column.southward = vec4f(tile_southward[rows.x], tile_southward[rows.y], tile_southward[rows.z], 0.0);
-    column.from_west = vec4f(0.0, tile_from_west[rows.y], tile_from_west[rows.z], 0.0);
+    column.southward = vec4f(tile_southward[index - PITCH], tile_southward[index], tile_southward[index + PITCH], 0.0);
+    column.from_west = vec4f(0.0, tile_from_west[index], tile_from_west[index + PITCH], 0.0);
     return column;
 }
 
@@ -100,11 +92,38 @@ fn stencil_at(cell: vec2i, index: i32) -> Stencil {
     return Stencil(column_at(index - 1), here, east, far_east, moved_depths(cell, here, east), east_depth);
 }
 
+// Steps a thread's cell, unless it is beyond the ghost cells. The barrier between the two faces is not needed for
+// correctness. It stops the compiler from keeping both stencils in registers, of which AMD's GPUs then need 64.
+fn step_cell(thread_cell: vec2i, index: i32) -> CellTotals {
+    let cell = min(thread_cell, grid.size);
+    let south_velocity = next_south_velocity(cell, stencil_at(cell, index), forcing_at(cell));
+    workgroupBarrier();
+    let east_velocity = next_east_velocity(cell, stencil_at(cell, index), forcing_at(cell));
+    var totals = CellTotals();
+    if all(thread_cell == cell) {
+        totals = finish_cell(cell, stencil_at(cell, index), forcing_at(cell), vec2f(east_velocity, south_velocity));
+    }
+    return totals;
+}
+
+// Stores a thread's `CellTotals.fluxes` (xyz) and wave speed (w). They reuse the cells' arrays once those have been
+// read, because with less workgroup memory more workgroups run at once.
+fn store_totals(thread: i32, totals: vec4f) {
+    tile_ground[thread] = totals.x;
+    tile_depth[thread] = totals.y;
+    tile_east_velocity[thread] = totals.z;
+    tile_south_velocity[thread] = totals.w;
+}
+
+fn totals_at(thread: i32) -> vec4f {
+    return vec4f(tile_ground[thread], tile_depth[thread], tile_east_velocity[thread], tile_south_velocity[thread]);
+}
+
 // Sums the fluxes and takes the greatest wave speed, over `count` totals that are `stride` apart.
 fn combined_totals(first: i32, stride: i32, count: i32) -> vec4f {
     var combined = vec4f(0.0, 0.0, 0.0, DRY_WAVE_SPEED);
     for (var index = 0; index < count; index++) {
-        let totals = tile_totals[first + index * stride];
+        let totals = totals_at(first + index * stride);
         combined = vec4f(combined.xyz + totals.xyz, max(combined.w, totals.w));
     }
     return combined;
@@ -136,12 +155,9 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     compute_fluxes(thread);
     workgroupBarrier();
 
-    let cell = corner + place;
-    var totals = CellTotals();
-    if all(cell <= grid.size) {
-        totals = step_cell(cell, stencil_at(cell, (place.y + HALO_BEFORE.y) * PITCH + place.x + HALO_BEFORE.x));
-    }
-    tile_totals[thread] = vec4f(totals.fluxes, totals.wave_speed);
+    let totals = step_cell(corner + place, (place.y + HALO_BEFORE.y) * PITCH + place.x + HALO_BEFORE.x);
+    workgroupBarrier();
+    store_totals(thread, vec4f(totals.fluxes, totals.wave_speed));
     if totals.has_changed {
         atomicStore(&has_tile_changed, 1u);
     }
@@ -149,7 +165,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
 
     // The sums are in a fixed order, so that the mass balance is repeatable.
     if thread < SUMMING_THREADS {
-        tile_totals[thread] = combined_totals(thread, SUMMING_THREADS, THREADS / SUMMING_THREADS);
+        store_totals(thread, combined_totals(thread, SUMMING_THREADS, THREADS / SUMMING_THREADS));
     }
     workgroupBarrier();
     if thread == 0 {

@@ -5,15 +5,17 @@
 #import fields/water
 #import noise/perlin
 #import world/dab
+#import world/stroke
 
 // The gradient of the sides of a dam or a channel. That is an angle of 42°, which is gentler than the default angle at
 // which rock fails.
 const BANK_SLOPE = 0.9;
-// The sides of a dam or a channel end this many radii from its centre line.
+// The sides of a dam or a channel end this many radii from its centre line, as in `src/world/edit/brush.rs`.
 const BANK_RADII = 4.0;
 
 // The metres by which brushes have raised the ground, which are neither erosion nor deposition.
 @group(0) @binding(auto) var sculpted: texture_storage_2d<r32float, read_write>;
+@group(0) @binding(auto) var<storage> stroke_levels: StrokeLevels;
 
 // The mean height of a cell, its neighbours and four cells further out, so that a wide brush smooths whole hills.
 fn mean_around(cell: vec2i) -> f32 {
@@ -36,20 +38,21 @@ fn bumps(cell: vec2i) -> f32 {
 // The metres by which the dab raises a cell's ground.
 fn rise_at(cell: vec2i, falloff: Falloff) -> f32 {
     let height = height_at(cell);
+    let level = dab.level + mix(stroke_levels.present, stroke_levels.previous, falloff.back);
     if dab.earthwork == 0.0 {
         if falloff.weight == 0.0 {
             return 0.0;
         }
         let smoothed = dab.smoothing * (mean_around(cell) - height);
-        let levelled = dab.levelling * (falloff.level - height);
+        let levelled = dab.levelling * (level - height);
         return falloff.weight * (dab.ground + dab.roughness * bumps(cell) + smoothed + levelled);
     }
-    // `dab.earthwork` is positive for a dam, and is minus the depth for a channel. `falloff.level` is the height of the
+    // `dab.earthwork` is positive for a dam, and is minus the depth for a channel. `level` is the height of the
     // dam's top or the channel's bed. `falloff.away` is the distance from the stroke in radii, and `crest` is the half
     // width of the dam's level top in the same unit.
     let crest = max(0.25, grid.cell.x / dab.radius);
-    let dam = falloff.level - BANK_SLOPE * dab.radius * max(falloff.away - crest, 0.0);
-    let channel = falloff.level - dab.earthwork * min(falloff.away * falloff.away, 1.0)
+    let dam = level - BANK_SLOPE * dab.radius * max(falloff.away - crest, 0.0);
+    let channel = level - dab.earthwork * min(falloff.away * falloff.away, 1.0)
         + BANK_SLOPE * dab.radius * max(falloff.away - 1.0, 0.0);
     let rise = select(min(channel - height, 0.0), max(dam - height, 0.0), dab.earthwork > 0.0);
     return rise * f32(falloff.away < BANK_RADII);
@@ -57,7 +60,7 @@ fn rise_at(cell: vec2i, falloff: Falloff) -> f32 {
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
+    let cell = dab.first_cell + vec2i(id.xy);
     if !on_map(cell) {
         return;
     }

@@ -8,11 +8,8 @@
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy) - 1;
+    let cell = dab.first_cell + vec2i(id.xy);
     if !on_map(cell) {
-        if all(cell <= grid.size) {
-            copy_ghost_cell(cell);
-        }
         return;
     }
     var flow = water_at(cell);

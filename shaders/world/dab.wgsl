@@ -23,13 +23,15 @@ struct Dab {
     levelling: f32,
     // The height of a hump of water, as a fraction of the depth under it, or of 0.3 radii if that is less.
     wave: f32,
-    // The target height or value at the centre, and at the previous dab.
-    level: vec2f,
+    // The target height or value. On the ground, a stroke's own levels are added to it.
+    level: f32,
     // Above zero the dab builds a dam up to `level`. Below zero it digs a channel with its bed at `level`, and this is
     // minus its depth in metres.
     earthwork: f32,
     // Chooses the noise.
     seed: u32,
+    // The cell of the kernel's first thread. A kernel covers only the tiles that the dab can reach.
+    first_cell: vec2i,
 }
 
 // This is a storage buffer because Mesa 22 would compile the brush again for each value of a uniform, and leak it.
@@ -41,13 +43,13 @@ struct Falloff {
     away: f32,
     // From 1 on the segment to 0 at the radius.
     weight: f32,
-    // The dab's `level`, interpolated along the segment.
-    level: f32,
+    // The nearest point of the segment, from 0 at the centre to 1 at the previous dab.
+    back: f32,
 }
 
 fn falloff_at(cell: vec2i) -> Falloff {
     let offset = (vec2f(cell) + 0.5) * grid.cell - dab.centre;
     let back = saturate(dot(offset, dab.to_previous) / max(dot(dab.to_previous, dab.to_previous), 1e-12));
     let away = distance(offset, back * dab.to_previous) / dab.radius;
-    return Falloff(away, 1.0 - smoothstep(min(dab.hardness, 0.99), 1.0, away), mix(dab.level.x, dab.level.y, back));
+    return Falloff(away, 1.0 - smoothstep(min(dab.hardness, 0.99), 1.0, away), back);
 }

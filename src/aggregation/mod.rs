@@ -5,10 +5,10 @@ use std::path::Path;
 
 use crate::dla::{Cluster, DlaSettings, Growth};
 use crate::error::{Result, bail};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Pending};
 use crate::system::{
-    ArchiveReader, ArchiveWriter, Config, Declaration, LayerData, LayerSpec, Occasion, SavedState, Setup, Stage, State,
-    System,
+    ArchiveReader, ArchiveWriter, Config, Declaration, LayerData, LayerSpec, Occasion, PendingState, SavedState, Setup,
+    Stage, State, System,
 };
 
 /// The rounds of random walks in one call of `grow`, which is about a frame's work.
@@ -74,8 +74,8 @@ impl System for Aggregation {
         })]
     }
 
-    fn save(&self, state: &State) -> Result<Option<Box<dyn SavedState>>> {
-        Ok(self.finished_cluster(&state.gpu)?.map(|cluster| Box::new(cluster) as _))
+    fn save(&self, state: &State) -> Option<PendingState> {
+        self.finished_cluster(&state.gpu).map(Pending::boxed)
     }
 
     fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {
@@ -96,7 +96,8 @@ impl System for Aggregation {
     }
 
     fn write_outputs(&self, state: &State, folder: &Path) -> Result<()> {
-        match self.finished_cluster(&state.gpu)?.zip(state.config.active::<DlaSettings>()) {
+        let cluster = self.finished_cluster(&state.gpu).map(|cluster| cluster.wait(&state.gpu)).transpose()?;
+        match cluster.zip(state.config.active::<DlaSettings>()) {
             Some((cluster, dla)) => cluster.write(folder, dla, dla.floor(state.grid()).cell[0]),
             None => Ok(()),
         }
@@ -128,8 +129,8 @@ impl Aggregation {
     }
 
     /// The cluster, once it has stopped growing. An unfinished one is not saved, and grows again on resuming.
-    fn finished_cluster(&self, gpu: &Gpu) -> Result<Option<Cluster>> {
-        self.growth.as_ref().filter(|growth| growth.is_done()).map(|growth| growth.cluster(gpu)).transpose()
+    fn finished_cluster(&self, gpu: &Gpu) -> Option<Pending<Cluster>> {
+        self.growth.as_ref().filter(|growth| growth.is_done()).map(|growth| growth.download_cluster(gpu))
     }
 }
 

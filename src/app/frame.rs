@@ -31,6 +31,9 @@ pub(super) fn run(
     apply(views.read_picture_input(ui, session)?, ui, session)?;
     views.show_picture(ui, session, show_picture)?;
     views.profiler.record(FrameTimes { panels, simulation, picture: lap() });
+    if session.has_steps_in_flight {
+        ui.request_repaint();
+    }
     session.autosave_in().into_iter().for_each(|delay| ui.request_repaint_after(delay));
     Ok(())
 }

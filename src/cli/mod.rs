@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bench;
 mod headless;
 mod info;
 mod plant;
@@ -40,6 +41,8 @@ enum Command {
     Plant(plant::Arguments),
     /// Describe a heightmap; needs no GPU
     Info(info::Arguments),
+    /// Check this machine's GPU against known answers, and time steps, carving and frames on it
+    Bench(bench::Arguments),
     /// List the presets, or print one as a commented scene
     Presets {
         /// The preset to print
@@ -89,6 +92,10 @@ fn dispatch(Arguments { scene, options, command }: Arguments) -> Result<ExitCode
         }
         Some(Command::Render(arguments)) => render::render(&arguments, &options.followed_by(&arguments.options))?,
         Some(Command::Export(arguments)) => export::export(&arguments, &options.followed_by(&arguments.options))?,
+        Some(Command::Bench(_)) if options.erode || !options.assignments.is_empty() => {
+            misplaced("bench has scenes of its own")
+        }
+        Some(Command::Bench(arguments)) => bench::bench(&arguments, &options)?,
         Some(_) if options.erode || options.kernel.is_some() || !options.assignments.is_empty() => {
             misplaced("this command takes only its own options, and they come after it")
         }

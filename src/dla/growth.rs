@@ -5,7 +5,7 @@ use wgpu::TextureFormat::R32Float;
 
 use super::{Cluster, Recipe};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pending, PingPong, shader_struct};
 
 const MAX_WALKERS: u32 = 1024;
 /// The size of `Walker` in `shaders/dla/walk.wgsl`.
@@ -114,9 +114,18 @@ impl Growth {
 
     /// Reads back the cluster, as far as it has grown.
     pub fn cluster(&self, gpu: &Gpu) -> Result<Cluster> {
-        let mut linear_indices = self.arrivals.read(gpu)?;
-        linear_indices.truncate(self.count as usize);
-        Ok(Cluster { size: self.recipe.size, seeds: self.recipe.seeds.len(), linear_indices })
+        self.download_cluster(gpu).wait(gpu)
+    }
+
+    /// Starts to read back the cluster, as far as it has grown.
+    pub fn download_cluster(&self, gpu: &Gpu) -> Pending<Cluster> {
+        let arrivals = self.arrivals.download(gpu);
+        let (size, seeds, count) = (self.recipe.size, self.recipe.seeds.len(), self.count);
+        Pending::new(move |gpu| {
+            let mut linear_indices = arrivals.wait(gpu)?;
+            linear_indices.truncate(count as usize);
+            Ok(Cluster { size, seeds, linear_indices })
+        })
     }
 }
 

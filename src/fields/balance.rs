@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::gpu::{Buffer, Gpu};
+use crate::gpu::{Buffer, Gpu, Pending};
 
 /// The copies of the counters that threads spread over, as in `shaders/fields/mass_balance.wgsl`.
 const SHARDS: usize = 256;
@@ -47,6 +47,16 @@ impl Quantity {
 pub(crate) struct FluxTotals([u128; 5]);
 
 impl FluxTotals {
+    /// These totals and those in a readback of the GPU's counters.
+    fn plus(mut self, shards: Vec<[u64; 5]>) -> Self {
+        for shard in shards {
+            for (total, units) in self.0.iter_mut().zip(shard) {
+                *total = total.saturating_add(units.into());
+            }
+        }
+        self
+    }
+
     /// Counts a gain of `metres` over one cell as added, or a loss as removed.
     pub fn record_change(&mut self, quantity: Quantity, metres: f64) {
         let flux = if metres > 0.0 { quantity.added() } else { quantity.removed() };
@@ -75,17 +85,17 @@ impl BalanceCounters {
 
     /// Waits for the GPU's counters, and returns the totals.
     pub fn totals(&self, gpu: &Gpu) -> Result<FluxTotals> {
-        Ok(self.totals_from(self.shards.read(gpu)?))
+        self.download_totals(gpu).wait(gpu)
+    }
+
+    /// Starts to read the totals back.
+    pub fn download_totals(&self, gpu: &Gpu) -> Pending<FluxTotals> {
+        let (shards, on_cpu) = (self.shards.download(gpu), self.on_cpu);
+        Pending::new(move |gpu| Ok(on_cpu.plus(shards.wait(gpu)?)))
     }
 
     /// The totals, given a readback of `shards`.
     pub fn totals_from(&self, shards: Vec<[u64; 5]>) -> FluxTotals {
-        let mut totals = self.on_cpu;
-        for shard in shards {
-            for (total, units) in totals.0.iter_mut().zip(shard) {
-                *total = total.saturating_add(units.into());
-            }
-        }
-        totals
+        self.on_cpu.plus(shards)
     }
 }

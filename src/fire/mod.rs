@@ -27,11 +27,11 @@ pub(crate) use settings::FireSettings;
 
 use crate::error::Result;
 use crate::fields::{Burn, CellField, Inputs, PlantCover};
-use crate::gpu::{Bindings, Buffer, Commands, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Pending, shader_struct};
 use crate::raster::cells;
 use crate::system::{
-    ArchiveReader, ArchiveWriter, Cadence, Config, Declaration, LayerSpec, Pacing, Rainfall, SavedState, Setup, Stage,
-    State, StepLimit, System,
+    ArchiveReader, ArchiveWriter, Cadence, Config, Declaration, LayerSpec, Pacing, PendingState, Rainfall, SavedState,
+    Setup, Stage, State, StepLimit, System,
 };
 
 /// The most runs of the kernel that `fire.head_start` may take.
@@ -138,8 +138,8 @@ impl System for Fire {
         Ok(false)
     }
 
-    fn save(&self, _: &State) -> Result<Option<Box<dyn SavedState>>> {
-        Ok(Some(Box::new(*self)))
+    fn save(&self, _: &State) -> Option<PendingState> {
+        Some(Pending::ready(*self).boxed())
     }
 
     fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {

@@ -6,6 +6,7 @@ mod commands;
 mod counters;
 mod frame;
 mod memory;
+mod pending;
 mod program;
 mod pyramid;
 mod resources;
@@ -26,13 +27,14 @@ pub(crate) use commands::{Commands, Draw, Geometry};
 #[cfg(test)]
 pub(crate) use counters::Counters;
 pub(crate) use frame::Frame;
+pub(crate) use pending::Pending;
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
 pub(crate) use pyramid::Pyramid;
 pub(crate) use resources::{Buffer, PingPong, Texture};
 pub(crate) use shader_struct::{Layout, ShaderStruct, define_shader_struct, shader_struct};
 pub(crate) use throttle::Throttle;
 pub(crate) use timing::Profiler;
-pub(crate) use transfer::{Download, TextureDownload};
+pub(crate) use transfer::{Download, TextureCopy, TextureDownload};
 pub use water_kernel::WaterKernel;
 
 use crate::error::{Error, ErrorKind, Result};

@@ -11,6 +11,7 @@ use crate::error::{Error, Result};
 const STRIP_BYTES: u32 = if cfg!(test) { 64 << 10 } else { 32 << 20 };
 
 /// Bytes on their way back from the GPU.
+#[derive(Clone)]
 pub(crate) struct Download {
     staging: wgpu::Buffer,
     submission: wgpu::SubmissionIndex,
@@ -46,7 +47,7 @@ impl Download {
     }
 
     pub fn wait<T: Pod>(&self, gpu: &Gpu) -> Result<Vec<T>> {
-        gpu.wait()?;
+        if self.has_arrived() { gpu.check() } else { gpu.wait() }?;
         self.arrived()
     }
 
@@ -102,6 +103,29 @@ fn append_rows<T: Pod>(texels: &mut Vec<T>, strip: &[T], row_bytes: u32) {
 /// The bytes from one row to the next in a buffer that a texture is copied to.
 fn padded(row_bytes: u32) -> u32 {
     row_bytes.next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT)
+}
+
+/// A rectangle of texels to copy between two textures of one format.
+pub(crate) struct TextureCopy<'a> {
+    pub from: &'a Texture,
+    pub from_corner: [u32; 2],
+    pub to: &'a Texture,
+    pub to_corner: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Gpu {
+    /// Submits copies between textures, and does not wait for them.
+    pub(crate) fn copy_textures<'a>(&self, copies: impl IntoIterator<Item = TextureCopy<'a>>) -> Result<()> {
+        let mut encoder = self.device.create_command_encoder(&Default::default());
+        for TextureCopy { from, from_corner, to, to_corner, size: [width, height] } in copies {
+            count(|counters| counters.bytes_moved += u64::from(width * height) * u64::from(from.texel_bytes()));
+            let extent = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+            encoder.copy_texture_to_texture(from.place(from_corner), to.place(to_corner), extent);
+        }
+        self.submit(Some(encoder));
+        self.check()
+    }
 }
 
 impl Buffer {
@@ -190,7 +214,15 @@ impl Texture {
     }
 
     fn row_bytes(&self) -> u32 {
-        self.raw.width() * self.raw.format().block_copy_size(None).unwrap_or(4)
+        self.raw.width() * self.texel_bytes()
+    }
+
+    pub fn texel_bytes(&self) -> u32 {
+        self.raw.format().block_copy_size(None).unwrap_or(4)
+    }
+
+    fn place(&self, [x, y]: [u32; 2]) -> wgpu::TexelCopyTextureInfo<'_> {
+        wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x, y, z: 0 }, ..self.raw.as_image_copy() }
     }
 
     /// The origin and the extent of each band of rows that is transferred at once.
@@ -198,9 +230,7 @@ impl Texture {
         let [width, height] = self.size();
         let rows = (STRIP_BYTES / padded(self.row_bytes())).max(1);
         (0..height).step_by(rows as usize).map(move |y| {
-            let place =
-                wgpu::TexelCopyTextureInfo { origin: wgpu::Origin3d { x: 0, y, z: 0 }, ..self.raw.as_image_copy() };
-            (place, wgpu::Extent3d { width, height: rows.min(height - y), depth_or_array_layers: 1 })
+            (self.place([0, y]), wgpu::Extent3d { width, height: rows.min(height - y), depth_or_array_layers: 1 })
         })
     }
 }

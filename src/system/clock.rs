@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::COUPLING_STEPS;
 use crate::error::{Error, Result, bail};
-use crate::gpu::{Bindings, Buffer, Commands, Download, Gpu, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Download, Gpu, Pending, shader_struct};
 
 /// The Courant number: the fraction of a cell that the fastest wave may cross in one step.
 pub(crate) const CFL: f64 = 0.5;
@@ -89,6 +89,8 @@ pub(crate) struct ClockState {
     /// The plan of a run that was interrupted, so that it can go on as if it had not been.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     plan: Option<Plan>,
+    #[serde(default)]
+    is_wave_speed_stale: bool,
 }
 
 impl ClockState {
@@ -123,10 +125,16 @@ pub(crate) struct Clock {
     pending: VecDeque<Download>,
     /// `None` once its last step has been recorded.
     plan: Option<Plan>,
+    /// Whether a brush or a setting has changed the water since its fastest wave was measured.
+    pub is_wave_speed_stale: bool,
+    /// The latest readbacks that `poll` leaves in flight, as a GPU that is so many frames behind would.
+    #[cfg(test)]
+    pub simulated_queue_depth: usize,
 }
 
 impl Clock {
-    pub(super) fn new(gpu: &Gpu, ClockState { steps, reading, max_wave_speed, plan }: ClockState) -> Self {
+    pub(super) fn new(gpu: &Gpu, saved: ClockState) -> Self {
+        let ClockState { steps, reading, max_wave_speed, plan, is_wave_speed_stale } = saved;
         Self {
             gpu: gpu.clone(),
             buffer: Buffer::structs(gpu, "clock", &[reading]),
@@ -135,14 +143,20 @@ impl Clock {
             reading,
             pending: VecDeque::new(),
             plan,
+            is_wave_speed_stale,
+            #[cfg(test)]
+            simulated_queue_depth: 0,
         }
     }
 
-    /// Waits for the GPU, and returns the clock's state to be saved.
-    pub fn save(&self) -> Result<ClockState> {
-        let reading = self.buffer.read(&self.gpu)?[0];
-        let max_wave_speed = self.max_wave_speed.read(&self.gpu)?[0];
-        Ok(ClockState { steps: self.steps, reading, max_wave_speed, plan: self.plan })
+    /// Starts to read back the clock's state, to be saved.
+    pub fn save(&self) -> Pending<ClockState> {
+        let [reading, speed] = [&self.buffer, &self.max_wave_speed].map(|buffer| buffer.download(&self.gpu));
+        let Self { steps, plan, is_wave_speed_stale, .. } = *self;
+        Pending::new(move |gpu| {
+            let (reading, max_wave_speed) = (reading.wait(gpu)?[0], speed.wait(gpu)?[0]);
+            Ok(ClockState { steps, reading, max_wave_speed, plan, is_wave_speed_stale })
+        })
     }
 
     /// The number of steps since time 0.
@@ -266,6 +280,10 @@ impl Clock {
     /// Takes in the readbacks that have arrived. It never waits.
     pub(super) fn poll(&mut self) -> Result<()> {
         while let Some(reading) = self.pending.front().and_then(|oldest| oldest.poll(&self.gpu)) {
+            #[cfg(test)]
+            if self.pending.len() <= self.simulated_queue_depth {
+                break;
+            }
             self.pending.pop_front();
             self.reading = reading?[0];
         }

@@ -28,7 +28,7 @@ pub(crate) use layer::{LayerData, LayerSpec};
 pub(crate) use lightning::{Lightning, Strike};
 pub(crate) use precipitation::{CloudRain, MAX_RAIN, MM_PER_HOUR, Rainfall, SteadyRain};
 pub(crate) use rule_inputs::SurfaceMasks;
-pub(crate) use saving::{ArchiveReader, ArchiveWriter, SavedState};
+pub(crate) use saving::{ArchiveReader, ArchiveWriter, PendingState, SavedState};
 pub(crate) use scheduler::{COUPLING_STEPS, MAX_STEPS_PER_SUBMISSION, Scheduler};
 pub(crate) use state::{Revision, State};
 
@@ -69,6 +69,9 @@ pub(crate) trait System: Any + Send {
         Ok(())
     }
 
+    /// Records what must come before the first step of a submission.
+    fn before_steps(&mut self, _commands: &mut Commands, _state: &mut State) {}
+
     /// Records what it must recompute after a brush or an undo has changed the fields.
     fn after_edit(&mut self, _commands: &mut Commands, _state: &mut State) {}
 
@@ -90,9 +93,10 @@ pub(crate) trait System: Any + Send {
         Ok(())
     }
 
-    /// Its state outside the fields, for a saved world. `Setup::saved` hands it back on resuming.
-    fn save(&self, _state: &State) -> Result<Option<Box<dyn SavedState>>> {
-        Ok(None)
+    /// Its state outside the fields, for a saved world. It starts any downloads, and does not wait for them.
+    /// `Setup::saved` hands the state back on resuming.
+    fn save(&self, _state: &State) -> Option<PendingState> {
+        None
     }
 
     /// Reads from a file what `save` wrote, and refuses values that are impossible. There is no GPU yet.

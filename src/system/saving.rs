@@ -9,11 +9,22 @@ use serde_json::Value;
 
 use super::Config;
 use crate::error::{Error, Result, bail};
+use crate::gpu::Pending;
 use crate::raster::npy::{self, Element};
 
 /// A copy on the CPU of the state that a system holds outside the fields.
 pub(crate) trait SavedState: Any + Send + Sync + RefUnwindSafe {
     fn write(&self, archive: &mut ArchiveWriter) -> Result<()>;
+}
+
+/// A system's saved state, on its way back from the GPU.
+pub(crate) type PendingState = Pending<Box<dyn SavedState>>;
+
+impl<T: SavedState> Pending<T> {
+    /// Hides which system's state this is.
+    pub fn boxed(self) -> PendingState {
+        self.map(|state| Box::new(state) as _)
+    }
 }
 
 /// Collects what the systems save.

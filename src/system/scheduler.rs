@@ -145,6 +145,7 @@ impl Scheduler {
         let bounds = StepBounds { max_dt: bounds.max_dt.min(limit.interval), ..bounds };
         let cell_side = state.grid().shorter_side();
         let mut commands = Commands::new(&state.gpu);
+        self.systems_mut().for_each(|system| system.before_steps(&mut commands, state));
         for _ in 0..steps {
             state.clock.tick(&mut commands, bounds, cell_side, limit.stable_step);
             for Scheduled { system, cadence } in &mut self.systems {

@@ -93,9 +93,12 @@ impl System for Flow {
             std::mem::replace(&mut commands, Commands::new(&state.gpu)).submit()?;
             solver.start_with_steady_flow(state, &mut setup.inputs)?;
         }
-        // A world that resumes unchanged must not take this step, or it would differ from one that never stopped.
-        if has_changed {
+        // A world that resumes unchanged must not measure its waves again, or it would differ from one that never
+        // stopped.
+        if setup.occasion == Occasion::Start {
             solver.zero_length_step(&mut commands, state);
+        } else if has_changed {
+            state.clock.is_wave_speed_stale = true;
         }
         state.revision.fields += 1;
         commands.submit()
@@ -142,11 +145,18 @@ impl System for Flow {
         Ok(())
     }
 
-    fn after_edit(&mut self, commands: &mut Commands, state: &mut State) {
-        if let Some(solver) = &mut self.solver {
-            solver.active_cells.wake_all();
+    fn before_steps(&mut self, commands: &mut Commands, state: &mut State) {
+        if let Some(solver) = &mut self.solver
+            && std::mem::take(&mut state.clock.is_wave_speed_stale)
+        {
             solver.zero_length_step(commands, state);
         }
+    }
+
+    /// The whole map is measured again only before the next step, so a dab on a paused world costs only its own cells.
+    fn after_edit(&mut self, _: &mut Commands, state: &mut State) {
+        self.solver.iter_mut().for_each(|solver| solver.active_cells.wake_all());
+        state.clock.is_wave_speed_stale = true;
     }
 
     fn miniature(&self, tiny: &State) -> Result<Option<Box<dyn System>>> {

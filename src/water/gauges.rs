@@ -3,7 +3,6 @@
 //! The level is logged after every step and interpolated to evenly spaced times, so a gauge never changes the steps or
 //! the result.
 
-use std::borrow::Cow;
 use std::collections::VecDeque;
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -13,10 +12,10 @@ use std::time::Duration;
 use super::{WaterSettings, water_settings};
 use crate::error::{Error, Result, bail};
 use crate::files::write_atomically;
-use crate::gpu::{Buffer, Commands, Download};
+use crate::gpu::{Buffer, Commands, Download, Pending};
 use crate::system::{
     ArchiveReader, ArchiveWriter, Cadence, Config, Declaration, LayerSpec, MAX_STEPS_PER_SUBMISSION, Occasion,
-    SavedState, Setup, Stage, State, System,
+    PendingState, SavedState, Setup, Stage, State, System,
 };
 
 /// The most times and levels that the record may hold.
@@ -143,8 +142,8 @@ impl System for Gauges {
         Ok(())
     }
 
-    fn save(&self, state: &State) -> Result<Option<Box<dyn SavedState>>> {
-        Ok(Some(Box::new(self.wait_for_table(state)?.into_owned())))
+    fn save(&self, _: &State) -> Option<PendingState> {
+        Some(self.download_table().boxed())
     }
 
     fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {
@@ -164,7 +163,7 @@ impl System for Gauges {
         if self.logger.is_none() {
             return Ok(());
         }
-        let table = self.wait_for_table(state)?;
+        let table = self.download_table().wait(&state.gpu)?;
         write_atomically(&folder.join("gauges.csv"), |out| Ok(table.write_csv(out)?))
     }
 }
@@ -175,13 +174,16 @@ impl Gauges {
         &self.table
     }
 
-    /// The levels up to the last submitted step, which it waits for if need be.
-    pub fn wait_for_table(&self, state: &State) -> Result<Cow<'_, GaugeTable>> {
-        let mut table = Cow::Borrowed(&self.table);
-        for (log, steps) in self.logger.iter().flat_map(|logger| &logger.pending) {
-            table.to_mut().ingest(&log.wait(&state.gpu)?, steps.clone())?;
-        }
-        Ok(table)
+    /// The levels up to the last submitted step.
+    pub fn download_table(&self) -> Pending<GaugeTable> {
+        let mut table = self.table.clone();
+        let logs = self.logger.as_ref().map(|logger| logger.pending.clone()).unwrap_or_default();
+        Pending::new(move |gpu| {
+            for (log, steps) in logs {
+                table.ingest(&log.wait(gpu)?, steps)?;
+            }
+            Ok(table)
+        })
     }
 
     /// Records the kernel that writes each gauge's level into the log's row for the present step.

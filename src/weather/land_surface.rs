@@ -23,11 +23,11 @@
 use super::{MoistureSettings, SnowSettings, WeatherSettings};
 use crate::error::Result;
 use crate::fields::{CellField, Fields, Inputs, Snowpack, SoilWater, SurfaceWater, Values};
-use crate::gpu::{Bindings, Commands, Texture, shader_struct};
+use crate::gpu::{Bindings, Commands, Pending, Texture, shader_struct};
 use crate::raster::cell_count;
 use crate::system::{
     ArchiveReader, ArchiveWriter, COUPLING_STEPS, Cadence, Calendar, Config, Declaration, LayerSpec, Occasion,
-    Rainfall, SavedState, Setup, Site, Stage, State, StepLimit, System,
+    PendingState, Rainfall, SavedState, Setup, Site, Stage, State, StepLimit, System,
 };
 
 /// The cells that one thread of `shaders/weather/column.wgsl` computes.
@@ -149,8 +149,8 @@ impl System for LandSurface {
         Ok(())
     }
 
-    fn save(&self, _: &State) -> Result<Option<Box<dyn SavedState>>> {
-        Ok(Some(Box::new(*self)))
+    fn save(&self, _: &State) -> Option<PendingState> {
+        Some(Pending::ready(*self).boxed())
     }
 
     fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {

@@ -116,7 +116,7 @@ impl World {
 
     /// The stage hydrograph of each of `water.gauges`, in the scene's order.
     pub fn gauges(&self) -> Result<Vec<GaugeRecord>> {
-        Ok(self.gauge_system().wait_for_table(&self.state)?.records())
+        Ok(self.gauge_system().download_table().wait(self.gpu())?.records())
     }
 
     /// The names of the layers that a run and a GIS export write.

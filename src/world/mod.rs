@@ -20,7 +20,7 @@ pub use balance::{Balance, MassBalance};
 pub(crate) use balance::{BalanceReadback, WaterBudget};
 pub(crate) use build::CarvingProgress;
 pub use edit::Brush;
-pub(crate) use edit::{Dab, Snapshot};
+pub(crate) use edit::{Dab, LevelRule, Region, Snapshot, StrokeLevel};
 pub use layers::{Layer, Readback};
 pub use live_textures::LiveTextures;
 pub(crate) use probe::ProfileSample;

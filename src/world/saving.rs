@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::{World, memory};
 use crate::error::{Error, Result};
 use crate::fields::{CellField, Ground, Inputs, SurfaceWater, WALL};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, Pending};
 use crate::raster::Raster;
 use crate::scene::Scene;
 use crate::scene::archive::{self, KernelRecord, SavedWorld, Summary};
@@ -17,40 +17,44 @@ impl World {
     /// Writes the whole state as a `.landform` file, atomically. [`Scene::open`] reads it back.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         self.scene.protect_inputs([path.as_ref().to_owned()])?;
-        archive::write(path.as_ref(), &self.scene, &self.all_but_field_values()?, self.field_values())
+        // Each field is read back as it is written, so that only one need be in memory.
+        let values = self.fields().saved().map(|(_, texture)| texture.read(self.gpu()));
+        archive::write(path.as_ref(), &self.scene, &self.all_but_field_values().wait(self.gpu())?, values)
     }
 
-    /// A scene that resumes from this moment. It holds the whole state in CPU memory, so any thread can use it.
-    pub(crate) fn checkpoint(&mut self) -> Result<Scene> {
-        self.finish_steps()?;
-        let values = self.field_values().collect::<Result<_>>()?;
-        let saved = SavedWorld { values, ..self.all_but_field_values()? };
-        Ok(Scene { saved: Some(Arc::new(saved)), ..self.scene.clone() })
-    }
-
-    /// Reads each saved field back as it is asked for, so that only one need be in memory.
-    fn field_values(&self) -> impl Iterator<Item = Result<Vec<f32>>> {
-        self.fields().saved().map(|(_, texture)| texture.read(self.gpu()))
+    /// Starts to download a scene that resumes from this moment, and does not wait. The scene holds the whole state in
+    /// CPU memory, so any thread can use it.
+    pub(crate) fn checkpoint(&self) -> Pending<Scene> {
+        let fields: Vec<_> = self.fields().saved().map(|(_, texture)| texture.download(self.gpu())).collect();
+        let (rest, scene) = (self.all_but_field_values(), self.scene.clone());
+        Pending::new(move |gpu| {
+            let values = fields.into_iter().map(|field| field.wait(gpu)).collect::<Result<_>>()?;
+            Ok(Scene { saved: Some(Arc::new(SavedWorld { values, ..rest.wait(gpu)? })), ..scene })
+        })
     }
 
     /// The saved form of the world, with `values` left empty for the caller to fill or to stream.
-    fn all_but_field_values(&self) -> Result<SavedWorld> {
-        let summary = Summary {
-            grid: self.grid().clone(),
-            georeferenced: self.terrain().georeferenced,
-            nodata: self.terrain().heights.nodata.map(|marker| format!("{marker:?}")),
-            clock: self.state.clock.save()?,
-            fluxes: self.fields().balance.totals(self.gpu())?,
-            initial_storage: self.initial_storage,
-            kernel: Some(KernelRecord { name: self.kernel().to_string(), adapter: self.gpu().name() }),
-        };
-        let systems = self.scheduler.systems().filter_map(|system| system.save(&self.state).transpose());
-        Ok(SavedWorld {
-            summary,
-            settings: self.settings().clone(),
-            fields: self.fields().saved().map(|(spec, _)| *spec).collect(),
-            values: Vec::new(),
-            systems: systems.map(|saved| saved.map(Arc::from)).collect::<Result<_>>()?,
+    fn all_but_field_values(&self) -> Pending<SavedWorld> {
+        let terrain = Arc::clone(&self.state.terrain);
+        let initial_storage = self.initial_storage;
+        let kernel = KernelRecord { name: self.kernel().to_string(), adapter: self.gpu().name() };
+        let settings = self.settings().clone();
+        let fields = self.fields().saved().map(|(spec, _)| *spec).collect();
+        let clock = self.state.clock.save();
+        let fluxes = self.fields().balance.download_totals(self.gpu());
+        let systems: Vec<_> = self.scheduler.systems().filter_map(|system| system.save(&self.state)).collect();
+        Pending::new(move |gpu| {
+            let summary = Summary {
+                grid: terrain.grid.clone(),
+                georeferenced: terrain.georeferenced,
+                nodata: terrain.heights.nodata.map(|marker| format!("{marker:?}")),
+                clock: clock.wait(gpu)?,
+                fluxes: fluxes.wait(gpu)?,
+                initial_storage,
+                kernel: Some(kernel),
+            };
+            let systems = systems.into_iter().map(|saved| saved.wait(gpu).map(Arc::from)).collect::<Result<_>>()?;
+            Ok(SavedWorld { summary, settings, fields, values: Vec::new(), systems })
         })
     }
 

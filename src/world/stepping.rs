@@ -142,6 +142,12 @@ impl World {
         Ok(self.state.clock.in_flight() == 0)
     }
 
+    /// Makes the clock come back from the GPU this many frames late.
+    #[cfg(test)]
+    pub(crate) fn simulate_queue(&mut self, depth: usize) {
+        self.state.clock.simulated_queue_depth = depth;
+    }
+
     /// The most steps that one submission may hold on this grid and adapter.
     fn steps_per_submission(&self) -> u64 {
         let budget = if self.gpu().is_discrete() { DISCRETE_BUDGET } else { MODEST_BUDGET };

@@ -183,3 +183,28 @@ fn with_no_adapter_or_display_it_says_what_to_do_and_info_still_works() {
         [3.0, 2.0, 0.0, 2.0, 1.2, 1.0]
     );
 }
+
+#[test]
+fn the_kernel_can_be_chosen_and_the_report_names_it() {
+    let folder = Folder::new();
+    let [tiled, march] = ["tiled", "march"].map(|kernel| {
+        let report = folder.run("terrain.cells = [40, 20]\nwater.rain = 900", &format!("--steps 30 --kernel {kernel}"));
+        assert_eq!(report["kernel"], kernel);
+        folder.read("out/water.tif")
+    });
+    assert!(tiled == march);
+    let output = folder.landform("run scene.toml --out out --kernel fast");
+    assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains("auto, tiled or march"));
+}
+
+#[test]
+#[ignore = "a long check"]
+fn the_bench_passes_its_checks_and_times_steps_carving_and_frames() {
+    let report: serde_json::Value = serde_json::from_str(&Folder::new().succeed("bench --json --quick")).unwrap();
+    assert!(report["passed"] == true && report["adapter"] == gpu().name() && report["kernels_agree"] == true);
+    let results = report["results"].as_array().unwrap();
+    assert!(results.iter().all(|result| result["ms"].as_f64().unwrap() > 0.0 && result["cells"][0] == 256));
+    for work in ["Water step (tiled)", "Water and erosion step (march)", "Carving", "Frame"] {
+        assert!(results.iter().any(|result| result["name"].as_str().unwrap().starts_with(work)), "{work}");
+    }
+}

@@ -151,9 +151,8 @@ impl Folder {
     }
 }
 
-/// The command's path. `benches/measure` gives it, on a machine that did not build it.
 pub fn program() -> PathBuf {
-    std::env::var_os("LANDFORM").map_or(env!("CARGO_BIN_EXE_landform").into(), PathBuf::from)
+    env!("CARGO_BIN_EXE_landform").into()
 }
 
 pub fn landform() -> Command {

@@ -3,10 +3,11 @@
 use std::collections::{HashSet, VecDeque};
 use std::sync::Arc;
 
+use crate::error::Result;
 use crate::fields::Assets;
 use crate::files::MIB;
 use crate::scene::{Scene, Settings};
-use crate::world::Snapshot;
+use crate::world::{Region, Snapshot, World};
 
 const MAX_STEPS: usize = 500;
 
@@ -15,8 +16,9 @@ pub(super) struct Step {
     settings: Settings,
     /// The files that the settings name, including painted fields, which exist nowhere else.
     pub assets: Assets,
-    /// A copy of the simulation's fields (ground, water and so on) in this state. It is kept only if a brush stroke
-    /// lies between this step and its neighbour on the side of the present, as other steps change only settings.
+    /// The simulation's fields (ground, water and so on) in this state, wherever they differ from those of its
+    /// neighbour on the side of the present. It is kept only if a brush stroke lies between the two, as other steps
+    /// change only settings.
     pub land: Option<Snapshot>,
     /// The whole world in this state. It is kept only if a restart from the present ground, such as a carve, lies
     /// between this step and its neighbour on the side of the present.
@@ -122,9 +124,16 @@ impl History {
         land
     }
 
-    /// The land before the latest stroke, with which a new snapshot can share what has not changed.
-    pub fn last_snapshot(&self) -> Option<&Snapshot> {
-        self.past.iter().rev().find_map(|step| step.land.as_ref())
+    /// Extends the nearest snapshot in each direction over a region that is about to change. Those further off are
+    /// relative to these, and those beyond a restart belong to another world.
+    pub(super) fn extend_nearest(&mut self, world: &World, region: Region, budget_mib: u32) -> Result<()> {
+        let nearest = [nearest_land(self.past.iter_mut().rev()), nearest_land(self.future.iter_mut().rev())];
+        let partial: Vec<_> = nearest.into_iter().flatten().filter(|land| !land.is_whole()).collect();
+        if !partial.is_empty() {
+            partial.into_iter().try_for_each(|land| land.extend(world, region))?;
+            self.trim(budget_mib);
+        }
+        Ok(())
     }
 
     /// Drops the undo steps that hold land, which mean nothing to a world that has been rebuilt, and every redo step.
@@ -162,6 +171,11 @@ impl History {
             }
         }
     }
+}
+
+/// The first snapshot among these steps, unless a restart comes before it.
+fn nearest_land<'a>(steps: impl Iterator<Item = &'a mut Step>) -> Option<&'a mut Snapshot> {
+    steps.take_while(|step| step.world.is_none()).find_map(|step| step.land.as_mut())
 }
 
 impl Step {

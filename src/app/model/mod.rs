@@ -1,12 +1,14 @@
 //! The window's model: the world, its settings, the document and the undo history.
 //! It knows nothing of egui or winit, and imports neither the actions nor the views.
 
+mod adaptive_quality;
 mod autosave;
 mod builder;
 mod climate_fade;
 mod dialog;
 mod document;
 mod history;
+mod pacer;
 mod preferences;
 mod scene_file;
 mod session;
@@ -14,8 +16,11 @@ mod stroke;
 mod tools;
 mod workspace;
 
+pub(super) use adaptive_quality::AdaptiveQuality;
 pub(super) use dialog::{Dialog, FilePurpose};
 pub(super) use document::Transition;
+#[cfg(test)]
+pub(super) use pacer::{Pacer, SLOW_FRAME};
 pub(super) use preferences::Preferences;
 pub(super) use session::Session;
 #[cfg(test)]

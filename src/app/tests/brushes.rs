@@ -12,7 +12,7 @@ const HILLS: &str = "terrain = { cells = [64, 64], width = 640, height_range = [
 const CENTRE: usize = 32 * 64 + 32;
 
 /// A paused session whose world has been built, with a brush of 60 m radius.
-fn session(scene: &str) -> Session {
+pub(super) fn session(scene: &str) -> Session {
     let mut session = Session::new(&Gpu::for_tests(), Scene::from_toml(scene).unwrap(), None).unwrap();
     session.playing = false;
     finish_building(&mut session);
@@ -21,7 +21,7 @@ fn session(scene: &str) -> Session {
 }
 
 /// Makes one stroke, which holds the tool for 0.2 s at each place.
-fn stroke(session: &mut Session, tool: Tool, places: &[[f32; 2]]) {
+pub(super) fn stroke(session: &mut Session, tool: Tool, places: &[[f32; 2]]) {
     session.brush.tool = tool;
     places.iter().for_each(|place| session.press(Vec2::from(*place), 5.0, 0.2).unwrap());
     session.release().unwrap();
@@ -179,12 +179,50 @@ fn undo_and_redo_restore_every_bit_while_the_land_erodes_and_mass_is_conserved()
     assert!((sum(&now, 1) - sum(&start, 1) - net_inflow).abs() < 1e-4 * fluxes.metres(Flux::WaterAdded));
 }
 
+/// Strokes overlap, cross tiles and the map's edge, and have steps of the simulation between some of them.
 #[test]
-fn the_history_keeps_to_its_budget_and_shares_what_did_not_change() {
+fn any_sequence_of_strokes_steps_undos_and_redos_restores_every_bit() {
+    let land = "terrain = { cells = [150, 110], cell_size = 10, height_range = [0, 60], feature_size = 200 }";
+    let mut session = session(&format!("{land}\nwater = {{ level = 20, rain = 900 }}\n[erosion]\n[fire]"));
+    let layers = [Layer::Height, Layer::Water, Layer::WaterMax, Layer::Sediment, Layer::Burn];
+    let state = |session: &Session| layers.map(|layer| values(session, layer));
+    let tools = [Tool::Raise, Tool::Pour, Tool::Channel, Tool::Burn, Tool::Smooth, Tool::Dam];
+    session.brush.radius = 35.0;
+    let (mut past, mut future) = (Vec::new(), Vec::new());
+    for (index, action) in "sssuurr.suu.rsss.uuuurrsuu".chars().enumerate() {
+        let now = state(&session);
+        match action {
+            's' => {
+                let [x, y] = [(index * 377 % 1500) as f32, (index * 290 % 1100) as f32];
+                stroke(&mut session, tools[index % 6], &[[x, y], [640.0, y], [600.0, 330.0]]);
+                past.push(now);
+                future.clear();
+            }
+            'u' => {
+                session.undo().unwrap();
+                assert!(state(&session) == past.pop().unwrap(), "the undo at {index}");
+                future.push(now);
+            }
+            'r' => {
+                session.redo().unwrap();
+                assert!(state(&session) == future.pop().unwrap(), "the redo at {index}");
+                past.push(now);
+            }
+            _ => (0..9).for_each(|_| session.step_once()),
+        }
+    }
+    let balance = session.world.mass_balance().unwrap();
+    for terms in [balance.water, balance.ground] {
+        assert!((terms.start + terms.added - terms.removed - terms.end).abs() < 1e-5 * terms.added, "{terms:?}");
+    }
+}
+
+#[test]
+fn the_history_keeps_to_its_budget_and_copies_only_what_changed() {
     let mut session = session("terrain.cells = [256, 256]");
     session.preferences.undo_mib = 1;
     (0..60).for_each(|index| stroke(&mut session, Tool::Raise, &[[1000.0, 40.0 * index as f32]]));
-    // One whole copy of the land takes 3 MiB, so several fit in 1 MiB only if they share what did not change.
+    // One whole copy of the land takes 3 MiB, so several fit in 1 MiB only if each holds just its own tiles.
     assert!(session.history.bytes() <= 1 << 20 && (3..60).contains(&session.history.counts()[0]));
 }
 

@@ -9,7 +9,9 @@ mod growth;
 mod looks;
 mod lost_work;
 mod orbit;
+mod pacing;
 mod plants;
+mod stalls;
 mod weather;
 
 use super::model::shrink_for_software;
@@ -65,8 +67,8 @@ fn window_on(gpu: Gpu, scene: Scene, home: Option<&std::path::Path>) -> Harness<
         if session.draft.carve.is_none() {
             finish_building(session);
         }
-        // Waiting for the GPU makes every readback arrive by the next frame.
-        gpu.wait().unwrap();
+        // Waiting for the GPU makes every readback arrive by the next frame. This way does not count as the window's.
+        gpu.device.poll(wgpu::PollType::wait_indefinitely()).unwrap();
     };
     Harness::builder().with_size([1360.0, 1200.0]).build_ui_state(run_frame, TestWindow { session, views })
 }

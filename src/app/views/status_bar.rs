@@ -9,7 +9,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session) {
     let time = world.time();
     let [columns, rows] = world.size();
     let pace = if session.is_playing() {
-        format!("{:.1}× real time", session.achieved_pace)
+        format!("{:.1}× real time", session.pacer.achieved_pace)
     } else {
         String::from(if session.playing { "waiting" } else { "paused" })
     };

@@ -38,7 +38,7 @@ pub(crate) use system::Vegetation;
 use super::species::{SpeciesSettings, Specimens};
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Inputs, Values};
-use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pending, Texture, shader_struct};
 use crate::random::Random;
 use crate::raster::cell_count;
 use crate::system::Calendar;
@@ -345,9 +345,17 @@ impl Ecosystem {
 
     /// Reads the plants and their history back from the GPU.
     pub fn population(&self, gpu: &Gpu) -> Result<Population> {
-        let plants = self.stand.plants(gpu)?;
-        let history = self.stand.history.read(gpu)?;
-        Ok(Population { names: self.species.names(), plants, calendar: self.calendar, history })
+        self.download_population(gpu).wait(gpu)
+    }
+
+    /// Starts to read the plants and their history back.
+    fn download_population(&self, gpu: &Gpu) -> Pending<Population> {
+        let plants = self.stand.download_plants(gpu);
+        let history = self.stand.history.download(gpu);
+        let (names, calendar) = (self.species.names(), self.calendar);
+        Pending::new(move |gpu| {
+            Ok(Population { names, plants: plants.wait(gpu)?, calendar, history: history.wait(gpu)? })
+        })
     }
 }
 

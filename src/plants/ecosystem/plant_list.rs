@@ -2,7 +2,7 @@
 
 use super::{MAX_SPECIES, SpeciesTable};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Download, Gpu, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Download, Gpu, Pending, shader_struct};
 use crate::plants::SpeciesSettings;
 use crate::random::Random;
 
@@ -116,11 +116,15 @@ impl PlantList {
         [&self.plants, &self.marks, &self.plant_count, &self.history].map(Buffer::bytes).iter().sum()
     }
 
-    /// Reads the living plants back from the GPU.
-    pub(super) fn plants(&self, gpu: &Gpu) -> Result<Vec<Plant>> {
-        let mut plants = self.plants.read(gpu)?;
-        plants.truncate(self.plant_count.read::<u32>(gpu)?[0] as usize);
-        Ok(plants)
+    /// Starts to read the living plants back from the GPU.
+    pub(super) fn download_plants(&self, gpu: &Gpu) -> Pending<Vec<Plant>> {
+        let list = self.plants.download(gpu);
+        let count = self.plant_count.download(gpu);
+        Pending::new(move |gpu| {
+            let mut plants = list.wait(gpu)?;
+            plants.truncate(count.wait::<u32>(gpu)?[0] as usize);
+            Ok(plants)
+        })
     }
 
     /// Records the kernels that evaluate the site of each new plant, and then the competition among all.

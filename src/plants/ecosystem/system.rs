@@ -10,7 +10,7 @@ use crate::files::write_atomically;
 use crate::gpu::{Bindings, Buffer, Commands};
 use crate::system::{
     ArchiveReader, ArchiveWriter, COUPLING_STEPS, Cadence, Calendar, Config, Declaration, LayerSpec, Pacing,
-    SavedState, Setup, Stage, State, System,
+    PendingState, SavedState, Setup, Stage, State, System,
 };
 use crate::terrain::Terrain;
 
@@ -106,9 +106,8 @@ impl System for Vegetation {
         Ok(ecosystem.pending_years(now) >= 1.0)
     }
 
-    fn save(&self, state: &State) -> Result<Option<Box<dyn SavedState>>> {
-        let Some(ecosystem) = &self.ecosystem else { return Ok(None) };
-        Ok(Some(Box::new(ecosystem.population(&state.gpu)?)))
+    fn save(&self, state: &State) -> Option<PendingState> {
+        Some(self.ecosystem.as_ref()?.download_population(&state.gpu).boxed())
     }
 
     fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {

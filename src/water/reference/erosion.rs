@@ -167,7 +167,7 @@ fn an_erosion_step_agrees_with_its_reference() {
         let [base, change, soil] = ground(&world);
         let sediment = FlowState::read(&world).sediment;
         let zero = base.derive(|_| 0.0);
-        let seconds = world.state().clock.save().unwrap().uniform().erosion_interval.into();
+        let seconds = world.state().clock.save().wait(world.gpu()).unwrap().uniform().erosion_interval.into();
         let mut reference = Reference {
             settings: &settings,
             seconds,

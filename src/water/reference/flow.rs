@@ -36,7 +36,7 @@ impl FlowState {
     pub fn step(&self, world: &World) -> Self {
         let settings = world.settings().water().unwrap();
         let cell_size = world.grid().cell;
-        let dt = f64::from(world.state().clock.save().unwrap().uniform().dt);
+        let dt = f64::from(world.state().clock.save().wait(world.gpu()).unwrap().uniform().dt);
         let map = &self.depth;
 
         // North and south take their water first, and east and west share what is left.
@@ -103,7 +103,8 @@ impl FlowState {
                 return 0.0;
             }
             let rise = self.ground[to] - self.ground[from];
-            let is_crest = rise > 0.0 && self.ground[to + direction] - self.ground[to] < rise / 2.0;
+            let is_ridge = self.ground[to - across].max(self.ground[to + across]) < self.ground[to];
+            let is_crest = rise > 0.0 && (is_ridge || self.ground[to + direction] - self.ground[to] < rise / 2.0);
             let from_side = water_flux[1 - axis][to - across].max(-water_flux[1 - axis][to]).max(0.0);
             let side_inflow = from_side * cell_size[1 - axis] / dt;
             let approach = velocities[cell - direction].hypot(side_inflow / upwind_depth);

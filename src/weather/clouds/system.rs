@@ -4,10 +4,11 @@ use std::time::Duration;
 
 use super::{CloudField, CloudSettings, CloudState};
 use crate::error::{Result, bail};
+use crate::gpu::{Gpu, Pending};
 use crate::raster::{Raster, Resampling};
 use crate::system::{
-    ArchiveReader, ArchiveWriter, Config, Declaration, LayerData, LayerSpec, Pacing, SavedState, Setup, Stage, State,
-    System,
+    ArchiveReader, ArchiveWriter, Config, Declaration, LayerData, LayerSpec, Pacing, PendingState, SavedState, Setup,
+    Stage, State, System,
 };
 
 /// The most ticks between two progress reports of a run.
@@ -91,10 +92,12 @@ impl System for Clouds {
         Ok(layer.pending_ticks(now) >= 1.0)
     }
 
-    fn save(&self, state: &State) -> Result<Option<Box<dyn SavedState>>> {
+    fn save(&self, state: &State) -> Option<PendingState> {
         let textures = self.layer.iter().flat_map(CloudField::saved_textures);
-        let arrays = textures.map(|texture| texture.read(&state.gpu)).collect::<Result<_>>()?;
-        Ok(Some(Box::new(SavedClouds { state: self.layer.as_ref().map(|layer| layer.state), arrays })))
+        let downloads: Vec<_> = textures.map(|texture| texture.download(&state.gpu)).collect();
+        let state = self.layer.as_ref().map(|layer| layer.state);
+        let arrays = move |gpu: &Gpu| downloads.iter().map(|download| download.wait(gpu)).collect::<Result<_>>();
+        Some(Pending::new(move |gpu| Ok(SavedClouds { state, arrays: arrays(gpu)? })).boxed())
     }
 
     fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {

@@ -1,15 +1,34 @@
 //! Brushes that move ground and water, and ignition.
 
+use glam::Vec2;
+
+use super::{Region, StrokeLevel};
 use crate::error::{Result, bail};
-use crate::fields::{CellField, Ground, Sculpted, SurfaceWater};
+use crate::fields::{CellField, Grid, Ground, Sculpted, SurfaceWater};
 use crate::fire::{self, IgnitionDisc};
-use crate::gpu::{Bindings, Commands, shader_struct};
+use crate::gpu::{Bindings, Commands, TextureCopy, shader_struct};
 use crate::world::World;
 
 /// The largest length in metres that a brush takes. It is the limit on a terrain's heights.
 const MAX_METRES: f64 = 1e5;
+/// The sides of a dam or a channel end this many radii from its centre line, as in `shaders/world/brush_ground.wgsl`.
+const BANK_RADII: f32 = 4.0;
 
 shader_struct!("world/dab", Dab);
+
+impl Dab {
+    /// The tiles that it can change.
+    pub fn region(&self, grid: &Grid) -> Region {
+        let centre = Vec2::from(self.centre);
+        let radii = if self.earthwork == 0.0 { 1.0 } else { BANK_RADII };
+        Region::around(grid, [centre, centre + Vec2::from(self.to_previous)], radii * self.radius)
+    }
+
+    /// The same dab, for a kernel that covers only `region`.
+    pub(super) fn within(&self, region: Region) -> Self {
+        Self { first_cell: region.low.as_ivec2().into(), ..*self }
+    }
+}
 
 /// What [`World::brush`] does. Its full effect is at the centre, and fades smoothly to nothing at the radius.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -40,7 +59,7 @@ impl World {
         self.dab(&match brush {
             Brush::Raise(rise) => Dab { ground: metres(rise)?, ..dab },
             Brush::Smooth(amount) => Dab { smoothing: fraction(amount)?, ..dab },
-            Brush::Flatten(height) => Dab { levelling: 1.0, level: [metres(height)?; 2], ..dab },
+            Brush::Flatten(height) => Dab { levelling: 1.0, level: metres(height)?, ..dab },
             Brush::Roughen(height) => Dab { roughness: metres(height)?, ..dab },
             Brush::Pour(_) | Brush::Wave(_) if self.settings().water().is_none() => {
                 bail!("this world has no `[water]` for a brush to move; set `water={{}}` first")
@@ -67,20 +86,40 @@ impl World {
     /// Applies one dab, which is a single application of a brush, to the ground and then to the water. Both changes are
     /// counted in the mass balance.
     pub(crate) fn dab(&mut self, dab: &Dab) -> Result<()> {
-        let mut commands = Commands::new(self.gpu());
-        let fields = &mut self.state.fields;
-        fields.set_allocated(&Sculpted::SPEC, true);
-        let bindings = fields.bindings().constants("dab", dab);
-        // The ground has no back buffer, so it passes through the water's, which the last kernel then overwrites.
-        let new_ground = fields.pair::<SurfaceWater>().back_buffer();
-        commands.run("world/brush_ground", fields.grid.size, &bindings.clone().texture("ground_next", new_ground));
-        let copy = Bindings::new().texture("texels", new_ground).texture("texels_next", fields.texture::<Ground>());
-        commands.run("gpu/copy", fields.grid.size, &copy);
-        commands.run("world/brush_water", fields.grid.padded_size(), &fields.advance::<SurfaceWater>(bindings));
+        self.dab_at_level(dab, &StrokeLevel::new(self.gpu()))
+    }
+
+    /// Like `dab`, with a stroke's `level` added to the dab's own.
+    pub(crate) fn dab_at_level(&mut self, dab: &Dab, level: &StrokeLevel) -> Result<()> {
+        self.state.fields.set_allocated(&Sculpted::SPEC, true);
+        let region = dab.region(self.grid());
+        let bindings = self.fields().bindings().constants("dab", &dab.within(region));
+        let bindings = bindings.buffer("stroke_levels", &level.levels);
+        self.rewrite::<Ground>("world/brush_ground", region, &bindings)?;
+        self.rewrite::<SurfaceWater>("world/brush_water", region, &bindings)?;
 
         let moves_ground = dab.water == 0.0 && dab.wave == 0.0 || dab.ground != 0.0;
         self.state.revision.sculpted += u64::from(moves_ground);
+        let commands = Commands::new(self.gpu());
         self.scheduler.submit_edit(&mut self.state, commands)
+    }
+
+    /// Runs a kernel that reads the field `F` and writes a region of it. The new values pass through the water's back
+    /// buffer, which the step after an edit overwrites whole.
+    fn rewrite<F: CellField>(&self, kernel: &'static str, region: Region, bindings: &Bindings) -> Result<()> {
+        let from = self.fields().pair::<SurfaceWater>().back_buffer();
+        let mut commands = Commands::new(self.gpu());
+        commands.run(kernel, region.size(), &bindings.clone().texture(&format!("{}_next", F::SPEC.name), from));
+        commands.submit()?;
+        let corner = region.first_texel(&F::SPEC).into();
+        let to = self.fields().texture::<F>();
+        self.gpu().copy_textures([TextureCopy {
+            from,
+            from_corner: corner,
+            to,
+            to_corner: corner,
+            size: region.size(),
+        }])
     }
 
     /// A map point in metres east and south of the north-west corner. Refuses one off the map, or an impossible radius.

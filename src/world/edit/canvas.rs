@@ -54,8 +54,9 @@ impl World {
     pub(crate) fn paint(&mut self, dab: &Dab) -> Result<()> {
         let Some(canvas) = &self.canvas else { return Ok(()) };
         let mut commands = Commands::new(&self.state.gpu);
-        let bindings = self.state.fields.bindings().constants("dab", dab);
-        commands.run("world/paint", self.state.fields.grid.size, &bindings.texture("canvas", &canvas.texture));
+        let region = dab.region(self.grid());
+        let bindings = self.state.fields.bindings().constants("dab", &dab.within(region));
+        commands.run("world/paint", region.size(), &bindings.texture("canvas", &canvas.texture));
         self.state.revision.fields += 1;
         commands.submit()
     }

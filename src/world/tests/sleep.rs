@@ -39,7 +39,7 @@ fn greatest_inactive_fraction(seed: u64, water: &str, tables: &str) -> f64 {
         let totals = |world: &World| {
             serde_json::json!([
                 world.fields().balance.totals(world.gpu()).unwrap(),
-                world.state().clock.save().unwrap()
+                world.state().clock.save().wait(world.gpu()).unwrap()
             ])
         };
         assert_eq!(totals(asleep), totals(awake));

@@ -51,7 +51,7 @@ fn any_dab(world: &World, random: &mut impl FnMut() -> f32) -> Dab {
     let radius = (0.02 + 0.2 * random()) * extent[0];
     let [low, high] = world.terrain().height_range;
     let amount = 0.1 * radius * (random() - 0.5);
-    let level = [low + (high - low) * random(); 2];
+    let level = low + (high - low) * random();
     let centre = extent.map(|side| side * (1.2 * random() - 0.1));
     let dab =
         Dab { centre, radius, level, hardness: random(), to_previous: [radius * random(), 0.0], ..Dab::default() };

@@ -89,10 +89,9 @@ fn an_undo_takes_back_all_that_brushes_do_to_any_system() {
     for (table, scene) in scenes().filter(|(_, scene)| scene.settings.is_on_land()) {
         let mut world = World::new(&Gpu::for_tests(), &scene).unwrap();
         world.step(40).unwrap();
-        let snapshot = world.snapshot(None).unwrap();
-        // Restoring makes the flow take a step of no length, so the state to expect is taken after a restore too.
-        world.restore(&snapshot).unwrap();
         let before = contents(&world);
+        let mut snapshot = Snapshot::default();
+        snapshot.extend(&world, Region::whole(world.grid())).unwrap();
         world.brush(Brush::Raise(9.0), [300.0, 250.0], 150.0).unwrap();
         world.brush(Brush::Pour(2.0), [200.0, 250.0], 100.0).unwrap();
         world.ignite_disc([450.0, 250.0], 1000.0).unwrap();

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::fields::Grid;
 use crate::water::{Gauge, Source, WaterSettings};
 use crate::weather::{CloudSettings, PlacedCloud};
+use crate::world::{Snapshot, StrokeLevel};
 
 /// The most springs, and the most gauges, that a scene may have.
 const MAX_POINTS: usize = 1024;
@@ -24,14 +25,19 @@ impl Session {
         if self.stroke.is_none() {
             self.commit_changes(None);
             let tool = self.brush.tool;
-            let before = tool.changes_land().then(|| self.world.snapshot(self.history.last_snapshot())).transpose()?;
-            self.stroke = Some(Stroke { tool, before, start: centre, last: None });
+            let before = tool.changes_land().then(Snapshot::default);
+            let level = StrokeLevel::new(self.world.gpu());
+            self.stroke = Some(Stroke { tool, before, start: centre, last: None, level });
             self.show_canvas();
+        }
+        let Some(stroke) = &mut self.stroke else { return Ok(()) };
+        let is_first = stroke.last.is_none();
+        let dab = stroke.dab(&self.brush, centre, seconds);
+        if stroke.tool.changes_land() {
+            self.prepare_to_change(dab.region(self.world.grid()));
         }
         let Self { stroke: Some(stroke), brush, draft, world, workspace, .. } = self else { return Ok(()) };
         let grid = world.grid();
-        let is_first = stroke.last.is_none();
-        let dab = stroke.dab(brush, grid, centre, seconds);
         let at = grid.to_map(centre.as_dvec2().into());
         let is_near = |point: [f64; 2]| centre.as_dvec2().distance(grid.to_metres(point).into()) < pick_radius.into();
         // These tools add water or measure it, so they turn the surface water on.
@@ -64,7 +70,12 @@ impl Session {
                 let seed_spacing = f64::from(brush.radius * (1.01 - brush.strength)) / 2.0;
                 dla.paint(grid, at, seed_spacing);
             }
-            _ => world.dab(&dab)?,
+            _ => {
+                if let Some(rule) = stroke.level_rule(brush, &dab) {
+                    stroke.level.apply(&rule, world, stroke.before.as_ref())?;
+                }
+                world.dab_at_level(&dab, &stroke.level)?;
+            }
         }
         Ok(())
     }

@@ -150,7 +150,7 @@ impl Session {
         self.stroke = None;
         self.has_stale_files = false;
         self.applied = scene.settings.clone();
-        self.last_time = world.time();
+        self.pacer.restart_at(world.time());
         self.needs_reset = false;
         self.is_blank = false;
         self.is_ready = true;

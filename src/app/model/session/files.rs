@@ -179,11 +179,11 @@ impl Session {
             return Ok(None);
         }
         let Some(path) = self.document.autosave.path(&self.document.stem())? else { return Ok(None) };
-        self.world.checkpoint()?.save_world(&path).map(|()| Some(path))
+        self.world.checkpoint().wait(self.world.gpu())?.save_world(&path).map(|()| Some(path))
     }
 
     /// Runs `work` on another thread, with a checkpoint of the world as it is now. `work` returns a notice to show. It
-    /// waits for any earlier job, and returns `None` if no checkpoint can be made.
+    /// waits for any earlier job, and returns `None` if the world is not built yet.
     fn start_job(
         &mut self,
         title: &'static str,
@@ -191,11 +191,13 @@ impl Session {
     ) -> Option<Job> {
         self.finish_job(true);
         self.apply_draft();
-        let checkpoint =
-            if self.is_live() { self.world.checkpoint() } else { Err(Error::new("the world is not built yet")) };
-        let scene = checkpoint.inspect_err(|error| self.report_error(error)).ok()?;
-        let gpu = self.world.gpu().clone();
-        Some(Job { title, thread: std::thread::spawn(move || work(&gpu, &scene)), saves: None, then: None })
+        if !self.is_live() {
+            self.report_error(&Error::new("the world is not built yet"));
+            return None;
+        }
+        let (gpu, checkpoint) = (self.world.gpu().clone(), self.world.checkpoint());
+        let thread = std::thread::spawn(move || work(&gpu, &checkpoint.wait(&gpu)?));
+        Some(Job { title, thread, saves: None, then: None })
     }
 
     /// Takes in the result of the running job if it has ended, or with `wait` once it does.

@@ -18,6 +18,7 @@ use super::climate_fade::ClimateFade;
 use super::dialog::Dialog;
 use super::document::Document;
 use super::history::History;
+use super::pacer::Pacer;
 use super::preferences::Preferences;
 use super::stroke::Stroke;
 use super::tools::BrushSettings;
@@ -26,7 +27,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::scene::{CameraSettings, Scene, Settings};
 use crate::surface::Climate;
-use crate::world::World;
+use crate::world::{Region, World};
 
 /// A frame that took longer counts as this many seconds, so that a stall does not make the world leap ahead.
 const MAX_FRAME_SECONDS: f32 = 0.5;
@@ -78,12 +79,9 @@ pub(in crate::app) struct Session {
     pub is_ready: bool,
     /// The threads of builds that were cancelled, which may still be running.
     cancelled: Vec<JoinHandle<()>>,
-    /// The simulated seconds that pass in each real second, as a moving average.
-    pub achieved_pace: f64,
-    /// The number of steps that fit in a frame, as estimated from the frames so far.
-    step_allowance: f64,
-    /// The world's simulated time in the last frame.
-    last_time: f64,
+    pub pacer: Pacer,
+    /// Whether the clock and the gauges lag behind steps that the GPU has not finished.
+    pub has_steps_in_flight: bool,
 }
 
 impl Session {
@@ -117,9 +115,8 @@ impl Session {
             is_blank: true,
             is_ready: false,
             cancelled: Vec::new(),
-            achieved_pace: 0.0,
-            step_allowance: 1.0,
-            last_time: 0.0,
+            pacer: Pacer::new(gpu.is_software()),
+            has_steps_in_flight: false,
             scene: scene.clone(),
             world,
         };
@@ -151,9 +148,11 @@ impl Session {
     /// Pauses, and takes one time step.
     pub fn step_once(&mut self) {
         self.playing = false;
-        if self.is_live()
-            && let Err(error) = self.world.step(1)
-        {
+        if !self.is_live() {
+            return;
+        }
+        self.prepare_to_change(Region::whole(self.world.grid()));
+        if let Err(error) = self.world.step(1) {
             self.problem = Some(error.to_string());
         }
     }
@@ -222,8 +221,7 @@ impl Session {
             self.document.note_play(elapsed.into());
             self.play(elapsed.max(MIN_FRAME_SECONDS).into())
         } else {
-            // While paused, wait for the last steps' readback, so that the clock and the gauges are up to date.
-            self.world.finish_steps()
+            self.world.poll_steps().map(|is_done| self.has_steps_in_flight = !is_done)
         };
         if let Err(error) = advanced {
             self.playing = false;
@@ -234,6 +232,14 @@ impl Session {
 
     /// Gives the world the draft settings, if they have changed since it last got them.
     fn apply_draft(&mut self) {
+        if self.is_live() && self.draft != self.applied && self.world.would_free_undoable_field(&self.draft) {
+            self.prepare_to_change(Region::whole(self.world.grid()));
+        }
+        self.configure_world();
+    }
+
+    /// Like `apply_draft`, and leaves the history's snapshots as they are.
+    fn configure_world(&mut self) {
         if self.is_live() && self.draft != self.applied {
             self.applied = self.draft.clone();
             self.problem = None;
@@ -251,28 +257,13 @@ impl Session {
         Ok(())
     }
 
-    /// Submits the steps for `elapsed` real seconds at `water.pace`. The number allowed in a frame shrinks while frames
-    /// are slow, and grows while they are fast.
+    /// Submits the steps for `elapsed` real seconds at `water.pace`, or as many of them as fit in a frame.
     fn play(&mut self, elapsed: f64) -> Result<()> {
+        self.prepare_to_change(Region::whole(self.world.grid()));
         let pace = self.draft.water.clone().unwrap_or_default().pace;
-        let steps_taken = self.world.play(pace * elapsed, self.step_allowance as u64)? as f64;
-
-        // The software adapter is slow to draw at all, so it allows longer frames before it cuts the steps.
-        // However slow a frame is, it may update `min_cell_steps` cells, counted over all its steps.
-        let (slow_frame_seconds, min_cell_steps) =
-            if self.world.gpu().is_software() { (0.15, 1 << 20) } else { (0.025, 1 << 22) };
-        let min_steps = f64::from(min_cell_steps) / self.world.grid().cell_count() as f64;
-        let wanted = if elapsed > slow_frame_seconds {
-            0.8 * self.step_allowance
-        } else {
-            // The cap keeps an allowance that is not being used from growing without limit.
-            (1.1 * self.step_allowance).min(2.0 * steps_taken + 1.0)
-        };
-        self.step_allowance = wanted.max(min_steps).max(1.0);
-
-        // This is an exponential moving average of `gained / elapsed`, with a time constant of one second.
-        let gained = self.world.time() - std::mem::replace(&mut self.last_time, self.world.time());
-        self.achieved_pace += (gained - self.achieved_pace * elapsed) / (1.0 + elapsed);
+        let (seconds, max_steps) = self.pacer.request(elapsed);
+        let steps = self.world.play(pace * seconds, max_steps)?;
+        self.pacer.record(elapsed, steps, self.world.grid().cell_count(), self.world.time());
         Ok(())
     }
 }

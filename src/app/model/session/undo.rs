@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Session;
 use crate::app::model::history::{Direction, Step, WorldState};
 use crate::error::Result;
-use crate::world::{Snapshot, World};
+use crate::world::{Region, Snapshot, World};
 
 impl Session {
     /// Makes one undo step of all that has changed since the last. `land` is the land before a stroke that changed it.
@@ -19,6 +19,22 @@ impl Session {
         let mut assets = self.world.scene().assets.used_by(&mut self.world.settings().clone());
         assets.contents.extend(self.history.present().assets.contents.clone());
         *self.world.assets_mut() = assets;
+    }
+
+    /// Copies whatever undo and redo will need of a region that is about to change. If the GPU has no room for that,
+    /// the strokes so far can no longer be undone.
+    pub(super) fn prepare_to_change(&mut self, region: Region) {
+        let copied = match self.stroke.as_mut().and_then(|stroke| stroke.before.as_mut()) {
+            Some(before) => before.extend(&self.world, region),
+            None => self.history.extend_nearest(&self.world, region, self.preferences.undo_mib),
+        };
+        if let Err(cause) = copied {
+            self.history.forget_strokes();
+            if self.stroke.as_mut().and_then(|stroke| stroke.before.take()).is_some() {
+                self.document.note_change(true);
+            }
+            self.notice = Some(format!("The strokes so far cannot be undone: {cause}"));
+        }
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -41,7 +57,7 @@ impl Session {
             let world = World::new(self.world.gpu(), &state.checkpoint)?;
             return self.move_across_restart(direction, world);
         }
-        let present_land = next.land.as_ref().map(|land| self.world.snapshot(Some(land))).transpose()?;
+        let present_land = next.land.as_ref().map(|land| land.counterpart(&self.world)).transpose()?;
         let land = self.history.shift(direction, present_land, self.preferences.undo_mib);
         let step = self.history.present();
         self.draft = step.with_view_of(&self.draft);
@@ -49,7 +65,8 @@ impl Session {
             self.world.assets_mut().contents.entry(name.clone()).or_insert_with(|| Arc::clone(bytes));
         }
         self.document.note_change(land.is_some());
-        self.apply_draft();
+        // The history's snapshots are relative to the land that is about to be restored, so they must not be extended.
+        self.configure_world();
         land.map_or(Ok(()), |land| self.world.restore(&land))
     }
 
@@ -62,7 +79,7 @@ impl Session {
         let step = self.history.present();
         self.draft = step.with_view_of(&self.draft);
         self.applied = world.settings().clone();
-        self.last_time = world.time();
+        self.pacer.restart_at(world.time());
         self.world = world;
         self.world.assets_mut().contents.extend(step.assets.contents.clone());
         self.scene = state.origin;
@@ -76,7 +93,7 @@ impl Session {
     /// A copy of the present world that undo can go back to.
     pub(super) fn world_state(&mut self) -> Result<WorldState> {
         Ok(WorldState {
-            checkpoint: self.world.checkpoint()?,
+            checkpoint: self.world.checkpoint().wait(self.world.gpu())?,
             origin: self.scene.clone(),
             has_strokes: self.document.has_strokes,
         })

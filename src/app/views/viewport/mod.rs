@@ -13,11 +13,11 @@ use pointer::Pointer;
 use super::context::ViewContext;
 use super::probe::Probe;
 use crate::app::actions::Action;
-use crate::app::model::{NavigationMode, Session, Tool};
+use crate::app::model::{AdaptiveQuality, NavigationMode, Session, Tool};
 use crate::error::Result;
 use crate::gpu::{Download, Gpu, Texture};
 use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Renderer, Shot, ViewCamera};
-use crate::scene::Settings;
+use crate::scene::{Quality, Settings};
 use crate::system::Revision;
 
 /// At draft quality, a moving picture has at most this many pixels.
@@ -44,6 +44,10 @@ pub(in crate::app) struct Viewport {
     /// The real seconds that animate ripples, plants and particles. They pass only while the world plays, and wrap
     /// every hour.
     ripple_time: f32,
+    /// `None` on a software adapter, where `auto` is always `draft`.
+    adaptive_quality: Option<AdaptiveQuality>,
+    /// Whether the last frame drew a moving picture, so that the time since then is a frame's cost.
+    was_moving: bool,
 }
 
 /// Where one frame's picture goes, and how the user is looking at it.
@@ -67,6 +71,8 @@ impl Viewport {
             surface_rise: 0.0,
             ground_query: None,
             ripple_time: 0.0,
+            adaptive_quality: (!gpu.is_software()).then(|| AdaptiveQuality::new(gpu.is_discrete())),
+            was_moving: false,
         }
     }
 
@@ -135,13 +141,12 @@ impl Viewport {
         }
         let cursor = self.pointer.on_ground.filter(|_| is_on_land && session.brush.tool.has_cursor_ring());
         let ring = cursor.map(|centre| (centre, session.brush.radius));
-        let quality = QualitySettings::live(session.draft.picture.quality, world.gpu().is_software());
         let is_busy =
             is_moving || session.building.is_some() || ring.is_some() || ui.input(|input| input.pointer.any_down());
         let pixels = rect.size() * ui.pixels_per_point();
-        // At draft quality, the picture is rendered with fewer pixels while it changes or a brush's ring is on it.
-        let is_draft = !quality.is_detailed && is_busy;
-        let scale = if is_draft { (DRAFT_PIXELS / (pixels.x * pixels.y)).sqrt().min(1.0) } else { 1.0 };
+        let (quality, busy_fraction) = self.choose_quality(ui, session, is_moving, pixels.x * pixels.y);
+        // The picture has fewer pixels while it changes or a brush's ring is on it.
+        let scale = if is_busy { busy_fraction.sqrt() } else { 1.0 };
         let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
 
         let shot =
@@ -176,6 +181,21 @@ impl Viewport {
             ui.request_repaint();
         }
         Ok(())
+    }
+
+    /// The quality of this frame's picture, and the fraction of the viewport's `pixels` to draw while it changes.
+    fn choose_quality(&mut self, ui: &Ui, session: &Session, is_moving: bool, pixels: f32) -> (QualitySettings, f32) {
+        let wanted = session.draft.picture.quality;
+        let was_moving = std::mem::replace(&mut self.was_moving, is_moving);
+        let Some(adaptive) = self.adaptive_quality.as_mut().filter(|_| wanted == Quality::Auto) else {
+            let quality = QualitySettings::live(wanted, session.world.gpu().is_software());
+            return (quality, if quality.is_detailed { 1.0 } else { (DRAFT_PIXELS / pixels).min(1.0) });
+        };
+        // A build or a save takes the GPU's time from the frames, and says nothing about their own cost.
+        if was_moving && is_moving && session.building.is_none() && session.document.job.is_none() {
+            adaptive.record(frame_seconds(ui).into());
+        }
+        (QualitySettings::live(adaptive.quality(), false), adaptive.pixel_fraction())
     }
 }
 

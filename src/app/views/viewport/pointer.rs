@@ -17,7 +17,7 @@ const PICK_POINTS: f32 = 10.0;
 #[derive(Default)]
 pub(super) struct Pointer {
     /// Where the pointer meets the ground, in metres east and south of the north-west corner. It is at least a frame
-    /// late, except at the start of a stroke.
+    /// late.
     pub on_ground: Option<Vec2>,
     /// The metres that one screen point covers where the pointer meets the ground.
     scale: f32,
@@ -25,6 +25,8 @@ pub(super) struct Pointer {
     pick: Option<Download>,
     /// The pointer's place in the picture, the camera and the world's revision when that ray was cast.
     picked_for: Option<(Vec2, ViewCamera, Revision)>,
+    /// Whether the button has gone down, and its stroke is waiting for the ray that was cast then.
+    is_starting: bool,
 }
 
 impl Pointer {
@@ -56,9 +58,9 @@ impl Pointer {
         let is_held = response.is_pointer_button_down_on()
             && response.ctx.input(|input| input.pointer.button_down(PointerButton::Primary));
         // A whole click may fall within one slow frame.
-        let is_down = has_brush && (is_held || (response.clicked() && session.stroke.is_none()));
+        let is_down = has_brush && (is_held || self.is_starting || (response.clicked() && session.stroke.is_none()));
         let world = &session.world;
-        let starts = is_down && session.stroke.is_none();
+        let starts = is_down && session.stroke.is_none() && !self.is_starting;
 
         let offset = (pointer - response.rect.center()) / (response.rect.size() / 2.0);
         let point = Vec2::new(offset.x, -offset.y);
@@ -66,12 +68,11 @@ impl Pointer {
         if starts {
             self.pick = renderer.pick(world, camera.ray(point))?;
             self.picked_for = target;
+            self.on_ground = self.on_ground.filter(|_| self.pick.is_some());
+            self.is_starting = self.pick.is_some();
         }
-        let answer = self
-            .pick
-            .as_ref()
-            .and_then(|pick| if starts { Some(pick.wait(world.gpu())) } else { pick.poll::<[f32; 4]>(world.gpu()) });
-        if let Some(hit) = answer {
+        if let Some(hit) = self.pick.as_ref().and_then(|pick| pick.poll::<[f32; 4]>(world.gpu())) {
+            self.is_starting = false;
             let [x, y, z, found] = hit?[0];
             self.on_ground = (found > 0.0).then_some(Vec2::new(x, z));
             self.pick = None;
@@ -85,7 +86,7 @@ impl Pointer {
             self.picked_for = target.filter(|_| self.pick.is_some());
         }
 
-        let pressed_at = self.on_ground.filter(|_| is_down);
+        let pressed_at = self.on_ground.filter(|_| is_down && !self.is_starting);
         if let Some(centre) = pressed_at {
             view.emit(Action::PressTool { centre, pick_radius: PICK_POINTS * self.scale, seconds: elapsed });
         }

@@ -1,0 +1,49 @@
+//! What the window's thread asks of the GPU. It must never wait, and a dab must not cost more on a larger map.
+
+use super::brushes::{session, stroke};
+use super::*;
+use crate::app::model::Tool;
+use crate::gpu::Counters;
+
+#[test]
+fn a_small_dab_and_its_undo_cost_the_same_on_any_grid() {
+    let [small, large] = [512, 2048].map(|side| {
+        let mut session = session(&format!("terrain = {{ generator = 'flat', cells = [{side}, {side}] }}\n[water]"));
+        let mut edit = || {
+            for tool in [Tool::Raise, Tool::Channel, Tool::Pour] {
+                stroke(&mut session, tool, &[[1000.0, 900.0], [1040.0, 930.0]]);
+            }
+            session.undo().unwrap();
+            session.redo().unwrap();
+        };
+        edit();
+        Counters::during(edit)
+    });
+    assert_eq!(small, large);
+    assert!(small.waits == 0 && (1..4 << 20).contains(&small.bytes_moved), "{small:?}");
+}
+
+#[test]
+fn the_window_never_waits_while_it_plays_sculpts_undoes_and_autosaves() {
+    let home = tempfile::tempdir().unwrap();
+    let systems =
+        "water = { rain = 50, gauges = [{ name = 'a', at = [99, 99] }] }\n[erosion]\n[snow]\n[moisture]\n[fire]";
+    let life = "clouds.cells = [16, 16, 8]\necosystem = { years = 1, species = ['grass'], limit = 500 }";
+    let scene = Scene::from_toml(&format!("{LAND}\n{life}\n{systems}")).unwrap();
+    let mut harness = window(scene, Some(home.path()));
+    harness.state_mut().preferences.autosave_seconds = 0.0;
+    let counters = Counters::during(|| {
+        harness.state_mut().playing = true;
+        for tool in ["Raise", "Dam"] {
+            click(&mut harness, tool);
+            hold(&mut harness, &[MIDDLE, MIDDLE + egui::vec2(40.0, 0.0)]);
+        }
+        keys(&mut harness, Modifiers::COMMAND, Key::Z);
+        harness.state_mut().playing = false;
+        keys(&mut harness, Modifiers::COMMAND | Modifiers::SHIFT, Key::Z);
+    });
+    let session = harness.state();
+    assert!(session.world.steps() > 20 && session.history.counts() == [2, 0] && session.problem.is_none());
+    assert!(session.document.autosave.written().is_some());
+    assert_eq!(counters.waits, 0);
+}

@@ -1,5 +1,6 @@
 //! The cost of drawing a paused world, on two grids of the same land. Their frames alternate, so both meet the same
 //! load. Arguments, if any, are the two grid sides, and the one quality or view to measure.
+//! With the argument `playing`, it measures what a playing frame from the ground costs beyond its simulation.
 
 use std::time::Instant;
 
@@ -31,10 +32,26 @@ fn world(gpu: &Gpu, side: u32, quality: &str, camera: &str) -> Result<World, Err
     World::new(gpu, &scene)
 }
 
+fn playing(gpu: &Gpu, sides: [u32; 2]) -> Result<(), Error> {
+    let (quality, [width, height]) = QUALITIES[0];
+    let mut worlds = [world(gpu, sides[0], quality, VIEWS[2].1)?, world(gpu, sides[1], quality, VIEWS[2].1)?];
+    let mut renderers = [(); 2].map(|()| Renderer::new(gpu));
+    let mut totals = [0.0; 2];
+    for grid in [0, 1, 0, 1, 0, 1] {
+        totals[grid] += renderers[grid].time_playing_pictures(&mut worlds[grid], width, height)? / 3.0;
+    }
+    let [coarse, fine] = totals;
+    println!("{}\n{}²: {coarse:.1} ms; {}²: {fine:.1} ms; ratio {:.2}", gpu.name(), sides[0], sides[1], fine / coarse);
+    Ok(())
+}
+
 fn main() -> Result<(), Error> {
     let given: Vec<u32> = std::env::args().filter_map(|argument| argument.parse().ok()).collect();
     let words: Vec<_> = std::env::args().skip(1).filter(|argument| argument.starts_with(char::is_alphabetic)).collect();
     let gpu = Gpu::new()?;
+    if words == ["playing"] {
+        return playing(&gpu, given.try_into().unwrap_or([512, 2048]));
+    }
     let sides = given.try_into().unwrap_or([1024, 4096]);
     println!("{}\n{:<9}{:<11}{:>7}² ms{:>7}² ms{:>7}", gpu.name(), "quality", "view", sides[0], sides[1], "ratio");
     for (quality, [width, height]) in QUALITIES {

@@ -139,6 +139,12 @@ pub(crate) fn safe_names<'a>(names: impl IntoIterator<Item = &'a str>) -> Vec<St
     taken
 }
 
+/// The path of a file in Landform's cache folder, which is made if need be. `None` if there can be no such folder.
+pub(crate) fn cache_file(name: &str) -> Option<std::path::PathBuf> {
+    let folder = dirs::cache_dir()?.join("landform");
+    std::fs::create_dir_all(&folder).ok().map(|()| folder.join(name))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,5 +1,6 @@
 // Makes one level of an rgba16float texture from the level that is twice its size.
 
+#import gpu/mip_texel
 #import gpu/samplers
 
 @group(0) @binding(auto) var larger: texture_2d<f32>;
@@ -7,8 +8,9 @@
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
+    let texel = mip_texel(id.xy);
     let size = textureDimensions(smaller);
-    if all(id.xy < size) {
-        textureStore(smaller, id.xy, textureSampleLevel(larger, linear, (vec2f(id.xy) + 0.5) / vec2f(size), 0.0));
+    if all(texel < size) {
+        textureStore(smaller, texel, textureSampleLevel(larger, linear, (vec2f(texel) + 0.5) / vec2f(size), 0.0));
     }
 }

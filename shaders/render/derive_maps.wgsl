@@ -2,6 +2,7 @@
 
 #import fields/ground
 #import fields/water
+#import gpu/rectangle
 #import render/view
 
 // The running average of the water's depth, in metres.
@@ -57,7 +58,7 @@ const CHANNEL_WIDTH_COEFFICIENT = 4.0;
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
+    let cell = vec2i(rectangle_corner.texel + id.xy);
     if !on_map(cell) {
         return;
     }

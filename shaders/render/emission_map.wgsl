@@ -3,6 +3,7 @@
 
 #import fields/grid
 #import fields/stores
+#import gpu/rectangle
 
 @group(0) @binding(auto) var emission_out: texture_storage_2d<rgba16float, write>;
 
@@ -16,7 +17,7 @@ const SMOULDER_SECONDS = 500.0;
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
+    let cell = vec2i(rectangle_corner.texel + id.xy);
     if !on_map(cell) {
         return;
     }

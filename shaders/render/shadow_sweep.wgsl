@@ -15,6 +15,8 @@ struct ShadowSweep {
     along: vec2f,
     // The slopes of the rays from the lower edge (limb) of the light's disc and from its upper edge.
     limbs: vec2f,
+    // The first row of this slice of the sweep, and the one after its last.
+    rows: vec2u,
 }
 
 // The height of the shadow's top and its distance from the occluder, in metres, for each limb of the light.
@@ -28,6 +30,8 @@ struct ShadowFront {
 // y: the height over the surface at which the light is fully visible, in cells.
 // z: the height of the penumbra, in cells.
 @group(0) @binding(auto) var shadows: texture_storage_2d<rgba16float, write>;
+// Each line's front at the end of the last slice.
+@group(0) @binding(auto) var<storage, read_write> fronts: array<ShadowFront>;
 
 // Returns the surface's height (x), and its height as an occluder (y), which is very low where there is no land. `line`
 // and `fraction` run from 0 to 1 across the shadow map and along it.
@@ -56,14 +60,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let line = (f32(id.x) + 0.5) / f32(size.x);
     let line_length = length(sweep.along);
     var front = ShadowFront(vec2f(-1e9), vec2f(0.0));
-    for (var step = select(0, -LEAD_IN_STEPS, HAS_HORIZON); step < 0; step++) {
+    for (var step = select(0, -LEAD_IN_STEPS, HAS_HORIZON && sweep.rows.x == 0u); step < 0; step++) {
         front = advance(
             add_occluder(front, land_at(line, f32(step) / f32(LEAD_IN_STEPS)).y),
             line_length / f32(LEAD_IN_STEPS),
         );
     }
+    if sweep.rows.x > 0u {
+        front = fronts[id.x];
+    }
     let step = line_length / f32(size.y);
-    for (var row = 0u; row < size.y; row++) {
+    for (var row = sweep.rows.x; row < sweep.rows.y; row++) {
         let land = land_at(line, (f32(row) + 0.5) / f32(size.y));
         // In `under` and `penumbra`, x is for the light's lower limb and y for its upper limb.
         let under = front.height - land.x;
@@ -77,4 +84,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         textureStore(shadows, vec2u(id.x, row), vec4f(clamp(lit, -0.5, 1.5), heights, 0.0));
         front = advance(add_occluder(front, land.y), step);
     }
+    fronts[id.x] = front;
 }

@@ -1,5 +1,6 @@
 // Evaluates the weight of each terrain type at a cell, from the live fields.
 
+#import gpu/rectangle
 #import surface/weights
 
 // The weights of the 12 types, four to a texture, from the highest priority down.
@@ -11,7 +12,7 @@
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    let cell = vec2i(id.xy);
+    let cell = vec2i(rectangle_corner.texel + id.xy);
     if !on_map(cell) {
         return;
     }
@@ -21,7 +22,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     textureStore(first_weights, cell, weights[0]);
     textureStore(middle_weights, cell, weights[1]);
     textureStore(last_weights, cell, weights[2]);
-    if all(id.xy < textureDimensions(overlay)) {
+    if all(vec2u(cell) < textureDimensions(overlay)) {
         textureStore(overlay, cell, vec4f(overlaid(inputs, weights)));
     }
 }

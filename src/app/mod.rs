@@ -122,7 +122,9 @@ impl App {
         let failed_recently =
             self.recovered_at.replace(Instant::now()).is_some_and(|last| last.elapsed() < MIN_RECOVERY_INTERVAL);
         let failed = self.running.take_if(|running| running.screen.gpu.check().is_err() && !failed_recently);
-        let Some(Running { screen, session, .. }) = failed else { return Err(cause) };
+        let Some(Running { screen, session, views, .. }) = failed else { return Err(cause) };
+        // Direct3D 12 cannot make a new device while anything holds the lost one.
+        drop(views);
         let _ = writeln!(std::io::stderr(), "warning: {cause}; opening it again");
         let recovery = session.into_recovery(cause);
         let screen = Screen::new(screen.into_window(), self.adapter.as_deref(), self.kernel)?;

@@ -50,14 +50,14 @@ impl Grid {
         Ok(())
     }
 
-    /// Refuses a grid that the adapter has no memory for, at this many bytes to a cell.
-    pub fn check_memory(&self, gpu: &Gpu, bytes_per_cell: u64) -> Result<()> {
+    /// Refuses a grid that the adapter has no memory for, at this many bytes to a cell and `fixed_bytes` more.
+    pub fn check_memory(&self, gpu: &Gpu, bytes_per_cell: u64, fixed_bytes: u64) -> Result<()> {
         let [columns, rows] = self.size;
-        let wanted = bytes_per_cell * self.cell_count() as u64;
+        let wanted = bytes_per_cell * self.cell_count() as u64 + fixed_bytes;
         let available = gpu.available_memory(wanted);
         if available < wanted {
             // The margin is for what does not grow with the grid.
-            let fitting = self.shrunk_to(0.8 * (available / bytes_per_cell) as f64);
+            let fitting = self.shrunk_to(0.8 * (available.saturating_sub(fixed_bytes) / bytes_per_cell) as f64);
             let [wanted, available] = [wanted, available].map(|bytes| bytes as f64 / 1e9);
             let message = format!(
                 "{columns} × {rows} cells need {wanted:.1} GB, and {} has room for {available:.1}; `terrain.cells = {fitting:?}` would fit",

@@ -8,14 +8,15 @@ const NO_ADAPTER: &str = "no graphics adapter was found. Landform needs Vulkan, 
     Fedora:          sudo dnf install vulkan-loader mesa-vulkan-drivers\n  \
     Arch:            sudo pacman -S vulkan-icd-loader vulkan-swrast";
 
-/// The share of the driver's budget past which a new resource is refused, rather than paged out.
-const MAX_MEMORY_PERCENT: u8 = 98;
-
 pub(super) fn instance() -> wgpu::Instance {
+    instance_with(wgpu::MemoryBudgetThresholds::default())
+}
+
+pub(super) fn instance_with(memory_budget_thresholds: wgpu::MemoryBudgetThresholds) -> wgpu::Instance {
     let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle();
     // Indirect arguments come from our own kernels, and checking them costs a pass each.
     descriptor.flags = wgpu::InstanceFlags::empty();
-    descriptor.memory_budget_thresholds.for_resource_creation = Some(MAX_MEMORY_PERCENT);
+    descriptor.memory_budget_thresholds = memory_budget_thresholds;
     let descriptor = descriptor.with_env();
     #[cfg(target_os = "linux")]
     if let Some(instance) = without_wayland(&descriptor) {

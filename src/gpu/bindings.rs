@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::{Arc, Weak};
 
-use super::program::{Generated, Program, Slot, SlotKind};
+use super::program::{Flag, Generated, Program, Slot, SlotKind};
 use super::resources::Identity;
 use super::{Buffer, Gpu, Layout, PingPong, SAMPLERS, ShaderStruct, Texture};
 use crate::error::{Result, bail};
@@ -22,7 +22,7 @@ enum Resource {
 #[derive(Clone, Default)]
 pub(crate) struct Bindings {
     named: Vec<(String, Resource)>,
-    pub(super) flags: Vec<(&'static str, bool)>,
+    pub(super) flags: Vec<Flag>,
     pub(super) generated: Option<Generated>,
 }
 
@@ -81,7 +81,7 @@ impl Bindings {
 
     /// Sets an `override` flag. Each combination compiles a pipeline of its own.
     pub fn flag(mut self, name: &'static str, on: bool) -> Self {
-        self.flags.push((name, on));
+        self.flags.push((name.into(), on));
         self
     }
 

@@ -174,7 +174,7 @@ fn prepare(
     bindings: &Bindings,
 ) -> Result<(Arc<Program>, wgpu::BindGroup)> {
     let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), purpose };
-    let program = lock(&gpu.shared.programs).get(&gpu.device, variant, &shaders::source)?;
+    let program = gpu.shared.programs.get(gpu, variant, &shaders::source)?;
     let group = lock(&gpu.shared.bindings).group(gpu, &program, bindings)?;
     Ok((program, group))
 }

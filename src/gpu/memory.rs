@@ -1,9 +1,12 @@
 //! How much memory the device holds, and how much more it would give.
 
 use super::Gpu;
+use super::adapter::instance_with;
 
 /// The size of each trial allocation. Every adapter allows a buffer this large.
 const PROBE_BYTES: u64 = 64 << 20;
+/// The share of the driver's budget past which a trial allocation is refused, rather than paged out.
+const MAX_MEMORY_PERCENT: u8 = 98;
 
 impl Gpu {
     /// The bytes in all of the device's textures and buffers, by the allocator's count, after waiting for its work. It
@@ -18,6 +21,12 @@ impl Gpu {
     /// How many of `wanted` bytes the driver would allocate. No API reports that, so this allocates them, touches none,
     /// and frees them.
     pub(crate) fn available_memory(&self, wanted: u64) -> u64 {
+        if wanted < PROBE_BYTES {
+            return wanted;
+        }
+        // A software adapter has no budget of its own, and its allocations fail when the process runs out.
+        let prober = self.shared.prober.get_or_init(|| (!self.is_software()).then(|| self.open_prober()).flatten());
+        let device = prober.as_ref().unwrap_or(&self.device);
         let descriptor = wgpu::BufferDescriptor {
             label: Some("probe"),
             size: PROBE_BYTES,
@@ -25,11 +34,23 @@ impl Gpu {
             mapped_at_creation: false,
         };
         let reserve = |_| {
-            let scope = self.device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
-            let buffer = self.device.create_buffer(&descriptor);
+            let scope = device.push_error_scope(wgpu::ErrorFilter::OutOfMemory);
+            let buffer = device.create_buffer(&descriptor);
             pollster::block_on(scope.pop()).is_none().then_some(buffer)
         };
         let reserved: Vec<_> = (0..wanted / PROBE_BYTES).map_while(reserve).collect();
         if reserved.len() as u64 == wanted / PROBE_BYTES { wanted } else { reserved.len() as u64 * PROBE_BYTES }
+    }
+
+    /// A second device on the same adapter, which refuses allocations past the driver's budget for this process. The
+    /// working device must not: wgpu would hold the 256 MB heap of a card's host-visible memory to the same share, and
+    /// lose the device when an upload did not fit there.
+    pub(super) fn open_prober(&self) -> Option<wgpu::Device> {
+        let thresholds =
+            wgpu::MemoryBudgetThresholds { for_resource_creation: Some(MAX_MEMORY_PERCENT), for_device_loss: None };
+        let adapters = pollster::block_on(instance_with(thresholds).enumerate_adapters(wgpu::Backends::all()));
+        let adapter = adapters.into_iter().find(|adapter| adapter.get_info() == self.adapter.get_info())?;
+        let descriptor = wgpu::DeviceDescriptor { memory_hints: wgpu::MemoryHints::MemoryUsage, ..Default::default() };
+        pollster::block_on(adapter.request_device(&descriptor)).ok().map(|(device, _)| device)
     }
 }

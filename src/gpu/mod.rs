@@ -7,8 +7,10 @@ mod counters;
 mod frame;
 mod memory;
 mod pending;
+mod precompile;
 mod program;
 mod pyramid;
+mod rectangle;
 mod resources;
 mod shader_struct;
 mod shaders;
@@ -20,7 +22,7 @@ mod transfer;
 mod water_kernel;
 
 use std::ops::ControlFlow;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
 pub(crate) use bindings::Bindings;
 pub(crate) use commands::{Commands, Draw, Geometry};
@@ -30,6 +32,7 @@ pub(crate) use frame::Frame;
 pub(crate) use pending::Pending;
 pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
 pub(crate) use pyramid::Pyramid;
+pub(crate) use rectangle::{MovingRectangle, Rectangle};
 pub(crate) use resources::{Buffer, PingPong, Texture};
 pub(crate) use shader_struct::{Layout, ShaderStruct, define_shader_struct, shader_struct};
 pub(crate) use throttle::Throttle;
@@ -60,11 +63,15 @@ pub struct Gpu {
 type Progress = dyn Fn(&str, f32) -> ControlFlow<()> + Send + Sync;
 
 struct Shared {
-    programs: Mutex<program::Programs>,
+    programs: program::Programs,
     bindings: Mutex<bindings::Cache>,
     samplers: [wgpu::Sampler; SAMPLERS.len()],
     /// Counts submissions. It is locked for each one, so a thread that holds it has the queue to itself.
     submitting: Mutex<u64>,
+    /// The device on which free memory is measured, if that is not the working one.
+    prober: OnceLock<Option<wgpu::Device>>,
+    /// Only a window's device has one, and only on a backend that offers it.
+    pipeline_cache: OnceLock<wgpu::PipelineCache>,
     /// The first error that the driver reported. It stays `None` on a caller's own device.
     fault: Arc<Mutex<Option<Error>>>,
 }
@@ -75,7 +82,7 @@ enum DeviceLimits {
     /// Only what every adapter has, so that tests prove the kernels portable.
     #[cfg(test)]
     Baseline,
-    /// The baseline, with the adapter's own largest texture and buffer, and its timestamps.
+    /// The baseline, with the adapter's own largest texture and buffer, its timestamps and its pipeline cache.
     Extended,
 }
 
@@ -147,13 +154,15 @@ impl Gpu {
         let surface = instance
             .create_surface(window)
             .map_err(|cause| Error::gpu(format!("cannot draw in the window: {cause}")))?;
-        Ok((Self::open(&instance, name, Some(&surface), DeviceLimits::Extended)?, instance, surface))
+        let gpu = Self::open(&instance, name, Some(&surface), DeviceLimits::Extended)?;
+        gpu.load_pipeline_cache();
+        Ok((gpu, instance, surface))
     }
 
     /// The device that tests share, with wgpu's default limits.
     #[cfg(test)]
     pub(crate) fn for_tests() -> Self {
-        static GPU: std::sync::OnceLock<Gpu> = std::sync::OnceLock::new();
+        static GPU: OnceLock<Gpu> = OnceLock::new();
         GPU.get_or_init(Self::for_one_test).clone()
     }
 
@@ -180,7 +189,8 @@ impl Gpu {
                 max_storage_buffer_binding_size: offered.max_storage_buffer_binding_size,
                 ..wgpu::Limits::default().using_resolution(offered)
             };
-            descriptor.required_features = adapter.features() & wgpu::Features::TIMESTAMP_QUERY;
+            descriptor.required_features =
+                adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE);
         }
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::gpu(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
@@ -221,10 +231,12 @@ impl Gpu {
             })
         });
         let shared = Shared {
-            programs: Mutex::default(),
+            programs: Default::default(),
             bindings: Mutex::default(),
             samplers,
             submitting: Mutex::default(),
+            prober: OnceLock::new(),
+            pipeline_cache: OnceLock::new(),
             fault: Arc::default(),
         };
         Self { device, queue, adapter, shared: Arc::new(shared), progress: None, water_kernel: WaterKernel::Auto }
@@ -233,6 +245,12 @@ impl Gpu {
     /// Whether `other` is this `Gpu` or a clone of it.
     pub(crate) fn is(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.shared, &other.shared)
+    }
+
+    /// The number of handles on this device.
+    #[cfg(test)]
+    pub(crate) fn handles(&self) -> usize {
+        Arc::strong_count(&self.shared)
     }
 
     pub(crate) fn is_software(&self) -> bool {
@@ -326,7 +344,7 @@ impl Gpu {
     /// Recompiles shaders edited on disk, in a development build. `None` when nothing changed.
     /// A shader that no longer compiles keeps its last good version.
     pub(crate) fn reload_shaders(&self) -> Option<Result<()>> {
-        lock(&self.shared.programs).reload(&self.device, &shaders::source)
+        self.shared.programs.reload(self, &shaders::source)
     }
 }
 

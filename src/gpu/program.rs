@@ -1,10 +1,13 @@
 //! Compiled shaders, with what naga's reflection tells of their resources.
 
+use std::borrow::Cow;
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::resources::Identity;
 use super::shaders::{Library, Resolved};
+use super::{Gpu, lock};
 use crate::error::{Error, Result, bail};
 
 /// The format of pictures. They hold sRGB-encoded values, as egui and PNG expect.
@@ -22,12 +25,15 @@ pub(super) struct Generated {
     pub text: String,
 }
 
+/// The name and the value of an `override`.
+pub(super) type Flag = (Cow<'static, str>, bool);
+
 /// Everything that selects one pipeline.
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(super) struct Variant {
     pub shader: &'static str,
     /// The shader's `override` flags.
-    pub flags: Vec<(&'static str, bool)>,
+    pub flags: Vec<Flag>,
     pub generated: Option<Generated>,
     pub purpose: Purpose,
 }
@@ -81,42 +87,73 @@ pub(super) struct Program {
     pub identity: Identity,
 }
 
+/// A variant's program once it has compiled, with the source that was last tried for it, whether or not that compiled.
+/// Its own lock is held while it compiles, so only a thread that wants the same variant waits.
+type Compiled = Arc<Mutex<Option<(Arc<Program>, String)>>>;
+
 #[derive(Default)]
-pub(super) struct Programs {
-    /// Each variant's program, with the source that was last tried for it, whether or not that compiled.
-    compiled: HashMap<Variant, (Arc<Program>, String)>,
+pub(super) struct Programs(Mutex<Index>);
+
+#[derive(Default)]
+struct Index {
+    compiled: HashMap<Variant, Compiled>,
     /// The variants that have generated code, oldest first.
     generated: VecDeque<Variant>,
+    /// The `override` flags that each shader declares.
+    flags: HashMap<&'static str, Vec<String>>,
 }
 
-impl Programs {
-    /// The program for a variant, which is compiled at the first call.
-    pub fn get(&mut self, device: &wgpu::Device, variant: Variant, library: Library) -> Result<Arc<Program>> {
-        if let Some((program, _)) = self.compiled.get(&variant) {
-            return Ok(Arc::clone(program));
+impl Index {
+    /// The entry of a variant. Flags that its shader does not declare are dropped from it, and so select nothing.
+    fn entry(&mut self, variant: &mut Variant, library: Library) -> Result<Compiled> {
+        let declared = match self.flags.entry(variant.shader) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => unknown.insert(variant.resolve(library)?.flags()),
+        };
+        let last_set = |name: &String| variant.flags.iter().rfind(|(flag, _)| flag == name).cloned();
+        variant.flags = declared.iter().filter_map(last_set).collect();
+        if let Some(entry) = self.compiled.get(variant) {
+            return Ok(Arc::clone(entry));
         }
-        let source = variant.resolve(library)?;
-        let program = Arc::new(compile(device, &variant, &source)?);
         self.generated.extend(variant.generated.is_some().then(|| variant.clone()));
         for stale in self.generated.drain(..self.generated.len().saturating_sub(MAX_GENERATED)) {
             self.compiled.remove(&stale);
         }
-        self.compiled.insert(variant, (Arc::clone(&program), source.text));
+        Ok(Arc::clone(self.compiled.entry(variant.clone()).or_default()))
+    }
+}
+
+impl Programs {
+    /// The program for a variant, which is compiled at the first call.
+    pub fn get(&self, gpu: &Gpu, mut variant: Variant, library: Library) -> Result<Arc<Program>> {
+        let entry = lock(&self.0).entry(&mut variant, library)?;
+        let mut entry = lock(&entry);
+        if let Some((program, _)) = &*entry {
+            return Ok(Arc::clone(program));
+        }
+        let source = variant.resolve(library)?;
+        let program = Arc::new(compile(gpu, &variant, &source)?);
+        *entry = Some((Arc::clone(&program), source.text));
         Ok(program)
     }
 
     /// Recompiles each program whose source has changed. `None` if none has. One that fails keeps its last good
     /// version.
-    pub fn reload(&mut self, device: &wgpu::Device, library: Library) -> Option<Result<()>> {
+    pub fn reload(&self, gpu: &Gpu, library: Library) -> Option<Result<()>> {
         let mut outcome = None;
-        for (variant, (program, tried)) in &mut self.compiled {
+        let entries = lock(&self.0).compiled.clone();
+        for (variant, entry) in &entries {
+            // An entry that is locked is being compiled from the present source.
+            let Ok(mut entry) = entry.try_lock() else { continue };
+            let Some((program, tried)) = &mut *entry else { continue };
             let source = variant.resolve(library);
             let text = source.as_ref().map_or("", |source| &source.text);
             if text == tried {
                 continue;
             }
             *tried = text.to_owned();
-            match source.and_then(|source| compile(device, variant, &source)) {
+            lock(&self.0).flags.remove(variant.shader);
+            match source.and_then(|source| compile(gpu, variant, &source)) {
                 Ok(fresh) => {
                     *program = Arc::new(fresh);
                     outcome.get_or_insert(Ok(()));
@@ -129,14 +166,19 @@ impl Programs {
 }
 
 /// Validates the source, and builds the pipeline for the variant's purpose and flags.
-fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Result<Program> {
+fn compile(gpu: &Gpu, variant: &Variant, source: &Resolved) -> Result<Program> {
+    let (device, cache) = (&gpu.device, gpu.shared.pipeline_cache.get());
     super::count(|counters| counters.compiles += 1);
     let (reflection, info) = source.validate()?;
     let label = Some(variant.shader);
     let Some(entry) = reflection.entry_points.first() else { bail!("shader `{}` has no entry point", variant.shader) };
     let is_declared = |name: &str| reflection.overrides.iter().any(|(_, flag)| flag.name.as_deref() == Some(name));
-    let constants: Vec<_> =
-        variant.flags.iter().filter(|(name, _)| is_declared(name)).map(|&(name, on)| (name, f64::from(on))).collect();
+    let constants: Vec<_> = variant
+        .flags
+        .iter()
+        .filter(|(name, _)| is_declared(name))
+        .map(|(name, on)| (&**name, f64::from(*on)))
+        .collect();
     // Direct3D's older compiler takes minutes over the zeroing of a large array, so kernels write before they read.
     let compilation_options =
         wgpu::PipelineCompilationOptions { constants: &constants, zero_initialize_workgroup_memory: false };
@@ -154,13 +196,13 @@ fn compile(device: &wgpu::Device, variant: &Variant, source: &Resolved) -> Resul
                 module: &module,
                 entry_point: None,
                 compilation_options,
-                cache: None,
+                cache,
             };
             let pipeline = device.create_compute_pipeline(&descriptor);
             (pipeline.get_bind_group_layout(0), Pipeline::Compute(pipeline))
         }
         purpose => {
-            let pipeline = render_pipeline(device, label, &module, compilation_options, purpose);
+            let pipeline = render_pipeline(device, label, &module, compilation_options, purpose, cache);
             (pipeline.get_bind_group_layout(0), Pipeline::Render(pipeline))
         }
     };
@@ -185,6 +227,7 @@ fn render_pipeline(
     module: &wgpu::ShaderModule,
     options: wgpu::PipelineCompilationOptions,
     purpose: Purpose,
+    cache: Option<&wgpu::PipelineCache>,
 ) -> wgpu::RenderPipeline {
     let (samples, targets): (_, &[_]) = match purpose {
         Purpose::Picture { samples } => (samples, &[Some(COLOR_FORMAT.into())]),
@@ -209,7 +252,7 @@ fn render_pipeline(
         }),
         multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
         multiview_mask: None,
-        cache: None,
+        cache,
     })
 }
 

@@ -2,7 +2,9 @@
 
 use wgpu::TextureFormat;
 
-use super::{Bindings, Commands, Gpu, Texture};
+use super::{Bindings, Commands, Gpu, Rectangle, Texture, shader_struct};
+
+shader_struct!("gpu/mip_texel", MipLevel);
 
 /// A texture with a full mip chain. It dereferences to the whole texture.
 pub(crate) struct Pyramid {
@@ -37,10 +39,18 @@ impl Pyramid {
 
     /// Records the kernels that generate each smaller mip level from the largest.
     pub fn generate_mips(&self, commands: &mut Commands) {
+        self.update_mips(commands, &Rectangle::whole(self.size()));
+    }
+
+    /// Like `generate_mips`, for a rectangle of the largest level.
+    pub fn update_mips(&self, commands: &mut Commands, rectangle: &Rectangle) {
         let is_8_bit = self.whole.raw.format() == TextureFormat::Rgba8Unorm;
         for (pair, level) in self.layers.iter().flat_map(|levels| levels.windows(2).zip(1..)) {
             let bindings = Bindings::new().texture("larger", &pair[0]).texture("smaller", &pair[1]);
-            let size = self.size().map(|side| (side >> level).max(1));
+            let bindings = bindings.constants("mip", &MipLevel { index: level }).and(&rectangle.corner);
+            // The margin covers the rounding of both of the rectangle's sides.
+            let size =
+                [0, 1].map(|axis| ((rectangle.size[axis] >> level) + 3).min((self.size()[axis] >> level).max(1)));
             commands.run(if is_8_bit { "gpu/shrink_bytes" } else { "gpu/shrink_halves" }, size, &bindings);
         }
     }

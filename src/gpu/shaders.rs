@@ -71,6 +71,12 @@ impl Resolved {
         Ok(())
     }
 
+    /// The names of the `override` flags that it declares.
+    pub fn flags(&self) -> Vec<String> {
+        let declarations = self.text.lines().filter_map(|line| line.strip_prefix("override "));
+        declarations.filter_map(|rest| rest.split([':', ' ']).next()).map(str::to_owned).collect()
+    }
+
     /// Parses and validates the WGSL. An error names the original file and line.
     pub fn validate(&self) -> Result<(naga::Module, naga::valid::ModuleInfo)> {
         let module = naga::front::wgsl::parse_str(&self.text)

@@ -77,15 +77,15 @@ fn imports_are_included_once_and_errors_name_their_own_line() {
 
 #[test]
 fn a_reload_takes_a_good_edit_and_keeps_the_last_good_shader_through_a_bad_one() {
-    let device = &Gpu::for_tests().device;
+    let gpu = &Gpu::for_tests();
     // This makes a library of shaders in which every `from` is replaced by `to`.
     let edited =
         |from: &'static str, to: &'static str| move |name: &str| Some(Cow::from(source(name)?.replace(from, to)));
-    let mut programs = Programs::default();
-    let workgroup = |programs: &mut Programs| {
+    let programs = Programs::default();
+    let workgroup = |programs: &Programs| {
         programs
             .get(
-                device,
+                gpu,
                 Variant { shader: "gpu/copy", flags: Vec::new(), generated: None, purpose: Purpose::Kernel },
                 &source,
             )
@@ -93,13 +93,13 @@ fn a_reload_takes_a_good_edit_and_keeps_the_last_good_shader_through_a_bad_one()
             .workgroup
     };
 
-    assert_eq!(workgroup(&mut programs), [16, 16, 1]);
-    assert!(programs.reload(device, &source).is_none());
-    assert!(programs.reload(device, &edited("16, 16", "8, 4")).unwrap().is_ok());
-    assert_eq!(workgroup(&mut programs), [8, 4, 1]);
-    let error = programs.reload(device, &edited("textureLoad", "textureLode")).unwrap().unwrap_err();
+    assert_eq!(workgroup(&programs), [16, 16, 1]);
+    assert!(programs.reload(gpu, &source).is_none());
+    assert!(programs.reload(gpu, &edited("16, 16", "8, 4")).unwrap().is_ok());
+    assert_eq!(workgroup(&programs), [8, 4, 1]);
+    let error = programs.reload(gpu, &edited("textureLoad", "textureLode")).unwrap().unwrap_err();
     assert!(error.to_string().starts_with("shaders/gpu/copy.wgsl:9:"), "{error}");
-    assert_eq!(workgroup(&mut programs), [8, 4, 1]);
+    assert_eq!(workgroup(&programs), [8, 4, 1]);
 }
 
 /// A ping-pong pair of textures must keep its texels through an upload, an odd number of swaps and a readback.
@@ -157,4 +157,25 @@ fn every_loop_in_a_shader_is_a_for_with_a_condition() {
             assert!(header.split(';').nth(1).unwrap().contains(['<', '>']), "{name} has a loop with no bound");
         }
     }
+}
+
+#[test]
+fn flags_that_a_shader_lacks_compile_nothing_and_precompiled_kernels_are_found() {
+    let gpu = Gpu::for_one_test();
+    gpu.precompile(&["gpu"]).unwrap();
+    let mut pair = PingPong::new(&gpu, "texels", [1, 1], Rgba32Float);
+    let counters = Counters::during(|| {
+        let mut commands = Commands::new(&gpu);
+        commands.run("gpu/copy", [1, 1], &Bindings::new().flag("HAS_SNOW", true).advance("texels", &mut pair));
+        commands.submit().unwrap();
+    });
+    assert_eq!((counters.compiles, counters.threads), (0, 1));
+}
+
+#[test]
+fn memory_is_probed_on_a_second_device_of_the_same_adapter() {
+    let gpu = Gpu::for_one_test();
+    gpu.shared.prober.set(Some(gpu.open_prober().unwrap())).unwrap();
+    assert_eq!(gpu.available_memory(130 << 20), 130 << 20);
+    assert!(gpu.bytes_in_use().unwrap_or(0) < 1 << 20);
 }

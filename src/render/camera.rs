@@ -31,6 +31,17 @@ pub(crate) struct ViewCamera {
 }
 
 impl ViewCamera {
+    /// The place that is seen in the most detail, in metres east and south of the north-west corner. That is under the
+    /// eye if it is near the ground, and otherwise at the target.
+    pub(super) fn focus(&self, world: &World) -> Vec2 {
+        /// The eye is near the ground within this many cells.
+        const LOW_CELLS: f32 = 100.0;
+        let eye = self.eye();
+        let altitude = eye.y - world.terrain().height_near(eye.x, eye.z);
+        let place = if altitude < LOW_CELLS * world.grid().cell[0] as f32 { eye } else { self.target };
+        Vec2::new(place.x, place.z)
+    }
+
     /// Builds the camera from its settings, fills in what they omit, and keeps the eye out of the ground and the sea.
     pub fn of(world: &World, settings: &CameraSettings, aspect: f32) -> Self {
         let terrain = world.terrain();

@@ -4,8 +4,9 @@
 use glam::{Vec2, Vec3};
 use wgpu::TextureFormat::{Rg32Float, Rgba8Unorm, Rgba16Float};
 
-use super::quality::{Lags, QualitySettings};
-use super::shadows::TerrainShadows;
+use super::map_updates::{MapUpdates, UpdateBudget};
+use super::quality::QualitySettings;
+use super::shadows::{ShadowInputs, TerrainShadows};
 use crate::error::Result;
 use crate::gpu::{Bindings, Commands, Pyramid, Texture};
 use crate::surface::{Rules, Surface};
@@ -22,12 +23,11 @@ struct CacheState<T> {
 impl<T: PartialEq> CacheState<T> {
     const EMPTY: Self = Self { from: None, stale: 0 };
 
-    /// Whether to rebuild now: at once for new inputs or a brush stroke, and `lag` pictures late for any other change
-    /// of revision.
+    /// Whether to rebuild now: at once for new inputs, and `lag` pictures late for a change of revision.
     fn is_due(&mut self, inputs: T, revision: Revision, lag: u32) -> bool {
         let is_due = self.from.as_ref().is_none_or(|(old_inputs, old)| {
             self.stale += u32::from(*old != revision);
-            *old_inputs != inputs || old.sculpted != revision.sculpted || self.stale > lag
+            *old_inputs != inputs || self.stale > lag
         });
         if is_due {
             *self = Self { from: Some((inputs, revision)), stale: 0 };
@@ -46,7 +46,7 @@ pub(super) struct MapInputs<'a> {
     /// Whether the land continues beyond the map.
     pub has_horizon: bool,
     pub is_submerged: bool,
-    pub lags: Lags,
+    pub budget: UpdateBudget,
 }
 
 /// The derived maps of one world, and the state of their caches.
@@ -61,12 +61,10 @@ pub(super) struct Maps {
     surface: Surface,
     shadows: TerrainShadows,
     /// Its input is whether the eye is under water.
-    heightfield_cache: CacheState<bool>,
-    surface_cache: CacheState<Rules>,
+    heightfield_updates: MapUpdates<bool>,
+    surface_updates: MapUpdates<Rules>,
     /// Its inputs are the rules and the canopy map's revision.
     overview_cache: CacheState<(Rules, u64)>,
-    /// Its inputs are the light's direction, whether land continues beyond the map, and whether the eye is under water.
-    shadow_cache: CacheState<(Vec3, bool, bool)>,
 }
 
 impl Maps {
@@ -88,10 +86,9 @@ impl Maps {
             ),
             surface: Surface::new(gpu, grid.size),
             shadows: TerrainShadows::new(gpu, shadow_side, Vec2::from(grid.extent().map(|side| side as f32))),
-            heightfield_cache: CacheState::EMPTY,
-            surface_cache: CacheState::EMPTY,
+            heightfield_updates: MapUpdates::new(gpu),
+            surface_updates: MapUpdates::new(gpu),
             overview_cache: CacheState::EMPTY,
-            shadow_cache: CacheState::EMPTY,
         }
     }
 
@@ -110,29 +107,29 @@ impl Maps {
         let globals = globals.texture("heightfield", &self.heightfield);
         let globals = world.bind_rule_inputs(globals)?;
         let revision = world.revision();
-        if self.heightfield_cache.is_due(from.is_submerged, revision, 0) {
+        let lags = from.budget.lags;
+        for rectangle in self.heightfield_updates.due(world, from.is_submerged, 0, from.budget) {
             let bases = globals.clone().texture("slopes", self.slopes.base()).texture("wetness", self.wetness.base());
-            commands.run("render/derive_maps", self.heightfield.size(), &bases);
-            self.slopes.generate_mips(commands);
-            self.wetness.generate_mips(commands);
+            rectangle.run(commands, "render/derive_maps", &bases);
+            self.slopes.update_mips(commands, &rectangle);
+            self.wetness.update_mips(commands, &rectangle);
         }
-        if self.surface_cache.is_due(from.rules.clone(), revision, from.lags.terrain_types) {
-            self.surface.evaluate(world.gpu(), commands, &globals, from.rules)?;
+        for rectangle in self.surface_updates.due(world, from.rules.clone(), lags.terrain_types, from.budget) {
+            self.surface.evaluate_in(world.gpu(), commands, &globals, from.rules, &rectangle)?;
         }
         let globals = self.surface.bind(globals);
         let globals =
             world.canvas().iter().fold(globals, |globals, canvas| globals.texture("overlay", &canvas.texture));
-        if self.overview_cache.is_due((from.rules.clone(), from.canopy), revision, from.lags.lighting) {
+        if self.overview_cache.is_due((from.rules.clone(), from.canopy), revision, lags.lighting) {
             commands.run(
                 "render/overview",
                 self.overview.size(),
                 &globals.clone().texture("overview_out", &self.overview),
             );
         }
-        if self.shadow_cache.is_due((from.light, from.has_horizon, from.is_submerged), revision, from.lags.lighting) {
-            self.shadows.cast(commands, &globals, from.light, from.has_horizon);
-        }
+        let MapInputs { light, has_horizon, is_submerged, .. } = *from;
+        self.shadows.update(commands, &globals, ShadowInputs { light, has_horizon, is_submerged, revision }, lags);
         let globals = globals.texture("slopes", &self.slopes).texture("wetness", &self.wetness);
-        Ok(self.shadows.bind(globals.texture("overview", &self.overview), from.light))
+        Ok(self.shadows.bind(globals.texture("overview", &self.overview)))
     }
 }

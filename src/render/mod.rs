@@ -14,6 +14,7 @@ mod daylight;
 mod film;
 mod legend;
 mod lightning;
+mod map_updates;
 mod maps;
 mod orbit;
 mod orbit_camera;
@@ -34,6 +35,7 @@ mod timing;
 mod vegetation;
 mod view;
 mod viewpoint;
+mod warm_up;
 
 pub(crate) use bake::{Baked, Baker};
 pub(crate) use camera::ViewCamera;
@@ -51,6 +53,7 @@ use appearance::Appearance;
 use atmosphere::Atmosphere;
 use clouds::CloudRenderer;
 use lightning::Bolts;
+use map_updates::UpdateBudget;
 use maps::{MapInputs, Maps};
 use orbit::PlanetRenderer;
 use palette::Palette;
@@ -116,7 +119,7 @@ impl Renderer {
         let mut commands = Commands::new(gpu);
         let cached = self.resources.take().filter(|resources| resources.quality == quality);
         let mut resources = cached.unwrap_or_else(|| RenderResources::new(gpu, &mut commands, quality));
-        let globals = resources.prepare(&mut commands, world, &appearance, &view, shot.is_moving)?;
+        let globals = resources.prepare(&mut commands, world, &appearance, &view, shot)?;
         let (globals, visible_plants) =
             resources.vegetation.cull(&mut commands, globals, world, &appearance, &view, &shot.camera)?;
 
@@ -210,8 +213,11 @@ impl RenderResources {
         world: &World,
         appearance: &Appearance,
         view: &View,
-        is_moving: bool,
+        shot: &Shot,
     ) -> Result<Bindings> {
+        let is_moving = shot.is_moving;
+        let lags = if is_moving { self.quality.lags } else { Lags::NONE };
+        let budget = UpdateBudget { lags, focus: shot.camera.focus(world) };
         let globals = (self.patterns.bind(self.atmosphere.bind(world.bindings())))
             .flag("IS_DETAILED", self.quality.is_detailed)
             .flag("HAS_WATER", world.settings().water().is_some() && !appearance.is_submerged)
@@ -226,7 +232,7 @@ impl RenderResources {
             .constants("palette", &Palette::new(&appearance.rules.settings.ranked(), appearance.vegetation.is_some()));
         self.atmosphere.refresh(commands, &globals, &appearance.daylight);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
-        let globals = self.particles.refresh(commands, globals, world);
+        let globals = self.particles.refresh(commands, globals, world, budget);
         let globals = self.vegetation.refresh(commands, globals, world, appearance, is_moving)?;
 
         let cached = self.maps.take().filter(|maps| maps.world == world.revision().world);
@@ -237,7 +243,7 @@ impl RenderResources {
             light: appearance.daylight.to_light.into(),
             has_horizon: appearance.surround == Surround::Horizon,
             is_submerged: appearance.is_submerged,
-            lags: if is_moving { self.quality.lags } else { Lags::NONE },
+            budget,
         };
         maps.refresh(commands, globals, world, &inputs)
     }

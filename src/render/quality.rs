@@ -31,16 +31,21 @@ pub(crate) struct QualitySettings {
     pub lags: Lags,
 }
 
-/// The numbers of pictures by which derived maps may trail the simulation.
+/// How far derived maps may trail the simulation.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct Lags {
+    /// The pictures between two updates of the terrain types.
     pub terrain_types: u32,
-    /// The lag of the terrain shadows, and of the small map of albedo that gives reflections and bounced light.
+    /// The same for the terrain shadows, and for the small map of albedo that gives reflections and bounced light.
     pub lighting: u32,
+    /// The pictures that one sweep of the terrain shadows is spread over.
+    pub shadow_slices: u32,
+    /// The most cells of a map that one picture updates.
+    pub cells: usize,
 }
 
 impl Lags {
-    pub const NONE: Self = Self { terrain_types: 0, lighting: 0 };
+    pub const NONE: Self = Self { terrain_types: 0, lighting: 0, shadow_slices: 1, cells: usize::MAX };
 }
 
 impl QualitySettings {
@@ -56,7 +61,7 @@ impl QualitySettings {
         cloud_step_scale: 1.0,
         particle_lattice: 384,
         grass_lattice: 512,
-        lags: Lags { terrain_types: 0, lighting: 15 },
+        lags: Lags { terrain_types: 0, lighting: 15, shadow_slices: 4, cells: 2048 * 2048 },
     };
 
     /// Returns the settings for the interactive window. `is_software` says that the adapter runs on the CPU.
@@ -69,7 +74,7 @@ impl QualitySettings {
             cloud_step_scale: 1.5,
             particle_lattice: 256,
             grass_lattice: 256,
-            lags: Lags { terrain_types: 1, lighting: 30 },
+            lags: Lags { terrain_types: 1, lighting: 30, shadow_slices: 4, cells: 1024 * 1024 },
             ..Self::HIGH
         };
         match quality {
@@ -88,7 +93,7 @@ impl QualitySettings {
                 cloud_step_scale: 2.5,
                 particle_lattice: 128,
                 grass_lattice: 128,
-                lags: Lags { terrain_types: 2, lighting: 30 },
+                lags: Lags { terrain_types: 2, lighting: 30, shadow_slices: 8, cells: 512 * 512 },
             },
         }
     }

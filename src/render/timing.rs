@@ -41,4 +41,25 @@ impl Renderer {
         times.sort_by(f64::total_cmp);
         Ok(times[times.len() / 2])
     }
+
+    /// The mean milliseconds of a playing frame less its simulation, for the benchmarks. Its frames cover a whole cycle
+    /// of the maps that are updated only now and then.
+    #[doc(hidden)]
+    pub fn time_playing_pictures(&mut self, world: &mut World, width: u32, height: u32) -> Result<f64> {
+        let quality = QualitySettings::live(world.settings().picture.quality, false);
+        let camera = place_camera(world, &world.settings().camera, [width, height])?;
+        let shot = Shot { is_moving: true, ..Shot::whole([width, height], camera, 0.0) };
+        self.draw(world, &shot, quality)?;
+        let frames = quality.lags.lighting + 1;
+        let mut total = Duration::ZERO;
+        for _ in 0..frames {
+            world.play(FRAME_SECONDS, 1)?;
+            world.gpu().wait()?;
+            let began = Instant::now();
+            self.draw(world, &shot, quality)?;
+            world.gpu().wait()?;
+            total += began.elapsed();
+        }
+        Ok(1e3 * total.as_secs_f64() / f64::from(frames))
+    }
 }

@@ -27,7 +27,7 @@ pub(crate) use terrain_analysis::{analyse_terrain, drainage};
 
 use crate::error::Result;
 use crate::fields::{Grid, Inputs};
-use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pyramid, Texture, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pyramid, Rectangle, Texture, shader_struct};
 use crate::settings::Field;
 
 const WEIGHTS: [&str; 3] = ["first_weights", "middle_weights", "last_weights"];
@@ -200,6 +200,18 @@ impl Surface {
 
     /// Evaluates the weights and the overlay. `land` must bind the fields, the masks and the terrain analysis.
     pub fn evaluate(&mut self, gpu: &Gpu, commands: &mut Commands, land: &Bindings, rules: &Rules) -> Result<()> {
+        self.evaluate_in(gpu, commands, land, rules, &Rectangle::whole(self.weights[0].size()))
+    }
+
+    /// Like `evaluate`, for a rectangle of the cells. The rules must be those of the last whole evaluation.
+    pub fn evaluate_in(
+        &mut self,
+        gpu: &Gpu,
+        commands: &mut Commands,
+        land: &Bindings,
+        rules: &Rules,
+        rectangle: &Rectangle,
+    ) -> Result<()> {
         let size = self.weights[0].size();
         let overlay_size = if rules.overlay.is_some() { size } else { [1, 1] };
         if self.overlay.size() != overlay_size {
@@ -208,8 +220,8 @@ impl Surface {
         let bindings = rules.bind(self.bind(land.clone()))?;
         let bindings =
             WEIGHTS.iter().zip(&self.weights).fold(bindings, |all, (name, each)| all.texture(name, each.base()));
-        commands.run("surface/rules", size, &bindings);
-        self.weights.iter().for_each(|weights| weights.generate_mips(commands));
+        rectangle.run(commands, "surface/rules", &bindings);
+        self.weights.iter().for_each(|weights| weights.update_mips(commands, rectangle));
         Ok(())
     }
 

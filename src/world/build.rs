@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use super::{World, kernel_choice, memory};
+use super::{Headroom, World, kernel_choice};
 use crate::carve::Carving;
 use crate::error::{Error, ErrorKind, Result};
 use crate::fields::{CellField, Fields, Geology, Grid, Inputs};
@@ -79,12 +79,13 @@ impl World {
     fn start(gpu: &Gpu, mut scene: Scene, observer: Observer) -> Result<Self> {
         let mut warnings = Vec::new();
         let settings = &scene.settings;
-        let inputs = &mut Inputs::new(&mut scene.assets, &mut warnings, false);
+        let mut assets = scene.assets.clone();
+        let inputs = &mut Inputs::new(&mut assets, &mut warnings, false);
         // A planet in orbit gets a placeholder terrain, so that it can be timed and saved like any other world.
         let placeholder = TerrainSettings { cells: Some([2, 2]), ..Default::default() };
         let terrain = if settings.is_on_land() { &settings.terrain } else { &placeholder };
         let mut source = TerrainSource::new(gpu, terrain, settings.seed, inputs)?;
-        memory::check_budget(gpu, &source.grid, settings).map_err(|cause| Error::at_key("terrain.cells", cause))?;
+        Self::check_memory(gpu, &scene, &source.grid, Headroom::default())?;
         use_planet_site(gpu, settings, &mut source, inputs)?;
         let grid = source.grid.clone();
         let georeferenced = inputs.georeferenced;
@@ -103,6 +104,7 @@ impl World {
             }
         };
         drop(source);
+        scene.assets = assets;
         Self::on_terrain(gpu, scene, Terrain::of(grid, heights, georeferenced), &geology, warnings)
     }
 
@@ -142,7 +144,16 @@ impl World {
         let kernel = kernel_choice::choose(gpu, &terrain.grid, &scene.settings, saved_kernel);
         let clock = saved.map_or_else(ClockState::default, |saved| saved.clock);
         let state = State::new(gpu, kernel, config, terrain, fields, clock)?;
-        Ok(Self { scene, state, scheduler, canvas: None, profiler: None, initial_storage: [0.0; 2], warnings })
+        Ok(Self {
+            scene,
+            state,
+            scheduler,
+            canvas: None,
+            recent_edits: Default::default(),
+            profiler: None,
+            initial_storage: [0.0; 2],
+            warnings,
+        })
     }
 }
 

@@ -1,14 +1,14 @@
 //! Chooses the variant of the water step, by timing both once on each adapter.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use super::World;
 use crate::error::Result;
 use crate::fields::Grid;
-use crate::files::write_atomically;
+use crate::files::{cache_file, write_atomically};
 use crate::gpu::{Gpu, WaterKernel};
 use crate::scene::archive::KernelRecord;
 use crate::scene::{Scene, Settings};
@@ -41,17 +41,13 @@ fn fastest(gpu: &Gpu) -> Result<WaterKernel> {
     // The lock is held through the trial, so that two trials do not slow each other.
     let mut winners = WINNERS.lock().unwrap_or_else(PoisonError::into_inner);
     let key = format!("{}, Landform {}", gpu.identity(), env!("CARGO_PKG_VERSION"));
-    let winner = match (winners.get(&key), cache_file()) {
+    let winner = match (winners.get(&key), cache_file("kernels.json")) {
         (Some(winner), _) => *winner,
         (None, Some(file)) => remembered(&file, &key, || trial(gpu))?,
         (None, None) => trial(gpu)?,
     };
     winners.insert(key, winner);
     Ok(winner)
-}
-
-fn cache_file() -> Option<PathBuf> {
-    dirs::cache_dir().map(|folder| folder.join("landform").join("kernels.json"))
 }
 
 /// The variant that `file` holds under `key`, or else the winner of `trial`, which is then added to it.
@@ -64,9 +60,7 @@ fn remembered(file: &Path, key: &str, trial: impl FnOnce() -> Result<WaterKernel
     let winner = trial()?;
     winners.insert(key.to_owned(), winner.to_string());
     // If the cache cannot be written, the next run only repeats the trial.
-    if file.parent().is_some_and(|folder| std::fs::create_dir_all(folder).is_ok()) {
-        write_atomically(file, |out| Ok(serde_json::to_writer_pretty(out, &winners)?)).ok();
-    }
+    write_atomically(file, |out| Ok(serde_json::to_writer_pretty(out, &winners)?)).ok();
     Ok(winner)
 }
 
@@ -101,7 +95,7 @@ mod tests {
     #[test]
     fn each_adapters_winner_is_timed_once_and_a_damaged_cache_is_replaced() {
         let folder = tempfile::tempdir().unwrap();
-        let file = &folder.path().join("new").join("kernels.json");
+        let file = &folder.path().join("kernels.json");
         let never = || panic!("it was timed again");
         assert_eq!(remembered(file, "one", || Ok(WaterKernel::Tiled)).unwrap(), WaterKernel::Tiled);
         assert_eq!(remembered(file, "two", || Ok(WaterKernel::March)).unwrap(), WaterKernel::March);

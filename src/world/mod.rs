@@ -23,9 +23,12 @@ pub use edit::Brush;
 pub(crate) use edit::{Dab, LevelRule, Region, Snapshot, StrokeLevel};
 pub use layers::{Layer, Readback};
 pub use live_textures::LiveTextures;
+pub(crate) use memory::Headroom;
 pub(crate) use probe::ProfileSample;
 pub use report::Run;
 pub use stepping::Goal;
+
+use std::collections::VecDeque;
 
 use crate::gpu::{Gpu, Profiler, WaterKernel};
 use crate::scene::Scene;
@@ -40,6 +43,8 @@ pub struct World {
     scheduler: Scheduler,
     /// The field that is being painted, if any.
     canvas: Option<Canvas>,
+    /// The region of each of the latest edits, with the revision of the fields that it made.
+    recent_edits: VecDeque<(u64, Region)>,
     /// Times each kernel of the steps while it is set.
     profiler: Option<Profiler>,
     /// The storage total of each of `Quantity::ALL` at time 0, in m³.

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{World, memory};
+use super::{Headroom, World};
 use crate::error::{Error, Result};
 use crate::fields::{CellField, Ground, Inputs, SurfaceWater, WALL};
 use crate::gpu::{Gpu, Pending};
@@ -61,8 +61,8 @@ impl World {
     /// Restores the saved fields and clock, and configures the systems for `scene`, which may override saved settings.
     pub(super) fn resume(gpu: &Gpu, scene: &Scene, saved: &SavedWorld) -> Result<Self> {
         let summary = &saved.summary;
-        let fits = summary.grid.check(gpu).and_then(|()| memory::check_budget(gpu, &summary.grid, &scene.settings));
-        fits.map_err(|cause| Error::in_file(&scene.name, cause))?;
+        summary.grid.check(gpu).map_err(|cause| Error::in_file(&scene.name, cause))?;
+        Self::check_memory(gpu, scene, &summary.grid, Headroom::default())?;
         let terrain = Terrain::of(summary.grid.clone(), initial_heights(saved), summary.georeferenced);
         let previous = saved.settings.config(&terrain);
         let scene = Scene { saved: None, ..scene.clone() };

@@ -96,6 +96,8 @@ pub(super) enum Action {
     TimeKernels(bool),
     /// Records the viewport's width and height in pixels, which a screenshot also has.
     SetPictureSize([u32; 2]),
+    /// Reports the seconds since the last frame, which drew a moving picture.
+    TimeMovingFrame(f32),
     SetPreferences(Preferences),
 }
 
@@ -183,6 +185,7 @@ impl Action {
             Self::ToggleProfiler => session.workspace.shows_profiler ^= true,
             Self::TimeKernels(is_on) => session.world.set_profiling(is_on)?,
             Self::SetPictureSize(size) => session.picture_size = size,
+            Self::TimeMovingFrame(seconds) => session.time_moving_frame(seconds),
             Self::SetPreferences(preferences) => session.preferences = preferences,
         }
         Ok(())

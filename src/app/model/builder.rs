@@ -8,6 +8,7 @@ use std::time::{Duration, Instant};
 use super::history::WorldState;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
+use crate::render::{QualitySettings, Renderer};
 use crate::scene::{Scene, Settings};
 use crate::world::{CarvingProgress, World};
 
@@ -18,12 +19,16 @@ const PREVIEW_INTERVAL: Duration = Duration::from_millis(120);
 /// worth the memory.
 const MAX_PREVIEW_CELLS: usize = 1 << 20;
 
+/// The folders of `shaders/` whose kernels may first run while a world plays or is edited.
+const LIVE_KERNELS: [&str; 7] = ["system", "water", "weather", "fire", "plants", "world", "gpu"];
+
 pub(super) enum BuildEvent {
     /// The fraction of the carving that is done.
     Progress(f32),
     /// A world that shows the terrain as far as it has been carved.
     Preview(Box<World>),
-    Built(Box<Result<World>>),
+    /// The finished world, and a renderer that has drawn it.
+    Built(Box<Result<(World, Option<Renderer>)>>),
 }
 
 /// The thread that builds a world. Dropping this cancels it, after the iteration that is running.
@@ -50,7 +55,8 @@ pub(in crate::app) struct Building {
 
 impl Builder {
     /// Starts a thread that builds the scene's world, and sends its progress, its previews and its result.
-    pub fn start(gpu: &Gpu, scene: &Scene) -> Self {
+    /// `quality` is what the window will draw it at.
+    pub fn start(gpu: &Gpu, scene: &Scene, quality: QualitySettings) -> Self {
         let gpu = gpu.clone();
         let scene = scene.clone();
         let (sender, events) = channel();
@@ -72,7 +78,7 @@ impl Builder {
                     .send(BuildEvent::Progress(carving.fraction()))
                     .map_or(ControlFlow::Break(()), ControlFlow::Continue)
             };
-            let built = World::observed(&gpu, &scene, &mut observer);
+            let built = build(&gpu, &scene, quality, &mut observer);
             drop(sender.send(BuildEvent::Built(Box::new(built))));
         };
         Self { events, thread: std::thread::spawn(work) }
@@ -93,4 +99,23 @@ impl Builder {
     pub fn cancel(self) -> JoinHandle<()> {
         self.thread
     }
+}
+
+/// Builds a world, and compiles what it needs to be played, edited and drawn, so that the window's thread need not.
+fn build(
+    gpu: &Gpu,
+    scene: &Scene,
+    quality: QualitySettings,
+    observer: &mut dyn FnMut(&CarvingProgress) -> ControlFlow<()>,
+) -> Result<(World, Option<Renderer>)> {
+    Renderer::check_scene(gpu, scene)?;
+    let world = std::thread::scope(|scope| {
+        // A kernel that fails to compile is reported when it is first run, and so is a picture that fails.
+        scope.spawn(|| gpu.precompile(&LIVE_KERNELS).ok());
+        World::observed(gpu, scene, observer)
+    })?;
+    world.warm_up()?;
+    let renderer = Renderer::warmed_up(&world, quality).ok();
+    gpu.save_pipeline_cache();
+    Ok((world, renderer))
 }

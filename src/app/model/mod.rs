@@ -16,6 +16,7 @@ mod stroke;
 mod tools;
 mod workspace;
 
+#[cfg(test)]
 pub(super) use adaptive_quality::AdaptiveQuality;
 pub(super) use dialog::{Dialog, FilePurpose};
 pub(super) use document::Transition;

@@ -1,4 +1,4 @@
-//! What the window's thread asks of the GPU. It must never wait, and a dab must not cost more on a larger map.
+//! What the window's thread asks of the GPU. It must never wait or compile, and a dab must not cost more on a larger map.
 
 use super::brushes::{session, stroke};
 use super::*;
@@ -24,13 +24,13 @@ fn a_small_dab_and_its_undo_cost_the_same_on_any_grid() {
 }
 
 #[test]
-fn the_window_never_waits_while_it_plays_sculpts_undoes_and_autosaves() {
+fn the_window_never_waits_or_compiles_while_it_plays_sculpts_undoes_and_autosaves() {
     let home = tempfile::tempdir().unwrap();
     let systems =
         "water = { rain = 50, gauges = [{ name = 'a', at = [99, 99] }] }\n[erosion]\n[snow]\n[moisture]\n[fire]";
     let life = "clouds.cells = [16, 16, 8]\necosystem = { years = 1, species = ['grass'], limit = 500 }";
     let scene = Scene::from_toml(&format!("{LAND}\n{life}\n{systems}")).unwrap();
-    let mut harness = window(scene, Some(home.path()));
+    let mut harness = window_on(Gpu::for_one_test(), scene, Some(home.path()));
     harness.state_mut().preferences.autosave_seconds = 0.0;
     let counters = Counters::during(|| {
         harness.state_mut().playing = true;
@@ -45,5 +45,15 @@ fn the_window_never_waits_while_it_plays_sculpts_undoes_and_autosaves() {
     let session = harness.state();
     assert!(session.world.steps() > 20 && session.history.counts() == [2, 0] && session.problem.is_none());
     assert!(session.document.autosave.written().is_some());
-    assert_eq!(counters.waits, 0);
+    assert_eq!((counters.waits, counters.compiles), (0, 0));
+}
+
+/// Direct3D 12 cannot open a new device while anything holds the lost one.
+#[test]
+fn a_recovery_holds_nothing_of_its_device() {
+    let gpu = Gpu::for_one_test();
+    let TestWindow { session, views } = window_on(gpu.clone(), Scene::from_toml(LAND).unwrap(), None).into_state();
+    drop(views);
+    let _recovery = session.into_recovery(Error::new("lost"));
+    assert_eq!(gpu.handles(), 1);
 }

@@ -52,7 +52,9 @@ pub fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     paths.iter().try_for_each(|path| scene.check_output(path))?;
     scene.check_duration(arguments.time)?;
     let progress = Progress::new();
-    let mut world = build(&options.gpu(&progress)?, &scene, &progress)?;
+    let gpu = options.gpu(&progress)?;
+    Renderer::check_scene(&gpu, &scene)?;
+    let mut world = build(&gpu, &scene, &progress)?;
     drop(scene);
     let [width, height] = *size;
     let mut renderer = Renderer::new(world.gpu());

@@ -1,6 +1,7 @@
 mod growth;
 mod light;
 mod mesh;
+mod moving;
 mod orbit;
 mod vegetation;
 mod water;

@@ -100,8 +100,7 @@ impl World {
 
         let moves_ground = dab.water == 0.0 && dab.wave == 0.0 || dab.ground != 0.0;
         self.state.revision.sculpted += u64::from(moves_ground);
-        let commands = Commands::new(self.gpu());
-        self.scheduler.submit_edit(&mut self.state, commands)
+        self.finish_edit(region)
     }
 
     /// Runs a kernel that reads the field `F` and writes a region of it. The new values pass through the water's back

@@ -10,8 +10,8 @@ const TILE: u32 = 32;
 /// The cells from `low` up to but not including `high`. Its sides lie on those of tiles or of the map.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) struct Region {
-    pub(super) low: UVec2,
-    high: UVec2,
+    pub low: UVec2,
+    pub high: UVec2,
 }
 
 impl Region {
@@ -49,6 +49,11 @@ impl Region {
     /// The texel of its first cell in a field's texture.
     pub(super) fn first_texel(self, spec: &FieldSpec) -> UVec2 {
         self.low + u32::from(spec.ghost_cells)
+    }
+
+    /// The smallest region that contains both.
+    pub(super) fn hull(self, other: Self) -> Self {
+        Self { low: self.low.min(other.low), high: self.high.max(other.high) }
     }
 
     pub(super) fn contains(self, cell: UVec2) -> bool {

@@ -91,8 +91,10 @@ impl World {
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         snapshot.patches.iter().rev().try_for_each(|patch| self.restore_patch(patch))?;
         self.state.revision.sculpted += 1;
-        let commands = Commands::new(self.gpu());
-        self.scheduler.submit_edit(&mut self.state, commands)?;
+        let Some(region) = snapshot.patches.iter().map(|patch| patch.region).reduce(Region::hull) else {
+            return Ok(());
+        };
+        self.finish_edit(region)?;
         let present_step = self.steps();
         self.scheduler.request_readbacks(&mut self.state, present_step);
         Ok(())

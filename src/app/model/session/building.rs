@@ -85,7 +85,7 @@ impl Session {
             self.draft = scene.settings.clone();
             self.scene = scene.clone();
         }
-        let builder = Builder::start(self.world.gpu(), &scene);
+        let builder = Builder::start(self.world.gpu(), &scene, self.picture_quality(scene.settings.picture.quality));
         self.building =
             Some(Building { builder, scene, progress: 0.0, is_new, is_first: false, replaced: None, before: None });
         self.problem = None;
@@ -106,7 +106,10 @@ impl Session {
                     self.is_blank = false;
                 }
                 BuildEvent::Built(built) => match *built {
-                    Ok(world) => self.adopt(world),
+                    Ok((world, renderer)) => {
+                        self.adopt(world);
+                        self.warm_renderer.set(renderer);
+                    }
                     Err(error) if building.is_first => return Err(error),
                     Err(error) => {
                         self.cancel();

@@ -7,12 +7,14 @@ mod recovery;
 mod scene_file;
 mod undo;
 
+use std::cell::Cell;
 use std::path::PathBuf;
 use std::thread::JoinHandle;
 
 #[cfg(test)]
 pub(in crate::app) use building::shrink_for_software;
 
+use super::adaptive_quality::AdaptiveQuality;
 use super::builder::Building;
 use super::climate_fade::ClimateFade;
 use super::dialog::Dialog;
@@ -25,7 +27,8 @@ use super::tools::BrushSettings;
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
 use crate::gpu::Gpu;
-use crate::scene::{CameraSettings, Scene, Settings};
+use crate::render::{QualitySettings, Renderer};
+use crate::scene::{CameraSettings, Quality, Scene, Settings};
 use crate::surface::Climate;
 use crate::world::{Region, World};
 
@@ -80,6 +83,10 @@ pub(in crate::app) struct Session {
     /// The threads of builds that were cancelled, which may still be running.
     cancelled: Vec<JoinHandle<()>>,
     pub pacer: Pacer,
+    /// `None` on a software adapter, where `auto` is always `draft`.
+    pub adaptive_quality: Option<AdaptiveQuality>,
+    /// The renderer that the builder has prepared for `world`, until the viewport takes it.
+    pub warm_renderer: Cell<Option<Renderer>>,
     /// Whether the clock and the gauges lag behind steps that the GPU has not finished.
     pub has_steps_in_flight: bool,
 }
@@ -116,6 +123,8 @@ impl Session {
             is_ready: false,
             cancelled: Vec::new(),
             pacer: Pacer::new(gpu.is_software()),
+            adaptive_quality: (!gpu.is_software()).then(|| AdaptiveQuality::new(gpu.is_discrete())),
+            warm_renderer: Cell::default(),
             has_steps_in_flight: false,
             scene: scene.clone(),
             world,
@@ -143,6 +152,20 @@ impl Session {
     /// Whether simulated time passes. It stops during a build, and behind the dialogs and the editor of plant species.
     pub fn is_playing(&self) -> bool {
         self.playing && self.is_live() && !self.workspace.shows_studio && self.dialog.is_none()
+    }
+
+    /// What the window draws at, for a scene's `picture.quality`.
+    pub fn picture_quality(&self, wanted: Quality) -> QualitySettings {
+        let adaptive = self.adaptive_quality.as_ref().filter(|_| wanted == Quality::Auto);
+        QualitySettings::live(adaptive.map_or(wanted, AdaptiveQuality::quality), self.world.gpu().is_software())
+    }
+
+    /// Takes in the seconds from one moving picture to the next.
+    pub fn time_moving_frame(&mut self, seconds: f32) {
+        // A build or a save takes the GPU's time from the frames, and says nothing about their own cost.
+        if self.draft.picture.quality == Quality::Auto && self.building.is_none() && self.document.job.is_none() {
+            self.adaptive_quality.iter_mut().for_each(|adaptive| adaptive.record(seconds.into()));
+        }
     }
 
     /// Pauses, and takes one time step.

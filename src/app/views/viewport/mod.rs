@@ -13,7 +13,7 @@ use pointer::Pointer;
 use super::context::ViewContext;
 use super::probe::Probe;
 use crate::app::actions::Action;
-use crate::app::model::{AdaptiveQuality, NavigationMode, Session, Tool};
+use crate::app::model::{NavigationMode, Session, Tool};
 use crate::error::Result;
 use crate::gpu::{Download, Gpu, Texture};
 use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Renderer, Shot, ViewCamera};
@@ -44,8 +44,6 @@ pub(in crate::app) struct Viewport {
     /// The real seconds that animate ripples, plants and particles. They pass only while the world plays, and wrap
     /// every hour.
     ripple_time: f32,
-    /// `None` on a software adapter, where `auto` is always `draft`.
-    adaptive_quality: Option<AdaptiveQuality>,
     /// Whether the last frame drew a moving picture, so that the time since then is a frame's cost.
     was_moving: bool,
 }
@@ -71,7 +69,6 @@ impl Viewport {
             surface_rise: 0.0,
             ground_query: None,
             ripple_time: 0.0,
-            adaptive_quality: (!gpu.is_software()).then(|| AdaptiveQuality::new(gpu.is_discrete())),
             was_moving: false,
         }
     }
@@ -82,6 +79,12 @@ impl Viewport {
         let session = view.session;
         let rect = ui.available_rect_before_wrap();
         self.input = None;
+        if let Some(renderer) = session.warm_renderer.take() {
+            self.renderer = renderer;
+        }
+        if std::mem::take(&mut self.was_moving) {
+            view.emit(Action::TimeMovingFrame(frame_seconds(ui)));
+        }
         // There is no viewport while the plant editor takes its place, or while no world has been built.
         if session.workspace.shows_studio || rect.size().min_elem() < 1.0 || session.is_blank {
             return Ok(());
@@ -144,9 +147,10 @@ impl Viewport {
         let is_busy =
             is_moving || session.building.is_some() || ring.is_some() || ui.input(|input| input.pointer.any_down());
         let pixels = rect.size() * ui.pixels_per_point();
-        let (quality, busy_fraction) = self.choose_quality(ui, session, is_moving, pixels.x * pixels.y);
+        let quality = session.picture_quality(session.draft.picture.quality);
+        self.was_moving = is_moving;
         // The picture has fewer pixels while it changes or a brush's ring is on it.
-        let scale = if is_busy { busy_fraction.sqrt() } else { 1.0 };
+        let scale = if is_busy { busy_pixel_fraction(session, quality, pixels.x * pixels.y).sqrt() } else { 1.0 };
         let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
 
         let shot =
@@ -182,20 +186,14 @@ impl Viewport {
         }
         Ok(())
     }
+}
 
-    /// The quality of this frame's picture, and the fraction of the viewport's `pixels` to draw while it changes.
-    fn choose_quality(&mut self, ui: &Ui, session: &Session, is_moving: bool, pixels: f32) -> (QualitySettings, f32) {
-        let wanted = session.draft.picture.quality;
-        let was_moving = std::mem::replace(&mut self.was_moving, is_moving);
-        let Some(adaptive) = self.adaptive_quality.as_mut().filter(|_| wanted == Quality::Auto) else {
-            let quality = QualitySettings::live(wanted, session.world.gpu().is_software());
-            return (quality, if quality.is_detailed { 1.0 } else { (DRAFT_PIXELS / pixels).min(1.0) });
-        };
-        // A build or a save takes the GPU's time from the frames, and says nothing about their own cost.
-        if was_moving && is_moving && session.building.is_none() && session.document.job.is_none() {
-            adaptive.record(frame_seconds(ui).into());
-        }
-        (QualitySettings::live(adaptive.quality(), false), adaptive.pixel_fraction())
+/// The fraction of the viewport's `pixels` that a picture is drawn with while it changes.
+fn busy_pixel_fraction(session: &Session, quality: QualitySettings, pixels: f32) -> f32 {
+    match &session.adaptive_quality {
+        Some(adaptive) if session.draft.picture.quality == Quality::Auto => adaptive.pixel_fraction(),
+        _ if quality.is_detailed => 1.0,
+        _ => (DRAFT_PIXELS / pixels).min(1.0),
     }
 }
 

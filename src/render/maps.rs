@@ -53,6 +53,8 @@ pub(super) struct MapInputs<'a> {
 pub(super) struct Maps {
     /// The identity of the world that the maps were made for.
     pub world: u64,
+    /// Counts the updates of the heightfield and the terrain types, whole or in part.
+    updates: u64,
     heightfield: Texture,
     slopes: Pyramid,
     wetness: Pyramid,
@@ -75,6 +77,7 @@ impl Maps {
         let shadow_side = quality.shadow_side.min(4 * grid.size[0].max(grid.size[1]));
         Self {
             world: world.revision().world,
+            updates: 0,
             heightfield: Texture::new(gpu, "heightfield", grid.size, Rg32Float),
             slopes: Pyramid::new(gpu, "slopes", grid.size, Rgba16Float),
             wetness: Pyramid::new(gpu, "wetness", grid.size, Rgba16Float),
@@ -106,17 +109,20 @@ impl Maps {
     ) -> Result<Bindings> {
         let globals = globals.texture("heightfield", &self.heightfield);
         let globals = world.bind_rule_inputs(globals)?;
-        let revision = world.revision();
         let lags = from.budget.lags;
         for rectangle in self.heightfield_updates.due(world, from.is_submerged, 0, from.budget) {
             let bases = globals.clone().texture("slopes", self.slopes.base()).texture("wetness", self.wetness.base());
             rectangle.run(commands, "render/derive_maps", &bases);
             self.slopes.update_mips(commands, &rectangle);
             self.wetness.update_mips(commands, &rectangle);
+            self.updates += 1;
         }
         for rectangle in self.surface_updates.due(world, from.rules.clone(), lags.terrain_types, from.budget) {
             self.surface.evaluate_in(world.gpu(), commands, &globals, from.rules, &rectangle)?;
+            self.updates += 1;
         }
+        // The overview and the shadows are made from those maps, which may go on changing after the fields have stopped.
+        let revision = Revision { fields: self.updates, ..world.revision() };
         let globals = self.surface.bind(globals);
         let globals =
             world.canvas().iter().fold(globals, |globals, canvas| globals.texture("overlay", &canvas.texture));

@@ -108,8 +108,8 @@ settings! {
 
 settings! {
     struct PictureSettings {
-        /// How much work goes into a picture. `auto` is `draft` for the window on a software adapter, and otherwise
-        /// `high`.
+        /// How much work goes into a picture. `auto` is `high` for a saved picture. In the window it is the best that
+        /// holds 30 frames a second, or `draft` on a software adapter.
         quality: Quality = Quality::Auto;
         /// A saved picture is drawn this many times as wide, and averaged down. By default 2 at `high` quality, and
         /// otherwise 1.

@@ -7,7 +7,17 @@ use crate::gpu::Counters;
 
 #[test]
 fn a_small_dab_and_its_undo_cost_the_same_on_any_grid() {
-    let [small, large] = [512, 2048].map(|side| {
+    assert_edits_cost_the_same([160, 320]);
+}
+
+#[test]
+#[ignore = "builds a large world"]
+fn a_small_dab_and_its_undo_cost_the_same_on_a_large_grid() {
+    assert_edits_cost_the_same([512, 2048]);
+}
+
+fn assert_edits_cost_the_same(sides: [u32; 2]) {
+    let [small, large] = sides.map(|side| {
         let mut session = session(&format!("terrain = {{ generator = 'flat', cells = [{side}, {side}] }}\n[water]"));
         let mut edit = || {
             for tool in [Tool::Raise, Tool::Channel, Tool::Pour] {
@@ -19,6 +29,7 @@ fn a_small_dab_and_its_undo_cost_the_same_on_any_grid() {
         edit();
         Counters::during(edit)
     });
+    println!("six dabs, an undo and a redo on {sides:?} cells a side: {large:?}");
     assert_eq!(small, large);
     assert!(small.waits == 0 && (1..4 << 20).contains(&small.bytes_moved), "{small:?}");
 }
@@ -28,7 +39,7 @@ fn the_window_never_waits_or_compiles_while_it_plays_sculpts_undoes_and_autosave
     let home = tempfile::tempdir().unwrap();
     let systems =
         "water = { rain = 50, gauges = [{ name = 'a', at = [99, 99] }] }\n[erosion]\n[snow]\n[moisture]\n[fire]";
-    let life = "clouds.cells = [16, 16, 8]\necosystem = { years = 1, species = ['grass'], limit = 500 }";
+    let life = "clouds.cells = [16, 16]\necosystem = { years = 1, species = ['grass'], limit = 500 }";
     let scene = Scene::from_toml(&format!("{LAND}\n{life}\n{systems}")).unwrap();
     let mut harness = window_on(Gpu::for_one_test(), scene, Some(home.path()));
     harness.state_mut().preferences.autosave_seconds = 0.0;

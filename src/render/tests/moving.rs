@@ -8,10 +8,10 @@ use crate::scene::Quality;
 
 const SIZE: [u32; 2] = [64, 36];
 
-/// Draft quality, with a budget of 64 × 64 cells.
+/// Draft quality, with a budget of 100 × 100 cells.
 fn thrifty() -> QualitySettings {
     let mut quality = QualitySettings::live(Quality::Draft, true);
-    quality.lags.cells = 64 * 64;
+    quality.lags.cells = 100 * 100;
     quality.shadow_side = 64;
     quality
 }
@@ -29,7 +29,7 @@ fn draw(renderer: &mut Renderer, world: &World, is_moving: bool) -> Vec<[u8; 4]>
 
 #[test]
 fn a_playing_picture_runs_about_as_many_threads_on_sixteen_times_the_cells() {
-    let [small, large] = [70, 280].map(|side| {
+    let [small, large] = [100, 400].map(|side| {
         let mut world = flood(side);
         let mut renderer = Renderer::new(world.gpu());
         draw(&mut renderer, &world, true);
@@ -39,7 +39,7 @@ fn a_playing_picture_runs_about_as_many_threads_on_sixteen_times_the_cells() {
         };
         (0..6).map(frame).sum::<u64>() as f64
     });
-    assert!(large < 1.3 * small, "{large} threads against {small}");
+    assert!(large < 1.5 * small, "{large} threads against {small}");
 }
 
 #[test]

@@ -69,7 +69,8 @@ impl Plane {
     #[track_caller]
     fn assert_matched_by(&self, found: &Self, before: &Self, tolerance: f64) {
         let worst = |other: &Self| self.map_cells().map(|cell| (self[cell] - other[cell]).abs()).greatest();
-        assert!(worst(found) < tolerance, "the GPU is off by {}", worst(found));
+        let place = self.map_cells().find(|cell| (self[*cell] - found[*cell]).abs() >= tolerance);
+        assert!(worst(found) < tolerance, "the GPU is off by {}, first at {place:?}", worst(found));
         assert!(worst(before) > 100.0 * tolerance, "too little happened to tell: {}", worst(before));
     }
 }

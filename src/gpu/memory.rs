@@ -24,9 +24,14 @@ impl Gpu {
         if wanted < PROBE_BYTES {
             return wanted;
         }
-        // A software adapter has no budget of its own, and its allocations fail when the process runs out.
-        let prober = self.shared.prober.get_or_init(|| (!self.is_software()).then(|| self.open_prober()).flatten());
-        let device = prober.as_ref().unwrap_or(&self.device);
+        let blocks = wanted / PROBE_BYTES;
+        let granted = if self.is_software() { probe_process(blocks) } else { self.probe_device(blocks) };
+        if granted == blocks { wanted } else { granted * PROBE_BYTES }
+    }
+
+    /// How many of these blocks the driver grants.
+    pub(super) fn probe_device(&self, blocks: u64) -> u64 {
+        let device = self.shared.prober.get_or_init(|| self.open_prober()).as_ref().unwrap_or(&self.device);
         let descriptor = wgpu::BufferDescriptor {
             label: Some("probe"),
             size: PROBE_BYTES,
@@ -38,14 +43,14 @@ impl Gpu {
             let buffer = device.create_buffer(&descriptor);
             pollster::block_on(scope.pop()).is_none().then_some(buffer)
         };
-        let reserved: Vec<_> = (0..wanted / PROBE_BYTES).map_while(reserve).collect();
-        if reserved.len() as u64 == wanted / PROBE_BYTES { wanted } else { reserved.len() as u64 * PROBE_BYTES }
+        let reserved: Vec<_> = (0..blocks).map_while(reserve).collect();
+        reserved.len() as u64
     }
 
     /// A second device on the same adapter, which refuses allocations past the driver's budget for this process. The
     /// working device must not: wgpu would hold the 256 MB heap of a card's host-visible memory to the same share, and
     /// lose the device when an upload did not fit there.
-    pub(super) fn open_prober(&self) -> Option<wgpu::Device> {
+    fn open_prober(&self) -> Option<wgpu::Device> {
         let thresholds =
             wgpu::MemoryBudgetThresholds { for_resource_creation: Some(MAX_MEMORY_PERCENT), for_device_loss: None };
         let adapters = pollster::block_on(instance_with(thresholds).enumerate_adapters(wgpu::Backends::all()));
@@ -53,4 +58,16 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { memory_hints: wgpu::MemoryHints::MemoryUsage, ..Default::default() };
         pollster::block_on(adapter.request_device(&descriptor)).ok().map(|(device, _)| device)
     }
+}
+
+/// How many of these blocks the process can allocate, which is what limits a software adapter. Its driver is not asked,
+/// because Mesa 26 grants memory that it cannot map, and crashes later.
+fn probe_process(blocks: u64) -> u64 {
+    let reserve = |_| {
+        let mut block = Vec::<u8>::new();
+        block.try_reserve_exact(PROBE_BYTES as usize).ok().map(|()| block)
+    };
+    let reserved: Vec<_> = (0..blocks).map_while(reserve).collect();
+    // This keeps the compiler from removing allocations that are never used.
+    std::hint::black_box(reserved).len() as u64
 }

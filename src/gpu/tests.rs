@@ -175,7 +175,7 @@ fn flags_that_a_shader_lacks_compile_nothing_and_precompiled_kernels_are_found()
 #[test]
 fn memory_is_probed_on_a_second_device_of_the_same_adapter() {
     let gpu = Gpu::for_one_test();
-    gpu.shared.prober.set(Some(gpu.open_prober().unwrap())).unwrap();
-    assert_eq!(gpu.available_memory(130 << 20), 130 << 20);
+    assert_eq!(gpu.probe_device(2), 2);
+    assert!(gpu.shared.prober.get().unwrap().is_some());
     assert!(gpu.bytes_in_use().unwrap_or(0) < 1 << 20);
 }

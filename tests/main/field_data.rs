@@ -59,7 +59,7 @@ fn malpasset_reaches_the_police_marks_and_the_transformers() {
     assert_under(
         "Malpasset's RMS miss in metres",
         (marks.iter().map(|mark| miss(mark).powi(2)).sum::<f64>() / marks.len() as f64).sqrt(),
-        4.2,
+        3.7,
     );
 
     let rows = folder.gauges();

@@ -190,20 +190,37 @@ fn naming_a_file_on_resuming_reads_it_afresh() {
     }
 }
 
+/// A limit on a file's size stands in for a full disk. It is set only once the run has all its memory, because newer
+/// software adapters keep theirs in a file, and crash if that cannot grow.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_full_disk_is_reported_and_leaves_the_last_world_whole() {
+    use std::process::{Command, Stdio};
+    let folder = Folder::new();
+    folder.write("scene.toml", "terrain.cells = [100, 100]\nwater.rain = 90");
+    let script = "trap '' XFSZ; exec \"$0\" run scene.toml --out out --steps 1000000000000 --checkpoint 0.2";
+    let mut shell = Command::new("sh");
+    let mut run = Process(
+        shell.args(["-c", script]).arg(program()).current_dir(folder.path("")).stderr(Stdio::piped()).spawn().unwrap(),
+    );
+    wait_for("a checkpoint", || folder.path("out/world.landform").exists());
+    assert!(
+        Command::new("prlimit").args(["--fsize=4096", "--pid", &run.0.id().to_string()]).status().unwrap().success()
+    );
+    run.signal("INT");
+    let message = std::io::read_to_string(run.0.stderr.take().unwrap()).unwrap();
+    assert!(run.exit_code() == Some(1) && message.contains("world.landform: cannot write"), "{message}");
+    assert_eq!(folder.names("out"), ["world.landform"]);
+    landform::World::new(gpu(), &landform::Scene::open(folder.path("out/world.landform")).unwrap()).unwrap();
+}
+
 #[cfg(unix)]
 #[test]
-fn a_kill_during_a_save_or_a_full_disk_leaves_the_old_world_whole() {
+fn a_kill_during_a_save_leaves_the_old_world_whole() {
     let folder = Folder::new();
     folder.run("terrain.cells = [8, 8]", "");
     let old = folder.read("out/world.landform");
     let arguments = "run scene.toml --out out --set terrain.cells=[1500,1500]";
-
-    // The limit on a file's size stands in for a full disk.
-    let limited = format!("trap '' XFSZ; set -f; ulimit -f 64; exec \"$0\" {arguments}");
-    let mut shell = std::process::Command::new("sh");
-    let output = shell.args(["-c", &limited]).arg(program()).current_dir(folder.path("")).output().unwrap();
-    assert!(String::from_utf8_lossy(&output.stderr).contains("world.landform: cannot write"), "{output:?}");
-    assert!(folder.read("out/world.landform") == old);
 
     let is_saving = || {
         let mut entries = std::fs::read_dir(folder.path("out")).unwrap().flatten();

@@ -116,6 +116,14 @@ impl PlantList {
         [&self.plants, &self.marks, &self.plant_count, &self.history].map(Buffer::bytes).iter().sum()
     }
 
+    /// Whether the next year can be submitted without waiting for the last one's count of plants.
+    pub(super) fn is_count_known(&self, gpu: &Gpu) -> bool {
+        match &self.count {
+            Count::Known(_) => true,
+            Count::Pending(readback) => readback.poll::<u32>(gpu).is_some(),
+        }
+    }
+
     /// Starts to read the living plants back from the GPU.
     pub(super) fn download_plants(&self, gpu: &Gpu) -> Pending<Vec<Plant>> {
         let list = self.plants.download(gpu);

@@ -95,6 +95,10 @@ impl System for Vegetation {
 
     fn run_due_events(&mut self, state: &mut State, pacing: Pacing) -> Result<bool> {
         let Some(ecosystem) = &mut self.ecosystem else { return Ok(false) };
+        // A frame must not wait, so a year that is due is put off while the one before it is in flight.
+        if matches!(pacing, Pacing::RealTime) && !ecosystem.stand.is_count_known(&state.gpu) {
+            return Ok(false);
+        }
         let now = state.clock.seconds();
         let rate = ecosystem.species.settings.time_lapse;
         let years = ecosystem.calendar.take_due(now, rate, pacing, YEARS_PER_BATCH, YEARS_PER_FRAME);

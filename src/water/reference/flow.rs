@@ -32,8 +32,8 @@ impl FlowState {
         }
     }
 
-    /// One step, as long as the one that `world` has just taken. It also returns the depths before the rain.
-    pub fn step(&self, world: &World) -> (Self, Plane) {
+    /// One step, as long as the one that `world` has just taken.
+    pub fn step(&self, world: &World) -> Self {
         let settings = world.settings().water().unwrap();
         let cell_size = world.grid().cell;
         let dt = f64::from(world.state().clock.save().wait(world.gpu()).unwrap().uniform().dt);
@@ -42,8 +42,10 @@ impl FlowState {
         // North and south take their water first, and east and west share what is left.
         let courant = |axis: usize, cell| self.velocities[axis][cell] * dt / cell_size[axis];
         let demand = |axis: usize, cell| courant(axis, cell).max(0.0) - courant(axis, cell - AXES[axis]).min(0.0);
-        let limiter =
-            |axis: usize, cell| if axis == 1 { 1.0 } else { ((1.0 - demand(1, cell)) / demand(0, cell)).min(1.0) };
+        let limiter = |axis: usize, cell| {
+            let remaining = 1.0 - demand(1, cell);
+            if axis == 0 && demand(0, cell) > remaining { remaining / demand(0, cell) } else { 1.0 }
+        };
         let upwind = |axis: usize, cell| if courant(axis, cell) > 0.0 { cell } else { cell + AXES[axis] };
         let water_flux = [0, 1].map(|axis| {
             map.derive(|cell| courant(axis, cell) * self.depth[upwind(axis, cell)] * limiter(axis, upwind(axis, cell)))
@@ -130,7 +132,7 @@ impl FlowState {
             }
         });
         let sediment = after(&self.sediment, &sediment_flux);
-        (Self { ground: self.ground.clone(), depth: rained_on, velocities, sediment }, depth)
+        Self { ground: self.ground.clone(), depth: rained_on, velocities, sediment }
     }
 }
 
@@ -169,18 +171,12 @@ fn a_step_agrees_with_its_reference_at_every_kind_of_edge() {
         let mut world = storm(&format!("edges = {edges}\n[erosion]"), 41);
         let before = FlowState::read(&world);
         world.step(1).unwrap();
-        let (expected, moved) = before.step(&world);
+        let expected = before.step(&world);
         let found = FlowState::read(&world);
         expected.depth.assert_matched_by(&found.depth, &before.depth, 2e-5);
         expected.sediment.assert_matched_by(&found.sediment, &before.sediment, 2e-6);
-        for (axis, along) in AXES.into_iter().enumerate() {
-            // The GPU rounds each flux down, so a cell that empties may keep a film of a few micrometres, which creeps.
-            let found = moved.derive(|cell| {
-                let velocity = found.velocities[axis][cell];
-                let upwind = if velocity > 0.0 { cell } else { cell + along };
-                if moved[upwind] <= WET && velocity.abs() < 0.01 { 0.0 } else { velocity }
-            });
-            expected.velocities[axis].assert_matched_by(&found, &before.velocities[axis], 1e-4);
+        for axis in 0..2 {
+            expected.velocities[axis].assert_matched_by(&found.velocities[axis], &before.velocities[axis], 1e-4);
         }
     }
 }

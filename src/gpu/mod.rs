@@ -30,7 +30,7 @@ pub(crate) use commands::{Commands, Draw, Geometry};
 pub(crate) use counters::Counters;
 pub(crate) use frame::Frame;
 pub(crate) use pending::Pending;
-pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT};
+pub(crate) use program::{COLOR_FORMAT, DEPTH_FORMAT, Purpose};
 pub(crate) use pyramid::Pyramid;
 pub(crate) use rectangle::{MovingRectangle, Rectangle};
 pub(crate) use resources::{Buffer, PingPong, Texture};

@@ -1,11 +1,11 @@
-//! Compiles kernels before they are needed, and keeps the driver's pipelines from one run to the next.
+//! Compiles shaders before they are needed, and keeps the driver's pipelines from one run to the next.
 
 use std::io::Write;
 use std::path::PathBuf;
 
-use super::Gpu;
 use super::program::{Purpose, Variant};
 use super::shaders::{self, EMBEDDED, Resolved};
+use super::{Bindings, Gpu};
 use crate::error::Result;
 use crate::files;
 
@@ -29,6 +29,12 @@ impl Gpu {
             }
         }
         Ok(())
+    }
+
+    /// Compiles the variant of a shader that these bindings select. They need not hold its resources.
+    pub(crate) fn precompile_draw(&self, shader: &'static str, purpose: Purpose, bindings: &Bindings) -> Result<()> {
+        let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), purpose };
+        self.shared.programs.get(self, variant, &shaders::source).map(drop)
     }
 
     /// Gives the device the pipelines that an earlier run saved, if its backend has a pipeline cache.

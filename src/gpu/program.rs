@@ -39,7 +39,7 @@ pub(super) struct Variant {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) enum Purpose {
+pub(crate) enum Purpose {
     Kernel,
     Picture {
         samples: u32,

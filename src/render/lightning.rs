@@ -11,7 +11,7 @@ use crate::gpu::{Bindings, Buffer, Gpu, shader_struct};
 use crate::random::Random;
 use crate::world::World;
 
-/// The number of different bolt shapes. Each is grown when it is first needed.
+/// The number of different bolt shapes.
 const SHAPES: u32 = 6;
 const MAX_VISIBLE: usize = 4;
 /// How long a flash lasts in the window, in real seconds. The water's pace converts it to simulated time.
@@ -29,6 +29,23 @@ pub(super) struct Bolts {
 }
 
 impl Bolts {
+    /// Grows every shape now, if lightning will strike this world. Growing one waits for the GPU.
+    pub fn grow_ahead(&mut self, world: &World) -> Result<()> {
+        let shapes = if world.next_lightning_strike().is_some() { SHAPES } else { 0 };
+        (0..shapes).try_for_each(|index| self.shape(world.gpu(), index).map(drop))
+    }
+
+    /// A shape's buffer of segments, and their count.
+    fn shape(&mut self, gpu: &Gpu, index: u32) -> Result<&(Buffer, u32)> {
+        Ok(match self.shapes.entry(index) {
+            Entry::Occupied(known) => known.into_mut(),
+            Entry::Vacant(unknown) => {
+                let links = grow_segments(gpu, index)?;
+                unknown.insert((Buffer::array(gpu, "links", &links), links.len() as u32))
+            }
+        })
+    }
+
     /// Returns the bindings and the quad count of each bolt that is visible now.
     pub fn visible(&mut self, world: &World) -> Result<Vec<(Bindings, u32)>> {
         let now = world.time();
@@ -42,13 +59,7 @@ impl Bolts {
             .map_or(clear_top, |clouds| clouds.base_and_thickness()[0] + 0.1 * clouds.base_and_thickness()[1]);
         let mut flashes = Vec::new();
         for strike in world.lightning_strikes(now - seconds, now).into_iter().rev().take(MAX_VISIBLE) {
-            let (links, count) = match self.shapes.entry(strike.seed % SHAPES) {
-                Entry::Occupied(known) => known.into_mut(),
-                Entry::Vacant(unknown) => {
-                    let links = grow_segments(world.gpu(), *unknown.key())?;
-                    unknown.insert((Buffer::array(world.gpu(), "links", &links), links.len() as u32))
-                }
-            };
+            let (links, count) = self.shape(world.gpu(), strike.seed % SHAPES)?;
             let bolt = LightningBolt {
                 base: strike.metres,
                 // The high bits of the seed give a random rotation about the vertical.

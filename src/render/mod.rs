@@ -117,11 +117,17 @@ impl Renderer {
         let appearance = Appearance::new(world, Some(&shot.camera))?;
         let view = View::new(world, &appearance, shot);
         let mut commands = Commands::new(gpu);
-        let cached = self.resources.take().filter(|resources| resources.quality == quality);
-        let mut resources = cached.unwrap_or_else(|| RenderResources::new(gpu, &mut commands, quality));
+        let mut resources = match self.resources.take() {
+            Some(resources) => resources.at_quality(gpu, &mut commands, quality),
+            None => RenderResources::new(gpu, &mut commands, quality),
+        };
         let globals = resources.prepare(&mut commands, world, &appearance, &view, shot)?;
         let (globals, visible_plants) =
             resources.vegetation.cull(&mut commands, globals, world, &appearance, &view, &shot.camera)?;
+        if shot.is_warm_up {
+            warm_up::precompile_occasional_draws(gpu, &globals, quality)?;
+            resources.lightning.grow_ahead(world)?;
+        }
 
         let grid = world.grid();
         let has_horizon = appearance.surround == Surround::Horizon;
@@ -179,6 +185,15 @@ impl RenderResources {
             maps: None,
             frame: None,
         }
+    }
+
+    /// These resources, or new ones if the quality differs. What does not depend on the quality is kept.
+    fn at_quality(self, gpu: &Gpu, commands: &mut Commands, quality: QualitySettings) -> Self {
+        if quality == self.quality {
+            return self;
+        }
+        let fresh = Self::new(gpu, commands, quality);
+        Self { vegetation: fresh.vegetation.with_plants_of(self.vegetation), lightning: self.lightning, ..fresh }
     }
 
     /// Draws everything transparent: the clouds, and then the lightning and the particles.

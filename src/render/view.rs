@@ -35,6 +35,8 @@ pub(crate) struct Shot {
     pub is_moving: bool,
     /// The fraction of the diffusion-limited aggregation cluster's growth to show.
     pub growth: f32,
+    /// Whether to compile, too, the shaders that only some later pictures will need.
+    pub is_warm_up: bool,
 }
 
 impl Shot {
@@ -51,6 +53,7 @@ impl Shot {
             brush: None,
             is_moving: false,
             growth: 1.0,
+            is_warm_up: false,
         }
     }
 }

@@ -101,6 +101,11 @@ impl World {
         self.state.config.environment.lightning.strikes(self.grid(), after, until)
     }
 
+    /// The simulated time of the next lightning strike, if there will be one.
+    pub(crate) fn next_lightning_strike(&self) -> Option<f64> {
+        self.state.config.environment.lightning.next_time(self.grid(), self.time())
+    }
+
     /// The field that is being painted, if any.
     pub(crate) fn canvas(&self) -> Option<&Canvas> {
         self.canvas.as_ref()

@@ -55,8 +55,8 @@ pub(in crate::app) struct Building {
 
 impl Builder {
     /// Starts a thread that builds the scene's world, and sends its progress, its previews and its result.
-    /// `quality` is what the window will draw it at.
-    pub fn start(gpu: &Gpu, scene: &Scene, quality: QualitySettings) -> Self {
+    /// The window may draw it at any of the `qualities`, and starts with the last.
+    pub fn start(gpu: &Gpu, scene: &Scene, qualities: Vec<QualitySettings>) -> Self {
         let gpu = gpu.clone();
         let scene = scene.clone();
         let (sender, events) = channel();
@@ -78,7 +78,7 @@ impl Builder {
                     .send(BuildEvent::Progress(carving.fraction()))
                     .map_or(ControlFlow::Break(()), ControlFlow::Continue)
             };
-            let built = build(&gpu, &scene, quality, &mut observer);
+            let built = build(&gpu, &scene, &qualities, &mut observer);
             drop(sender.send(BuildEvent::Built(Box::new(built))));
         };
         Self { events, thread: std::thread::spawn(work) }
@@ -105,7 +105,7 @@ impl Builder {
 fn build(
     gpu: &Gpu,
     scene: &Scene,
-    quality: QualitySettings,
+    qualities: &[QualitySettings],
     observer: &mut dyn FnMut(&CarvingProgress) -> ControlFlow<()>,
 ) -> Result<(World, Option<Renderer>)> {
     Renderer::check_scene(gpu, scene)?;
@@ -115,7 +115,7 @@ fn build(
         World::observed(gpu, scene, observer)
     })?;
     world.warm_up()?;
-    let renderer = Renderer::warmed_up(&world, quality).ok();
+    let renderer = Renderer::warmed_up(&world, qualities).ok();
     gpu.save_pipeline_cache();
     Ok((world, renderer))
 }

@@ -2,8 +2,9 @@
 
 use super::brushes::{session, stroke};
 use super::*;
-use crate::app::model::Tool;
+use crate::app::model::{AdaptiveQuality, Tool};
 use crate::gpu::Counters;
+use crate::scene::Quality;
 
 #[test]
 fn a_small_dab_and_its_undo_cost_the_same_on_any_grid() {
@@ -39,8 +40,9 @@ fn the_window_never_waits_or_compiles_while_it_plays_sculpts_undoes_and_autosave
     let home = tempfile::tempdir().unwrap();
     let systems =
         "water = { rain = 50, gauges = [{ name = 'a', at = [99, 99] }] }\n[erosion]\n[snow]\n[moisture]\n[fire]";
+    let storm = "weather.lightning = 3600";
     let life = "clouds.cells = [16, 16]\necosystem = { years = 1, species = ['grass'], limit = 500 }";
-    let scene = Scene::from_toml(&format!("{LAND}\n{life}\n{systems}")).unwrap();
+    let scene = Scene::from_toml(&format!("{LAND}\n{life}\n{storm}\n{systems}")).unwrap();
     let mut harness = window_on(Gpu::for_one_test(), scene, Some(home.path()));
     harness.state_mut().preferences.autosave_seconds = 0.0;
     let counters = Counters::during(|| {
@@ -56,6 +58,36 @@ fn the_window_never_waits_or_compiles_while_it_plays_sculpts_undoes_and_autosave
     let session = harness.state();
     assert!(session.world.steps() > 20 && session.history.counts() == [2, 0] && session.problem.is_none());
     assert!(session.document.autosave.written().is_some());
+    assert!(!session.world.lightning_strikes(0.0, session.world.time()).is_empty());
+    assert_eq!((counters.waits, counters.compiles), (0, 0));
+}
+
+#[test]
+#[ignore = "compiles every quality's shaders"]
+fn the_window_never_waits_or_compiles_as_its_quality_adapts() {
+    let mut harness = window_on(Gpu::for_one_test(), Scene::from_toml(LAND).unwrap(), None);
+    let session = &mut harness.state_mut().session;
+    session.adaptive_quality = Some(AdaptiveQuality::new(true));
+    let stormy = format!("{LAND}\nweather.lightning = 3600\n[surface]\n[vegetation]\n[water]");
+    session.build(Scene::from_toml(&stormy).unwrap(), true);
+    finish_building(session);
+    session.playing = true;
+    let mut drawn = Vec::new();
+    let counters = Counters::during(|| {
+        for (hour, distance) in [(12.0, 200.0), (0.0, 200.0), (12.0, 3.0), (12.0, 2000.0)] {
+            let session = &mut harness.state_mut().session;
+            session.draft.sky.get_or_insert_default().hour = hour;
+            session.draft.camera.distance = Some(distance);
+            harness.run_steps(3);
+            let session = &mut harness.state_mut().session;
+            drawn.extend(session.adaptive_quality.as_ref().map(AdaptiveQuality::quality));
+            (0..15).for_each(|_| session.time_moving_frame(0.2));
+        }
+    });
+    assert!(
+        [Quality::High, Quality::Medium, Quality::Draft].iter().all(|quality| drawn.contains(quality)),
+        "{drawn:?}"
+    );
     assert_eq!((counters.waits, counters.compiles), (0, 0));
 }
 

@@ -105,6 +105,11 @@ impl Vegetation {
         }
     }
 
+    /// Takes the models and the decorative plants of `other`. They are slow to make, and suit every quality.
+    pub fn with_plants_of(self, other: Self) -> Self {
+        Self { scenery: other.scenery, models: other.models, ..self }
+    }
+
     /// Updates the models and the canopy map, and adds them and the plants to `globals`.
     pub fn refresh(
         &mut self,

@@ -26,7 +26,9 @@ fn a_thousand_steps_take_at_most_eight_round_trips() {
             by_time.round_trips,
             timed.steps()
         );
-        assert!(by_count.round_trips == 1 && by_time.round_trips <= 8, "{water}: {by_count:?} and {by_time:?}");
+        // A count of steps needs no round trip at all if its last submission has ended by the time it is asked for.
+        assert!(by_count.waits > 0 && by_count.round_trips <= 1, "{water}: {by_count:?}");
+        assert!(by_time.round_trips <= 8, "{water}: {by_time:?}");
         assert_eq!(timed.time(), counted.time());
         assert!((990..1100).contains(&timed.steps()), "{water}: {} steps", timed.steps());
     }

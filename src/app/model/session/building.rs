@@ -85,7 +85,8 @@ impl Session {
             self.draft = scene.settings.clone();
             self.scene = scene.clone();
         }
-        let builder = Builder::start(self.world.gpu(), &scene, self.picture_quality(scene.settings.picture.quality));
+        let builder =
+            Builder::start(self.world.gpu(), &scene, self.qualities_to_prepare(scene.settings.picture.quality));
         self.building =
             Some(Building { builder, scene, progress: 0.0, is_new, is_first: false, replaced: None, before: None });
         self.problem = None;

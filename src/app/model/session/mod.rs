@@ -160,6 +160,14 @@ impl Session {
         QualitySettings::live(adaptive.map_or(wanted, AdaptiveQuality::quality), self.world.gpu().is_software())
     }
 
+    /// The qualities whose shaders the window may come to need by itself, and last the one that it draws at now.
+    /// `high` has the shaders of `medium`.
+    fn qualities_to_prepare(&self, wanted: Quality) -> Vec<QualitySettings> {
+        let adapts = self.adaptive_quality.is_some() && wanted == Quality::Auto;
+        let others = if adapts { &[Quality::Draft, Quality::Medium][..] } else { &[] };
+        others.iter().chain([&wanted]).map(|quality| self.picture_quality(*quality)).collect()
+    }
+
     /// Takes in the seconds from one moving picture to the next.
     pub fn time_moving_frame(&mut self, seconds: f32) {
         // A build or a save takes the GPU's time from the frames, and says nothing about their own cost.

@@ -126,7 +126,7 @@ use crate::app::open as open_window;
 fn open_window(
     _: crate::scene::Scene,
     _: Option<String>,
-    _: Option<crate::WaterKernel>,
+    _: Option<crate::gpu::WaterKernel>,
     _: bool,
     _: fn() -> bool,
 ) -> Result<()> {

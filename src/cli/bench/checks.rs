@@ -1,7 +1,10 @@
 //! Small cases with known answers, which a faulty driver or compiler would miss.
 
 use super::Result;
-use crate::{Gpu, Layer, Scene, WaterKernel, World};
+use crate::gpu::{Gpu, WaterKernel};
+use crate::raster::Raster;
+use crate::scene::Scene;
+use crate::world::{Layer, World};
 
 const GRAVITY: f64 = 9.81;
 /// Rough land at an altitude where an f32 resolves only a quarter of a millimetre.
@@ -78,7 +81,7 @@ fn weir(gpu: &Gpu) -> Result<f64> {
         "water = { edges = { west.flow = 7.5, east = 'open' }, pools = [{ from = [0, 0], to = [25, 15], level = 3 }] }";
     let mut scene = Scene::from_toml(water)?;
     let bed = (0..30).map(|index| if index % 10 == 5 { 3.0 } else { 0.0 }).collect();
-    scene.set_raster("terrain.file", &crate::Raster::from_values(10, 3, bed)?.with_cell_size(5.0)?)?;
+    scene.set_raster("terrain.file", &Raster::from_values(10, 3, bed)?.with_cell_size(5.0)?)?;
     let mut world = World::new(gpu, &scene)?;
     world.advance(200.0)?;
     let exact = 1.5 * (0.5f64.powi(2) / GRAVITY).cbrt();

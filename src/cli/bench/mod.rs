@@ -6,7 +6,7 @@ mod timings;
 use serde_json::json;
 
 use super::headless::{Options, Result, print};
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, WaterKernel};
 use checks::Check;
 use timings::Timing;
 
@@ -23,12 +23,12 @@ pub(super) struct Arguments {
     adapter: Option<String>,
     /// Check and time only this variant of the water step: tiled or march [default: both]
     #[arg(long, value_name = "VARIANT")]
-    kernel: Option<crate::WaterKernel>,
+    kernel: Option<WaterKernel>,
 }
 
 /// Runs the checks and the timings. It fails if any check does. `earlier` are the options before the command's name.
 pub(super) fn bench(arguments: &Arguments, earlier: &Options) -> Result<()> {
-    use crate::WaterKernel::{Auto, March, Tiled};
+    use WaterKernel::{Auto, March, Tiled};
     let gpu = Gpu::headless(arguments.adapter.as_deref().or(earlier.adapter.as_deref()))?;
     let asked = arguments.kernel.or(earlier.kernel).unwrap_or(gpu.water_kernel);
     let gpu = gpu.with_kernel(asked);

@@ -3,7 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::Result;
-use crate::{ErrorKind, Gpu, Renderer, Scene, WaterKernel, World};
+use crate::error::ErrorKind;
+use crate::gpu::{Gpu, WaterKernel};
+use crate::render::Renderer;
+use crate::scene::Scene;
+use crate::world::World;
 
 /// The sides of the grids, from the one that `--quick` stops at.
 const SIDES: [u32; 4] = [256, 1024, 2048, 4096];

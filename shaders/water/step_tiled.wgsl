@@ -1,6 +1,8 @@
 // The water step for GPUs. A workgroup loads a tile and its halo into workgroup memory, computes each face's flux once,
 // and then steps one cell in each thread. A tile with no change in it or around it is skipped whole.
 
+// As a uniform, this would make Mesa 22 compile the kernel again at every dispatch, and leak each copy.
+#stored forcing
 #import water/cell
 
 // A tile's cells, as in `src/water/active_cells.rs`. A row of 32 reads workgroup memory with no bank conflicts.

@@ -1,12 +1,12 @@
-// What the two erosion kernels share. They run only once in several steps of the water, and `clock.erosion_interval` is
+// What the erosion kernels share. They run only once in several steps of the water, and `clock.erosion_interval` is
 // the time since their last run.
 
 #import fields/ground
 #import fields/time
 #import fields/water
 
-// Erosion is sped up by a time-lapse factor, which `capacity`, `bank_cutting`, `smoothing` and `sliding` already
-// include.
+// Erosion is sped up by a time-lapse factor, which `capacity`, `incision`, `bank_cutting`, `smoothing` and
+// `sliding` already include.
 struct ErosionUniform {
     // The greatest concentration: metres of sediment for each metre of water.
     capacity: f32,
@@ -38,6 +38,17 @@ struct ErosionUniform {
     weakening: f32,
     // The water that saturates the soil, in metres.
     soil_capacity: f32,
+    // Manning's n², unless a raster gives it.
+    manning_squared: f32,
+    // The coefficient of the stream power law, in 1/s.
+    incision: f32,
+    // The time constant of deposition on level ground, in seconds.
+    settling_time: f32,
+    // The slope on which deposition is half as fast.
+    fan_slope: f32,
+    // The amplitude of the noise in the erodibility's logarithm.
+    variation: f32,
+    seed: u32,
     // 1 if entrained ground vanishes, in place of being transported.
     simple_rule: u32,
 }

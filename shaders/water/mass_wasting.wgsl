@@ -8,8 +8,8 @@ const MAX_RELAXATION = 1.0 / 12.0;
 // A bank with this many metres of soil erodes as soil alone.
 const SOIL_COVER = 0.2;
 
-// What `water/entrainment` has just written about the flow in each cell. x is the discharge that erodes banks or, below
-// 0, minus the depth of still water. y is `SlopeCell.depth`.
+// What `store_bank_forcing` has just written about the flow in each cell. x is the discharge that erodes banks or,
+// below 0, minus the depth of still water. y is `SlopeCell.depth`.
 @group(0) @binding(auto) var scratch: texture_2d<f32>;
 
 struct SlopeCell {

@@ -22,8 +22,9 @@ macro_rules! presets {
     };
 }
 
-pub(crate) const ALL: [Preset; 11] = presets![
+pub(crate) const ALL: [Preset; 12] = presets![
     "alpine",
+    "sandbox",
     "meadow",
     "arctic",
     "desert",

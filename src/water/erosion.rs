@@ -7,25 +7,41 @@
 //!
 //! | Symbol | Meaning | Unit |
 //! | --- | --- | --- |
-//! | `τ`, `τ_c` | bed shear stress, with n fixed at 0.03, and its critical value | Pa |
+//! | `τ`, `τ_c` | bed shear stress, with the water's Manning `n`, and its critical value | Pa |
 //! | `s`, `C` | suspended sediment and the transport capacity, as thicknesses of ground | m |
 //! | `c`, `k` | the greatest concentration, and the bed's erodibility against 1 for soil | 1 |
 //! | `E`, `D` | entrainment and deposition rates | m/s |
 //! | `L`, `w` | the adaptation length, and the settling velocity | m, m/s |
 //!
+//! The rule `stream-power` has other rates, of the kind in Davy and Lague (2009):
+//!
+//! ```text
+//! E = k · K · (1 − τ_c / τ) · (n q)^0.6 · S         D = s / (t_s · (1 + (S / S_f)²))
+//! ```
+//!
+//! | Symbol | Meaning | Unit |
+//! | --- | --- | --- |
+//! | `q`, `S` | discharge for each metre of width, and the slope of the water's surface | m²/s, 1 |
+//! | `K` | the coefficient of incision | 1/s |
+//! | `t_s`, `S_f` | the settling time, and the slope of fans | s, 1 |
+//!
 //! The water step advects the sediment. Every `EROSION_STEPS` steps, one kernel exchanges it with the bed, and another
 //! moves ground between neighbours by talus sliding, bank erosion and smoothing. There is one grain size, and the
 //! default rates are a time-lapse that is not calibrated to any soil. docs/erosion.md is its manual.
 
-use super::initial;
+use super::forcing::{Roughness, manning_squared};
+use super::{initial, water_settings};
 use crate::error::Result;
 use crate::fields::{CellField, Ground, Scratch, Sediment, SurfaceWater};
 use crate::gpu::{Commands, shader_struct};
 use crate::settings::{Field, choice, settings};
 use crate::system::{Cadence, Config, Declaration, EROSION_STEPS, LayerSpec, Setup, Stage, State, System};
 
+/// The coefficient of the stream power rule at a strength and a time-lapse of 1, in 1/s.
+const INCISION_RATE: f64 = 0.05;
+
 choice! {
-    enum Rule { Transport = "transport", Simple = "simple" }
+    enum Rule { Transport = "transport", Simple = "simple", StreamPower = "stream-power" }
 }
 
 settings! {
@@ -33,8 +49,17 @@ settings! {
         /// Off leaves the ground and its sediment as they are, and keeps these values.
         enabled: bool = true;
         /// `transport` entrains sediment and deposits it downstream. `simple` is Vlček's rule: ground vanishes under
-        /// fast water and is smoothed under still water.
+        /// fast water and is smoothed under still water. `stream-power` cuts gullies and builds fans
+        /// fast enough to watch.
         rule: Rule = Rule::Transport;
+        /// For `stream-power`: how fast running water cuts.
+        strength: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.1, 10.0);
+        /// For `stream-power`: how long sediment stays in the water on level ground. A longer time carries it further.
+        settling_time: f64 = 80.0 => unit("s").limits(1e-3, 1e9).log_slider(10.0, 2000.0);
+        /// For `stream-power`: the slope on which sediment settles half as fast. Fans start at about this slope.
+        fan_angle: f64 = 4.5 => unit("°").limits(0.01, 90.0).slider(0.5, 15.0);
+        /// For `stream-power`: noise in the erodibility, which makes gullies wind and branch. 1 leaves crags.
+        variation: f64 = 0.3 => limits(0.0, 3.0).slider(0.0, 1.5);
         /// How many times faster than the water the ground changes.
         time_lapse: f64 = 20.0 => unit("×").limits(0.0, 1000.0).slider(0.0, 100.0);
         /// The transport capacity of a torrent, as a fraction of its water's volume, before the time-lapse.
@@ -84,9 +109,8 @@ pub(super) fn tangent(degrees: f64) -> f32 {
 }
 
 impl ErosionSettings {
-    /// The settings in the kernels' units, with the time-lapse applied to the capacity, bank cutting, smoothing and
-    /// sliding. `soil_capacity` is the depth of water that saturated soil holds, in metres.
-    pub(super) fn uniform(&self, soil_capacity: f32) -> ErosionUniform {
+    /// The settings in the kernels' units, with the time-lapse applied to the capacity and to the rates.
+    fn uniform(&self, config: &Config) -> ErosionUniform {
         let lapsed = |rate: f64| (rate * self.time_lapse) as f32;
         ErosionUniform {
             capacity: lapsed(self.capacity),
@@ -103,7 +127,13 @@ impl ErosionSettings {
             rock_slope: tangent(self.rock_angle),
             roots: self.roots as f32,
             weakening: self.soaked_weakening as f32,
-            soil_capacity,
+            soil_capacity: config.environment.soil_capacity,
+            manning_squared: manning_squared(&water_settings(config)),
+            incision: lapsed(INCISION_RATE * self.strength),
+            settling_time: self.settling_time as f32,
+            fan_slope: tangent(self.fan_angle),
+            variation: self.variation as f32,
+            seed: config.environment.site.seed,
             simple_rule: (self.rule == Rule::Simple).into(),
         }
     }
@@ -148,12 +178,14 @@ impl System for Erosion {
 
     fn step(&mut self, commands: &mut Commands, state: &mut State) -> Result<()> {
         let Some(settings) = state.config.active::<ErosionSettings>() else { return Ok(()) };
-        let shared = state.bindings().constants("erosion", &settings.uniform(state.config.environment.soil_capacity));
+        let shared = (state.bindings().constants("erosion", &settings.uniform(&state.config)))
+            .flag("HAS_ROUGHNESS_MAP", state.fields.has::<Roughness>());
+        let exchange = if settings.rule == Rule::StreamPower { "water/stream_power" } else { "water/entrainment" };
         let fields = &mut state.fields;
         // The ground has no back buffer, so it passes through the water's, which the last kernel then overwrites.
         let entrained = fields.pair::<SurfaceWater>().back_buffer().clone();
         let bindings = fields.advance::<Sediment>(shared.clone().texture("ground_next", &entrained));
-        commands.run("water/entrainment", fields.grid.size, &bindings);
+        commands.run(exchange, fields.grid.size, &bindings);
         let bindings = shared.texture("ground", &entrained).texture("ground_next", fields.texture::<Ground>());
         commands.run("water/mass_wasting", fields.grid.size, &bindings);
         commands.run("water/bed", fields.grid.padded_size(), &fields.advance::<SurfaceWater>(fields.bindings()));

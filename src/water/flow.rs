@@ -1,7 +1,7 @@
 //! The system that steps the shallow-water equations.
 
 use super::active_cells::{ActiveCells, StepKind};
-use super::forcing::{self, Forcing};
+use super::forcing::{self, Forcing, Roughness};
 use super::{ErosionSettings, GRAVITY, WaterSettings, initial, steady, water_settings};
 use crate::error::Result;
 use crate::fields::{CellField, Inputs, MeanDepth, Sediment, Snowpack, SoilWater, SurfaceWater, field};
@@ -58,9 +58,10 @@ impl System for Flow {
                 Sediment::needed_if(true),
                 MaxDepth::needed_if(true),
                 MeanDepth::needed_if(true),
+                Roughness::needed_if(water_settings(config).manning.file.is_some()),
             ],
             cadence: Cadence::Steps(1),
-            private_bytes_per_cell: Forcing::bytes_per_cell(&water_settings(config)) + ActiveCells::BYTES_PER_CELL,
+            private_bytes_per_cell: Forcing::BYTES_PER_CELL + ActiveCells::BYTES_PER_CELL,
             buffer_bytes_per_cell: 0,
         }
     }
@@ -164,7 +165,6 @@ impl System for Flow {
         let (mut assets, mut warnings) = Default::default();
         let mut solver =
             Solver::new(tiny, WaterSettings::default(), &mut Inputs::new(&mut assets, &mut warnings, false))?;
-        solver.forcing.match_variant(&tiny.gpu, &original.forcing);
         solver.active_cells.match_variant(&tiny.gpu, &original.active_cells);
         Ok(Some(Box::new(Self { solver: Some(solver) })))
     }
@@ -213,6 +213,7 @@ impl Solver {
         let bindings = self
             .forcing
             .bind(state.bindings(), &self.settings, rain, is_all_active)
+            .flag("HAS_ROUGHNESS_MAP", state.fields.has::<Roughness>())
             .flag("HAS_RAIN_PATTERN", state.precipitation.has_pattern())
             .flag("CARRIES_SEDIMENT", kind.carries_sediment)
             .flag("TRACKS_MAX", updates_max_depth)

@@ -7,7 +7,7 @@ use super::inlets::{edge_fractions, source_fractions};
 use super::settings::Edge;
 use super::{WaterSettings, series};
 use crate::error::{Error, Result};
-use crate::fields::{Grid, Inputs, Values};
+use crate::fields::{Grid, Inputs, Values, field};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, shader_struct};
 use crate::raster::{Raster, cell_count, cells};
 use crate::series::Measure;
@@ -28,6 +28,19 @@ shader_struct!("water/forcing", WaterForcing);
 shader_struct!("water/inflow", InflowCell);
 shader_struct!("water/inflow", InflowTerm);
 
+field! {
+    /// Manning's n² at a cell's faces. It is allocated only if a raster gives the friction.
+    struct Roughness {
+        east,
+        south,
+    }
+    name: "roughness",
+    ghost_cells: true,
+    buffering: Single,
+    persistence: Transient,
+    stores: Nothing,
+}
+
 /// The forcing of one cell at one moment.
 pub(super) struct CellForcing {
     /// Rain and sources, less evaporation, in m/s.
@@ -41,9 +54,6 @@ pub(super) struct CellForcing {
 pub(super) struct Forcing {
     /// What sources add to each cell in m/s, and in the ghost cells the value of each boundary condition.
     inflow: Texture,
-    /// Manning's n² at each cell's east and south face. It is one texel, and unused, unless a raster gives the
-    /// friction.
-    roughness: Texture,
     /// The code of the west, east, north and south edge.
     edges: [f32; 4],
     /// The texels of `inflow` that hydrographs write, each with its range of `terms`.
@@ -68,10 +78,8 @@ pub(super) fn dependencies(settings: &WaterSettings) -> impl PartialEq + '_ {
 }
 
 impl Forcing {
-    /// The GPU memory for each cell: one f32 of inflow, and two of roughness if a raster gives it.
-    pub fn bytes_per_cell(settings: &WaterSettings) -> u64 {
-        4 + if settings.manning.file.is_some() { 8 } else { 0 }
-    }
+    /// The GPU memory for each cell, which is its inflow.
+    pub const BYTES_PER_CELL: u64 = 4;
 
     /// Reads the friction raster and the hydrographs that `settings` name, and lays them out on the world's grid.
     pub fn new(state: &State, settings: &WaterSettings, inputs: &mut Inputs) -> Result<Self> {
@@ -87,30 +95,17 @@ impl Forcing {
             varies: false,
             peak_edge_depth: 0.0,
         };
-        let manning = match settings.manning.file {
-            Some(_) => inputs.field::<WaterSettings>(grid, "water.manning", &settings.manning)?,
-            None => Values::Uniform(1.0),
-        };
-        let roughness = face_roughness(&state.gpu, grid, &manning, settings.edges.wraps())?;
+        if settings.manning.file.is_some() {
+            let manning = inputs.field::<WaterSettings>(grid, "water.manning", &settings.manning)?;
+            state.fields.write(&face_roughness(grid, &manning, settings.edges.wraps()))?;
+        }
         builder.add_edges(settings, inputs)?;
         for (index, source) in settings.sources.iter().enumerate() {
             let key = format!("water.sources.{index}");
             let fractions = source_fractions(grid, heights, source, &format!("{key}.at"))?;
             builder.add_flow(&source.flow, &format!("{key}.flow"), inputs, |_| fractions)?;
         }
-        builder.finish(&state.gpu, roughness)
-    }
-
-    /// Allocates a blank roughness texture if `other` has one, so that stepping a tiny world compiles the same variant
-    /// of the step kernel as the real one needs.
-    pub fn match_variant(&mut self, gpu: &Gpu, other: &Self) {
-        if other.has_roughness_map() {
-            self.roughness = Texture::new(gpu, "roughness", self.inflow.size(), wgpu::TextureFormat::Rg32Float);
-        }
-    }
-
-    fn has_roughness_map(&self) -> bool {
-        self.roughness.size() != [1; 2]
+        builder.finish(&state.gpu)
     }
 
     /// Binds the forcing for the step kernel. `rain` is the steady rain that the step must add itself, in m/s.
@@ -118,13 +113,11 @@ impl Forcing {
         let [west, east, north, south] = self.edges;
         let forcing = WaterForcing {
             edges: [east, west, south, north],
-            manning_squared: uniform_factor(&settings.manning).powi(2) as f32,
+            manning_squared: manning_squared(settings),
             rain,
             evaporation: (settings.evaporation * MM_PER_HOUR) as f32,
             is_all_active: is_all_active.into(),
         };
-        let bindings =
-            bindings.texture("roughness", &self.roughness).flag("HAS_ROUGHNESS_MAP", self.has_roughness_map());
         bindings.texture("inflow", &self.inflow).constants("forcing", &forcing)
     }
 
@@ -133,13 +126,13 @@ impl Forcing {
         let heights = &state.terrain.heights;
         let inflow = self.inflow.read::<f32>(&state.gpu)?;
         let pitch = self.inflow.size()[0] as usize;
-        let roughness = self.roughness.read::<[f32; 2]>(&state.gpu)?;
+        let roughness = state.fields.read::<Roughness>()?;
         let rain_pattern = state.precipitation.read_pattern(&state.gpu)?;
         let rain = state.precipitation.steady_rate();
         let evaporation = (settings.evaporation * MM_PER_HOUR) as f32;
         let forcing = |([column, row], ground): ([u32; 2], &f32)| {
             let texel = (row as usize + 1) * pitch + column as usize + 1;
-            let [friction, _] = roughness[texel.min(roughness.len() - 1)];
+            let friction = if settings.manning.file.is_some() { roughness[texel].east } else { 1.0 };
             let [columns, rows] = heights.size;
             let pattern = rain_pattern.at(row as usize * columns as usize + column as usize);
             let ghosts = [
@@ -179,14 +172,18 @@ impl Forcing {
     }
 }
 
+/// Manning's n² if it is uniform, or 1 if the `Roughness` field gives it.
+pub(super) fn manning_squared(settings: &WaterSettings) -> f32 {
+    uniform_factor(&settings.manning).powi(2) as f32
+}
+
 /// A uniform field's value, or 1 for a raster, whose values already include the scene's scale.
 fn uniform_factor(field: &Field) -> f64 {
     if field.file.is_some() { 1.0 } else { field.scale }
 }
 
-/// A texture of Manning's n² at each cell's east and south face, with ghost cells; one texel if `manning` is uniform.
-fn face_roughness(gpu: &Gpu, grid: &Grid, manning: &Values, wraps: [bool; 2]) -> Result<Texture> {
-    let size = if matches!(manning, Values::Uniform(_)) { [1; 2] } else { grid.padded_size() };
+/// The roughness of every cell and ghost cell, from Manning's n in each cell.
+fn face_roughness(grid: &Grid, manning: &Values, wraps: [bool; 2]) -> Vec<Roughness> {
     let at = |values: &Values, texel: [u32; 2]| {
         let [column, row] = [0, 1].map(|axis| match texel[axis].saturating_sub(1) {
             beyond if beyond >= grid.size[axis] && wraps[axis] => 0,
@@ -197,10 +194,9 @@ fn face_roughness(gpu: &Gpu, grid: &Grid, manning: &Values, wraps: [bool; 2]) ->
     let texel = |[x, y]: [u32; 2]| {
         // A face takes the mean of its two cells.
         let face = |other| ((at(manning, [x, y]) + at(manning, other)) / 2.0).powi(2);
-        [face([x + 1, y]), face([x, y + 1])]
+        Roughness { east: face([x + 1, y]), south: face([x, y + 1]) }
     };
-    let texture = Texture::new(gpu, "roughness", size, wgpu::TextureFormat::Rg32Float);
-    texture.write(gpu, &cells(size).map(texel).collect::<Vec<_>>()).map(|()| texture)
+    cells(grid.padded_size()).map(texel).collect()
 }
 
 /// Collects the hydrographs of edges and sources on the CPU.
@@ -314,7 +310,7 @@ impl Builder<'_> {
     }
 
     /// Uploads what has been collected.
-    fn finish(self, gpu: &Gpu, roughness: Texture) -> Result<Forcing> {
+    fn finish(self, gpu: &Gpu) -> Result<Forcing> {
         let mut inflow_cells = Vec::new();
         let mut terms = Vec::new();
         let mut peak_inflow = 0f64;
@@ -328,7 +324,6 @@ impl Builder<'_> {
         inflow.write(gpu, &self.inflow)?;
         Ok(Forcing {
             inflow,
-            roughness,
             edges: self.edges,
             inflow_cells: Buffer::structs(gpu, "inflow_cells", &inflow_cells),
             terms: Buffer::structs(gpu, "terms", &terms),

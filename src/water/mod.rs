@@ -29,6 +29,8 @@ mod inlets;
 mod reference;
 mod series;
 mod settings;
+#[cfg(feature = "app")]
+mod starting_points;
 mod steady;
 
 pub(crate) use erosion::{Erosion, ErosionSettings};
@@ -36,6 +38,8 @@ pub(crate) use flow::Flow;
 pub use gauges::GaugeRecord;
 pub(crate) use gauges::{GaugeTable, Gauges, check_gauge_capacity};
 pub(crate) use settings::{Gauge, Source, WaterSettings};
+#[cfg(feature = "app")]
+pub(crate) use {erosion::Rule as ErosionRule, starting_points::StartingPoint};
 
 use crate::system::Config;
 

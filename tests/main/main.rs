@@ -31,6 +31,7 @@ mod saving;
 mod series;
 mod snapshots;
 mod stored;
+mod stream_power;
 mod support;
 #[path = "../../src/testing.rs"]
 mod testing;

@@ -4,6 +4,7 @@ use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
 mod brushes;
+mod erosion;
 mod files;
 mod growth;
 mod looks;

@@ -9,13 +9,14 @@ use crate::app::actions::Action;
 use crate::app::model::Transition;
 use crate::scene::Settings;
 use crate::settings::{Slot, Table, entry_at, leaves, table_at};
+use crate::water::{ErosionRule, StartingPoint};
 
 const MAX_RESULTS: usize = 30;
 
 /// The systems on the Basics tab: each one's title, its table, and the settings to show while it is on.
 const SYSTEMS: [(&str, &str, &[&str]); 7] = [
     ("Rain and rivers", "water", &["rain"]),
-    ("Live erosion", "erosion", &["time_lapse"]),
+    ("Live erosion", "erosion", &[]),
     ("Clouds", "clouds", &["cover"]),
     ("Snowfall", "snow", &[]),
     ("Trees and grass", "vegetation", &[]),
@@ -62,9 +63,27 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext, place: &Place) {
         if on {
             rows(ui, &mut view.draft, table, names, place);
         }
+        if on && table == "erosion" {
+            erosion(ui, &mut view.draft, place);
+        }
     }
     ui.separator();
     ui.weak("The other tabs have every setting, and the search finds any of them.");
+}
+
+/// Shows the starting points of the stream power rule, and the one slider that matters most under the present rule.
+fn erosion(ui: &mut Ui, draft: &mut Settings, place: &Place) {
+    let Some(settings) = &mut draft.erosion else { return };
+    ui.horizontal(|ui| {
+        for start in StartingPoint::ALL {
+            let applied = start.applied_to(settings);
+            if ui.add(Button::selectable(applied == *settings, start.name)).on_hover_text(start.help).clicked() {
+                *settings = applied;
+            }
+        }
+    });
+    let name = if settings.rule == ErosionRule::StreamPower { "strength" } else { "time_lapse" };
+    rows(ui, draft, "erosion", &[name], place);
 }
 
 /// Whether a table of the scene is present and enabled. One that cannot be absent is always on.

@@ -12,8 +12,6 @@ use crate::world::World;
 
 /// In kg/m³.
 const WATER_DENSITY: f64 = 1000.0;
-/// The Manning's n from which the bed shear stress is computed.
-const BED_MANNING: f64 = 0.03;
 /// The excess shear stress at which the capacity is half of its maximum, in Pa.
 const HALF_LOAD_STRESS: f64 = 400.0;
 /// The fraction of the capacity that the simple rule entrains, whatever the water already carries.
@@ -35,6 +33,7 @@ const NEIGHBOURS: f64 = 8.0;
 
 struct Reference<'a> {
     settings: &'a ErosionSettings,
+    manning: f64,
     /// The simulated time that the erosion step covers.
     seconds: f64,
     flow: FlowState,
@@ -75,7 +74,7 @@ impl Reference<'_> {
         ];
         let [west, east, north, south] = outflows.map(|(_, speed)| speed.max(0.0));
         let speed = (west + east).hypot(north + south);
-        let excess = (WATER_DENSITY * crate::water::GRAVITY * BED_MANNING.powi(2) * speed * speed
+        let excess = (WATER_DENSITY * crate::water::GRAVITY * self.manning.powi(2) * speed * speed
             / depth.max(1e-6).cbrt()
             - settings.threshold)
             .max(0.0);
@@ -158,11 +157,11 @@ fn ground(world: &World) -> [Plane; 3] {
 
 #[test]
 fn an_erosion_step_agrees_with_its_reference() {
-    for (edges, rule) in [("open", "transport"), ("wrap", "transport"), ("wall", "simple")] {
+    for (edges, rule, manning) in [("open", "transport", 0.03), ("wrap", "transport", 0.06), ("wall", "simple", 0.02)] {
         let erosion = format!(
             "rule = '{rule}'\nuptake_length = 20\nsoil = 0.3\nhardness = 0.2\nstrata_thickness = 2\nsmoothing = 0.01\nrock_angle = 45"
         );
-        let mut world = storm(&format!("edges = '{edges}'\n[erosion]\n{erosion}"), 87);
+        let mut world = storm(&format!("edges = '{edges}'\nmanning = {manning}\n[erosion]\n{erosion}"), 87);
         let settings = world.settings().erosion().unwrap().clone();
         let [base, change, soil] = ground(&world);
         let sediment = FlowState::read(&world).sediment;
@@ -170,6 +169,7 @@ fn an_erosion_step_agrees_with_its_reference() {
         let seconds = world.state().clock.save().wait(world.gpu()).unwrap().uniform().erosion_interval.into();
         let mut reference = Reference {
             settings: &settings,
+            manning,
             seconds,
             flow: FlowState::read(&world),
             base,

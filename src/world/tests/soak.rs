@@ -7,6 +7,7 @@ use crate::scene::presets;
 fn run_with_random_edits(seed: u64, rounds: u32, choose: fn(&Spec) -> [f64; 2]) {
     let mut random = seeded_random(seed);
     let mut world = world(EVERYTHING);
+    world.set(["erosion.rule = 'transport'", "erosion.rule = 'stream-power'"][seed as usize / 2 % 2]).unwrap();
     for round in 0..rounds {
         let mut settings = world.settings().clone();
         each_slider(&mut settings, |spec, set| {

@@ -24,7 +24,6 @@ macro_rules! presets {
 
 pub(crate) const ALL: [Preset; 12] = presets![
     "alpine",
-    "sandbox",
     "meadow",
     "arctic",
     "desert",
@@ -34,7 +33,8 @@ pub(crate) const ALL: [Preset; 12] = presets![
     "tsunami",
     "wildfire",
     "reef",
-    "planet"
+    "planet",
+    "sandbox"
 ];
 
 impl Preset {

@@ -32,7 +32,8 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             "tsunami",
             "wildfire",
             "reef",
-            "planet"
+            "planet",
+            "sandbox"
         ]
     );
     for name in names {

@@ -113,7 +113,7 @@ impl Aggregation {
         let recipe = &growth.recipe;
         let missing = recipe.limit() - growth.count;
         if !growth.is_done() {
-            return Ok(1.0 - missing as f32 / recipe.particles as f32);
+            return Ok(growth.fraction());
         }
         if missing > 0 {
             let count = recipe.particles - missing;

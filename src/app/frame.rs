@@ -22,27 +22,38 @@ pub(super) fn run(
     if ui.input(|input| input.key_pressed(egui::Key::F9)) {
         session.world.gpu().lose();
     }
-    apply(views.read_shortcuts(ui, session), ui, session)?;
-    apply(views.show_dialog(ui, session), ui, session)?;
-    apply(views.show_panels(ui, session), ui, session)?;
+    apply(views.read_shortcuts(ui, session), ui, session, views)?;
+    apply(views.show_dialog(ui, session), ui, session, views)?;
+    apply(views.show_panels(ui, session), ui, session, views)?;
     let panels = lap();
     session.update(ui.input(|input| input.stable_dt))?;
     let simulation = lap();
-    apply(views.read_picture_input(ui, session)?, ui, session)?;
+    apply(views.read_picture_input(ui, session)?, ui, session, views)?;
+    if let Some(shot) = views.viewport.frame_shot(ui, session) {
+        session.prepare_picture(shot)?;
+    }
     views.show_picture(ui, session, show_picture)?;
     views.profiler.record(FrameTimes { panels, simulation, picture: lap() });
-    if session.has_steps_in_flight {
+    if session.has_steps_in_flight || session.is_busy() {
         ui.request_repaint();
     }
     session.autosave_in().into_iter().for_each(|delay| ui.request_repaint_after(delay));
     Ok(())
 }
 
-/// Applies actions in order. The views have already been drawn from the old model, so a change asks for another frame.
-fn apply(actions: Vec<Action>, ui: &egui::Ui, session: &mut Session) -> Result<()> {
+/// Applies actions in order, and puts off those that need the world while a task has it. The views have already been
+/// drawn from the old model, so a change asks for another frame.
+fn apply(actions: Vec<Action>, ui: &egui::Ui, session: &mut Session, views: &mut Views) -> Result<()> {
     // These two are emitted in nearly every frame, and must not keep a paused window drawing.
     if actions.iter().any(|action| !matches!(action, Action::CommitChanges | Action::SetPictureSize(_))) {
         ui.request_repaint();
     }
-    actions.into_iter().try_for_each(|action| action.apply(session))
+    for action in std::mem::take(&mut views.deferred).into_iter().chain(actions) {
+        if !session.is_busy() || action.leaves_world_alone() {
+            action.apply(session)?;
+        } else if !matches!(action, Action::CommitChanges | Action::TimeMovingFrame(_)) {
+            views.deferred.push(action);
+        }
+    }
+    Ok(())
 }

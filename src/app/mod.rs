@@ -22,6 +22,7 @@ use winit::window::{Window, WindowId};
 
 use crate::error::{Error, Result};
 use crate::gpu::WaterKernel;
+use crate::render::Renderer;
 use crate::scene::Scene;
 use model::{Dialog, Session, Transition};
 use screen::Screen;
@@ -152,7 +153,7 @@ fn home() -> Option<std::path::PathBuf> {
 impl Running {
     fn new(screen: Screen, session: Session) -> Self {
         screen.context().set_zoom_factor(session.preferences.scale);
-        let views = Views::new(&screen.gpu);
+        let views = Views::default();
         let now = Instant::now();
         Self { screen, session, views, repaint_at: Some(now), reload_at: now }
     }
@@ -177,7 +178,8 @@ impl Running {
         }
         if let Some(outcome) = cfg!(debug_assertions).then(|| self.screen.gpu.reload_shaders()).flatten() {
             self.session.problem = outcome.err().map(|error| error.to_string());
-            self.views.viewport = Viewport::new(&self.screen.gpu);
+            self.views.viewport = Viewport::default();
+            self.session.replace_renderer(Renderer::new(&self.screen.gpu));
             self.repaint_at = Some(Instant::now());
         }
     }

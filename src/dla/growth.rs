@@ -80,6 +80,15 @@ impl Growth {
         self.work.is_none()
     }
 
+    /// The fraction of its particles that have stuck, or 1 once it has stopped.
+    pub fn fraction(&self) -> f32 {
+        if self.is_done() {
+            1.0
+        } else {
+            1.0 - (self.recipe.limit() - self.count) as f32 / self.recipe.particles as f32
+        }
+    }
+
     pub fn is_unstarted(&self) -> bool {
         !self.is_done() && self.count as usize == self.recipe.seeds.len()
     }

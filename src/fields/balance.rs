@@ -70,6 +70,7 @@ impl FluxTotals {
 }
 
 /// The totals since time 0, part on the GPU and part on the CPU.
+#[derive(Clone)]
 pub(crate) struct BalanceCounters {
     /// What kernels have counted.
     pub shards: Buffer,

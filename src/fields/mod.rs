@@ -22,6 +22,7 @@ shader_struct!("fields/grid", GridUniform);
 /// The textures of every declared field.
 ///
 /// A field that is not allocated is one texel of zeros, so a shader can read it whether or not its system runs.
+#[derive(Clone)]
 pub(crate) struct Fields {
     pub grid: Grid,
     /// Whether the map is periodic from west to east, and from north to south.
@@ -32,6 +33,7 @@ pub(crate) struct Fields {
 }
 
 /// One field and its textures.
+#[derive(Clone)]
 pub(crate) struct Slot {
     spec: FieldSpec,
     is_allocated: bool,

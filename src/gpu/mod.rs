@@ -349,6 +349,6 @@ impl Gpu {
 }
 
 /// Locks a mutex and ignores poisoning, since the caches stay consistent through a panic elsewhere.
-fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

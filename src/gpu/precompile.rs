@@ -2,6 +2,7 @@
 
 use std::io::Write;
 use std::path::PathBuf;
+use std::sync::atomic::Ordering;
 
 use super::program::{Purpose, Variant};
 use super::shaders::{self, EMBEDDED, Resolved};
@@ -35,6 +36,11 @@ impl Gpu {
     pub(crate) fn precompile_draw(&self, shader: &'static str, purpose: Purpose, bindings: &Bindings) -> Result<()> {
         let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), purpose };
         self.shared.programs.get(self, variant, &shaders::source).map(drop)
+    }
+
+    /// The number of pipelines that have been compiled on this device.
+    pub(crate) fn pipelines_compiled(&self) -> u64 {
+        self.shared.programs.compiled.load(Ordering::Relaxed)
     }
 
     /// Gives the device the pipelines that an earlier run saved, if its backend has a pipeline cache.

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::resources::Identity;
@@ -92,7 +93,11 @@ pub(super) struct Program {
 type Compiled = Arc<Mutex<Option<(Arc<Program>, String)>>>;
 
 #[derive(Default)]
-pub(super) struct Programs(Mutex<Index>);
+pub(super) struct Programs {
+    index: Mutex<Index>,
+    /// Counts the pipelines that `get` has compiled.
+    pub compiled: AtomicU64,
+}
 
 #[derive(Default)]
 struct Index {
@@ -126,13 +131,14 @@ impl Index {
 impl Programs {
     /// The program for a variant, which is compiled at the first call.
     pub fn get(&self, gpu: &Gpu, mut variant: Variant, library: Library) -> Result<Arc<Program>> {
-        let entry = lock(&self.0).entry(&mut variant, library)?;
+        let entry = lock(&self.index).entry(&mut variant, library)?;
         let mut entry = lock(&entry);
         if let Some((program, _)) = &*entry {
             return Ok(Arc::clone(program));
         }
         let source = variant.resolve(library)?;
         let program = Arc::new(compile(gpu, &variant, &source)?);
+        self.compiled.fetch_add(1, Ordering::Relaxed);
         *entry = Some((Arc::clone(&program), source.text));
         Ok(program)
     }
@@ -141,7 +147,7 @@ impl Programs {
     /// version.
     pub fn reload(&self, gpu: &Gpu, library: Library) -> Option<Result<()>> {
         let mut outcome = None;
-        let entries = lock(&self.0).compiled.clone();
+        let entries = lock(&self.index).compiled.clone();
         for (variant, entry) in &entries {
             // An entry that is locked is being compiled from the present source.
             let Ok(mut entry) = entry.try_lock() else { continue };
@@ -152,7 +158,7 @@ impl Programs {
                 continue;
             }
             *tried = text.to_owned();
-            lock(&self.0).flags.remove(variant.shader);
+            lock(&self.index).flags.remove(variant.shader);
             match source.and_then(|source| compile(gpu, variant, &source)) {
                 Ok(fresh) => {
                     *program = Arc::new(fresh);

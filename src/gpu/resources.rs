@@ -131,6 +131,7 @@ impl Texture {
 }
 
 /// A front and a back buffer that swap at each write. It dereferences to the front, and `Bindings::advance` swaps it.
+#[derive(Clone)]
 pub(crate) struct PingPong {
     pub(super) current: Texture,
     pub(super) next: Texture,
@@ -167,6 +168,8 @@ impl std::ops::Deref for PingPong {
     }
 }
 
+/// Clones refer to the same bytes.
+#[derive(Clone)]
 pub(crate) struct Buffer {
     pub(super) raw: wgpu::Buffer,
     pub(super) identity: Identity,

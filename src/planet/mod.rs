@@ -39,6 +39,7 @@ shader_struct!("planet/globe", Globe);
 shader_struct!("planet/midpoint", IcosahedronFace);
 
 /// A planet's settings, and the GPU buffers that evaluate its ground.
+#[derive(Clone)]
 pub(crate) struct Planet {
     pub settings: PlanetSettings,
     seed: u32,

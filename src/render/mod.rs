@@ -64,6 +64,7 @@ use quads::Quads;
 use quality::Lags;
 use vegetation::Vegetation;
 use view::View;
+use warm_up::Requirements;
 
 /// The greatest width or height of a picture, in pixels, which every adapter can draw.
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
@@ -77,6 +78,8 @@ pub struct Renderer {
     /// The triangle indices of one patch of the ground.
     indices: Buffer,
     quads: Quads,
+    /// What it was last prepared for.
+    prepared: Option<Requirements>,
 }
 
 /// The GPU resources whose sizes depend on the quality settings.
@@ -99,7 +102,14 @@ impl Renderer {
     /// Creates a renderer for the worlds on this `gpu`.
     pub fn new(gpu: &Gpu) -> Self {
         let indices = Buffer::array(gpu, "indices", &patches::indices());
-        Self { gpu: gpu.clone(), resources: None, planet_renderer: None, indices, quads: Quads::new(gpu) }
+        Self {
+            gpu: gpu.clone(),
+            resources: None,
+            planet_renderer: None,
+            indices,
+            quads: Quads::new(gpu),
+            prepared: None,
+        }
     }
 
     /// Submits the passes of one picture, and returns its texture without waiting for the GPU.
@@ -230,8 +240,7 @@ impl RenderResources {
         view: &View,
         shot: &Shot,
     ) -> Result<Bindings> {
-        let is_moving = shot.is_moving;
-        let lags = if is_moving { self.quality.lags } else { Lags::NONE };
+        let lags = if shot.is_moving { self.quality.lags } else { Lags::NONE };
         let budget = UpdateBudget { lags, focus: shot.camera.focus(world) };
         let globals = (self.patterns.bind(self.atmosphere.bind(world.bindings())))
             .flag("IS_DETAILED", self.quality.is_detailed)
@@ -248,7 +257,7 @@ impl RenderResources {
         self.atmosphere.refresh(commands, &globals, &appearance.daylight);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
         let globals = self.particles.refresh(commands, globals, world, budget);
-        let globals = self.vegetation.refresh(commands, globals, world, appearance, is_moving)?;
+        let globals = self.vegetation.refresh(commands, globals, world, appearance, shot)?;
 
         let cached = self.maps.take().filter(|maps| maps.world == world.revision().world);
         let maps = self.maps.insert(cached.unwrap_or_else(|| Maps::new(world, &self.quality)));

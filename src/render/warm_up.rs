@@ -1,10 +1,11 @@
-//! What is done before a world's first picture: checking that there is room to draw it, and compiling its shaders.
+//! What is done before a picture: checking that there is room to draw it, and compiling its shaders.
 
+use super::appearance::Appearance;
 use super::still::place_camera;
 use super::{QualitySettings, Renderer, Shot, ViewCamera};
 use crate::error::Result;
 use crate::gpu::{Bindings, Gpu, Purpose};
-use crate::scene::Scene;
+use crate::scene::{Scene, Settings};
 use crate::world::{Headroom, World};
 
 /// The heightfield, and the mipmapped maps of slopes, wetness, terrain types and fire, with the terrain's analysis.
@@ -13,6 +14,8 @@ const BYTES_PER_CELL: u64 = 64;
 const FIXED_BYTES: u64 = 384 << 20;
 /// The size of the picture that is drawn only to compile its shaders.
 const WARM_UP_SIZE: [u32; 2] = [48, 27];
+/// A picture that only prepares another is this many times smaller along each side.
+const PREPARATION_SHRINK: u32 = 32;
 /// From this many metres above its target, a camera sees grass.
 const CLOSE_DISTANCE: f32 = 2.0;
 /// For a smaller grid `FIXED_BYTES` are not asked for, as a lower quality and a smaller picture need far less.
@@ -35,14 +38,87 @@ impl Renderer {
     pub(crate) fn warmed_up(world: &World, qualities: &[QualitySettings]) -> Result<Self> {
         let mut renderer = Self::new(world.gpu());
         let camera = place_camera(world, &world.settings().camera, WARM_UP_SIZE)?;
-        let close = world.planet().is_none().then_some(ViewCamera { distance: CLOSE_DISTANCE, ..camera });
         for quality in qualities {
-            for camera in close.into_iter().chain([camera]) {
-                renderer.draw(world, &Shot { is_warm_up: true, ..Shot::whole(WARM_UP_SIZE, camera, 0.0) }, *quality)?;
-            }
+            renderer.draw_near_and_far(world, &Shot::whole(WARM_UP_SIZE, camera, 0.0), *quality)?;
         }
-        renderer.pick(world, camera.ray(glam::Vec2::ZERO))?;
         Ok(renderer)
+    }
+
+    /// Whether `draw` can draw this shot without compiling a shader or waiting for the GPU.
+    pub(crate) fn is_prepared(&self, world: &World, shot: &Shot, quality: QualitySettings) -> bool {
+        let is_sowing_due = self.resources.as_ref().is_some_and(|resources| resources.vegetation.is_sowing_due());
+        let is_same = |last: &Requirements| last.are_those_of(world, shot, quality);
+        self.prepared.as_ref().is_some_and(is_same) && !is_sowing_due
+    }
+
+    /// Draws a tiny picture like this shot, which compiles its shaders and builds its plants.
+    pub(crate) fn prepare(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<()> {
+        // A failure is not tried again. The picture itself then reports it.
+        self.prepared = Some(Requirements::of(world, shot, quality));
+        let kept = self.resources.as_mut().filter(|resources| resources.quality == quality);
+        let picture = kept.and_then(|resources| resources.frame.take());
+        let size = shot.tile_size.map(|side| side.div_ceil(PREPARATION_SHRINK));
+        let tiny = Shot { is_warm_up: true, is_moving: shot.is_moving, ..Shot::whole(size, shot.camera, 0.0) };
+        let compiled = self.gpu.pipelines_compiled();
+        self.draw(world, &tiny, quality)?;
+        if self.gpu.pipelines_compiled() != compiled {
+            self.draw_near_and_far(world, &tiny, quality)?;
+        }
+        if let Some(resources) = &mut self.resources {
+            resources.frame = picture;
+        }
+        Ok(())
+    }
+
+    /// Draws from close to the ground, where there is grass, and then as the shot has it. It also runs both queries.
+    fn draw_near_and_far(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<()> {
+        let close = world.planet().is_none().then_some(ViewCamera { distance: CLOSE_DISTANCE, ..shot.camera });
+        for camera in close.into_iter().chain([shot.camera]) {
+            self.draw(world, &Shot { is_warm_up: true, camera, ..*shot }, quality)?;
+        }
+        self.pick(world, shot.camera.ray(glam::Vec2::ZERO))?;
+        close.map_or(Ok(()), |_| shot.camera.query_ground(world).map(drop))
+    }
+}
+
+/// All that decides which shaders and plants a picture needs.
+pub(super) struct Requirements {
+    settings: Settings,
+    quality: QualitySettings,
+    view: ViewRequirements,
+}
+
+#[derive(PartialEq)]
+struct ViewRequirements {
+    world: u64,
+    is_map: bool,
+    dives: bool,
+    is_submerged: bool,
+    has_canvas: bool,
+}
+
+impl Requirements {
+    fn of(world: &World, shot: &Shot, quality: QualitySettings) -> Self {
+        Self { settings: world.settings().clone(), quality, view: ViewRequirements::of(world, &shot.camera) }
+    }
+
+    fn are_those_of(&self, world: &World, shot: &Shot, quality: QualitySettings) -> bool {
+        self.quality == quality
+            && self.view == ViewRequirements::of(world, &shot.camera)
+            && self.settings.equals_but_for_view(world.settings())
+    }
+}
+
+impl ViewRequirements {
+    fn of(world: &World, camera: &ViewCamera) -> Self {
+        let may_be_submerged = camera.dives && world.planet().is_none();
+        Self {
+            world: world.revision().world,
+            is_map: camera.is_map,
+            dives: camera.dives,
+            is_submerged: may_be_submerged && Appearance::new(world, Some(camera)).is_ok_and(|look| look.is_submerged),
+            has_canvas: world.canvas().is_some(),
+        }
     }
 }
 

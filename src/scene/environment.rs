@@ -145,6 +145,19 @@ impl Settings {
         }
     }
 
+    /// These settings, with the camera and the orbital view of `other` in place of their own.
+    pub fn with_view_of(&self, other: &Self) -> Self {
+        let mut settings = Self { camera: other.camera.clone(), ..self.clone() };
+        if let (Some(planet), Some(other)) = (&mut settings.planet, &other.planet) {
+            planet.view = other.view.clone();
+        }
+        settings
+    }
+
+    pub fn equals_but_for_view(&self, other: &Self) -> bool {
+        self.with_view_of(other) == *other
+    }
+
     /// The values of the settings that shape the starting world, as text to compare. An absent table has its defaults.
     pub fn start(&self) -> Vec<String> {
         fn collect(table: &mut dyn Table, found: &mut Vec<String>) {

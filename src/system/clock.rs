@@ -112,6 +112,7 @@ impl ClockState {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct Clock {
     gpu: Gpu,
     buffer: Buffer,

@@ -7,6 +7,7 @@ use crate::error::Result;
 use crate::gpu::{Bindings, Commands, Gpu, Texture};
 use crate::surface::{SurfaceSettings, analyse_terrain};
 
+#[derive(Clone)]
 pub(super) struct RuleInputs {
     /// What the rules read as `mask1` to `mask4`.
     masks: Texture,

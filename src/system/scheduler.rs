@@ -216,15 +216,13 @@ impl Scheduler {
         commands.submit()
     }
 
-    /// Steps a miniature world and waits for it. Drivers compile a kernel when it first runs, and this keeps that
-    /// time out of the timed steps.
-    pub fn warm_up(&self, state: &State) -> Result<()> {
+    /// Submits some steps of a miniature world, which compiles their kernels.
+    pub fn step_miniature(&self, state: &State) -> Result<()> {
         let mut tiny = state.miniature()?;
         let miniatures = self.systems().filter_map(|system| system.miniature(&tiny).transpose());
         let mut scheduler = Self::new(miniatures.collect::<Result<_>>()?);
         scheduler.adopt_cadences(&tiny.config);
-        scheduler.submit_steps(&mut tiny, WARM_UP_STEPS, StepBounds::NONE, None)?;
-        state.gpu.wait()
+        scheduler.submit_steps(&mut tiny, WARM_UP_STEPS, StepBounds::NONE, None)
     }
 }
 

@@ -12,6 +12,7 @@ use crate::gpu::{Bindings, Gpu, WaterKernel};
 use crate::raster::{Georeference, cell_count};
 use crate::terrain::Terrain;
 
+#[derive(Clone)]
 pub(crate) struct State {
     pub gpu: Gpu,
     /// The variant of the water step that runs. It is never `Auto`.

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{WaterSettings, water_settings};
@@ -58,7 +59,7 @@ struct Logger {
 pub(crate) struct GaugeTable {
     pub names: Vec<String>,
     /// Rows of a time in seconds followed by a level in metres for each gauge.
-    pub values: Vec<f64>,
+    pub values: Arc<Vec<f64>>,
     /// The time and the levels after the last step that was collected.
     pub latest: Option<(Duration, Vec<f64>)>,
     interval: Duration,
@@ -104,7 +105,7 @@ impl System for Gauges {
         let logger = (!settings.gauges.is_empty()).then(|| Logger::new(state, &settings)).transpose()?;
         let saved = setup.saved::<GaugeTable>().filter(|_| is_same);
         state.clock.wait_for_seconds()?;
-        let values = saved.map_or(Vec::new(), |saved| saved.values.clone());
+        let values = saved.map_or_else(Arc::default, |saved| Arc::clone(&saved.values));
         *self = Self { logger, table: GaugeTable::continuing(values, &settings, state.clock.time()) };
 
         // The first reading is of the present moment, so that the next step has one to interpolate from.
@@ -152,7 +153,11 @@ impl System for Gauges {
         if shape[0].saturating_mul(shape[1]) > 2 * MAX_VALUES {
             bail!("manifest.json is damaged: its count of gauge rows is impossible");
         }
-        Ok(Some(Box::new(GaugeTable { names, values: archive.array("gauges", &shape)?, ..GaugeTable::default() })))
+        Ok(Some(Box::new(GaugeTable {
+            names,
+            values: Arc::new(archive.array("gauges", &shape)?),
+            ..GaugeTable::default()
+        })))
     }
 
     fn output_files(&self, _: &State) -> Vec<&'static str> {
@@ -169,6 +174,11 @@ impl System for Gauges {
 }
 
 impl Gauges {
+    /// A copy that shares the record so far, and adds nothing to it.
+    pub fn record_only(&self) -> Self {
+        Self { logger: None, table: self.table.clone() }
+    }
+
     /// The levels as far as they have been read back. It never waits.
     pub fn table(&self) -> &GaugeTable {
         &self.table
@@ -222,7 +232,7 @@ impl Logger {
 impl GaugeTable {
     /// A table that holds the rows in `values`, and adds its next one at the first multiple of the interval from `now`
     /// that they lack.
-    fn continuing(values: Vec<f64>, settings: &WaterSettings, now: Duration) -> Self {
+    fn continuing(values: Arc<Vec<f64>>, settings: &WaterSettings, now: Duration) -> Self {
         let interval = Duration::from_secs_f64(settings.gauge_interval);
         let next_index = if values.is_empty() {
             now.as_nanos().div_ceil(interval.as_nanos())
@@ -275,8 +285,9 @@ impl GaugeTable {
                     ));
                 }
                 let earlier_weight = if now > then { (now - self.next_row).div_duration_f64(now - then) } else { 0.0 };
-                self.values.push(self.next_row.as_nanos() as f64 / 1e9);
-                self.values.extend(
+                let values = Arc::make_mut(&mut self.values);
+                values.push(self.next_row.as_nanos() as f64 / 1e9);
+                values.extend(
                     levels.iter().zip(&before).map(|(level, before)| level + (before - level) * earlier_weight),
                 );
                 self.next_row += self.interval;

@@ -9,7 +9,9 @@ use serde_json::{Value, json};
 use super::balance::BalanceState;
 use super::{Balance, World};
 use crate::error::Result;
+use crate::fields::PlantCover;
 use crate::files::{self, write_atomically};
+use crate::gpu::Commands;
 use crate::plants::Vegetation;
 use crate::scene::Scene;
 use crate::system::System;
@@ -132,7 +134,20 @@ impl Run {
 impl World {
     /// Has the driver compile the step's kernels now. It otherwise does so in the first steps, which then seem slow.
     pub fn warm_up(&self) -> Result<()> {
-        self.scheduler.warm_up(&self.state)
+        // Some drivers compile a kernel only when it first runs.
+        self.scheduler.step_miniature(&self.state).and_then(|()| self.gpu().wait())
+    }
+
+    /// Compiles the kernels that a step needs under the present settings. It does not wait for the GPU.
+    pub(crate) fn compile_steps(&self) -> Result<()> {
+        if !self.settings().is_on_land() {
+            return Ok(());
+        }
+        if self.ecosystem().is_some() || self.fields().has::<PlantCover>() {
+            let inputs = self.bind_rule_inputs(self.fields().bindings())?;
+            self.state.config.environment.rules.habitat(&mut Commands::new(self.gpu()), &inputs, [1; 2])?;
+        }
+        self.scheduler.step_miniature(&self.state)
     }
 
     /// Writes `plants.csv` and `populations.csv` into a folder, atomically. With no ecosystem it writes nothing.

@@ -9,13 +9,32 @@ use crate::fields::{Fields, Grid};
 use crate::gpu::{Bindings, Profiler};
 use crate::planet::{Orbit, Planet};
 use crate::plants::{Ecosystem, Vegetation};
-use crate::scene::{Scene, Settings};
-use crate::system::{Rainfall, Revision, Strike};
+use crate::scene::{Scene, Settings, registered_systems};
+use crate::system::{Rainfall, Revision, Scheduler, Strike};
 use crate::terrain::Terrain;
 use crate::water::Gauges;
 use crate::weather::{CloudField, Clouds, LandSurface};
 
 impl World {
+    /// A world that shares this one's textures, for a window to read while another thread has this one. Of its systems
+    /// it has only the planet, the gauges' record and the date.
+    pub(crate) fn read_only_copy(&self) -> Self {
+        let mut scheduler = Scheduler::new(registered_systems());
+        scheduler.get_mut::<Orbit>().planet = self.planet().cloned();
+        *scheduler.get_mut::<Gauges>() = self.gauge_system().record_only();
+        *scheduler.get_mut::<LandSurface>() = *self.scheduler.get();
+        Self {
+            scene: self.scene.clone(),
+            state: self.state.clone(),
+            scheduler,
+            canvas: self.canvas.clone(),
+            recent_edits: self.recent_edits.clone(),
+            profiler: None,
+            initial_storage: self.initial_storage,
+            warnings: self.warnings.clone(),
+        }
+    }
+
     /// The present settings, and the files that they name.
     pub(crate) fn scene(&self) -> &Scene {
         &self.scene

@@ -115,6 +115,30 @@ impl Action {
         }
     }
 
+    /// Whether it can be done while a task has the world. Any other action must be put off until that ends.
+    pub fn leaves_world_alone(&self) -> bool {
+        matches!(
+            self,
+            Self::EditSettings(_)
+                | Self::FadeToClimate(_)
+                | Self::StopClimateFade
+                | Self::RestoreOwnTypes
+                | Self::TogglePlay
+                | Self::CloseDialog
+                | Self::DismissProblem
+                | Self::DismissNotice
+                | Self::SetBrush(_)
+                | Self::ScaleBrush(_)
+                | Self::SetNavigation(_)
+                | Self::ToggleNavigation
+                | Self::ToggleMap
+                | Self::ResetCamera
+                | Self::ToggleContours
+                | Self::SetPictureSize(_)
+                | Self::SetPreferences(_)
+        )
+    }
+
     /// Changes the model. A failure is shown to the user, and is returned only if the GPU itself has failed.
     pub fn apply(self, session: &mut Session) -> Result<()> {
         self.try_apply(session).or_else(|error| {
@@ -137,7 +161,7 @@ impl Action {
             Self::ClearOverlayType => session.clear_overlay_type()?,
 
             Self::TogglePlay => session.playing ^= true,
-            Self::StepOnce => session.step_once(),
+            Self::StepOnce => session.step_once()?,
             Self::Request(transition) => session.request(transition),
             Self::StartFromHere => session.start_from_here(None)?,
             Self::CancelBuild => session.cancel(),

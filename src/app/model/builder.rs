@@ -20,7 +20,7 @@ const PREVIEW_INTERVAL: Duration = Duration::from_millis(120);
 const MAX_PREVIEW_CELLS: usize = 1 << 20;
 
 /// The folders of `shaders/` whose kernels may first run while a world plays or is edited.
-const LIVE_KERNELS: [&str; 7] = ["system", "water", "weather", "fire", "plants", "world", "gpu"];
+const LIVE_KERNELS: [&str; 8] = ["dla", "system", "water", "weather", "fire", "plants", "world", "gpu"];
 
 pub(super) enum BuildEvent {
     /// The fraction of the carving that is done.

@@ -187,10 +187,6 @@ impl Step {
 
     /// The step's settings, with the camera and the orbital view of `now` in place of its own.
     pub fn with_view_of(&self, now: &Settings) -> Settings {
-        let mut settings = Settings { camera: now.camera.clone(), ..self.settings.clone() };
-        if let (Some(planet), Some(now)) = (&mut settings.planet, &now.planet) {
-            planet.view = now.view.clone();
-        }
-        settings
+        self.settings.with_view_of(now)
     }
 }

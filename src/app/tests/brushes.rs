@@ -208,7 +208,7 @@ fn any_sequence_of_strokes_steps_undos_and_redos_restores_every_bit() {
                 assert!(state(&session) == future.pop().unwrap(), "the redo at {index}");
                 past.push(now);
             }
-            _ => (0..9).for_each(|_| session.step_once()),
+            _ => (0..9).for_each(|_| session.step_once().unwrap()),
         }
     }
     let balance = session.world.mass_balance().unwrap();

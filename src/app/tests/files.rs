@@ -86,6 +86,7 @@ fn a_lost_device_goes_back_to_the_autosave_or_else_to_the_start() {
         session.document.note_change(true);
         session.update(0.1).unwrap();
         let ground = session.world.layer(Layer::Height).unwrap().values;
+        session.finish_job(true);
 
         gpu.lose();
         let cause = session.update(0.1).unwrap_err();

@@ -60,7 +60,7 @@ fn window_on(gpu: Gpu, scene: Scene, home: Option<&std::path::Path>) -> Harness<
     let mut session = Session::new(&gpu, scene, home.map(Into::into)).unwrap();
     session.playing = false;
     finish_building(&mut session);
-    let mut views = Views::new(&gpu);
+    let mut views = Views::default();
     views.settings.tab = Tab::World;
     let run_frame = move |ui: &mut egui::Ui, TestWindow { session, views }: &mut TestWindow| {
         frame::run(ui, session, views, &mut |_| egui::TextureId::User(0)).unwrap();

@@ -1,7 +1,10 @@
 //! What the window's thread asks of the GPU. It must never wait or compile, and a dab must not cost more on a larger map.
 
+use std::time::Duration;
+
 use super::brushes::{session, stroke};
 use super::*;
+use crate::app::actions::Action;
 use crate::app::model::{AdaptiveQuality, Tool};
 use crate::gpu::Counters;
 use crate::scene::Quality;
@@ -89,6 +92,105 @@ fn the_window_never_waits_or_compiles_as_its_quality_adapts() {
         "{drawn:?}"
     );
     assert_eq!((counters.waits, counters.compiles), (0, 0));
+}
+
+/// Runs frames until no task or build is left, and a few more.
+fn settle(harness: &mut Harness<TestWindow>) {
+    let mut idle_frames = 0;
+    while idle_frames < 3 {
+        harness.step();
+        idle_frames = if harness.state().is_busy() || !harness.state().is_live() { 0 } else { idle_frames + 1 };
+    }
+}
+
+/// Makes each change in a playing window whose frames never wait for a task.
+fn assert_no_stall_in_changes(changes: &[&str]) {
+    let scene = Scene::from_toml(&format!("{LAND}\nwater.rain = 50")).unwrap();
+    let mut harness = window_on(Gpu::for_one_test(), scene, None);
+    harness.state_mut().patience = Duration::ZERO;
+    harness.state_mut().playing = true;
+    for change in changes {
+        let mut scene = harness.state().draft_scene();
+        scene.set(change).unwrap();
+        let counters = Counters::during(|| {
+            harness.state_mut().draft = scene.settings.clone();
+            settle(&mut harness);
+        });
+        assert!(*harness.state().world.settings() == scene.settings, "{change}: {:?}", harness.state().problem);
+        assert_eq!((counters.waits, counters.compiles), (0, 0), "{change}");
+    }
+}
+
+#[test]
+fn the_window_never_waits_or_compiles_for_a_change_of_settings() {
+    assert_no_stall_in_changes(&[
+        "erosion.hardness=0.5",
+        "snow={}",
+        "water.gauges=[{ name = 'a', at = [99, 99] }]",
+        "picture.overlay='slope'",
+        "dla={ cells = [32, 32], particles = 100 }",
+    ]);
+}
+
+#[test]
+#[ignore = "compiles many variants of the ground's shader"]
+fn the_window_never_waits_or_compiles_as_each_system_and_look_is_switched_on() {
+    assert_no_stall_in_changes(&[
+        "surface={}",
+        "vegetation={}",
+        "surface.climate='desert'",
+        "sky.hour=0",
+        "erosion.rule='stream-power'",
+        "water.edges='open'",
+        "moisture={}",
+        "clouds.cells=[16, 16]",
+        "fire={}",
+        "weather.lightning=3600",
+        "ecosystem={ years = 1, species = ['grass'], limit = 500 }",
+        "picture.contours=true",
+        "picture.quality='medium'",
+        "camera.map=true",
+    ]);
+}
+
+#[test]
+fn the_window_never_waits_to_step_paint_start_from_here_or_undo_that() {
+    let mut harness = interface("[water]");
+    harness.state_mut().patience = Duration::ZERO;
+    let first_world = harness.state().world.revision().world;
+    let counters = Counters::during(|| {
+        Action::StepOnce.apply(harness.state_mut()).unwrap();
+        settle(&mut harness);
+        harness.state_mut().brush.field = "water.rain".into();
+        click(&mut harness, "Paint");
+        settle(&mut harness);
+        hold(&mut harness, &[MIDDLE]);
+        settle(&mut harness);
+        for (action, steps) in [(Action::StartFromHere, 0), (Action::Undo, 1)] {
+            action.apply(harness.state_mut()).unwrap();
+            settle(&mut harness);
+            assert_eq!(harness.state().world.steps(), steps);
+        }
+    });
+    let world = &harness.state().world;
+    assert!(world.revision().world != first_world && world.settings().water().unwrap().rain.file.is_some());
+    assert_eq!((counters.waits, counters.compiles), (0, 0));
+}
+
+#[test]
+fn frames_go_on_while_a_task_has_the_world_and_their_actions_are_kept() {
+    let mut harness = interface("[water]");
+    harness.state_mut().patience = Duration::ZERO;
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    harness.state_mut().run_task(move |_| released.recv(), |_, _| Ok(())).unwrap();
+    click(&mut harness, "Raise");
+    click(&mut harness, "Step");
+    click(&mut harness, "Step");
+    assert!(harness.state().is_busy() && harness.state().brush.tool == Tool::Raise);
+    assert_eq!(harness.state().world.steps(), 0);
+    drop(release);
+    settle(&mut harness);
+    assert_eq!(harness.state().world.steps(), 2);
 }
 
 /// Direct3D 12 cannot open a new device while anything holds the lost one.

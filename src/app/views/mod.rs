@@ -36,9 +36,9 @@ pub(super) use viewport::{ShowPicture, Viewport};
 use super::actions::Action;
 use super::model::{Preferences, Session};
 use crate::error::Result;
-use crate::gpu::Gpu;
 
 /// The state that the views keep from one frame to the next.
+#[derive(Default)]
 pub(super) struct Views {
     pub settings: SettingsPanel,
     pub studio: Studio,
@@ -46,20 +46,11 @@ pub(super) struct Views {
     pub profiler: FrameProfiler,
     pub viewport: Viewport,
     dialogs: Dialogs,
+    /// The actions that are waiting for a task to give the world back, oldest first.
+    pub deferred: Vec<Action>,
 }
 
 impl Views {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            settings: SettingsPanel::default(),
-            studio: Studio::default(),
-            plots: Plots::default(),
-            profiler: FrameProfiler::default(),
-            viewport: Viewport::new(gpu),
-            dialogs: Dialogs::default(),
-        }
-    }
-
     /// The actions of the keyboard shortcuts that were pressed.
     pub fn read_shortcuts(&self, ui: &mut Ui, session: &Session) -> Vec<Action> {
         let mut view = ViewContext::new(session);

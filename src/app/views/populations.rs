@@ -14,6 +14,7 @@ pub(in crate::app) struct Populations {
     requested: Option<[u64; 2]>,
     /// The readback of the history, with its latest year and the species' names.
     pending: Option<(Download, u32, Vec<String>)>,
+    year: u32,
     /// Each species' name, and its years and counts.
     pub lines: Vec<(String, Vec<[f64; 2]>)>,
 }
@@ -21,7 +22,9 @@ pub(in crate::app) struct Populations {
 impl Populations {
     /// Plots each species' count, and reads the counts back from the GPU again whenever the plants have changed.
     pub fn show(&mut self, ui: &mut Ui, world: &World) {
-        let Some(ecosystem) = world.ecosystem() else { return };
+        if world.settings().ecosystem().is_none() {
+            return;
+        }
         if let Some((download, latest, names)) = &self.pending
             && let Some(history) = download.poll::<u32>(world.gpu())
         {
@@ -34,7 +37,11 @@ impl Populations {
             self.pending = None;
         }
         let state = Some([world.revision().world, world.revision().plants]);
-        if self.pending.is_none() && std::mem::replace(&mut self.requested, state) != state {
+        if let Some(ecosystem) = world.ecosystem()
+            && self.pending.is_none()
+            && std::mem::replace(&mut self.requested, state) != state
+        {
+            self.year = ecosystem.calendar.count;
             self.pending = Some((
                 ecosystem.stand.history.download(world.gpu()),
                 ecosystem.calendar.count,
@@ -46,7 +53,7 @@ impl Populations {
         }
 
         let total: f64 = self.lines.iter().filter_map(|(_, points)| Some(points.last()?[1])).sum();
-        ui.label(format!("{total} plants in year {}", ecosystem.calendar.count));
+        ui.label(format!("{total} plants in year {}", self.year));
         // Herbs can outnumber trees a hundred to one, so the scale is logarithmic.
         let count = |height: f64| format!("{:.0}", 10f64.powf(height));
         let plot = Plot::new("populations").height(190.0).allow_scroll(false).include_y(0.0).x_axis_label("year");

@@ -30,7 +30,7 @@ fn playback_controls(ui: &mut Ui, view: &mut ViewContext) {
     view.button(ui, Button::new("Step"), Action::StepOnce).on_hover_text("Take one step (.)");
     view.button(ui, Button::new("Reset"), Action::Request(Transition::Reset))
         .on_hover_text("Start again with the present settings");
-    if view.session.world.cluster().is_some() {
+    if view.session.world.settings().dla().is_some() {
         view.button(ui, Button::new("Regrow"), Action::ReplayClusterGrowth)
             .on_hover_text("Watch the cluster grow again");
     }

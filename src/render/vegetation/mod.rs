@@ -10,7 +10,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles};
 use wgpu::TextureFormat::Rgba8Unorm;
 
 use super::appearance::Appearance;
-use super::view::View;
+use super::view::{Shot, View};
 use super::{QualitySettings, ViewCamera};
 use crate::error::Result;
 use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, Pyramid};
@@ -110,6 +110,11 @@ impl Vegetation {
         Self { scenery: other.scenery, models: other.models, ..self }
     }
 
+    /// Whether the decorative plants were sown by other rules than the last picture's, and so the next may sow again.
+    pub fn is_sowing_due(&self) -> bool {
+        self.scenery.as_ref().is_some_and(|scenery| scenery.sown.1 != scenery.requested)
+    }
+
     /// Updates the models and the canopy map, and adds them and the plants to `globals`.
     pub fn refresh(
         &mut self,
@@ -117,12 +122,14 @@ impl Vegetation {
         mut globals: Bindings,
         world: &World,
         appearance: &Appearance,
-        is_moving: bool,
+        shot: &Shot,
     ) -> Result<Bindings> {
         let gpu = world.gpu();
         let are_visible = appearance.vegetation.is_some();
         if world.ecosystem().is_none() && (are_visible || world.settings().picture.circles) {
-            self.scenery = Some(Scenery::of(world, &appearance.rules, self.scenery.take(), is_moving)?);
+            self.scenery = Some(Scenery::of(world, &appearance.rules, self.scenery.take(), shot)?);
+        } else if self.is_sowing_due() {
+            self.scenery = None;
         }
         let plants = plants_of(world, &self.scenery);
         if let Some(plants) = plants {
@@ -268,12 +275,14 @@ fn plants_of<'a>(world: &'a World, scenery: &'a Option<Scenery>) -> Option<&'a E
 }
 
 impl Scenery {
-    /// Sows the plants, or reuses `last`. Sowing is slow, so a moving picture waits until the rules stop changing.
-    fn of(world: &World, rules: &Rules, last: Option<Self>, is_moving: bool) -> Result<Self> {
+    /// Sows the plants, or reuses `last`. Sowing is slow, so while the picture moves it is left to a warm-up, once the
+    /// rules have stopped changing.
+    fn of(world: &World, rules: &Rules, last: Option<Self>, shot: &Shot) -> Result<Self> {
         let sown = (world.revision().world, rules.clone());
         let requested = rules.clone();
+        let is_put_off = |last: &Self| shot.is_moving && !(shot.is_warm_up && last.requested == requested);
         Ok(match last {
-            Some(last) if last.sown == sown || (is_moving && last.sown.0 == sown.0 && last.requested != requested) => {
+            Some(last) if last.sown == sown || (last.sown.0 == sown.0 && is_put_off(&last)) => {
                 Self { requested, ..last }
             }
             last => {

@@ -10,6 +10,7 @@ use crate::scene::Settings;
 use crate::settings::{Entry, Field, Slot, Spec, entry_at, table_at};
 use crate::world::World;
 
+#[derive(Clone)]
 pub(crate) struct Canvas {
     /// The dotted key of the setting.
     pub key: String,
@@ -61,11 +62,17 @@ impl World {
         commands.submit()
     }
 
-    /// Stores the painted field as a raster of the scene, and makes its key in `settings` name that raster.
-    pub(crate) fn commit_canvas(&mut self, settings: &mut Settings) -> Result<()> {
+    /// Reads the painted field back, and stores it as a raster of the scene.
+    pub(crate) fn store_canvas(&mut self) -> Result<()> {
         let Some(Canvas { key, texture, field, .. }) = &mut self.canvas else { return Ok(()) };
         let raster = Raster::new(texture.size(), texture.read(&self.state.gpu)?);
         *field = Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?) };
+        Ok(())
+    }
+
+    /// Makes the painted field's key in `settings` name the raster that was last stored.
+    pub(crate) fn assign_canvas(&self, settings: &mut Settings) -> Result<()> {
+        let Some(Canvas { key, field, .. }) = &self.canvas else { return Ok(()) };
         *field_at(settings, key)?.1 = field.clone();
         Ok(())
     }

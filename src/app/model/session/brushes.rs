@@ -9,7 +9,7 @@ use crate::error::Result;
 use crate::fields::Grid;
 use crate::water::{Gauge, Source, WaterSettings};
 use crate::weather::{CloudSettings, PlacedCloud};
-use crate::world::{Snapshot, StrokeLevel};
+use crate::world::{Snapshot, StrokeLevel, World};
 
 /// The most springs, and the most gauges, that a scene may have.
 const MAX_POINTS: usize = 1024;
@@ -28,7 +28,6 @@ impl Session {
             let before = tool.changes_land().then(Snapshot::default);
             let level = StrokeLevel::new(self.world.gpu());
             self.stroke = Some(Stroke { tool, before, start: centre, last: None, level });
-            self.show_canvas();
         }
         let Some(stroke) = &mut self.stroke else { return Ok(()) };
         let is_first = stroke.last.is_none();
@@ -51,11 +50,10 @@ impl Session {
             Tool::Wave | Tool::Spring | Tool::Gauge if !is_first => {}
             Tool::Spring => toggle_spring(draft.water.get_or_insert_default(), at, grid, brush.flow, is_near),
             Tool::Gauge => toggle_gauge(draft.water.get_or_insert_default(), at, is_near),
-            Tool::Paint => world.paint(&dab)?,
+            Tool::Paint => self.with_draft_applied(move |session| session.world.paint(&dab))?,
             Tool::Burn => {
                 draft.fire.get_or_insert_default().enabled = true;
-                self.apply_draft();
-                self.world.ignite_disc(centre.into(), dab.radius)?;
+                self.with_draft_applied(move |session| session.world.ignite_disc(centre.into(), dab.radius))?;
             }
             Tool::Cloud => {
                 let clouds = draft.clouds.get_or_insert_with(|| CloudSettings { cover: 0.0, ..Default::default() });
@@ -82,22 +80,18 @@ impl Session {
 
     /// Ends the stroke, if there is one, and makes it one undo step.
     pub fn release(&mut self) -> Result<()> {
-        let Some(stroke) = self.stroke.take() else { return Ok(()) };
-        if stroke.tool == Tool::Paint {
-            self.world.commit_canvas(&mut self.draft)?;
-        }
-        self.commit_changes(stroke.before);
-        Ok(())
-    }
-
-    /// Has the world draw the field that the Paint tool would change, while that tool is chosen and either paints or is
-    /// set to show it. If that fails, the tool is put away.
-    pub fn show_canvas(&mut self) {
-        let is_shown = self.brush.tool == Tool::Paint && (self.brush.shows_field || self.stroke.is_some());
-        let key = (is_shown && self.world.planet().is_none()).then_some(self.brush.field.as_str());
-        if let Err(error) = self.world.set_canvas(&self.draft, key) {
-            self.brush.tool = Tool::Look;
-            self.report_error(&error);
+        let commit = |session: &mut Self| {
+            let before = session.stroke.take().and_then(|stroke| stroke.before);
+            session.commit_changes(before);
+            Ok(())
+        };
+        match self.stroke.as_ref().map(|stroke| stroke.tool) {
+            None => Ok(()),
+            Some(Tool::Paint) => self.run_task(World::store_canvas, move |session, stored| {
+                let assigned = stored.and_then(|()| session.world.assign_canvas(&mut session.draft));
+                commit(session).and(assigned)
+            }),
+            Some(_) => commit(self),
         }
     }
 }

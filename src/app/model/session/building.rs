@@ -37,22 +37,29 @@ impl Session {
     pub fn start_from_here(&mut self, carve: Option<CarveSettings>) -> Result<()> {
         self.cancel();
         self.commit_changes(None);
-        let before = (self.world_state()?, self.draft.clone());
-        let heights = self.world.layer(Layer::Height)?;
-        let grid = self.world.grid().clone();
-        self.draft.terrain = TerrainSettings {
-            file: Some(self.world.assets_mut().hold("ground", &heights)?.into()),
-            width: (heights.cell_size() != Some(grid.cell)).then(|| grid.extent()[0]),
-            nodata: self.draft.terrain.nodata,
-            ..Default::default()
+        let read_back = |world: &mut World| -> Result<_> {
+            let checkpoint = world.checkpoint().wait(world.gpu())?;
+            let heights = world.layer(Layer::Height)?;
+            let terrain = TerrainSettings {
+                file: Some(world.assets_mut().hold("ground", &heights)?.into()),
+                width: (heights.cell_size() != Some(world.grid().cell)).then(|| world.grid().extent()[0]),
+                ..Default::default()
+            };
+            Ok((checkpoint, terrain))
         };
-        self.draft.carve = with_painted_fields(carve, self.draft.carve.take());
-        self.draft.planet = None;
-        self.rebuild();
-        if let Some(building) = &mut self.building {
-            building.before = Some(before);
-        }
-        Ok(())
+        self.run_task(read_back, |session, read| {
+            let (checkpoint, terrain) = read?;
+            let before = (session.world_state(checkpoint), session.draft.clone());
+            let draft = &mut session.draft;
+            draft.terrain = TerrainSettings { nodata: draft.terrain.nodata, ..terrain };
+            draft.carve = with_painted_fields(carve, draft.carve.take());
+            draft.planet = None;
+            session.rebuild();
+            if let Some(building) = &mut session.building {
+                building.before = Some(before);
+            }
+            Ok(())
+        })
     }
 
     /// The present scene with the draft settings, and with no saved state.
@@ -64,6 +71,7 @@ impl Session {
     /// Cancels any build, and goes back to the last finished world. If there was none, the preview or the blank world
     /// stays.
     pub fn cancel(&mut self) {
+        self.finish_tasks();
         let Some(building) = self.building.take() else { return };
         self.cancelled.retain(|thread| !thread.is_finished());
         self.cancelled.push(building.builder.cancel());
@@ -109,7 +117,9 @@ impl Session {
                 BuildEvent::Built(built) => match *built {
                     Ok((world, renderer)) => {
                         self.adopt(world);
-                        self.warm_renderer.set(renderer);
+                        if let Some(renderer) = renderer {
+                            self.replace_renderer(renderer);
+                        }
                     }
                     Err(error) if building.is_first => return Err(error),
                     Err(error) => {
@@ -184,6 +194,7 @@ fn with_painted_fields(wanted: Option<CarveSettings>, old: Option<CarveSettings>
 /// Waits for every thread, because a GPU driver may crash if the process ends while one is inside it.
 impl Drop for Session {
     fn drop(&mut self) {
+        self.finish_tasks();
         self.finish_job(true);
         self.cancel();
         self.cancelled.drain(..).for_each(|thread| drop(thread.join()));

@@ -50,7 +50,9 @@ impl Session {
     /// keeps the settings, so it asks only about brush strokes.
     pub fn request(&mut self, transition: Transition) {
         self.finish_job(true);
+        self.finish_tasks();
         self.release().unwrap_or_else(|error| self.report_error(&error));
+        self.finish_tasks();
         self.commit_changes(None);
         let loses_work = match transition {
             Transition::Open(_) | Transition::Quit => self.document.is_unsaved(),
@@ -144,13 +146,12 @@ impl Session {
         self.document.autosave.stale_since.map(|since| interval.saturating_sub(since.elapsed()))
     }
 
-    /// Collects a finished job, and starts an autosave if one is due and nothing else is in progress.
+    /// Starts an autosave if one is due and nothing else is in progress.
     pub fn update_autosave(&mut self) {
-        self.finish_job(false);
         if self.autosave_in() != Some(Duration::ZERO)
             || self.document.job.is_some()
             || self.stroke.is_some()
-            || !self.is_live()
+            || self.draft != self.applied
         {
             return;
         }
@@ -173,8 +174,10 @@ impl Session {
             return Ok(None);
         }
         self.release()?;
+        self.finish_tasks();
         self.commit_changes(None);
-        self.apply_draft();
+        self.apply_draft()?;
+        self.finish_tasks();
         if !self.document.is_unsaved() {
             return Ok(None);
         }
@@ -190,7 +193,10 @@ impl Session {
         work: impl FnOnce(&Gpu, &Scene) -> Result<Option<String>> + Send + 'static,
     ) -> Option<Job> {
         self.finish_job(true);
-        self.apply_draft();
+        if self.draft != self.applied {
+            self.apply_draft().unwrap_or_else(|error| self.report_error(&error));
+            self.finish_tasks();
+        }
         if !self.is_live() {
             self.report_error(&Error::new("the world is not built yet"));
             return None;

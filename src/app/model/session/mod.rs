@@ -5,11 +5,14 @@ mod building;
 mod files;
 mod recovery;
 mod scene_file;
+mod task;
+mod tuning;
 mod undo;
 
-use std::cell::Cell;
 use std::path::PathBuf;
+use std::sync::{Arc, Mutex};
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 #[cfg(test)]
 pub(in crate::app) use building::shrink_for_software;
@@ -31,6 +34,7 @@ use crate::render::{QualitySettings, Renderer};
 use crate::scene::{CameraSettings, Quality, Scene, Settings};
 use crate::surface::Climate;
 use crate::world::{Region, World};
+use task::{PATIENCE, Task};
 
 /// A frame that took longer counts as this many seconds, so that a stall does not make the world leap ahead.
 const MAX_FRAME_SECONDS: f32 = 0.5;
@@ -38,7 +42,11 @@ const MAX_FRAME_SECONDS: f32 = 0.5;
 const MIN_FRAME_SECONDS: f32 = 1e-4;
 
 pub(in crate::app) struct Session {
+    /// While `is_busy`, it is a copy that must not be changed.
     pub world: World,
+    task: Option<Task>,
+    /// How long a frame waits for a task that it has started.
+    pub patience: Duration,
     /// The scene that the world was built from, which Reset goes back to.
     pub scene: Scene,
     /// The settings as the panel shows them. The world keeps the last ones that were valid.
@@ -85,8 +93,8 @@ pub(in crate::app) struct Session {
     pub pacer: Pacer,
     /// `None` on a software adapter, where `auto` is always `draft`.
     pub adaptive_quality: Option<AdaptiveQuality>,
-    /// The renderer that the builder has prepared for `world`, until the viewport takes it.
-    pub warm_renderer: Cell<Option<Renderer>>,
+    /// It is shared with the tasks that prepare it.
+    renderer: Arc<Mutex<Renderer>>,
     /// Whether the clock and the gauges lag behind steps that the GPU has not finished.
     pub has_steps_in_flight: bool,
 }
@@ -124,7 +132,9 @@ impl Session {
             cancelled: Vec::new(),
             pacer: Pacer::new(gpu.is_software()),
             adaptive_quality: (!gpu.is_software()).then(|| AdaptiveQuality::new(gpu.is_discrete())),
-            warm_renderer: Cell::default(),
+            renderer: Arc::new(Mutex::new(Renderer::new(gpu))),
+            task: None,
+            patience: PATIENCE,
             has_steps_in_flight: false,
             scene: scene.clone(),
             world,
@@ -177,15 +187,13 @@ impl Session {
     }
 
     /// Pauses, and takes one time step.
-    pub fn step_once(&mut self) {
+    pub fn step_once(&mut self) -> Result<()> {
         self.playing = false;
         if !self.is_live() {
-            return;
+            return Ok(());
         }
         self.prepare_to_change(Region::whole(self.world.grid()));
-        if let Err(error) = self.world.step(1) {
-            self.problem = Some(error.to_string());
-        }
+        self.run_task(|world| world.step(1), |_, stepped| stepped)
     }
 
     /// Goes back to the view that the scene started with.
@@ -210,17 +218,20 @@ impl Session {
 
     /// Rebuilds the world as the landscape at a longitude and latitude on its planet, with that place's sun and
     /// climate.
-    pub fn land_at(&mut self, [longitude, latitude]: [f64; 2]) -> Result<()> {
-        let Some((planet, shown)) = self.draft.planet.as_mut().zip(self.world.planet()) else { return Ok(()) };
-        let climate = shown.climate_at(self.world.gpu(), [longitude, latitude])?;
-        planet.site = Some([longitude, latitude]);
-        planet.view.longitude = longitude;
-        planet.view.latitude = latitude;
-        self.draft.surface.get_or_insert_default().climate = Climate::Between(climate);
-        self.draft.sky.get_or_insert_default().latitude = Some(latitude);
-        self.draft.camera = Default::default();
-        self.reset();
-        Ok(())
+    pub fn land_at(&mut self, site: [f64; 2]) -> Result<()> {
+        let read_climate = move |world: &mut World| world.planet().map(|planet| planet.climate_at(world.gpu(), site));
+        self.run_task(read_climate, move |session, climate| {
+            let Some((planet, climate)) = session.draft.planet.as_mut().zip(climate.transpose()?) else {
+                return Ok(());
+            };
+            planet.site = Some(site);
+            [planet.view.longitude, planet.view.latitude] = site;
+            session.draft.surface.get_or_insert_default().climate = Climate::Between(climate);
+            session.draft.sky.get_or_insert_default().latitude = Some(site[1]);
+            session.draft.camera = Default::default();
+            session.reset();
+            Ok(())
+        })
     }
 
     /// Stops overlaying a terrain type's weight, in the draft and at once in the world, even if that is a preview.
@@ -236,18 +247,24 @@ impl Session {
     pub fn update(&mut self, elapsed: f32) -> Result<()> {
         let elapsed = elapsed.min(MAX_FRAME_SECONDS);
         self.climate.advance(&mut self.draft, elapsed.into());
-        self.poll_builder()?;
-        self.update_autosave();
+        self.finish_job(false);
+        // The frame in which a task ends starts no other, or a slider that keeps moving would keep the world from
+        // being played and drawn.
+        if self.is_busy() {
+            self.collect_task(Duration::ZERO).unwrap_or_else(|error| self.report_error(&error));
+        } else {
+            self.poll_builder()?;
+            self.apply_draft()?;
+        }
         if let Some((home, stored)) = self.home.as_mut().filter(|(_, stored)| *stored != self.preferences) {
             *stored = self.preferences.clone();
             stored.store(home);
         }
-        if !self.is_live() {
+        if !self.is_live() || self.is_busy() {
             return self.world.gpu().check();
         }
-        self.apply_draft();
-        self.show_canvas();
-        self.reveal_cluster(elapsed)?;
+        self.update_autosave();
+        self.reveal_cluster(elapsed);
         let advanced = if self.is_playing() {
             self.document.note_play(elapsed.into());
             self.play(elapsed.max(MIN_FRAME_SECONDS).into())
@@ -261,31 +278,11 @@ impl Session {
         self.world.gpu().check()
     }
 
-    /// Gives the world the draft settings, if they have changed since it last got them.
-    fn apply_draft(&mut self) {
-        if self.is_live() && self.draft != self.applied && self.world.would_free_undoable_field(&self.draft) {
-            self.prepare_to_change(Region::whole(self.world.grid()));
-        }
-        self.configure_world();
-    }
-
-    /// Like `apply_draft`, and leaves the history's snapshots as they are.
-    fn configure_world(&mut self) {
-        if self.is_live() && self.draft != self.applied {
-            self.applied = self.draft.clone();
-            self.problem = None;
-            self.needs_reset = self.has_stale_files || self.draft.start() != self.scene.settings.start();
-            self.world.configure(&self.draft).unwrap_or_else(|error| self.report_error(&error));
-        }
-    }
-
-    /// Grows the `[dla]` cluster, and shows more of it at the pace of `dla.duration`, but never more than has grown.
-    fn reveal_cluster(&mut self, elapsed: f32) -> Result<()> {
+    /// Shows more of the `[dla]` cluster at the pace of `dla.duration`, but never more than has grown.
+    fn reveal_cluster(&mut self, elapsed: f32) {
         let duration = self.world.settings().dla().map_or(0.0, |dla| dla.duration as f32);
-        let is_new = self.world.cluster().is_some_and(|growth| growth.is_unstarted());
-        let shown = if is_new { 0.0 } else { self.growth };
-        self.growth = (shown + elapsed.max(MIN_FRAME_SECONDS) / duration.max(1e-6)).min(self.world.grow_cluster()?);
-        Ok(())
+        let grown = self.world.cluster().map_or(1.0, |growth| growth.fraction());
+        self.growth = (self.growth + elapsed.max(MIN_FRAME_SECONDS) / duration.max(1e-6)).min(grown);
     }
 
     /// Submits the steps for `elapsed` real seconds at `water.pace`, or as many of them as fit in a frame.

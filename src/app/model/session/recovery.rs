@@ -18,6 +18,7 @@ pub(in crate::app) struct Recovery {
 impl Session {
     /// Ends the session, and leaves its autosave for the next one to take over.
     pub fn into_recovery(mut self, cause: Error) -> Recovery {
+        self.finish_tasks();
         self.finish_job(true);
         let file = self.document.autosave.written().or(self.document.path.clone());
         Recovery { cause, file, scene: self.draft_scene() }

@@ -36,7 +36,7 @@ impl Session {
     /// Takes in changes to the scene file and the files that it names, and rebuilds the world if its start has changed
     /// and it has no unsaved strokes. Returns whether anything had changed.
     pub fn reload_changed_files(&mut self) -> bool {
-        if !self.is_live() || self.stroke.is_some() {
+        if !self.is_live() || self.is_busy() || self.stroke.is_some() {
             return false;
         }
         let start = self.draft.start();

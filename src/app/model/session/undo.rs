@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::Session;
 use crate::app::model::history::{Direction, Step, WorldState};
 use crate::error::Result;
+use crate::scene::Scene;
 use crate::world::{Region, Snapshot, World};
 
 impl Session {
@@ -54,8 +55,14 @@ impl Session {
         self.commit_changes(None);
         let Some(next) = self.history.peek(direction) else { return Ok(()) };
         if let Some(state) = &next.world {
-            let world = World::new(self.world.gpu(), &state.checkpoint)?;
-            return self.move_across_restart(direction, world);
+            let checkpoint = state.checkpoint.clone();
+            let work = move |world: &mut World| -> Result<_> {
+                Ok((World::new(world.gpu(), &checkpoint)?, world.checkpoint().wait(world.gpu())?))
+            };
+            return self.run_task(work, move |session, worlds| {
+                let (other, present) = worlds?;
+                session.move_across_restart(direction, other, present)
+            });
         }
         let present_land = next.land.as_ref().map(|land| land.counterpart(&self.world)).transpose()?;
         let land = self.history.shift(direction, present_land, self.preferences.undo_mib);
@@ -66,13 +73,13 @@ impl Session {
         }
         self.document.note_change(land.is_some());
         // The history's snapshots are relative to the land that is about to be restored, so they must not be extended.
-        self.configure_world();
-        land.map_or(Ok(()), |land| self.world.restore(&land))
+        self.configure_world(move |session| land.map_or(Ok(()), |land| session.world.restore(&land)))
     }
 
-    /// Undoes or redoes a restart from the present ground. `world` is the one on its other side.
-    fn move_across_restart(&mut self, direction: Direction, world: World) -> Result<()> {
-        let present = self.world_state()?;
+    /// Undoes or redoes a restart from the present ground. `world` is the one on its other side, and `present` a
+    /// checkpoint of the one on this side.
+    fn move_across_restart(&mut self, direction: Direction, world: World, present: Scene) -> Result<()> {
+        let present = self.world_state(present);
         let Some(state) = self.history.shift_restart(direction, present, self.preferences.undo_mib) else {
             return Ok(());
         };
@@ -86,16 +93,11 @@ impl Session {
         self.needs_reset = self.draft.start() != self.scene.settings.start();
         self.document.note_change(false);
         self.document.has_strokes = state.has_strokes;
-        self.apply_draft();
-        Ok(())
+        self.apply_draft()
     }
 
-    /// A copy of the present world that undo can go back to.
-    pub(super) fn world_state(&mut self) -> Result<WorldState> {
-        Ok(WorldState {
-            checkpoint: self.world.checkpoint().wait(self.world.gpu())?,
-            origin: self.scene.clone(),
-            has_strokes: self.document.has_strokes,
-        })
+    /// What undo needs to go back to the present world, of which `checkpoint` is one.
+    pub(super) fn world_state(&self, checkpoint: Scene) -> WorldState {
+        WorldState { checkpoint, origin: self.scene.clone(), has_strokes: self.document.has_strokes }
     }
 }

@@ -15,8 +15,8 @@ use super::probe::Probe;
 use crate::app::actions::Action;
 use crate::app::model::{NavigationMode, Session, Tool};
 use crate::error::Result;
-use crate::gpu::{Download, Gpu, Texture};
-use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Renderer, Shot, ViewCamera};
+use crate::gpu::{Download, Texture};
+use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Shot, ViewCamera};
 use crate::scene::{Quality, Settings};
 use crate::system::Revision;
 
@@ -28,8 +28,8 @@ const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);
 /// Registers a rendered picture with egui, and returns the id to paint it by.
 pub(in crate::app) type ShowPicture<'a> = &'a mut dyn FnMut(&Texture) -> TextureId;
 
+#[derive(Default)]
 pub(in crate::app) struct Viewport {
-    renderer: Renderer,
     /// The last picture, and everything that it depended on.
     drawn: Option<(TextureId, (Shot, Revision, Settings))>,
     /// What `read_input` found in this frame; `None` if there is no picture to draw.
@@ -59,29 +59,12 @@ struct FrameInput {
 }
 
 impl Viewport {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self {
-            renderer: Renderer::new(gpu),
-            drawn: None,
-            input: None,
-            pointer: Pointer::default(),
-            readout: Probe::default(),
-            surface_rise: 0.0,
-            ground_query: None,
-            ripple_time: 0.0,
-            was_moving: false,
-        }
-    }
-
     /// Takes the space that the panels have left, sizes the picture to it, and turns the input there into camera moves
     /// and tool strokes.
     pub(super) fn read_input(&mut self, ui: &mut Ui, view: &mut ViewContext) -> Result<()> {
         let session = view.session;
         let rect = ui.available_rect_before_wrap();
         self.input = None;
-        if let Some(renderer) = session.warm_renderer.take() {
-            self.renderer = renderer;
-        }
         if std::mem::take(&mut self.was_moving) {
             view.emit(Action::TimeMovingFrame(frame_seconds(ui)));
         }
@@ -121,7 +104,7 @@ impl Viewport {
             self.ground_query = None;
         }
         let camera = camera.raised_above_surface(world, self.surface_rise);
-        let is_using_tool = self.pointer.read_input(response, &self.renderer, view, &camera, seconds)?;
+        let is_using_tool = self.pointer.read_input(response, view, &camera, seconds)?;
         Ok(FrameInput {
             rect: response.rect,
             camera,
@@ -130,44 +113,53 @@ impl Viewport {
         })
     }
 
+    /// The shot that this frame will draw, if it has a picture.
+    pub fn frame_shot(&self, ui: &Ui, session: &Session) -> Option<Shot> {
+        let FrameInput { rect, camera, is_interacting, .. } = *self.input.as_ref()?;
+        let is_moving = session.is_playing() || is_interacting || session.climate.is_fading() || session.growth < 1.0;
+        let has_ring = session.world.planet().is_none() && session.brush.tool.has_cursor_ring();
+        let ring = self.pointer.on_ground.filter(|_| has_ring).map(|centre| (centre, session.brush.radius));
+        let is_changing =
+            is_moving || session.building.is_some() || ring.is_some() || ui.input(|input| input.pointer.any_down());
+        let pixels = rect.size() * ui.pixels_per_point();
+        let quality = session.picture_quality(session.draft.picture.quality);
+        // The picture has fewer pixels while it changes or a brush's ring is on it.
+        let scale = if is_changing { busy_pixel_fraction(session, quality, pixels.x * pixels.y).sqrt() } else { 1.0 };
+        let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
+        Some(Shot { brush: ring, is_moving, growth: session.growth, ..Shot::whole(size, camera, self.ripple_time) })
+    }
+
     /// Draws the world with its annotations. A picture that would not change is not rendered again.
     pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, show_picture: ShowPicture) -> Result<()> {
         if session.building.is_some() || session.document.job.is_some() {
             ui.request_repaint_after(POLL_INTERVAL);
         }
-        let Some(FrameInput { rect, camera, is_interacting, pointed_site }) = self.input.take() else { return Ok(()) };
+        let Some((shot, FrameInput { rect, camera, pointed_site, .. })) =
+            self.frame_shot(ui, session).zip(self.input.take())
+        else {
+            return Ok(());
+        };
         let world = &session.world;
         let is_on_land = world.planet().is_none();
-        let is_moving = session.is_playing() || is_interacting || session.climate.is_fading() || session.growth < 1.0;
+        let is_moving = shot.is_moving;
+        let wanted = (shot, world.revision(), world.settings().clone());
+        if let Some(mut renderer) = session.renderer()
+            && self.drawn.as_ref().is_none_or(|(_, drawn)| *drawn != wanted)
+        {
+            // While the world moves, one ground query must be answered before the next is made.
+            if is_on_land && (self.ground_query.is_none() || !is_moving) {
+                self.ground_query = Some(camera.query_ground(world)?);
+            }
+            let quality = session.picture_quality(session.draft.picture.quality);
+            self.drawn = Some((show_picture(renderer.draw(world, &wanted.0, quality)?), wanted));
+            self.was_moving = is_moving;
+        }
         if session.is_playing() {
             self.ripple_time = (self.ripple_time + frame_seconds(ui)) % 3600.0;
         }
-        let cursor = self.pointer.on_ground.filter(|_| is_on_land && session.brush.tool.has_cursor_ring());
-        let ring = cursor.map(|centre| (centre, session.brush.radius));
-        let is_busy =
-            is_moving || session.building.is_some() || ring.is_some() || ui.input(|input| input.pointer.any_down());
-        let pixels = rect.size() * ui.pixels_per_point();
-        let quality = session.picture_quality(session.draft.picture.quality);
-        self.was_moving = is_moving;
-        // The picture has fewer pixels while it changes or a brush's ring is on it.
-        let scale = if is_busy { busy_pixel_fraction(session, quality, pixels.x * pixels.y).sqrt() } else { 1.0 };
-        let size = [pixels.x, pixels.y].map(|side| ((side * scale).round() as u32).clamp(1, MAX_PICTURE_SIDE));
-
-        let shot =
-            Shot { brush: ring, is_moving, growth: session.growth, ..Shot::whole(size, camera, self.ripple_time) };
-        let wanted = (shot, world.revision(), world.settings().clone());
-        let picture = match self.drawn.take() {
-            Some((picture, drawn)) if drawn == wanted => picture,
-            _ => {
-                // While the world moves, one ground query must be answered before the next is made.
-                if is_on_land && (self.ground_query.is_none() || !is_moving) {
-                    self.ground_query = Some(camera.query_ground(world)?);
-                }
-                show_picture(self.renderer.draw(world, &wanted.0, quality)?)
-            }
-        };
-        self.drawn = Some((picture, wanted));
-        ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        if let Some((picture, _)) = self.drawn {
+            ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
+        }
 
         let painter = ui.painter_at(rect);
         if session.building.as_ref().is_some_and(|building| building.progress == 0.0) {

@@ -8,7 +8,7 @@ use crate::app::model::Tool;
 use crate::app::views::context::ViewContext;
 use crate::error::Result;
 use crate::gpu::Download;
-use crate::render::{Renderer, ViewCamera};
+use crate::render::ViewCamera;
 use crate::system::Revision;
 
 /// A spring or a gauge within this many screen points of the pointer counts as under it.
@@ -40,7 +40,6 @@ impl Pointer {
     pub fn read_input(
         &mut self,
         response: &Response,
-        renderer: &Renderer,
         view: &mut ViewContext,
         camera: &ViewCamera,
         elapsed: f32,
@@ -65,10 +64,11 @@ impl Pointer {
         let offset = (pointer - response.rect.center()) / (response.rect.size() / 2.0);
         let point = Vec2::new(offset.x, -offset.y);
         let target = Some((point, *camera, world.revision()));
+        let cast_ray = || session.renderer().map_or(Ok(None), |renderer| renderer.pick(world, camera.ray(point)));
         if starts {
-            self.pick = renderer.pick(world, camera.ray(point))?;
+            self.pick = cast_ray()?;
             self.picked_for = target;
-            self.on_ground = self.on_ground.filter(|_| self.pick.is_some());
+            self.on_ground = self.on_ground.filter(|_| self.pick.is_some() || session.is_busy());
             self.is_starting = self.pick.is_some();
         }
         if let Some(hit) = self.pick.as_ref().and_then(|pick| pick.poll::<[f32; 4]>(world.gpu())) {
@@ -82,7 +82,7 @@ impl Pointer {
         let stays = is_down
             && self.picked_for.is_some_and(|(old_point, old_camera, _)| (old_point, old_camera) == (point, *camera));
         if self.pick.is_none() && !stays && self.picked_for != target {
-            self.pick = renderer.pick(world, camera.ray(point))?;
+            self.pick = cast_ray()?;
             self.picked_for = target.filter(|_| self.pick.is_some());
         }
 

@@ -40,6 +40,7 @@ mod carve;
 mod cli;
 mod dla;
 mod error;
+mod evolution;
 mod export;
 mod expr;
 mod fields;

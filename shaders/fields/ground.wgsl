@@ -4,7 +4,7 @@
 #import fields/grid
 
 struct Ground {
-    // The height at time 0, in metres.
+    // The height at time 0, or after the latest geological step, in metres.
     base: f32,
     // The net rise since then, in metres. It is negative where the ground has eroded.
     change: f32,

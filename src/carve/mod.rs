@@ -26,7 +26,8 @@ mod settings;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use settings::CarveSettings;
+pub(crate) use outlets::Outlets;
+pub(crate) use settings::{CarveSettings, Edges, Outlet};
 
 use crate::error::{Error, Result};
 use crate::fields::{Geology, Grid, Inputs};
@@ -35,7 +36,6 @@ use crate::raster::{Raster, cell_count};
 use forcing::ForcingGrid;
 use law::CarveLaw;
 use level::{CarveIteration, Level};
-use outlets::Outlets;
 
 /// The longer side of the layout grid: a fixed grid on which the valleys are laid out, whatever the map's own
 /// resolution.
@@ -87,7 +87,14 @@ impl Carving {
         let layout_grid = grid.spanned_by(LAYOUT_SIDE);
         let start = uncarved(grid, inputs)?;
         let layout_heights = uncarved(&layout_grid, inputs)?;
-        let outlets = Outlets::new(settings, sea_level, &layout_grid, &layout_heights)?;
+        let outlets = Outlets::of(
+            "carve",
+            &settings.edges,
+            &settings.outlets,
+            settings.sea_level.or(sea_level),
+            &layout_grid,
+            &layout_heights,
+        )?;
         let finest = ForcingGrid::new(settings, &outlets, grid, &start, inputs)?;
         finest.check(&law, inputs);
 

@@ -1,12 +1,12 @@
 //! Finds the outlets: the base-level cells at which rivers end.
 
-use super::settings::{CarveSettings, Edge};
+use super::settings::{Edge, Edges, Outlet};
 use crate::error::{Error, Result};
 use crate::fields::Grid;
 use crate::raster::{Raster, cells};
 
 /// The outlets of a map, in a form that gives the same places on every grid of it.
-pub(super) struct Outlets {
+pub(crate) struct Outlets {
     edges: [[Edge; 2]; 2],
     sea_level: f32,
     /// Single outlets, as fractions of the way east and south.
@@ -14,17 +14,26 @@ pub(super) struct Outlets {
 }
 
 impl Outlets {
-    /// Finds the outlets that the settings give, or takes the lowest cell if there are none. `sea_level` is the
-    /// water's, and applies unless `carve.sea_level` is set.
-    pub fn new(settings: &CarveSettings, sea_level: Option<f64>, grid: &Grid, heights: &Raster) -> Result<Self> {
-        let edges = settings.edges.by_axis();
+    /// Finds the outlets that the keys of `table` give, or takes the lowest cell if there are none.
+    pub fn of(
+        table: &str,
+        edges: &Edges,
+        points: &[Outlet],
+        sea_level: Option<f64>,
+        grid: &Grid,
+        heights: &Raster,
+    ) -> Result<Self> {
+        let edges = edges.by_axis();
         if edges.iter().any(|[first, last]| (*first == Edge::Wrap) != (*last == Edge::Wrap)) {
-            return Err(Error::at_key("carve.edges", "an edge wraps to the opposite one, so both must be \"wrap\""));
+            return Err(Error::at_key(
+                format!("{table}.edges"),
+                "an edge wraps to the opposite one, so both must be \"wrap\"",
+            ));
         }
-        let sea_level = settings.sea_level.or(sea_level).map_or(f32::MIN, |level| level as f32);
+        let sea_level = sea_level.map_or(f32::MIN, |level| level as f32);
         let mut outlets = Self { edges, sea_level, points: Vec::new() };
-        for (index, outlet) in settings.outlets.iter().enumerate() {
-            grid.cell_at(outlet.at, &format!("carve.outlets.{index}.at"))?;
+        for (index, outlet) in points.iter().enumerate() {
+            grid.cell_at(outlet.at, &format!("{table}.outlets.{index}.at"))?;
             outlets.points.push([0, 1].map(|axis| grid.to_metres(outlet.at)[axis] / grid.extent()[axis]));
         }
 

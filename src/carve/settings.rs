@@ -120,7 +120,7 @@ impl Edges {
         [[self.west, self.east], [self.north, self.south]]
     }
 
-    pub(super) fn wraps(&self) -> [bool; 2] {
+    pub fn wraps(&self) -> [bool; 2] {
         self.by_axis().map(|[first, _]| first == Edge::Wrap)
     }
 }

@@ -11,7 +11,7 @@ field! {
     /// The ground. Its height is `base + change`, kept as two numbers because one step's erosion is far below the
     /// precision of an `f32` on a mountain.
     struct Ground {
-        /// The height at time 0, in metres.
+        /// The height at time 0, or after the latest geological step, in metres.
         base,
         /// The rise since then, in metres.
         change,
@@ -144,7 +144,7 @@ field! {
 
 field! {
     /// What carving, the erosion over geological time before the world starts, found for each cell. It is allocated
-    /// only in a world that was carved.
+    /// only in a world that was carved or has evolved. Evolution overwrites it.
     struct Geology {
         /// The area that drains through the cell, in m², weighted by `carve.rain`.
         drainage,
@@ -160,6 +160,42 @@ field! {
     buffering: Single,
     persistence: Saved,
     stores: Nothing,
+}
+
+field! {
+    /// What has happened to the rock since the land began to evolve through geological time.
+    struct RockColumn {
+        /// The uplift, in metres.
+        uplift,
+        /// The rock that rivers and landslides took, less what they deposited, in metres.
+        erosion,
+        /// The running average of that erosion, in metres a year.
+        erosion_rate,
+        /// The hardness of the exposed bed, from -1 to 1.
+        bed,
+    }
+    name: "rock_column",
+    ghost_cells: false,
+    buffering: Double,
+    persistence: SavedAndUndone,
+    stores: Nothing,
+}
+
+field! {
+    /// The neighbour that a cell drains to, as the land evolves.
+    struct Receiver {
+        /// One of the eight directions, from 0 for the east and on clockwise, or else 8 at an outlet.
+        direction,
+    }
+    name: "receivers",
+    ghost_cells: false,
+    buffering: Single,
+    persistence: Saved,
+    stores: Nothing,
+}
+
+impl Receiver {
+    pub const OUTLET: Self = Self { direction: 8.0 };
 }
 
 field! {

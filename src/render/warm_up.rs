@@ -62,6 +62,8 @@ impl Renderer {
         let compiled = self.gpu.pipelines_compiled();
         self.draw(world, &tiny, quality)?;
         if self.gpu.pipelines_compiled() != compiled {
+            // The kernels of the cached maps may need new variants too, and run only when the maps are made.
+            self.resources.iter_mut().for_each(|resources| resources.maps = None);
             self.draw_near_and_far(world, &tiny, quality)?;
         }
         if let Some(resources) = &mut self.resources {
@@ -91,6 +93,7 @@ pub(super) struct Requirements {
 #[derive(PartialEq)]
 struct ViewRequirements {
     world: u64,
+    terrain: u64,
     is_map: bool,
     dives: bool,
     is_submerged: bool,
@@ -114,6 +117,7 @@ impl ViewRequirements {
         let may_be_submerged = camera.dives && world.planet().is_none();
         Self {
             world: world.revision().world,
+            terrain: world.revision().terrain,
             is_map: camera.is_map,
             dives: camera.dives,
             is_submerged: may_be_submerged && Appearance::new(world, Some(camera)).is_ok_and(|look| look.is_submerged),

@@ -17,7 +17,7 @@ use crate::fields::{Burn, CellField, FieldSpec, FluxTotals, Geology, Grid, MAX_S
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
 use crate::raster::npy;
 use crate::settings::to_toml;
-use crate::system::{ArchiveReader, ArchiveWriter, ClockState, SavedState, Scheduler};
+use crate::system::{ArchiveReader, ArchiveWriter, ClockState, GeologicalClock, SavedState, Scheduler};
 use crate::water::GaugeTable;
 
 /// The version of the file format that is written, and the newest that can be read.
@@ -36,6 +36,7 @@ pub(crate) struct Summary {
     /// The terrain file's marker for no data, as text because JSON has no NaN.
     pub nodata: Option<String>,
     pub clock: ClockState,
+    pub geological_clock: GeologicalClock,
     pub fluxes: FluxTotals,
     /// The storage totals of water and ground at time 0, in m³.
     pub initial_storage: [f64; 2],
@@ -99,6 +100,8 @@ struct ManifestSummary {
     carved: bool,
     nodata: Option<String>,
     clock: ClockState,
+    #[serde(default, skip_serializing_if = "GeologicalClock::is_unstarted")]
+    geological_clock: GeologicalClock,
     #[serde(rename = "ledger")]
     fluxes: FluxTotals,
     #[serde(rename = "first_volumes")]
@@ -179,7 +182,7 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     let mut scene = Scene::read(&format!("{}/scene.toml", path.display()), &text)?;
     scene.name = path.to_string_lossy().into_owned();
     scene.text.clear();
-    if !manifest.summary.clock.is_valid() {
+    if !manifest.summary.clock.is_valid() || !manifest.summary.geological_clock.is_valid() {
         bail!("manifest.json is damaged: its clock is impossible");
     }
 
@@ -215,8 +218,10 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     let values = fields.iter().map(|field| reader.finite_array(stored_name(field), &field.shape(grid)));
     let values = values.collect::<Result<_>>()?;
 
-    let ManifestSummary { grid, georeferenced, nodata, clock, fluxes, initial_storage, kernel, .. } = manifest.summary;
-    let summary = Summary { grid, georeferenced, nodata, clock, fluxes, initial_storage, kernel };
+    let ManifestSummary {
+        grid, georeferenced, nodata, clock, geological_clock, fluxes, initial_storage, kernel, ..
+    } = manifest.summary;
+    let summary = Summary { grid, georeferenced, nodata, clock, geological_clock, fluxes, initial_storage, kernel };
     scene.saved = Some(Arc::new(SavedWorld { summary, settings: scene.settings.clone(), fields, values, systems }));
     Ok(scene)
 }
@@ -226,7 +231,8 @@ impl Manifest {
     fn new(saved: &SavedWorld, files: Vec<String>, system_values: Value) -> Self {
         let object = |value| if let Value::Object(entries) = value { entries } else { Map::new() };
         let mut systems = object(system_values);
-        let Summary { grid, georeferenced, nodata, clock, fluxes, initial_storage, kernel } = saved.summary.clone();
+        let Summary { grid, georeferenced, nodata, clock, geological_clock, fluxes, initial_storage, kernel } =
+            saved.summary.clone();
         let is_geology = |field: &&FieldSpec| field.name == Geology::SPEC.name;
         let summary = ManifestSummary {
             grid,
@@ -234,6 +240,7 @@ impl Manifest {
             carved: saved.fields.iter().any(|field| is_geology(&field)),
             nodata,
             clock,
+            geological_clock,
             fluxes,
             initial_storage,
             kernel,

@@ -10,6 +10,16 @@ use crate::settings::file_names;
 use crate::water::check_gauge_capacity;
 
 impl Scene {
+    /// Refuses a span of geological `years` that this scene cannot run, so that this is reported before a long build.
+    pub fn check_years(&self, years: f64) -> Result<()> {
+        if years > 0.0 && self.settings.evolution().is_none() {
+            crate::error::bail!(
+                "geological time needs an `[evolution]` table in the scene; `--set 'evolution={{}}'` adds one"
+            );
+        }
+        crate::system::GeologicalClock::default().after(years).map(drop)
+    }
+
     /// Refuses a path for an output if its folder cannot be written, or if it is the scene's own file or one that the
     /// scene reads, by any spelling or link. A saved world is no such file, so that it can be saved again.
     pub fn check_output(&self, path: impl AsRef<Path>) -> Result<()> {

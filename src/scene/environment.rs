@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Settings, SkySettings, VegetationSettings, system_tables};
 use crate::carve::CarveSettings;
 use crate::dla::DlaSettings;
+use crate::evolution::EvolutionSettings;
 use crate::fire::FireSettings;
 use crate::planet::PlanetSettings;
 use crate::plants::EcosystemSettings;
@@ -43,9 +44,14 @@ impl Settings {
         self.active(&self.water)
     }
 
-    /// The height in metres below which the ground starts under water, if the scene has a sea.
+    /// The height in metres below which the ground is under water, if the scene has a sea.
     pub fn sea_level(&self) -> Option<f64> {
-        self.water()?.level
+        self.evolution().and_then(|evolution| evolution.sea_level).or(self.water().and_then(|water| water.level))
+    }
+
+    /// `[evolution]`, if it runs.
+    pub fn evolution(&self) -> Option<&EvolutionSettings> {
+        self.active(&self.evolution)
     }
 
     /// `[erosion]`, if it runs.
@@ -115,6 +121,7 @@ impl Settings {
                 needs_clouds: self.active(&self.clouds).is_some(),
                 seed: self.seed,
             },
+            sea_level: self.sea_level(),
             has_surface_water: self.water().is_some(),
             has_root_cohesion: self.erosion().is_some() && self.ecosystem().is_some(),
             soil_capacity: self.active(&self.moisture).map_or(1.0, |moisture| moisture.capacity as f32),

@@ -6,6 +6,7 @@ use super::{CameraSettings, PictureSettings, SkySettings, VERSION, VegetationSet
 use crate::aggregation::Aggregation;
 use crate::carve::CarveSettings;
 use crate::dla::DlaSettings;
+use crate::evolution::{Evolution, EvolutionSettings};
 use crate::fire::{Fire, FireSettings};
 use crate::planet::{Orbit, PlanetSettings};
 use crate::plants::{EcosystemSettings, Vegetation};
@@ -60,6 +61,8 @@ scene_tables! {
     water: Option<WaterSettings> = None, runs [SteadyRain, Flow, Gauges];
     /// Erosion by water and by mass wasting, while the simulation runs.
     erosion: Option<ErosionSettings> = None, runs [Erosion];
+    /// Uplift, rivers and hillslopes that shape the land through geological time, as `--years` passes.
+    evolution: Option<EvolutionSettings> = None, runs [Evolution];
     /// The temperature, and the time-lapse of snow and soil water.
     weather: WeatherSettings = WeatherSettings::default(), runs [LandSurface];
     /// Clouds that drift with the wind, shade the land and rain on it.

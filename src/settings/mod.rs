@@ -61,6 +61,8 @@ pub(crate) struct Spec {
     pub is_point: bool,
     /// Whether the setting is a field of an amount per area, such as rain, whose volume resampling must keep.
     pub is_amount: bool,
+    /// Whether the setting is a field that may change over geological time.
+    pub is_over_years: bool,
     /// Whether a text setting may also be written without quotes, as a TOML integer, date or time.
     pub takes_bare_value: bool,
     /// A sibling that cannot be set together with this one.
@@ -89,6 +91,7 @@ impl Spec {
             required: false,
             is_point: false,
             is_amount: false,
+            is_over_years: false,
             takes_bare_value: false,
             excludes: None,
             shorthand: false,
@@ -150,6 +153,11 @@ impl Spec {
     /// Marks a field as an amount per area, whose volume resampling must keep.
     pub fn amount(self) -> Self {
         Self { is_amount: true, ..self }
+    }
+
+    /// Lets a field be a series in years.
+    pub fn over_years(self) -> Self {
+        Self { is_over_years: true, ..self }
     }
 
     /// Lets a text setting be written without quotes, as a TOML integer, date or time.

@@ -332,7 +332,10 @@ impl<'a> Reader<'a> {
     /// Reads a value for every cell: a number, a raster's path, or `{ file, scale }`.
     fn field(&self, target: &Target, item: &Item) -> Result<Field> {
         if item.is_str() {
-            return Ok(Field { scale: 1.0, file: Some(self.file_name(target, item)?) });
+            return Ok(Field::raster(self.file_name(target, item)?, 1.0));
+        }
+        if target.spec.is_over_years && (item.is_array() || item.get("series").is_some()) {
+            return self.field_over_years(target, item);
         }
         if item.is_float() || item.is_integer() {
             return self.number(target, item).map(Field::uniform);
@@ -340,10 +343,25 @@ impl<'a> Reader<'a> {
         match (item.get("file"), item.get("scale"), item.as_table_like().map(TableLike::len)) {
             (Some(file), Some(scale), Some(2)) => {
                 let unsigned = Target { spec: Spec::new("", "").limits(0.0, 1e9), ..target.clone() };
-                Ok(Field { scale: self.number(&unsigned, scale)?, file: Some(self.file_name(target, file)?) })
+                Ok(Field::raster(self.file_name(target, file)?, self.number(&unsigned, scale)?))
             }
             _ => Err(self.expected(target, item, "a number, a raster's path, or { file = \"path\", scale = 1.0 }")),
         }
+    }
+
+    /// Reads a list of `[year, value]` pairs, or `{ series, pattern }`, in which the pattern is a field that they
+    /// multiply.
+    fn field_over_years(&self, target: &Target, item: &Item) -> Result<Field> {
+        let pattern = item.get("pattern");
+        let has_other_keys = item.as_table_like().is_some_and(|table| table.len() > 1 + usize::from(pattern.is_some()));
+        let Some(rows) =
+            elements(item.get("series").unwrap_or(item)).filter(|rows| !rows.is_empty() && !has_other_keys)
+        else {
+            return Err(self.expected(target, item, "[[year, value], …], or { series = [[year, value], …], pattern }"));
+        };
+        let series = self.points(target, &rows, Spec::new("", "").unit("yr").limits(0.0, 1e10))?;
+        let steady = Target { spec: Spec { is_over_years: false, ..target.spec }, ..target.clone() };
+        Ok(Field { series, ..pattern.map_or(Ok(Field::uniform(1.0)), |pattern| self.field(&steady, pattern))? })
     }
 
     /// Reads a value over time: a file's path, `{ file, … }`, a constant, or a list of `[seconds, value]` pairs.

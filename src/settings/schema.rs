@@ -63,7 +63,11 @@ fn value(slot: Slot, spec: &Spec) -> Value {
         Slot::Field(_) => {
             let scaled =
                 object(json!({ "file": path, "scale": { "type": "number", "minimum": 0 } }), &["file", "scale"]);
-            json!({ "anyOf": [number, path, scaled] })
+            let steady = json!({ "anyOf": [number, path, scaled] });
+            if !spec.is_over_years {
+                return steady;
+            }
+            json!({ "anyOf": [steady, points, object(json!({ "series": points, "pattern": steady }), &["series"])] })
         }
         Slot::Series(_) => json!({ "anyOf": [number, path, points, table(&mut SeriesFile::default())] }),
         Slot::Curve(_) => json!({ "anyOf": [number, points] }),

@@ -65,16 +65,27 @@ impl Color {
     }
 }
 
-/// A value for every cell: `scale` alone, or `scale` times a raster.
+/// A value for every cell: `scale` alone, or `scale` times a raster. A series, if it has one, multiplies either.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Field {
     pub scale: f64,
     pub file: Option<FileName>,
+    /// Pairs of a year and a factor, in order of time. It is empty for a field that does not change.
+    pub series: Vec<[f64; 2]>,
 }
 
 impl Field {
     pub const fn uniform(value: f64) -> Self {
-        Self { scale: value, file: None }
+        Self { scale: value, file: None, series: Vec::new() }
+    }
+
+    pub fn raster(file: FileName, scale: f64) -> Self {
+        Self { scale, file: Some(file), series: Vec::new() }
+    }
+
+    /// The series' value in a year, or 1 if there is none.
+    pub fn factor_at(&self, year: f64) -> f64 {
+        if self.series.is_empty() { 1.0 } else { interpolate(&self.series, year) }
     }
 }
 
@@ -143,11 +154,16 @@ impl Curve {
 
     /// The curve's value at `growth`, by linear interpolation.
     pub fn at(&self, growth: f64) -> f64 {
-        let next = self.points.partition_point(|point| point[0] <= growth);
-        let [start, from] = self.points[next.saturating_sub(1)];
-        let [end, to] = self.points[next.min(self.points.len() - 1)];
-        if end > start { from + (to - from) * (growth - start) / (end - start) } else { to }
+        interpolate(&self.points, growth)
     }
+}
+
+/// The piecewise linear function through some points, which is constant outside them.
+fn interpolate(points: &[[f64; 2]], x: f64) -> f64 {
+    let next = points.partition_point(|point| point[0] <= x);
+    let [start, from] = points[next.saturating_sub(1)];
+    let [end, to] = points[next.min(points.len() - 1)];
+    if end > start { from + (to - from) * (x - start) / (end - start) } else { to }
 }
 
 /// Implements `Setting` for each type that has a `Slot` variant of its own.

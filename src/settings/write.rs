@@ -38,8 +38,16 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Series(Series::File(table)) if table.is_bare() => table.file.0.as_str().into(),
         Slot::Series(Series::File(table)) => inline_table(&mut **table).into(),
         Slot::Color(Color([red, green, blue])) => format!("#{red:02x}{green:02x}{blue:02x}").into(),
-        Slot::Field(Field { scale, file: None }) | Slot::Series(Series::Constant(scale)) => (*scale).into(),
-        Slot::Field(Field { scale, file: Some(file) }) => {
+        Slot::Field(field) if !field.series.is_empty() => {
+            let series: Value = field.series.iter().map(|point| Array::from_iter(*point)).collect();
+            let mut pattern = Field { series: Vec::new(), ..field.clone() };
+            if pattern == Field::uniform(1.0) {
+                return Some(series);
+            }
+            InlineTable::from_iter([("series", series), ("pattern", value(Slot::Field(&mut pattern))?)]).into()
+        }
+        Slot::Field(Field { scale, file: None, .. }) | Slot::Series(Series::Constant(scale)) => (*scale).into(),
+        Slot::Field(Field { scale, file: Some(file), .. }) => {
             InlineTable::from_iter([("file", Value::from(file.0.as_str())), ("scale", Value::from(*scale))]).into()
         }
         Slot::Series(Series::Points(points)) | Slot::Curve(Curve { points }) => {

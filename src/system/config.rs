@@ -46,6 +46,8 @@ pub(crate) struct Environment {
     pub rain: Field,
     pub lightning: Lightning,
     pub has_surface_water: bool,
+    /// The height of the sea in metres, if there is one.
+    pub sea_level: Option<f64>,
     /// Whether an ecosystem's roots act on erosion.
     pub has_root_cohesion: bool,
     /// The water that saturates the soil, in metres; 1 in a world with no soil water.

@@ -9,6 +9,8 @@ pub(crate) enum Stage {
     Input,
     /// Moves surface water and sediment.
     Flow,
+    /// Shapes the land over geological time.
+    Geology,
     /// Observes the flow, before the weather adds to it.
     Measurement,
     Weather,
@@ -36,8 +38,7 @@ impl Declaration {
         Self { fields: Vec::new(), cadence: Cadence::Never, private_bytes_per_cell: 0, buffer_bytes_per_cell: 0 };
 }
 
-/// When the scheduler calls `System::step`. These all count the time steps of the surface water; a system on another
-/// clock, such as a geological one, would name that clock with a variant of its own.
+/// When the scheduler calls `System::step`. All but `Geological` count the time steps of the surface water.
 #[derive(Clone, Copy, PartialEq, Debug)]
 pub(crate) enum Cadence {
     Never,
@@ -46,6 +47,8 @@ pub(crate) enum Cadence {
     /// Once in each coupling interval, which is `COUPLING_STEPS` steps, and again at the end of a run that stops at an
     /// exact time. The kernel reads the seconds to cover from `clock.coupling_interval`.
     CouplingInterval,
+    /// On each step of the geological clock, and on none of the water's.
+    Geological,
 }
 
 impl Cadence {
@@ -62,8 +65,10 @@ pub(crate) struct StepLimit {
     pub stable_step: f64,
     /// The longest time between two calls of its `step`.
     pub interval: f32,
+    /// The longest step of the geological clock, in years.
+    pub geological_step: f64,
 }
 
 impl StepLimit {
-    pub const NONE: Self = Self { stable_step: f64::MAX, interval: f32::MAX };
+    pub const NONE: Self = Self { stable_step: f64::MAX, interval: f32::MAX, geological_step: f64::MAX };
 }

@@ -7,6 +7,7 @@ mod calendar;
 mod clock;
 mod config;
 mod declaration;
+mod geological_clock;
 mod layer;
 mod lightning;
 mod precipitation;
@@ -24,6 +25,7 @@ pub(crate) use calendar::{Calendar, Pacing};
 pub(crate) use clock::{CFL, Clock, ClockState, EROSION_STEPS, StepBounds};
 pub(crate) use config::{Config, Environment, Occasion, Setup, Site, Tables};
 pub(crate) use declaration::{Cadence, Declaration, Stage, StepLimit};
+pub(crate) use geological_clock::GeologicalClock;
 pub(crate) use layer::{LayerData, LayerSpec};
 pub(crate) use lightning::{Lightning, Strike};
 pub(crate) use precipitation::{CloudRain, MAX_RAIN, MM_PER_HOUR, Rainfall, SteadyRain};
@@ -33,6 +35,7 @@ pub(crate) use scheduler::{COUPLING_STEPS, MAX_STEPS_PER_SUBMISSION, Scheduler};
 pub(crate) use state::{Revision, State};
 
 use crate::error::Result;
+use crate::fields::Inputs;
 use crate::gpu::Commands;
 
 /// A natural process, or an instrument that observes one.
@@ -74,6 +77,19 @@ pub(crate) trait System: Any + Send {
 
     /// Records what it must recompute after a brush or an undo has changed the fields.
     fn after_edit(&mut self, _commands: &mut Commands, _state: &mut State) {}
+
+    /// Records what it derives from the land, after a batch of geological steps.
+    fn after_geological_steps(&mut self, _commands: &mut Commands, _state: &mut State) {}
+
+    /// Starts again on land that has evolved, which `state.terrain` now holds, if what it had no longer suits that.
+    fn adopt_terrain(&mut self, _state: &mut State, _inputs: &mut Inputs) -> Result<()> {
+        Ok(())
+    }
+
+    /// Runs before the first step of the water that follows geological time.
+    fn resume_hydraulics(&mut self, _state: &mut State, _inputs: &mut Inputs) -> Result<()> {
+        Ok(())
+    }
 
     /// The simulated time of its next event. The scheduler ends a submission with the step that passes that time.
     fn next_event(&self, _state: &State) -> Option<Duration> {

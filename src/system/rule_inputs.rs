@@ -20,6 +20,10 @@ impl RuleInputs {
         let masks = Texture::new(gpu, "masks", [1; 2], wgpu::TextureFormat::Rgba8Unorm);
         Self { masks, terrain_analysis: OnceLock::new() }
     }
+
+    pub fn forget_analysis(&mut self) {
+        self.terrain_analysis.take();
+    }
 }
 
 impl State {

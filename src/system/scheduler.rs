@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::{Cadence, Config, Occasion, Pacing, Setup, State, StepBounds, StepLimit, System};
 use crate::error::Result;
-use crate::fields::{Buffering, CellField, FieldSpec, FieldUse, Geology, Ground, Scratch, Sculpted};
+use crate::fields::{Buffering, CellField, FieldSpec, FieldUse, Geology, Ground, Inputs, Scratch, Sculpted};
 use crate::gpu::{Commands, Profiler};
 
 /// The steps in one coupling interval, which is how often slow systems exchange water with the flow.
@@ -128,6 +128,7 @@ impl Scheduler {
             StepLimit {
                 stable_step: tightest.stable_step.min(limit.stable_step),
                 interval: tightest.interval.min((limit.interval / steps as f32).max(1e-6)),
+                geological_step: tightest.geological_step.min(limit.geological_step),
             }
         })
     }
@@ -161,6 +162,54 @@ impl Scheduler {
         state.revision.fields += 1;
         self.request_readbacks(state, first_step);
         Ok(())
+    }
+
+    /// Submits at most `steps` geological steps toward `end`. It does not wait.
+    pub fn submit_geological_steps(
+        &mut self,
+        state: &mut State,
+        steps: u64,
+        end: Duration,
+        profiler: Option<&mut Profiler>,
+    ) -> Result<()> {
+        let step_years = self.limit_time_step(state).geological_step;
+        let mut commands = Commands::new(&state.gpu);
+        for _ in 0..steps {
+            if state.geological_clock.time() >= end {
+                break;
+            }
+            state.geological_clock.tick(step_years, end);
+            for scheduled in self.systems.iter_mut().filter(|scheduled| scheduled.cadence == Cadence::Geological) {
+                scheduled.system.step(&mut commands, state)?;
+            }
+        }
+        match profiler {
+            Some(profiler) => profiler.submit(commands)?,
+            None => commands.submit()?,
+        }
+        // The water's clock has not moved, but its readback shows when the steps are done.
+        state.clock.request_readback();
+        Ok(())
+    }
+
+    /// Submits what the systems derive from the land, which the geological steps so far have changed.
+    pub fn finish_geological_steps(&mut self, state: &mut State) -> Result<()> {
+        let mut commands = Commands::new(&state.gpu);
+        self.systems_mut().for_each(|system| system.after_geological_steps(&mut commands, state));
+        state.revision.sculpted += 1;
+        self.submit_edit(state, commands)
+    }
+
+    pub fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
+        self.systems_mut().try_for_each(|system| system.adopt_terrain(state, inputs))?;
+        state.geological_clock.is_terrain_stale = false;
+        Ok(())
+    }
+
+    pub fn resume_hydraulics(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
+        self.systems_mut().try_for_each(|system| system.resume_hydraulics(state, inputs))?;
+        state.geological_clock.is_water_routed = false;
+        self.submit_edit(state, Commands::new(&state.gpu))
     }
 
     /// Starts to download the clock, and what the systems have logged from `first_step` on.
@@ -226,10 +275,10 @@ impl Scheduler {
     }
 }
 
-/// The steps from one run of a system to its next, or `None` if it never runs.
+/// The water's steps from one run of a system to its next, or `None` if it runs on none.
 fn period(cadence: Cadence) -> Option<u64> {
     match cadence {
-        Cadence::Never => None,
+        Cadence::Never | Cadence::Geological => None,
         Cadence::Steps(steps) => Some(steps),
         Cadence::CouplingInterval => Some(COUPLING_STEPS),
     }

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::precipitation::Precipitation;
 use super::rule_inputs::RuleInputs;
-use super::{Clock, ClockState, Config};
+use super::{Clock, ClockState, Config, GeologicalClock};
 use crate::error::Result;
 use crate::fields::{Fields, Grid, Quantity, Storage};
 use crate::gpu::{Bindings, Gpu, WaterKernel};
@@ -18,11 +18,12 @@ pub(crate) struct State {
     /// The variant of the water step that runs. It is never `Auto`.
     pub water_kernel: WaterKernel,
     pub config: Config,
-    /// The ground at time 0. Its cells with no data are walls, which hold no water.
+    /// The ground at time 0, or as it last evolved. Its cells with no data are walls, which hold no water.
     pub terrain: Arc<Terrain>,
     pub fields: Fields,
     /// Only the scheduler can advance it.
     pub clock: Clock,
+    pub geological_clock: GeologicalClock,
     pub precipitation: Precipitation,
     pub(super) rule_inputs: RuleInputs,
     pub revision: Revision,
@@ -37,6 +38,8 @@ pub(crate) struct Revision {
     pub fields: u64,
     /// Counts each application of a brush that may move the ground, and each undo or redo.
     pub sculpted: u64,
+    /// Counts the times that evolved land has replaced the terrain.
+    pub terrain: u64,
     /// Counts changes to the plants.
     pub plants: u64,
     /// Counts changes to the clouds.
@@ -60,10 +63,19 @@ impl State {
             terrain: Arc::new(terrain),
             fields,
             clock: Clock::new(gpu, clock),
+            geological_clock: GeologicalClock::default(),
             precipitation: Precipitation::new(gpu)?,
             rule_inputs: RuleInputs::new(gpu),
             revision: Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), ..Revision::default() },
         })
+    }
+
+    /// Takes evolved land as the terrain, and forgets what was derived from the old.
+    pub fn replace_terrain(&mut self, terrain: Terrain) {
+        self.terrain = Arc::new(terrain);
+        self.rule_inputs.forget_analysis();
+        self.revision.terrain += 1;
+        self.revision.fields += 1;
     }
 
     pub fn grid(&self) -> &Grid {

@@ -154,6 +154,33 @@ impl System for Flow {
         }
     }
 
+    /// The edges' inflows and outfalls depend on the ground along them.
+    fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
+        let Some(solver) = &mut self.solver else { return Ok(()) };
+        solver.forcing = Forcing::new(state, &solver.settings, inputs)?;
+        let mut commands = Commands::new(&state.gpu);
+        solver.forcing.update_inflow(&mut commands, &state.clock);
+        commands.submit()
+    }
+
+    /// Keeps the sea and the lakes, which are still, and replaces the rivers with the steady flow.
+    fn resume_hydraulics(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
+        let Some(solver) = self.solver.as_ref().filter(|solver| solver.settings.enabled) else { return Ok(()) };
+        let before = state.storage_totals()?;
+        let mut texels = state.fields.read::<SurfaceWater>()?;
+        for texel in texels.iter_mut().filter(|texel| [texel.east_velocity, texel.south_velocity] != [0.0; 2]) {
+            *texel = SurfaceWater { ground: texel.ground, ..Default::default() };
+        }
+        state.fields.write(&texels)?;
+        let still = SurfaceWater::cells(state.grid(), bytemuck::cast_slice(&texels));
+        let depths: Vec<_> = still.map(|cell| cell.depth).collect();
+        state.fields.write::<MaxDepth>(bytemuck::cast_slice(&depths))?;
+        state.fields.write::<MeanDepth>(bytemuck::cast_slice(&depths))?;
+        // That there is no steady flow is worth a warning only to a scene that asks to start with one.
+        solver.start_with_steady_flow(state, &mut Inputs { warnings: &mut Vec::new(), ..inputs.reborrow() })?;
+        state.record_storage_change(before)
+    }
+
     /// The whole map is measured again only before the next step, so a dab on a paused world costs only its own cells.
     fn after_edit(&mut self, _: &mut Commands, state: &mut State) {
         self.solver.iter_mut().for_each(|solver| solver.active_cells.wake_all());
@@ -179,7 +206,8 @@ impl Solver {
     /// Fills rivers and lakes to their steady flow under the inflow of time 0, or warns that there is none.
     fn start_with_steady_flow(&self, state: &State, inputs: &mut Inputs) -> Result<()> {
         let cells = self.forcing.read_back(state, &self.settings)?;
-        let is_sea = |height: &f32| self.settings.level.is_some_and(|level| f64::from(*height) < level);
+        let sea_level = state.config.environment.sea_level;
+        let is_sea = |height: &f32| sea_level.is_some_and(|level| f64::from(*height) < level);
         if cells.iter().all(|cell| cell.outlet_level.is_none()) && !state.terrain.heights.values.iter().any(is_sea) {
             inputs
                 .warn("water.flowing", "no edge is open and there is no sea, so there is no steady flow to start with");
@@ -188,7 +216,7 @@ impl Solver {
         if cells.iter().all(|cell| cell.rate <= 0.0) {
             inputs.warn("water.flowing", "no rain or source outweighs evaporation, so no rivers run");
         }
-        steady::add_steady_flow(&state.fields, &state.terrain.heights, &cells, self.settings.level)
+        steady::add_steady_flow(&state.fields, &state.terrain.heights, &cells, sea_level)
     }
 
     /// Records a step with `dt = 0`. It moves no water, but sets the ghost cells and measures the fastest wave, which

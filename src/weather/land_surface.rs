@@ -122,6 +122,19 @@ impl System for LandSurface {
         layers.into_iter().flatten().collect()
     }
 
+    /// The snow and the soil water become the surface rules' estimates for the new land.
+    fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
+        let tables = Tables::of(&state.config);
+        if !tables.has_storage() {
+            return Ok(());
+        }
+        let before = state.storage_totals()?;
+        let given = given_storage(state, &tables, inputs)?;
+        let written = WrittenFields { snow: tables.snow.is_some(), soil: tables.moisture.is_some() };
+        self.fill_storage(state, &tables, &given, written)?;
+        state.record_storage_change(before)
+    }
+
     fn step_limit(&self, state: &State) -> StepLimit {
         let tables = Tables::of(&state.config);
         let interval = if tables.has_storage() { (MAX_INTERVAL / tables.weather.time_lapse) as f32 } else { f32::MAX };

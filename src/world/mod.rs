@@ -3,6 +3,7 @@
 mod balance;
 mod build;
 mod edit;
+mod evolving;
 mod kernel_choice;
 mod layers;
 mod live_textures;

@@ -14,7 +14,7 @@ use crate::files::{self, write_atomically};
 use crate::gpu::Commands;
 use crate::plants::Vegetation;
 use crate::scene::Scene;
-use crate::system::System;
+use crate::system::{GeologicalClock, System};
 
 /// One run of a world, which writes what `landform run` writes.
 ///
@@ -36,6 +36,7 @@ const REPORT_FILE: &str = "report.json";
 struct Moment {
     steps: u64,
     time: Duration,
+    geological_clock: GeologicalClock,
     balance: BalanceState,
 }
 
@@ -107,7 +108,12 @@ impl Run {
     /// The contents of `report.json`, for a run whose steps took `stepping_s` of wall time.
     fn report(&self, world: &World, stepping_s: f64) -> Result<Value> {
         let end = world.moment()?;
-        let time_0 = Moment { steps: 0, time: Duration::ZERO, balance: world.initial_balance_state() };
+        let time_0 = Moment {
+            steps: 0,
+            time: Duration::ZERO,
+            geological_clock: GeologicalClock::default(),
+            balance: world.initial_balance_state(),
+        };
         let mut report = world.report_between(&self.start, &end);
         report["adapter"] = world.gpu().name().into();
         report["kernel"] = world.kernel().to_string().into();
@@ -117,7 +123,7 @@ impl Run {
         report["stepping_s"] = stepping_s.into();
         report["since_time_0"] = world.report_between(&time_0, &end);
         if let Some(profiler) = world.profiler() {
-            let steps = end.steps.saturating_sub(self.start.steps);
+            let steps = ["steps", "geological_steps"].iter().filter_map(|key| report[key].as_u64()).sum::<u64>();
             report["gpu_bytes"] = world.gpu().bytes_in_use().map(|bytes| bytes - profiler.bytes()).into();
             report["copy_ms"] = profiler.copy_ms().into();
             report["step_ms"] = (steps > 0).then(|| 1e3 * stepping_s / steps as f64).into();
@@ -177,7 +183,12 @@ impl World {
     }
 
     fn moment(&self) -> Result<Moment> {
-        Ok(Moment { steps: self.steps(), time: self.state.clock.time(), balance: self.balance_state()? })
+        Ok(Moment {
+            steps: self.steps(),
+            time: self.state.clock.time(),
+            geological_clock: self.state.geological_clock,
+            balance: self.balance_state()?,
+        })
     }
 
     /// The steps, the simulated seconds and the mass balance from one moment to another, as JSON.
@@ -186,11 +197,17 @@ impl World {
         let terms = |Balance { start, added, removed, end }| json!({ "start": start, "added": added, "removed": removed, "end": end });
         let mut water = terms(balance.water);
         water["skipped"] = balance.water_skipped.into();
-        json!({
+        let mut report = json!({
             "steps": end.steps.saturating_sub(start.steps),
             "simulated_s": end.time.saturating_sub(start.time).as_nanos() as f64 / 1e9,
             "water": water,
             "ground": terms(balance.ground),
-        })
+        });
+        if self.settings().evolution().is_some() {
+            let [start, end] = [start, end].map(|moment| moment.geological_clock);
+            report["years"] = (end.years() - start.years()).into();
+            report["geological_steps"] = end.steps().saturating_sub(start.steps()).into();
+        }
+        report
     }
 }

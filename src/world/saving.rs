@@ -41,6 +41,7 @@ impl World {
         let settings = self.settings().clone();
         let fields = self.fields().saved().map(|(spec, _)| *spec).collect();
         let clock = self.state.clock.save();
+        let geological_clock = self.state.geological_clock;
         let fluxes = self.fields().balance.download_totals(self.gpu());
         let systems: Vec<_> = self.scheduler.systems().filter_map(|system| system.save(&self.state)).collect();
         Pending::new(move |gpu| {
@@ -49,6 +50,7 @@ impl World {
                 georeferenced: terrain.georeferenced,
                 nodata: terrain.heights.nodata.map(|marker| format!("{marker:?}")),
                 clock: clock.wait(gpu)?,
+                geological_clock,
                 fluxes: fluxes.wait(gpu)?,
                 initial_storage,
                 kernel: Some(kernel),
@@ -70,6 +72,7 @@ impl World {
         world.initial_storage = summary.initial_storage;
 
         let Self { scene, state, scheduler, warnings, .. } = &mut world;
+        state.geological_clock = summary.geological_clock;
         state.fields.balance.on_cpu = summary.fluxes;
         for spec in &saved.fields {
             state.fields.set_allocated(spec, true);

@@ -14,11 +14,11 @@ const MODEST_BUDGET: usize = 1 << 22;
 /// A frame's submission may be this many times larger, as its caller limits the steps by the frame's time.
 const FRAME_BUDGETS: u64 = 4;
 /// A swap chain lets the CPU run up to three frames ahead of the GPU, and one more is being recorded.
-const MAX_FRAMES_IN_FLIGHT: usize = 4;
+pub(super) const MAX_FRAMES_IN_FLIGHT: usize = 4;
 /// A run shows its progress after this much wall time, if its batch has not ended before.
-const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+pub(super) const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
-/// Where [`World::run_until`] stops. Both kinds count from the world's start, and not from the present.
+/// Where [`World::run_until`] stops. Each kind counts from the world's start, and not from the present.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Goal {
@@ -26,10 +26,12 @@ pub enum Goal {
     Step(u64),
     /// Exactly at this simulated time. [`World::goal_after`] makes one from a number of seconds.
     Time(Duration),
+    /// Exactly at this geological time. [`World::goal_after_years`] makes one from a number of years.
+    GeologicalTime(Duration),
 }
 
 /// Is shown the world between batches of steps, and may stop the run.
-type Observer<'a> = &'a mut dyn FnMut(&World) -> ControlFlow<()>;
+pub(super) type Observer<'a> = &'a mut dyn FnMut(&World) -> ControlFlow<()>;
 
 impl World {
     /// Runs this many steps, each as long as stability allows.
@@ -55,9 +57,15 @@ impl World {
     }
 
     fn run(&mut self, goal: Goal, mut observer: Option<Observer>) -> Result<()> {
+        if let Goal::GeologicalTime(end) = goal {
+            return self.run_geological(end, observer);
+        }
         let first_step = self.steps();
         loop {
             self.finish_steps().map_err(|error| self.scene.origins.locate(error))?;
+            if self.must_resume_hydraulics() && !self.has_reached(goal) {
+                self.resume_hydraulics()?;
+            }
             // Events are work that falls due at a set time, such as a year of plant growth. A backlog is any that is
             // still due after this batch.
             let has_backlog = self.scheduler.run_due_events(&mut self.state, Pacing::Exact)?;
@@ -77,10 +85,19 @@ impl World {
         }
     }
 
+    fn has_reached(&self, goal: Goal) -> bool {
+        match goal {
+            Goal::Step(step) => self.steps() >= step,
+            Goal::Time(time) => self.state.clock.time() >= time,
+            Goal::GeologicalTime(time) => self.state.geological_clock.time() >= time,
+        }
+    }
+
     /// The number of the last step that can be recorded toward `goal` without reading the clock, and the steps' bounds.
     fn plan_steps(&mut self, goal: Goal) -> Result<(u64, StepBounds)> {
         match goal {
             Goal::Step(last_step) => Ok((last_step, StepBounds::NONE)),
+            Goal::GeologicalTime(_) => Ok((self.steps(), StepBounds::NONE)),
             Goal::Time(end) => {
                 let bounds = StepBounds::ending_at(end)?;
                 let max_dt = self.scheduler.limit_time_step(&self.state).interval;
@@ -114,6 +131,7 @@ impl World {
     /// what they cannot keep up with, so unlike [`advance`](Self::advance) the result is not repeatable.
     pub fn play(&mut self, seconds: f64, max_steps: u64) -> Result<u64> {
         self.goal_after(seconds)?;
+        self.resume_hydraulics()?;
         self.poll_steps()?;
         if self.state.clock.in_flight() >= MAX_FRAMES_IN_FLIGHT {
             return Ok(0);
@@ -149,7 +167,7 @@ impl World {
     }
 
     /// The most steps that one submission may hold on this grid and adapter.
-    fn steps_per_submission(&self) -> u64 {
+    pub(super) fn steps_per_submission(&self) -> u64 {
         let budget = if self.gpu().is_discrete() { DISCRETE_BUDGET } else { MODEST_BUDGET };
         ((budget / self.grid().cell_count()) as u64).clamp(1, MAX_STEPS_PER_SUBMISSION)
     }

@@ -36,7 +36,7 @@ fn a_painted_erodibility_outlives_a_new_start_and_steers_the_carve() {
     let mut harness = window(Scene::from_toml("terrain = { generator = 'ridged', cells = [32, 32] }").unwrap(), None);
     let session = harness.state_mut();
     let east_only = Raster::new([32, 32], (0..32 * 32).map(|index| if index % 32 < 16 { 0.0 } else { 1e-3 }).collect());
-    let painted = Field { scale: 1.0, file: Some(session.world.assets_mut().hold("painted", &east_only).unwrap()) };
+    let painted = Field::raster(session.world.assets_mut().hold("painted", &east_only).unwrap(), 1.0);
     session.draft.carve = Some(CarveSettings { enabled: false, erodibility: painted.clone(), ..Default::default() });
     let before = layer(&harness, Layer::Height);
     restart(&mut harness, None);

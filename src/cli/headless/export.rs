@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use landform::{Engine, Export};
 
 use super::progress::{Progress, Span};
-use super::{Options, Result, SCENE_HELP, build, pair, print, seconds};
+use super::{Options, Result, SCENE_HELP, build, pair, print, seconds, years};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,6 +20,9 @@ pub struct Arguments {
     /// Simulate this long first
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, default_value = "0")]
     time: f64,
+    /// Evolve the land for this many geological years before that; the scene needs [evolution]
+    #[arg(long, value_name = "N", value_parser = years, allow_negative_numbers = true, default_value = "0")]
+    years: f64,
     /// The samples along a tile's longer side [default: the target's size that suits the cells]
     #[arg(long, value_name = "N")]
     size: Option<u32>,
@@ -43,7 +46,7 @@ enum Target {
     Gis,
 }
 
-/// Builds the world, simulates it for `--time`, and writes it for the target program.
+/// Builds the world, simulates it for `--years` and `--time`, and writes it for the target program.
 pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
     let Arguments { out, size, tiles, plants, .. } = arguments;
     let mut export = Export::new(match arguments.target {
@@ -60,15 +63,17 @@ pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
     export.check()?;
     let scene = options.scene(&arguments.scene)?;
     scene.check_duration(arguments.time)?;
+    scene.check_years(arguments.years)?;
     let progress = Progress::new();
     let gpu = options.gpu(&progress)?;
     export.check_scene(&gpu, &scene, out)?;
     let mut world = build(&gpu, &scene, &progress)?;
     drop(scene);
     export.prepare(&world, out)?;
-    let goal = world.goal_after(arguments.time)?;
-    let span = Span::to(&world, goal);
-    progress.run(&mut world, span, goal, |_| {})?;
+    for goal in [world.goal_after_years(arguments.years)?, world.goal_after(arguments.time)?] {
+        let span = Span::to(&world, goal);
+        progress.run(&mut world, span, goal, |_| {})?;
+    }
 
     let steps = export.write(&world, out);
     progress.clear();

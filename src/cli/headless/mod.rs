@@ -104,3 +104,8 @@ fn seconds(text: &str) -> Result<f64, &'static str> {
         .filter(|seconds: &f64| seconds.is_finite() && *seconds >= 0.0)
         .ok_or("expected a number of seconds, 0 or more")
 }
+
+/// Parses a finite number of years that is not negative.
+fn years(text: &str) -> Result<f64, &'static str> {
+    seconds(text).map_err(|_| "expected a number of years, 0 or more")
+}

@@ -76,7 +76,10 @@ impl Progress {
     ) -> Result<(), Error> {
         world.run_until(stage, |world| {
             between(world);
-            let detail = format!("{:.1} s in {} steps", world.time(), world.steps());
+            let detail = match stage {
+                Goal::GeologicalTime(_) => format!("{:.0} years", world.years()),
+                _ => format!("{:.1} s in {} steps", world.time(), world.steps()),
+            };
             if span.total > 0.0 {
                 self.show("Simulating", 1.0 - remaining(world, span.goal) / span.total, &detail)
             } else {
@@ -128,6 +131,8 @@ fn remaining(world: &World, goal: Goal) -> f64 {
         last.saturating_sub(world.steps()) as f64
     } else if let Goal::Time(end) = goal {
         end.as_secs_f64() - world.time()
+    } else if let (Goal::GeologicalTime(end), Ok(Goal::GeologicalTime(now))) = (goal, world.goal_after_years(0.0)) {
+        end.saturating_sub(now).as_secs_f64()
     } else {
         0.0
     }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use landform::{Film, Renderer, write_animated_png, write_png};
 
 use super::progress::{Progress, Span};
-use super::{Options, Result, SCENE_HELP, build, pair, print, seconds};
+use super::{Options, Result, SCENE_HELP, build, pair, print, seconds, years};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -20,7 +20,10 @@ pub struct Arguments {
     /// Simulate this long first
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, default_value = "0")]
     time: f64,
-    /// Write this many numbered pictures, evenly spaced from the start to --time and along the camera's path
+    /// Evolve the land for this many geological years before that; the scene needs [evolution]
+    #[arg(long, value_name = "N", value_parser = years, allow_negative_numbers = true, default_value = "0")]
+    years: f64,
+    /// Write this many numbered pictures, evenly spaced from the start to --years and --time, and along the camera's path
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=100_000))]
     frames: Option<u32>,
     /// Put the frames in one animated PNG; a name that ends in .apng does the same
@@ -51,6 +54,7 @@ pub fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let scene = options.scene(&arguments.scene)?;
     paths.iter().try_for_each(|path| scene.check_output(path))?;
     scene.check_duration(arguments.time)?;
+    scene.check_years(arguments.years)?;
     let progress = Progress::new();
     let gpu = options.gpu(&progress)?;
     Renderer::check_scene(&gpu, &scene)?;
@@ -61,18 +65,24 @@ pub fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let film = Film::new(&world);
     let frames = arguments.frames.unwrap_or(1);
     let fraction_of = |frame: u32| if frames == 1 { 1.0 } else { f64::from(frame) / f64::from(frames - 1) };
-    let goal_of = |frame| world.goal_after(arguments.time * fraction_of(frame));
-    let stages = (0..frames).map(goal_of).collect::<Result<Vec<_>, _>>()?;
+    let goals_of = |fraction| {
+        Ok([world.goal_after_years(arguments.years * fraction)?, world.goal_after(arguments.time * fraction)?])
+    };
+    let stages = (0..frames).map(fraction_of).map(goals_of).collect::<Result<Vec<_>>>()?;
 
-    let span = Span::to(&world, stages[stages.len() - 1]);
-    let pictures = (0..frames).zip(stages).map(|(frame, stage)| {
+    let pictures = (0..frames).zip(stages).map(|(frame, goals)| {
         if frames == 1 {
-            progress.run(&mut world, span, stage, |_| {})?;
+            for goal in goals {
+                let span = Span::to(&world, goal);
+                progress.run(&mut world, span, goal, |_| {})?;
+            }
             progress.show_waiting("Drawing");
             return renderer.render(&world, width, height);
         }
         let detail = format!("picture {} of {frames}", frame + 1);
-        world.run_until(stage, |_| progress.show("Drawing", f64::from(frame) / f64::from(frames), &detail))?;
+        for goal in goals {
+            world.run_until(goal, |_| progress.show("Drawing", f64::from(frame) / f64::from(frames), &detail))?;
+        }
         let seconds = f64::from(frame) / f64::from(*fps);
         film.render_frame(&mut renderer, &mut world, width, height, fraction_of(frame), seconds)
     });

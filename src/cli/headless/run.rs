@@ -8,7 +8,7 @@ use landform::{ErrorKind, Goal, Run, World};
 use serde_json::Value;
 
 use super::progress::{Progress, Span};
-use super::{Options, Result, SCENE_HELP, build, interrupt, print, seconds, warn};
+use super::{Options, Result, SCENE_HELP, build, interrupt, print, seconds, warn, years};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +23,9 @@ pub struct Arguments {
     /// Simulate this many steps
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
+    /// Evolve the land for this many geological years first; the scene needs [evolution]
+    #[arg(long, value_name = "N", value_parser = years, allow_negative_numbers = true, default_value = "0")]
+    years: f64,
     /// Save the world this often, in seconds of wall time, so that a run that is killed can be resumed; 0 never does
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, default_value = "180")]
     checkpoint: f64,
@@ -33,14 +36,15 @@ pub struct Arguments {
     pub options: Options,
 }
 
-/// Builds the world, simulates it for `--time` or `--steps` or until a signal, and writes the results into `--out`.
-/// It calls `handle_signals` once there is a world to save.
+/// Builds the world, evolves it for `--years`, simulates it for `--time` or `--steps` or until a signal, and writes
+/// the results into `--out`. It calls `handle_signals` once there is a world to save.
 pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Result<ExitCode> {
     let began = Instant::now();
     let out = &arguments.out;
     let scene = options.scene(&arguments.scene)?;
     Run::check(&scene, out)?;
     scene.check_duration(arguments.time.unwrap_or(0.0))?;
+    scene.check_years(arguments.years)?;
     let progress = Progress::new();
     let mut world = build(&options.gpu(&progress)?, &scene, &progress)?;
     // A resumed scene holds a whole copy of the world.
@@ -62,15 +66,17 @@ pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Re
         run.profile(&mut world)?;
     }
     let mut saved_at = Instant::now();
-    let checkpoint = |world: &World| {
+    let mut checkpoint = |world: &World| {
         if arguments.checkpoint > 0.0 && saved_at.elapsed().as_secs_f64() >= arguments.checkpoint {
             // The run is worth more than its checkpoint, so it goes on.
             run.checkpoint(world).unwrap_or_else(|cause| warn(&format!("no checkpoint was saved: {cause}")));
             saved_at = Instant::now();
         }
     };
-    let span = Span::to(&world, goal);
-    let outcome = progress.run(&mut world, span, goal, checkpoint);
+    let outcome = [world.goal_after_years(arguments.years)?, goal].into_iter().try_for_each(|goal| {
+        let span = Span::to(&world, goal);
+        if interrupt::is_requested() { Ok(()) } else { progress.run(&mut world, span, goal, &mut checkpoint) }
+    });
 
     // Whatever stopped the run, its work so far is written if the GPU can still be read.
     progress.show_waiting("Writing the results");
@@ -81,8 +87,10 @@ pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Re
         Err(cause) if cause.kind() == ErrorKind::Cancelled => {}
         report => {
             let report: Value = serde_json::from_str(&report?)?;
+            let evolved = format!("{} years in {} steps, then ", report["years"], report["geological_steps"]);
             let summary = format!(
-                "Simulated {} s in {} steps, and wrote {}",
+                "Simulated {}{} s in {} steps, and wrote {}",
+                if arguments.years > 0.0 { evolved.as_str() } else { "" },
                 report["simulated_s"],
                 report["steps"],
                 out.display()
@@ -102,7 +110,7 @@ pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Re
 /// The kernels' times in a run's report, as a table in milliseconds and in multiples of a texture copy.
 fn profile_table(report: &Value) -> String {
     let number = |value: &Value| value.as_f64().unwrap_or(0.0);
-    let steps = number(&report["steps"]).max(1.0);
+    let steps = (number(&report["steps"]) + number(&report["geological_steps"])).max(1.0);
     let copy_ms = number(&report["copy_ms"]);
     let row = |name: &str, calls: f64, total_ms: f64| {
         format!(

@@ -88,6 +88,20 @@ impl System for Vegetation {
         Ok(())
     }
 
+    /// No plant outlives a geological step, so the new land is sown afresh.
+    fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
+        if let Some(Ecosystem { species: old, .. }) = &self.ecosystem {
+            let now = state.clock.wait_for_seconds()?;
+            let seed = state.config.environment.site.seed;
+            let species = SpeciesTable::new(&state.gpu, &old.settings, seed, state.grid(), inputs, Some(old))?;
+            self.ecosystem = Some(Ecosystem::start(&state.gpu, species, &evaluate_habitat(state)?, now, inputs)?);
+            state.revision.plants += 1;
+        }
+        let mut commands = Commands::new(&state.gpu);
+        self.step(&mut commands, state)?;
+        commands.submit()
+    }
+
     fn next_event(&self, _: &State) -> Option<Duration> {
         let ecosystem = self.ecosystem.as_ref()?;
         ecosystem.calendar.next_due(ecosystem.species.settings.time_lapse)

@@ -76,8 +76,8 @@ struct Animation {
 struct Scenery {
     plants: Ecosystem,
     sowings: u64,
-    /// The identity of the world, and the rules, that the plants were sown by.
-    sown: (u64, Rules),
+    /// The identity of the world and of its terrain, and the rules, that the plants were sown by.
+    sown: ([u64; 2], Rules),
     /// The rules of the last picture, which show whether they are still changing.
     requested: Rules,
 }
@@ -278,7 +278,7 @@ impl Scenery {
     /// Sows the plants, or reuses `last`. Sowing is slow, so while the picture moves it is left to a warm-up, once the
     /// rules have stopped changing.
     fn of(world: &World, rules: &Rules, last: Option<Self>, shot: &Shot) -> Result<Self> {
-        let sown = (world.revision().world, rules.clone());
+        let sown = ([world.revision().world, world.revision().terrain], rules.clone());
         let requested = rules.clone();
         let is_put_off = |last: &Self| shot.is_moving && !(shot.is_warm_up && last.requested == requested);
         Ok(match last {

@@ -66,7 +66,7 @@ impl World {
     pub(crate) fn store_canvas(&mut self) -> Result<()> {
         let Some(Canvas { key, texture, field, .. }) = &mut self.canvas else { return Ok(()) };
         let raster = Raster::new(texture.size(), texture.read(&self.state.gpu)?);
-        *field = Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?) };
+        *field = Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?), ..field.clone() };
         Ok(())
     }
 

@@ -1,0 +1,48 @@
+// Chooses each cell's receiver among its lower neighbours on the filled surface, so that rivers never form a cycle.
+// A lake that has a lower outlet than last step's finds it here, and drains over the following steps.
+
+#import evolution/slopes
+#import noise/value
+
+@group(0) @binding(auto) var filled: texture_2d<i32>;
+@group(0) @binding(auto) var receivers: texture_storage_2d<r32float, read_write>;
+// The steepest slope of the filled surface.
+@group(0) @binding(auto) var steepest_slopes: texture_storage_2d<r32float, write>;
+
+const JITTER = 1.0;
+const BEND = 0.8;
+const BEND_CELLS = 5.0;
+// The years in which the bends of a river change.
+const BEND_YEARS = 2e5;
+
+// Four random weights for a cell, from the four bytes of a hash.
+fn random_weights(bits: u32) -> vec4f {
+    return 1.0 - JITTER * unpack4x8unorm(bits) * 0.99;
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = vec2i(id.xy);
+    if !on_map(cell) {
+        return;
+    }
+    let drops = drops_around(filled, cell);
+    var faces = drops.faces / grid.cell.xyxy;
+    var corners = drops.corners / length(grid.cell);
+    if !IS_PLAIN {
+        textureStore(steepest_slopes, cell, vec4f(steepest_of(drops)));
+        let bits = hash_cell(cell, hash(evolution.seed) + evolution.number);
+        let sway = BEND * value_noise(vec2f(cell) / BEND_CELLS + evolution.year / BEND_YEARS, evolution.seed).yz / 3.0;
+        let diagonals = 0.7071 * vec2f(sway.x + sway.y, sway.y - sway.x);
+        faces *= random_weights(bits) * exp(vec4f(sway, -sway));
+        corners *= random_weights(hash(bits)) * exp(vec4f(diagonals, -diagonals));
+    }
+    let best = max_component(max(faces, corners));
+    let directions = max(
+        select(vec4f(-1.0), vec4f(0.0, 2.0, 4.0, 6.0), faces == vec4f(best)),
+        select(vec4f(-1.0), vec4f(1.0, 3.0, 5.0, 7.0), corners == vec4f(best)),
+    );
+    if textureLoad(receivers, cell).x != f32(OUTLET) {
+        textureStore(receivers, cell, vec4f(select(f32(PIT), max_component(directions), best > 0.0)));
+    }
+}

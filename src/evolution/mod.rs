@@ -1,0 +1,140 @@
+//! Landscape evolution, stepped through geological time on the ground that the water uses.
+//!
+//! ```text
+//! dz/dt = U − K·A^m·S + G·Qs/A + D·∇²z − L
+//! ```
+//!
+//! | Symbol | Meaning | Unit |
+//! | --- | --- | --- |
+//! | `z`, `U` | the height, and the uplift | m, m/yr |
+//! | `K`, `m` | the erodibility, and the area exponent | m^(1−2m)/yr, 1 |
+//! | `A`, `S` | the drainage area weighted by rain, and the slope downstream | m², 1 |
+//! | `G`, `Qs` | the coefficient of deposition, and the sediment from upstream (Yuan et al. 2019) | 1, m³/yr |
+//! | `D` | the hillslope diffusivity | m²/yr |
+//! | `L` | landslides from slopes near the talus angle, whose rock joins `Qs` | m/yr |
+//!
+//! A step fills the depressions along the last step's rivers, chooses receivers on that surface, accumulates the flow,
+//! solves the incision implicitly (Braun and Willett 2013), routes the sediment, and diffuses. Nothing is read back.
+//! The slope exponent is fixed at 1, and there is no isostasy or horizontal motion. docs/evolution.md is its manual.
+
+mod drainage;
+mod forcing;
+mod settings;
+mod solver;
+
+pub(crate) use settings::{EvolutionSettings, Fault};
+
+use crate::error::Result;
+use crate::fields::{CellField, Geology, Ground, Receiver, RockColumn, field};
+use crate::gpu::Commands;
+use crate::system::{Cadence, Config, Declaration, LayerSpec, Occasion, Setup, Stage, State, StepLimit, System};
+use forcing::Forcing;
+use solver::{Solver, Workspace};
+
+field! {
+    /// The ground when the evolution began, which `evolution.follow` shapes the uplift by.
+    struct InitialRelief {
+        /// From 0 at the lowest ground to 1 at the highest.
+        fraction,
+    }
+    name: "initial_relief",
+    ghost_cells: false,
+    buffering: Single,
+    persistence: Saved,
+    stores: Nothing,
+}
+
+/// The system for `[evolution]`.
+#[derive(Default)]
+pub(crate) struct Evolution {
+    /// `None` while it is off.
+    solver: Option<Solver>,
+}
+
+impl System for Evolution {
+    fn stage(&self) -> Stage {
+        Stage::Geology
+    }
+
+    fn declare(&self, config: &Config) -> Declaration {
+        let settings = config.active::<EvolutionSettings>();
+        let is_on = settings.is_some();
+        Declaration {
+            fields: vec![Receiver::needed_if(is_on), RockColumn::needed_if(is_on), InitialRelief::needed_if(is_on)],
+            cadence: Cadence::Geological.when(is_on),
+            private_bytes_per_cell: settings
+                .map_or(0, |own| Workspace::bytes_per_cell() + Forcing::bytes_per_cell(own)),
+            buffer_bytes_per_cell: if is_on { 4 } else { 0 },
+        }
+    }
+
+    fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
+        let Some(settings) = state.config.active::<EvolutionSettings>().cloned() else {
+            self.solver = None;
+            return Ok(());
+        };
+        let previous = setup.previously_active::<EvolutionSettings>();
+        if setup.occasion == Occasion::Change && previous == Some(&settings) {
+            return Ok(());
+        }
+        let forcing = Forcing::new(&state.gpu, state.grid(), &settings, &mut setup.inputs)?;
+        let structure = forcing::bind_structure(&state.gpu, state.grid(), &settings)?;
+        if previous.is_none_or(|old| (&old.edges, &old.outlets) != (&settings.edges, &settings.outlets)) {
+            start_drainage(state, &settings, setup.is_new::<InitialRelief>())?;
+        }
+        let has_new_sea = previous.and_then(|old| old.sea_level) != settings.sea_level;
+        let workspace =
+            self.solver.take().map_or_else(|| Workspace::new(&state.gpu, state.grid()), |old| old.workspace);
+        let solver = self.solver.insert(Solver { settings, forcing, workspace });
+        let mut commands = Commands::new(&state.gpu);
+        commands.run("evolution/structure", state.grid().size, &solver.bindings(state, 0.0).and(&structure));
+        if has_new_sea {
+            self.after_geological_steps(&mut commands, state);
+        }
+        commands.submit()
+    }
+
+    fn layers(&self, state: &State) -> Vec<LayerSpec<'_>> {
+        let layers = [
+            LayerSpec::of_field("uplift", |cell: &RockColumn| cell.uplift),
+            LayerSpec::of_field("erosion_rate", |cell: &RockColumn| 1e3 * cell.erosion_rate),
+        ];
+        layers.into_iter().filter(|_| state.fields.has::<RockColumn>()).collect()
+    }
+
+    fn step_limit(&self, state: &State) -> StepLimit {
+        let years = self.solver.as_ref().map_or(f64::MAX, |solver| solver.step_years(state.grid()));
+        StepLimit { geological_step: years, ..StepLimit::NONE }
+    }
+
+    fn step(&mut self, commands: &mut Commands, state: &mut State) -> Result<()> {
+        let years = state.geological_clock.step_years();
+        self.solver.iter_mut().for_each(|solver| solver.record_step(commands, state, years));
+        Ok(())
+    }
+
+    fn after_geological_steps(&mut self, commands: &mut Commands, state: &mut State) {
+        let Some(solver) = &mut self.solver else { return };
+        state.fields.set_allocated(&Geology::SPEC, true);
+        solver.record_water(commands, state);
+        state.geological_clock.is_water_routed = true;
+        state.revision.fields += 1;
+    }
+}
+
+/// Finds the outlets and the rivers of the present ground, which it reads back. With `is_first` it also notes that
+/// ground as the initial relief.
+fn start_drainage(state: &State, settings: &EvolutionSettings, is_first: bool) -> Result<()> {
+    let heights: Vec<_> = state.fields.read::<Ground>()?.iter().map(Ground::height).collect();
+    let with_walls = heights.iter().zip(&state.terrain.heights.values);
+    let with_walls = state.grid().raster(with_walls.map(|(now, old)| if old.is_nan() { *old } else { *now }).collect());
+    let is_outlet = drainage::outlets(state.grid(), settings, state.config.environment.sea_level, &with_walls)?;
+    state.fields.write(&drainage::receivers(state.grid(), settings, &heights, &is_outlet))?;
+    if !is_first {
+        return Ok(());
+    }
+    let [low, high] = with_walls.statistics().map_or([0.0; 2], |statistics| [statistics.min, statistics.max]);
+    let relief =
+        |height: &f32| InitialRelief { fraction: if high > low { (height - low) / (high - low) } else { 1.0 } };
+    state.fields.write(&heights.iter().map(relief).collect::<Vec<_>>())
+}

@@ -8,14 +8,23 @@
 @group(0) @binding(auto) var filled: texture_2d<i32>;
 @group(0) @binding(auto) var areas: texture_2d<f32>;
 @group(0) @binding(auto) var steepest_slopes: texture_2d<f32>;
-// x: the metres that landslides take. y: the fraction of the usual deposition that stays on the slope.
-@group(0) @binding(auto) var hillslopes: texture_storage_2d<rg32float, write>;
+// x: the metres that landslides take. y: the fraction of the usual deposition that stays on the slope. z: the hardness
+// of the exposed bed.
+@group(0) @binding(auto) var hillslopes: texture_storage_2d<rgba32float, write>;
 
+// Landslides set in at this fraction of the talus slope. A sharp threshold would leave flat facets.
 const ONSET = 0.7;
+// The fraction of a slope's excess height that slides in one step. All of it would overshoot.
+const SLIDING_FRACTION = 0.7;
+// A slope at the talus angle retreats at most this many metres a year.
+const MAX_RETREAT = 0.01;
 
-// The level of the water or the ground, in fixed point. Nothing is lower than the sea.
-fn surface_at(cell: vec2i) -> i32 {
-    return max(textureLoad(filled, cell, 0).x, to_fixed(evolution.sea_level));
+// The metres that landslides take from a slope in this step.
+fn landslide_depth(slope: f32, talus: f32) -> f32 {
+    let steepness = slope / talus;
+    let onset = clamp(steepness, ONSET, 1.0) - ONSET;
+    let excess = (max(steepness - 1.0, 0.0) + 0.3 * onset * onset) * talus * min(grid.cell.x, grid.cell.y);
+    return min(SLIDING_FRACTION * excess, MAX_RETREAT * evolution.years * steepness);
 }
 
 @compute @workgroup_size(16, 16)
@@ -27,22 +36,19 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let direction = min(u32(textureLoad(receivers, cell, 0).x), PIT);
     let offset = offset_toward(direction);
     let receiver = neighbour(cell, offset);
-    let drop = height_over(surface_at(cell), surface_at(receiver));
-    let rock = rock_at(cell);
+    let levels = vec2i(textureLoad(filled, cell, 0).x, textureLoad(filled, receiver, 0).x);
+    // Rivers end at the sea's surface.
+    let surfaces = max(levels, vec2i(to_fixed(evolution.sea_level)));
+    let drop = height_over(surfaces.x, surfaces.y);
     var run = max(length(vec2f(offset) * grid.cell), 1e-9);
+    let rock = rock_at(cell, vec2f(offset) * grid.cell / run);
     if !IS_PLAIN {
         // The run is projected on the true gradient, or slopes would face along the grid.
         let slope = textureLoad(steepest_slopes, cell, 0).x;
-        let fall = height_over(textureLoad(filled, cell, 0).x, textureLoad(filled, receiver, 0).x);
-        run = clamp(fall / max(slope, 1e-12), 1e-3 * run, run);
-        let steepness = slope / rock.talus;
-        // Landslides set in gradually, as a sharp threshold would leave flat facets.
-        let onset = max(steepness - ONSET, 0.0);
-        let excess = max(steepness - 1.0, 0.0) + 0.3 * min(onset, 0.3) * min(onset, 0.3);
-        let cliff_retreat = evolution.years * 1e-2;
-        let slid = min(0.7 * excess * rock.talus * min(grid.cell.x, grid.cell.y), cliff_retreat * steepness);
-        let kept = saturate(1.0 - steepness * steepness);
-        textureStore(hillslopes, cell, vec4f(rock.exposure * slid, kept, 0.0, 0.0));
+        run = clamp(height_over(levels.x, levels.y) / max(slope, 1e-12), 1e-3 * run, run);
+        let slid = f32(direction < OUTLET) * rock.exposure * landslide_depth(slope, rock.talus);
+        let kept = saturate(1.0 - slope * slope / (rock.talus * rock.talus));
+        textureStore(hillslopes, cell, vec4f(slid, kept, rock.bed, 0.0));
     }
     let area = textureLoad(areas, cell, 0).x;
     let power = rock.erodibility * select(0.0, pow(max(area, 1e-30), evolution.area_exponent), area > 0.0);

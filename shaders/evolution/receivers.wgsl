@@ -9,15 +9,19 @@
 // The steepest slope of the filled surface.
 @group(0) @binding(auto) var steepest_slopes: texture_storage_2d<r32float, write>;
 
-const JITTER = 1.0;
-const BEND = 0.8;
+// Random weights take up to this fraction off each slope. Over many steps that shares the flow as several receivers do.
+const JITTER = 0.7;
+// Diagonals are weighted up, or valleys would favour the axes. It is fitted to the gradients of evolved land.
+const DIAGONAL = 1.45;
+// How strongly, and over how many cells, rivers are pushed to either side, which makes them wind across plains.
+const BEND = 0.5;
 const BEND_CELLS = 5.0;
-// The years in which the bends of a river change.
+// The years in which those bends change.
 const BEND_YEARS = 2e5;
 
-// Four random weights for a cell, from the four bytes of a hash.
+// Four random weights, from the four bytes of a hash.
 fn random_weights(bits: u32) -> vec4f {
-    return 1.0 - JITTER * unpack4x8unorm(bits) * 0.99;
+    return 1.0 - JITTER * unpack4x8unorm(bits);
 }
 
 @compute @workgroup_size(16, 16)
@@ -32,10 +36,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !IS_PLAIN {
         textureStore(steepest_slopes, cell, vec4f(steepest_of(drops)));
         let bits = hash_cell(cell, hash(evolution.seed) + evolution.number);
-        let sway = BEND * value_noise(vec2f(cell) / BEND_CELLS + evolution.year / BEND_YEARS, evolution.seed).yz / 3.0;
+        let sway = BEND * value_noise(vec2f(cell) / BEND_CELLS + evolution.year / BEND_YEARS, evolution.seed).yz;
         let diagonals = 0.7071 * vec2f(sway.x + sway.y, sway.y - sway.x);
         faces *= random_weights(bits) * exp(vec4f(sway, -sway));
-        corners *= random_weights(hash(bits)) * exp(vec4f(diagonals, -diagonals));
+        corners *= DIAGONAL * random_weights(hash(bits)) * exp(vec4f(diagonals, -diagonals));
     }
     let best = max_component(max(faces, corners));
     let directions = max(

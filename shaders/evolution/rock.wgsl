@@ -1,9 +1,9 @@
-// How the rock that is exposed at a cell resists erosion, given its noise and its strata.
+// How the rock that is exposed at a cell resists erosion, given its noise and its strata. The factors are chosen for
+// looks.
 
 #import evolution/model
-#import noise/value
 
-// x: the uplift so far. y: the erosion less the deposition so far. Both are in metres.
+// x: the uplift so far, in metres.
 @group(0) @binding(auto) var rock_column: texture_2d<f32>;
 
 struct Rock {
@@ -12,29 +12,37 @@ struct Rock {
     talus: f32,
     // 1 less the protection from erosion.
     exposure: f32,
+    // From 1 in a hard bed to -1 in a soft one, and 0 under alluvium.
+    bed: f32,
 }
 
-// Alluvium of this many metres hides the rock.
+// Soil of this many metres hides the rock.
 const BURIED = 6.0;
 
-// From 1 in a hard bed to -1 in a soft one. The beds rise with the rock.
-fn bed_at(cell: vec2i, height: f32) -> f32 {
-    let beds = (height - textureLoad(rock_column, cell, 0).x - structure_at(cell).bed_height) / evolution.strata_thickness;
-    return clamp(4.0 * value_noise(vec2f(beds, 0.0), evolution.seed).x * 0.5 + 1.5 * sin(3.14159 * beds), -1.0, 1.0);
+// The hardness of the bed at a height, in thicknesses of a bed. Hard and soft beds alternate, but not evenly.
+fn bed_at(beds: f32) -> f32 {
+    let phase = f32(evolution.seed % 64u);
+    return clamp(2.0 * sin(3.14159 * beds + 1.2 * sin(0.83 * beds + phase)) + 0.9 * sin(1.21 * beds - phase), -1.0, 1.0);
 }
 
-fn rock_at(cell: vec2i) -> Rock {
+// The rock at a cell, as it is for a river that flows along the unit vector `way`.
+fn rock_at(cell: vec2i, way: vec2f) -> Rock {
     let given = forcing_at(cell);
     let here = ground_at(cell);
     let exposure = (1.0 - here.hardness) * f32(given.erodibility > 0.0);
     if IS_PLAIN {
-        return Rock(exposure * given.erodibility, given.talus, exposure);
+        return Rock(exposure * given.erodibility, given.talus, exposure, 0.0);
     }
     let noise = structure_at(cell);
     let bare = 1.0 - smoothstep(REGOLITH, BURIED, here.soil);
-    let bed = evolution.strata * bare * bed_at(cell, here.base + here.change);
-    // The factors are chosen for looks.
-    let softness = exp(-2.0 * evolution.variation * bare * noise.hardness - 1.6 * bed);
-    let steepness = exp(evolution.variation * (0.5 * noise.hardness + 0.6 * noise.steepness) + 1.1 * bed);
-    return Rock(exposure * given.erodibility * softness, given.talus * steepness, exposure);
+    // The beds rise with the rock.
+    let height = here.base + here.change - textureLoad(rock_column, cell, 0).x - noise.bed_height;
+    let bed = bare * bed_at(height / evolution.strata_thickness);
+    // Rivers cut more easily along the rock's strike, which turns from place to place and so bends them.
+    let strike = 3.0 * noise.steepness + 1.5 * noise.hardness + f32(evolution.seed % 7u);
+    let along = dot(way, vec2f(cos(strike), sin(strike)));
+    let weakness = evolution.variation * bare * (1.1 * (2.0 * along * along - 1.0) - 2.0 * noise.hardness);
+    let steepness = evolution.variation * (0.5 * noise.hardness + 0.6 * noise.steepness) + 1.1 * evolution.strata * bed;
+    let erodibility = exposure * given.erodibility * exp(weakness - 1.6 * evolution.strata * bed);
+    return Rock(erodibility, given.talus * exp(steepness), exposure, bed);
 }

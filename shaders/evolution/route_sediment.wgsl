@@ -13,7 +13,8 @@
 const COUNTS_PER_METRE = 65536.0;
 // Eight donors' counts must fit in 28 bits. The rest of such a load stays where it is.
 const MAX_COUNTS = 3.3e7;
-const SETTLING_LENGTH = 600.0;
+// In standing water, a load falls to about a third over this many metres, where there is room for it.
+const SETTLING_LENGTH = 150.0;
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {

@@ -22,7 +22,7 @@ mod forcing;
 mod settings;
 mod solver;
 
-pub(crate) use settings::{EvolutionSettings, Fault};
+pub(crate) use settings::EvolutionSettings;
 
 use crate::error::Result;
 use crate::fields::{CellField, Geology, Ground, Receiver, RockColumn, field};

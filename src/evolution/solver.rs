@@ -1,6 +1,6 @@
 //! The kernels of a step, and the textures that pass between them.
 
-use wgpu::TextureFormat::{R32Float, R32Sint, R32Uint, Rg32Float, Rgba32Float, Rgba32Uint};
+use wgpu::TextureFormat::{R32Float, R32Sint, R32Uint, Rgba32Float, Rgba32Uint};
 
 use super::forcing::Forcing;
 use super::settings::EvolutionSettings;
@@ -9,14 +9,15 @@ use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, Texture, shader_stru
 use crate::system::State;
 
 /// The textures that hold nothing from one step to the next but `structure`, with their bytes for each cell.
-const TEXTURES: [(&str, wgpu::TextureFormat, u64); 9] = [
+const TEXTURES: [(&str, wgpu::TextureFormat, u64); 10] = [
     ("structure", Rgba32Float, 16),
+    ("uplifts", R32Float, 4),
     ("raised", R32Sint, 4),
     ("filled", R32Sint, 4),
     ("steepest_slopes", R32Float, 4),
     ("links", R32Uint, 4),
     ("areas", R32Float, 4),
-    ("hillslopes", Rg32Float, 8),
+    ("hillslopes", Rgba32Float, 16),
     ("exchanges", Rgba32Float, 16),
     ("deposits", R32Float, 4),
 ];
@@ -26,7 +27,7 @@ const MAX_CREEP_PASSES: f64 = 15.0;
 /// The diffusivity of alluvium at a `deposition` of 1 or more, in m² a year.
 const ALLUVIAL_DIFFUSIVITY: f64 = 1.0;
 /// The cells that a thread of `evolution/update_ground` covers.
-const STRIP: u32 = 8;
+const STRIP: u32 = 4;
 /// Rivers are drawn for at least this much rain, in m/s, which is 4 mm/h.
 const MIN_RUNOFF: f32 = 1.1e-6;
 
@@ -88,7 +89,7 @@ impl Solver {
             follow: settings.follow as f32,
             area_exponent: settings.area_exponent as f32,
             deposition: settings.deposition as f32,
-            deltas: settings.deltas as f32,
+            deltas: if settings.deposition > 0.0 { settings.deltas as f32 } else { 0.0 },
             variation,
             strata,
             strata_thickness: settings.strata_thickness as f32,
@@ -111,10 +112,8 @@ impl Solver {
         // A lowering fades within a few cells upstream, except along large rivers, so two jumps are enough.
         let solved = self.record_scan(commands, "evolution/incision_segments", &bindings, size, 2);
         commands.run("evolution/erode", size, &solved);
-        let has_deposition = self.settings.deposition > 0.0;
-        if has_deposition {
-            commands.run("evolution/route_sediment", size, &bindings);
-        }
+        commands.run("evolution/route_sediment", size, &bindings);
+        commands.run("evolution/wear_edges", [size[0].max(size[1]), 4], &bindings);
 
         // The ground has no back buffer, so it passes through the water's, which is drawn anew after the steps.
         let fields = &mut state.fields;
@@ -123,7 +122,7 @@ impl Solver {
             let [current, spare] = &mut grounds;
             bindings.exchange("ground", current, spare)
         };
-        let update = fields.advance::<RockColumn>(bindings.clone().flag("HAS_DEPOSITION", has_deposition));
+        let update = fields.advance::<RockColumn>(bindings.clone());
         commands.run("evolution/update_ground", [size[0], size[1].div_ceil(STRIP)], &advance_ground(update));
         let (passes, diffusion) = self.diffusion(&fields.grid, years);
         for _ in 0..passes {

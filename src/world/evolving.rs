@@ -42,7 +42,6 @@ impl World {
                 self.submit_geological_steps(self.geological_steps_per_submission(), end)?;
                 self.scheduler.wait_until_in_flight(&mut self.state, 1)?;
             }
-            self.scheduler.finish_geological_steps(&mut self.state)?;
         }
         self.finish_steps()?;
         self.adopt_evolved_land()
@@ -74,6 +73,7 @@ impl World {
         if !self.state.geological_clock.is_terrain_stale {
             return Ok(());
         }
+        self.scheduler.finish_geological_steps(&mut self.state)?;
         let Terrain { grid, heights, georeferenced, .. } = &*self.state.terrain;
         let ground = self.fields().read::<Ground>()?;
         let mut heights = heights.clone();

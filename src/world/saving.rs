@@ -82,6 +82,8 @@ impl World {
         }
         let inputs = Inputs::new(&mut scene.assets, warnings, summary.georeferenced);
         scheduler.configure(state, Setup::resume(inputs, &previous, &saved.systems))?;
+        // A world may be saved between two batches of geological steps.
+        world.adopt_evolved_land()?;
         Ok(world)
     }
 }

@@ -13,6 +13,8 @@
 const COUNTS_PER_METRE = 65536.0;
 // Eight donors' counts must fit in 28 bits. The rest of such a load stays where it is.
 const MAX_COUNTS = 3.3e7;
+// A step fills at most this fraction of deep water, or each river would build a causeway across it.
+const MAX_FILL = 0.3;
 // In standing water, a load falls to about a third over this many metres, where there is room for it.
 const SETTLING_LENGTH = 150.0;
 
@@ -28,8 +30,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     for (var walked = 0; is_walking && walked < MAX_RIVER_CELLS; walked++) {
         is_at_outlet = link.direction >= OUTLET;
         load += exchange.x;
+        let room = min(exchange.z, 1.0 + MAX_FILL * exchange.z);
         let settled = select(load * exchange.y, 0.0, exchange.z > 0.5);
-        var deposit = f32(!is_at_outlet) * min(settled + min(load * settling_in_water, exchange.z), load);
+        var deposit = f32(!is_at_outlet) * min(settled + min(load * settling_in_water, room), load);
         let here = cell;
         cell = neighbour(cell, offset_toward(link.direction));
         link = link_at(cell);

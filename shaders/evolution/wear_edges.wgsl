@@ -22,7 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let inner = clamp(cell, margin, grid.size - 1 - margin);
     let can_erode = forcing_at(cell).erodibility > 0.0 && !is_wall(water_at(cell));
     let most = f32(can_erode) * (1.0 - ground_at(cell).hardness) * textureLoad(exchanges, inner, 0).x;
-    let eroded = clamp(height_at(cell) - height_at(inner), 0.0, most);
+    // Under the sea, nothing depends on its height, so it follows a sinking floor too.
+    let is_submerged = can_erode && height_at(cell) < evolution.sea_level;
+    let eroded = clamp(height_at(cell) - height_at(inner), 0.0, select(most, MAX_ELEVATION, is_submerged));
     textureStore(deposits, cell, vec4f(-eroded));
     record_flux(GROUND_REMOVED, eroded, cell, evolution.number);
 }

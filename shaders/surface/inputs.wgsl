@@ -11,12 +11,14 @@
 // `water` (the mean depth), `depth`, `deepest`, `sediment`, `soil`, `change` (the ground's net rise) and `deposit`.
 // `slope` is in degrees, `speed` in m/s, `flow` in m²/s and `drainage` in km². `curvature` is positive on ridges, and
 // `cold` is 1 at the snow line. The rest run from 0 to 1: `height` from the lowest ground to the highest, `burn` with
-// the freshness of a fire's scar, and `wear` with the depth that geological erosion removed.
+// the freshness of a fire's scar, and `wear` with the depth that geological erosion removed. `scour_rate` is in
+// m/h, `erosion_rate` in mm a year, and `bed` runs from -1 for soft rock to 1 for hard.
 struct Inputs {
     altitude: f32, height: f32, shore: f32, slope: f32, curvature: f32, sun: f32,
     wind: f32, cold: f32, snow: f32, moisture: f32, burn: f32,
     water: f32, depth: f32, deepest: f32, speed: f32, flow: f32, sediment: f32,
     soil: f32, change: f32, drainage: f32, wear: f32, deposit: f32,
+    scour_rate: f32, erosion_rate: f32, bed: f32,
     noise: f32, mask1: f32, mask2: f32, mask3: f32, mask4: f32,
 }
 
@@ -43,7 +45,7 @@ struct SurfaceConditions {
 
 // The numbers in the rules, which are kept out of the generated code so that changing one compiles nothing.
 struct RuleConstants {
-    values: array<vec4f, 1008>,
+    values: array<vec4f, 1088>,
 }
 
 @group(0) @binding(auto) var<uniform> conditions: SurfaceConditions;
@@ -55,6 +57,9 @@ struct RuleConstants {
 // is one texel if uniform.
 @group(0) @binding(auto) var geology: texture_2d<f32>;
 @group(0) @binding(auto) var masks: texture_2d<f32>;
+// `Scour` and `RockColumn` in `src/fields/common.rs`.
+@group(0) @binding(auto) var scour: texture_2d<f32>;
+@group(0) @binding(auto) var rock_column: texture_2d<f32>;
 
 // Returns three octaves of Perlin noise at a cell: broad, medium and fine. Their scales and offsets are chosen for
 // looks.
@@ -110,6 +115,10 @@ fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
         );
     inputs.wear = carved.w;
     inputs.deposit = carved.z;
+    inputs.scour_rate = 3600.0 * load_clamped(scour, cell).y;
+    let rock = load_clamped(rock_column, cell);
+    inputs.erosion_rate = 1e3 * rock.z;
+    inputs.bed = rock.w;
     inputs.noise = saturate(0.5 + dot(noises, vec3f(0.6, 0.35, 0.15)));
     let painted = load_clamped(masks, cell);
     inputs.mask1 = painted.x;

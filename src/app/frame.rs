@@ -34,7 +34,7 @@ pub(super) fn run(
     }
     views.show_picture(ui, session, show_picture)?;
     views.profiler.record(FrameTimes { panels, simulation, picture: lap() });
-    if session.has_steps_in_flight || session.is_busy() {
+    if session.has_steps_in_flight || session.is_busy() || session.timeline.wanted.is_some() {
         ui.request_repaint();
     }
     session.autosave_in().into_iter().for_each(|delay| ui.request_repaint_after(delay));

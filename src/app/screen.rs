@@ -7,7 +7,7 @@ use wgpu::CurrentSurfaceTexture;
 use winit::event::WindowEvent;
 use winit::window::Window;
 
-use super::views::ShowPicture;
+use super::views::{Picture, ShowPicture};
 use crate::error::{Error, Result, bail};
 use crate::gpu::{Gpu, Texture, WaterKernel};
 
@@ -25,8 +25,8 @@ pub(super) struct Screen {
     is_configured: bool,
     input: egui_winit::State,
     painter: egui_wgpu::Renderer,
-    /// The id under which the rendered world is registered with egui.
-    picture: Option<egui::TextureId>,
+    /// The id under which each `Picture` is registered with egui.
+    pictures: [Option<egui::TextureId>; 2],
 }
 
 impl Screen {
@@ -66,7 +66,7 @@ impl Screen {
             is_configured: false,
             input,
             painter,
-            picture: None,
+            pictures: [None; 2],
         })
     }
 
@@ -100,11 +100,12 @@ impl Screen {
     /// Runs the interface and presents it. Returns how soon it wants to run again.
     pub fn frame(&mut self, mut interface: impl FnMut(&mut egui::Ui, ShowPicture) -> Result<()>) -> Result<Duration> {
         let Some(target) = self.acquire()? else { return Ok(RETRY) };
-        let Self { gpu, painter, picture, input, window, .. } = self;
-        let mut show_picture = |texture: &Texture| {
+        let Self { gpu, painter, pictures, input, window, .. } = self;
+        let mut show_picture = |which: Picture, texture: &Texture| {
             let view = &texture.view;
             let filter = wgpu::FilterMode::Linear;
-            let id = *picture.get_or_insert_with(|| painter.register_native_texture(&gpu.device, view, filter));
+            let id = *pictures[which as usize]
+                .get_or_insert_with(|| painter.register_native_texture(&gpu.device, view, filter));
             painter.update_egui_texture_from_wgpu_texture(&gpu.device, view, filter, id);
             id
         };

@@ -22,7 +22,7 @@ mod forcing;
 mod settings;
 mod solver;
 
-pub(crate) use settings::EvolutionSettings;
+pub(crate) use settings::{EvolutionSettings, Fault};
 
 use crate::error::Result;
 use crate::fields::{CellField, Geology, Ground, Receiver, RockColumn, field};
@@ -79,7 +79,7 @@ impl System for Evolution {
         }
         let forcing = Forcing::new(&state.gpu, state.grid(), &settings, &mut setup.inputs)?;
         let structure = forcing::bind_structure(&state.gpu, state.grid(), &settings)?;
-        if previous.is_none_or(|old| (&old.edges, &old.outlets) != (&settings.edges, &settings.outlets)) {
+        if previous.is_none_or(|old| !old.has_outlets_of(&settings)) {
             start_drainage(state, &settings, setup.is_new::<InitialRelief>())?;
         }
         let has_new_sea = previous.and_then(|old| old.sea_level) != settings.sea_level;
@@ -119,6 +119,13 @@ impl System for Evolution {
         solver.record_water(commands, state);
         state.geological_clock.is_water_routed = true;
         state.revision.fields += 1;
+    }
+}
+
+impl Evolution {
+    /// Finds the rivers afresh, for ground that has been replaced. The steps would take long to repair them.
+    pub fn find_rivers(state: &State) -> Result<()> {
+        state.config.active().map_or(Ok(()), |settings| start_drainage(state, settings, false))
     }
 }
 

@@ -1,6 +1,6 @@
 //! The `[evolution]` table.
 
-use crate::carve::{Edges, Outlet};
+use crate::carve::{CarveSettings, Edges, Outlet};
 use crate::settings::{Field, settings};
 
 const VARIATION: f64 = 0.5;
@@ -13,7 +13,8 @@ settings! {
         /// How fast the rock rises, or sinks if it is negative. A list of `[year, rate]` pairs changes it with time.
         uplift: Field = Field::uniform(1.0) => unit("mm/yr").limits(-1000.0, 1000.0).slider(0.0, 5.0).over_years();
         /// How far uplift follows the starting ground: at 1 the lowest ground stays, and the highest rises in full.
-        follow: f64 = 0.0 => range(0.0, 1.0);
+        /// Above 1 the lowest sinks, and makes basins.
+        follow: f64 = 0.0 => range(0.0, 2.0);
         /// K of the stream power law, for areas in m² and years. 0 prevents all erosion.
         erodibility: Field = Field::uniform(2e-5) => limits(0.0, 1.0).log_slider(1e-6, 1e-3);
         /// The weight of each cell in the drainage area, where 1 is its own area.
@@ -46,7 +47,7 @@ settings! {
         /// The distance from one fold's crest to the next.
         fold_length: f64 = 4000.0 => unit("m").limits(1.0, 1e7).log_slider(500.0, 5e4);
         /// Lines along which one side rises against the other.
-        faults: Vec<Fault> = Vec::new() => at_most(64);
+        faults: Vec<Fault> = Vec::new() => at_most(Fault::MAX_COUNT);
         /// Rivers that come from beyond the map.
         inflows: Vec<Inflow> = Vec::new() => at_most(64);
         /// Where rivers leave: all along a `base` edge, which does not rise; at the lowest point of a `river` edge;
@@ -64,7 +65,7 @@ settings! {
 settings! {
     struct Fault {
         /// The trace, as two or more points in map coordinates.
-        line: Vec<[f64; 2]> = vec![[0.0; 2], [1000.0; 2]] => at_most(256).required();
+        line: Vec<[f64; 2]> = vec![[0.0; 2], [1000.0; 2]] => at_most(Fault::MAX_POINTS).required();
         /// How fast the ground on the left of the line rises against that on its right. It dies out toward both ends.
         slip: f64 = 1.0 => unit("mm/yr").limits(-1000.0, 1000.0).slider(-5.0, 5.0);
         /// The distance from the line at which the ground no longer moves.
@@ -81,7 +82,35 @@ settings! {
     }
 }
 
+impl Fault {
+    pub const MAX_COUNT: usize = 64;
+    pub const MAX_POINTS: usize = 256;
+}
+
 impl EvolutionSettings {
+    /// Settings that go on with the land as a carving left it.
+    pub fn continuing(carve: &CarveSettings) -> Self {
+        Self {
+            uplift: carve.uplift.clone(),
+            follow: carve.follow,
+            erodibility: carve.erodibility.clone(),
+            rain: carve.rain.clone(),
+            area_exponent: carve.area_exponent,
+            talus_angle: Field::uniform(carve.talus_angle),
+            creep: carve.creep,
+            variation: carve.variation,
+            strata: carve.strata,
+            strata_thickness: carve.strata_thickness,
+            edges: carve.edges.clone(),
+            outlets: carve.outlets.clone(),
+            ..Self::default()
+        }
+    }
+
+    pub fn has_outlets_of(&self, other: &Self) -> bool {
+        self.edges == other.edges && self.outlets == other.outlets
+    }
+
     /// Whether any slope is limited to a talus angle. At 90° none is.
     fn has_talus(&self) -> bool {
         self.talus_angle != Field::uniform(90.0)

@@ -163,6 +163,21 @@ field! {
 }
 
 field! {
+    /// How fast the water erodes the ground. It is allocated only while a surface rule or an overlay reads it.
+    struct Scour {
+        /// The ground's change when the rate was last updated, less what brushes did, in metres.
+        last_change,
+        /// The running average, in m/s.
+        rate,
+    }
+    name: "scour",
+    ghost_cells: false,
+    buffering: SharedScratch,
+    persistence: SavedAndUndone,
+    stores: Nothing,
+}
+
+field! {
     /// What has happened to the rock since the land began to evolve through geological time.
     struct RockColumn {
         /// The uplift, in metres.

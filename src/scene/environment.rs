@@ -54,6 +54,14 @@ impl Settings {
         self.active(&self.evolution)
     }
 
+    /// Turns `[evolution]` on. A new table goes on as `[carve]` did, if there is one.
+    pub fn start_evolution(&mut self) -> &mut EvolutionSettings {
+        let carried_on = || self.carve.as_ref().map(EvolutionSettings::continuing).unwrap_or_default();
+        let evolution = self.evolution.get_or_insert_with(carried_on);
+        evolution.enabled = true;
+        evolution
+    }
+
     /// `[erosion]`, if it runs.
     pub fn erosion(&self) -> Option<&ErosionSettings> {
         self.active(&self.erosion)
@@ -124,6 +132,7 @@ impl Settings {
             sea_level: self.sea_level(),
             has_surface_water: self.water().is_some(),
             has_root_cohesion: self.erosion().is_some() && self.ecosystem().is_some(),
+            reads_scour_rate: self.reads_scour_rate(),
             soil_capacity: self.active(&self.moisture).map_or(1.0, |moisture| moisture.capacity as f32),
             vegetation_years_per_hour: match self.ecosystem() {
                 Some(ecosystem) => ecosystem.time_lapse,
@@ -131,6 +140,13 @@ impl Settings {
             },
         };
         Config { tables: Arc::new(self.clone()), environment }
+    }
+
+    fn reads_scour_rate(&self) -> bool {
+        let types = || self.surface().into_iter().flat_map(|surface| &surface.types);
+        let mut expressions = types().flat_map(|kind| &kind.expression).chain(&self.picture.overlay);
+        types().any(|kind| kind.scour_rate.is_some())
+            || expressions.any(|text| text.to_lowercase().contains("scour_rate"))
     }
 
     /// A `Config` for the systems' declarations and saved state, which never depend on the terrain's heights.

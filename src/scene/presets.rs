@@ -22,7 +22,7 @@ macro_rules! presets {
     };
 }
 
-pub(crate) const ALL: [Preset; 12] = presets![
+pub(crate) const ALL: [Preset; 14] = presets![
     "alpine",
     "meadow",
     "arctic",
@@ -34,7 +34,9 @@ pub(crate) const ALL: [Preset; 12] = presets![
     "wildfire",
     "reef",
     "planet",
-    "sandbox"
+    "sandbox",
+    "ranges",
+    "canyon"
 ];
 
 impl Preset {

@@ -125,14 +125,20 @@ inputs! {
     sediment: "m", 0.0 to 0.5;
     /// The depth of loose soil.
     soil: "m", 0.0 to 5.0;
-    /// Ground gained since the start; below zero where it was worn away.
+    /// Ground gained since the start, or since the land last evolved; below zero where it was worn away.
     change: "m", -2.0 to 2.0;
-    /// The drainage area at the start.
+    /// The drainage area at the start, or as the land last evolved.
     drainage: "km²", 0.0 to 2.0;
     /// How much of the rock carving wore away, from 0 where it wore least to 1 where it wore most.
     wear: "", 0.0 to 1.0;
     /// The scree and sediment that carving laid down.
     deposit: "m", 0.0 to 20.0;
+    /// How fast the water is eroding the ground; below zero where it deposits.
+    scour_rate: "m/h", -10.0 to 10.0;
+    /// How fast the land is eroding through geological time; below zero where sediment builds up.
+    erosion_rate: "mm/yr", -3.0 to 3.0;
+    /// The hardness of the bed of rock that evolving land exposes, from -1 to 1.
+    bed: "", -1.0 to 1.0;
     /// Patchy noise from 0 to 1.
     noise: "", 0.0 to 1.0;
     /// `surface.mask1`.

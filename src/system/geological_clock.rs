@@ -21,6 +21,8 @@ pub(crate) struct GeologicalClock {
     step_seconds: u64,
     /// Whether the land has evolved since the CPU's terrain, the plants and the snow were made for it.
     pub is_terrain_stale: bool,
+    /// Whether an undo has brought back older land than that of the receivers.
+    pub are_rivers_stale: bool,
     /// Whether the rivers are those of the routed discharge, and so must reach steady flow before a hydraulic step.
     pub is_water_routed: bool,
 }

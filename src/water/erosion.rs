@@ -32,7 +32,7 @@
 use super::forcing::{Roughness, manning_squared};
 use super::{initial, water_settings};
 use crate::error::Result;
-use crate::fields::{CellField, Ground, Scratch, Sediment, SurfaceWater};
+use crate::fields::{CellField, Ground, Inputs, Scour, Scratch, Sediment, SurfaceWater};
 use crate::gpu::{Commands, shader_struct};
 use crate::settings::{Field, choice, settings};
 use crate::system::{Cadence, Config, Declaration, EROSION_STEPS, LayerSpec, Setup, Stage, State, System};
@@ -151,7 +151,12 @@ impl System for Erosion {
     fn declare(&self, config: &Config) -> Declaration {
         let is_on = config.active::<ErosionSettings>().is_some();
         Declaration {
-            fields: vec![Ground::needed_if(true), Sediment::needed_if(true), Scratch::needed_if(is_on)],
+            fields: vec![
+                Ground::needed_if(true),
+                Sediment::needed_if(true),
+                Scratch::needed_if(is_on),
+                Scour::needed_if(is_on && config.environment.reads_scour_rate),
+            ],
             cadence: Cadence::Steps(EROSION_STEPS).when(is_on),
             private_bytes_per_cell: 0,
             buffer_bytes_per_cell: 0,
@@ -162,6 +167,9 @@ impl System for Erosion {
         let table = |config: &Config| config.table::<ErosionSettings>().cloned().unwrap_or_default();
         let settings = table(&state.config);
         let Some(previous) = setup.previous else { return initial::fill_ground(state, &settings, &mut setup.inputs) };
+        if setup.is_new::<Scour>() {
+            restart_scour_rate(state)?;
+        }
         if table(previous).hardness == settings.hardness {
             return Ok(());
         }
@@ -189,10 +197,28 @@ impl System for Erosion {
         let bindings = shared.texture("ground", &entrained).texture("ground_next", fields.texture::<Ground>());
         commands.run("water/mass_wasting", fields.grid.size, &bindings);
         commands.run("water/bed", fields.grid.padded_size(), &fields.advance::<SurfaceWater>(fields.bindings()));
+        record_scour_rate(commands, state, false);
         Ok(())
+    }
+
+    fn adopt_terrain(&mut self, state: &mut State, _: &mut Inputs) -> Result<()> {
+        restart_scour_rate(state)
     }
 
     fn miniature(&self, _: &State) -> Result<Option<Box<dyn System>>> {
         Ok(Some(Box::new(Self)))
     }
+}
+
+fn record_scour_rate(commands: &mut Commands, state: &mut State, is_start: bool) {
+    if state.fields.has::<Scour>() {
+        let bindings = state.bindings().flag("IS_START", is_start);
+        commands.run("water/scour_rate", state.fields.grid.size, &state.fields.advance::<Scour>(bindings));
+    }
+}
+
+fn restart_scour_rate(state: &mut State) -> Result<()> {
+    let mut commands = Commands::new(&state.gpu);
+    record_scour_rate(&mut commands, state, true);
+    commands.submit()
 }

@@ -6,13 +6,14 @@ use std::time::{Duration, Instant};
 use super::stepping::{MAX_FRAMES_IN_FLIGHT, Observer, PROGRESS_INTERVAL};
 use super::{Goal, World};
 use crate::error::{Result, bail};
+use crate::evolution::Evolution;
 use crate::fields::{CellField, Ground, Inputs, Sculpted};
 use crate::terrain::Terrain;
 
-/// A geological step costs about as much as this many steps of the water.
-const STEP_COST: u64 = 16;
-
 impl World {
+    /// A geological step costs about as much as this many steps of the water.
+    pub(crate) const GEOLOGICAL_STEP_COST: u64 = 16;
+
     /// Geological years since the world started. They are counted apart from [`time`](Self::time).
     pub fn years(&self) -> f64 {
         self.state.geological_clock.years()
@@ -35,6 +36,7 @@ impl World {
     /// Takes geological steps up to `end`, and then adopts the land.
     pub(super) fn run_geological(&mut self, end: Duration, mut observer: Option<Observer>) -> Result<()> {
         self.finish_steps()?;
+        self.adopt_evolved_land()?;
         let mut is_stopped = |world: &Self| observer.as_mut().is_some_and(|observer| observer(world).is_break());
         while !is_stopped(self) && self.state.geological_clock.time() < end {
             let began = Instant::now();
@@ -53,7 +55,8 @@ impl World {
         self.poll_steps()?;
         let steps = ((years / self.geological_step_years()) as u64).min(max_steps);
         let steps = steps.min(self.geological_steps_per_submission());
-        if steps == 0 || self.state.clock.in_flight() >= MAX_FRAMES_IN_FLIGHT {
+        let are_rivers_stale = self.state.geological_clock.are_rivers_stale;
+        if steps == 0 || are_rivers_stale || self.state.clock.in_flight() >= MAX_FRAMES_IN_FLIGHT {
             return Ok(0);
         }
         let end = self.state.geological_clock.after(steps as f64 * self.geological_step_years())?;
@@ -73,6 +76,9 @@ impl World {
         if !self.state.geological_clock.is_terrain_stale {
             return Ok(());
         }
+        if std::mem::take(&mut self.state.geological_clock.are_rivers_stale) {
+            Evolution::find_rivers(&self.state)?;
+        }
         self.scheduler.finish_geological_steps(&mut self.state)?;
         let Terrain { grid, heights, georeferenced, .. } = &*self.state.terrain;
         let ground = self.fields().read::<Ground>()?;
@@ -90,9 +96,14 @@ impl World {
         self.scheduler.adopt_terrain(&mut self.state, &mut inputs)
     }
 
+    /// Whether `adopt_evolved_land` has work to do.
+    pub(crate) fn is_terrain_stale(&self) -> bool {
+        self.state.geological_clock.is_terrain_stale
+    }
+
     /// Whether `resume_hydraulics` has work to do, which waits for the GPU.
     pub(crate) fn must_resume_hydraulics(&self) -> bool {
-        self.state.geological_clock.is_water_routed || self.state.geological_clock.is_terrain_stale
+        self.state.geological_clock.is_water_routed || self.is_terrain_stale()
     }
 
     /// Replaces the routed rivers with steady flow, before the first hydraulic step on evolved land.
@@ -106,7 +117,7 @@ impl World {
     }
 
     fn geological_steps_per_submission(&self) -> u64 {
-        self.steps_per_submission().div_ceil(STEP_COST)
+        self.steps_per_submission().div_ceil(Self::GEOLOGICAL_STEP_COST)
     }
 
     fn submit_geological_steps(&mut self, steps: u64, end: Duration) -> Result<()> {

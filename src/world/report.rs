@@ -153,6 +153,9 @@ impl World {
             let inputs = self.bind_rule_inputs(self.fields().bindings())?;
             self.state.config.environment.rules.habitat(&mut Commands::new(self.gpu()), &inputs, [1; 2])?;
         }
+        if self.settings().evolution().is_some() {
+            self.gpu().precompile(&["evolution"])?;
+        }
         self.scheduler.step_miniature(&self.state)
     }
 

@@ -125,6 +125,10 @@ impl World {
         self.state.config.environment.lightning.next_time(self.grid(), self.time())
     }
 
+    pub(crate) fn geological_steps(&self) -> u64 {
+        self.state.geological_clock.steps()
+    }
+
     /// The field that is being painted, if any.
     pub(crate) fn canvas(&self) -> Option<&Canvas> {
         self.canvas.as_ref()

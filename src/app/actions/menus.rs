@@ -70,6 +70,8 @@ pub(in crate::app) const MENUS: [(&str, &[MenuItem]); 5] = [
             item("Map of the whole land", || Action::ToggleMap).key(PLAIN, Key::M),
             item("Back to the scene's view", || Action::ResetCamera).key(PLAIN, Key::Home),
             item("Contour lines", || Action::ToggleContours).key(PLAIN, Key::C),
+            item("Erosion and deposition", || Action::ToggleErosionRate).key(PLAIN, Key::R),
+            item("Compare before and after", || Action::ToggleComparison).key(PLAIN, Key::B),
             item("Gauge plots", || Action::ToggleGaugePlots).key(PLAIN, Key::G),
             item("Frame profiler", || Action::ToggleProfiler).key(PLAIN, Key::F3),
         ],

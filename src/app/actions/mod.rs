@@ -8,7 +8,9 @@ use glam::Vec2;
 
 pub(super) use menus::{MENUS, REDO_ALIAS, tool_key};
 
-use super::model::{BrushSettings, Dialog, FilePurpose, NavigationMode, Preferences, Session, Transition};
+use super::model::{
+    BrushSettings, Dialog, FilePurpose, NavigationMode, Position, Preferences, Session, TimeScale, Transition,
+};
 use crate::error::{Error, Result};
 use crate::export::Export;
 use crate::scene::Settings;
@@ -32,6 +34,9 @@ pub(super) enum Action {
 
     TogglePlay,
     StepOnce,
+    SetTimeScale(TimeScale),
+    /// Pauses, and goes to a keyframe of the timeline.
+    ScrubTo(Position),
     /// Replaces the world or quits, after asking if that would lose work.
     Request(Transition),
     /// Starts again with the present ground as the terrain.
@@ -86,6 +91,10 @@ pub(super) enum Action {
     ToggleMap,
     ResetCamera,
     ToggleContours,
+    /// Shows or hides the overlay of erosion and deposition, on the clock that plays.
+    ToggleErosionRate,
+    /// Freezes a copy of the world for the wipe, or drops it.
+    ToggleComparison,
     ToggleGaugePlots,
     HideSection,
     ToggleStudio,
@@ -108,7 +117,9 @@ impl Action {
             Self::Undo => session.history.can_undo(),
             Self::Redo => session.history.can_redo(),
             Self::CancelBuild => session.building.is_some(),
-            Self::StartFromHere => session.is_live() && session.world.planet().is_none(),
+            Self::StartFromHere | Self::SetTimeScale(_) | Self::ToggleComparison => {
+                session.is_live() && session.world.planet().is_none()
+            }
             Self::ShowDialog(Dialog::ChooseFile(FilePurpose::Open)) => true,
             Self::SaveWorld | Self::ShowDialog(Dialog::ChooseFile(_) | Dialog::Export) => session.is_live(),
             _ => true,
@@ -124,6 +135,9 @@ impl Action {
                 | Self::StopClimateFade
                 | Self::RestoreOwnTypes
                 | Self::TogglePlay
+                | Self::SetTimeScale(_)
+                | Self::ScrubTo(_)
+                | Self::ToggleErosionRate
                 | Self::CloseDialog
                 | Self::DismissProblem
                 | Self::DismissNotice
@@ -162,6 +176,8 @@ impl Action {
 
             Self::TogglePlay => session.playing ^= true,
             Self::StepOnce => session.step_once()?,
+            Self::SetTimeScale(scale) => session.set_time_scale(scale),
+            Self::ScrubTo(position) => session.scrub_to(position),
             Self::Request(transition) => session.request(transition),
             Self::StartFromHere => session.start_from_here(None)?,
             Self::CancelBuild => session.cancel(),
@@ -203,7 +219,9 @@ impl Action {
             Self::ResetCamera => session.reset_camera(),
             Self::ToggleContours => session.draft.picture.contours ^= true,
             Self::ToggleGaugePlots => session.workspace.hides_gauges ^= true,
-            Self::HideSection => session.workspace.section = None,
+            Self::ToggleErosionRate => session.toggle_erosion_rate(),
+            Self::ToggleComparison => session.toggle_comparison()?,
+            Self::HideSection => (session.workspace.section, session.workspace.river) = (None, None),
             Self::ToggleStudio => session.workspace.shows_studio ^= true,
             Self::GrammarLoaded => session.workspace.grammar_to_open = None,
             Self::ToggleProfiler => session.workspace.shows_profiler ^= true,

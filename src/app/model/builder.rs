@@ -114,6 +114,7 @@ fn build(
         scope.spawn(|| gpu.precompile(&LIVE_KERNELS).ok());
         World::observed(gpu, scene, observer)
     })?;
+    world.compile_steps()?;
     world.warm_up()?;
     let renderer = Renderer::warmed_up(&world, qualities).ok();
     gpu.save_pipeline_cache();

@@ -13,6 +13,7 @@ mod preferences;
 mod scene_file;
 mod session;
 mod stroke;
+mod timeline;
 mod tools;
 mod workspace;
 
@@ -23,8 +24,9 @@ pub(super) use document::Transition;
 #[cfg(test)]
 pub(super) use pacer::{Pacer, SLOW_FRAME};
 pub(super) use preferences::Preferences;
-pub(super) use session::Session;
 #[cfg(test)]
 pub(super) use session::shrink_for_software;
+pub(super) use session::{Session, TimeScale};
+pub(super) use timeline::Position;
 pub(super) use tools::{BrushSettings, TOOLS, Tool};
 pub(super) use workspace::NavigationMode;

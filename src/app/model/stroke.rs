@@ -17,6 +17,8 @@ pub(in crate::app) struct Stroke {
     /// The centre of the last dab.
     pub(super) last: Option<Vec2>,
     pub(super) level: StrokeLevel,
+    /// Whether it has added the fault that it is drawing.
+    pub(super) has_fault: bool,
 }
 
 impl Stroke {

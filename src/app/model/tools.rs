@@ -8,6 +8,8 @@ pub(in crate::app) enum Tool {
     Look,
     /// Draws the line of a cross-section.
     Section,
+    /// Chooses the point from which a river's long profile is plotted.
+    River,
     Raise,
     Lower,
     Smooth,
@@ -15,6 +17,8 @@ pub(in crate::app) enum Tool {
     Roughen,
     Dam,
     Channel,
+    /// Draws the trace of a fault, which moves as the land evolves.
+    Fault,
     Pour,
     Drain,
     Wave,
@@ -37,6 +41,7 @@ pub(in crate::app) const TOOLS: [(&str, &[Listing]); 4] = [
         &[
             (Tool::Look, "Drag to move the camera"),
             (Tool::Section, "Drag a line to plot the ground and the water along it"),
+            (Tool::River, "Click near a source to plot the river's long profile"),
         ],
     ),
     (
@@ -49,6 +54,7 @@ pub(in crate::app) const TOOLS: [(&str, &[Listing]); 4] = [
             (Tool::Roughen, "Hold to add bumps of half the brush's radius"),
             (Tool::Dam, "Drag across a valley. The crest is level, and Strength lifts it over the stroke's start"),
             (Tool::Channel, "Drag downstream. The bed only ever falls, and Strength makes it deeper"),
+            (Tool::Fault, "Drag a fault, whose left side rises in Ages. Strength is its slip, and Radius its reach"),
         ],
     ),
     (
@@ -87,13 +93,21 @@ impl Tool {
     pub fn changes_land(self) -> bool {
         !matches!(
             self,
-            Self::Look | Self::Section | Self::Spring | Self::Gauge | Self::Paint | Self::Cloud | Self::Frost
+            Self::Look
+                | Self::Section
+                | Self::River
+                | Self::Fault
+                | Self::Spring
+                | Self::Gauge
+                | Self::Paint
+                | Self::Cloud
+                | Self::Frost
         )
     }
 
     /// Whether the tool has a radius, which is drawn as a ring on the ground.
     pub fn has_cursor_ring(self) -> bool {
-        !matches!(self, Self::Look | Self::Section | Self::Spring | Self::Gauge)
+        !matches!(self, Self::Look | Self::Section | Self::River | Self::Spring | Self::Gauge)
     }
 }
 

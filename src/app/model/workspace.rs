@@ -22,6 +22,8 @@ pub(in crate::app) struct Workspace {
     pub hides_gauges: bool,
     /// The ends of the cross-section, in metres east and south of the north-west corner.
     pub section: Option<[Vec2; 2]>,
+    /// The point from which a river's long profile is plotted, in place of a cross-section.
+    pub river: Option<Vec2>,
     /// A `.lsys` file that the user has opened and the plant studio has yet to load.
     pub grammar_to_open: Option<PathBuf>,
 }

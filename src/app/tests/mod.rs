@@ -63,7 +63,7 @@ fn window_on(gpu: Gpu, scene: Scene, home: Option<&std::path::Path>) -> Harness<
     let mut views = Views::default();
     views.settings.tab = Tab::World;
     let run_frame = move |ui: &mut egui::Ui, TestWindow { session, views }: &mut TestWindow| {
-        frame::run(ui, session, views, &mut |_| egui::TextureId::User(0)).unwrap();
+        frame::run(ui, session, views, &mut |_, _| egui::TextureId::User(0)).unwrap();
         session.finish_job(true);
         if session.draft.carve.is_none() {
             finish_building(session);

@@ -6,7 +6,7 @@ use super::context::ViewContext;
 use super::widgets::{self, Place};
 use super::{rule_editor, toolbox};
 use crate::app::actions::Action;
-use crate::app::model::Transition;
+use crate::app::model::{TimeScale, Transition};
 use crate::scene::Settings;
 use crate::settings::{Slot, Table, entry_at, leaves, table_at};
 use crate::water::{ErosionRule, StartingPoint};
@@ -14,7 +14,8 @@ use crate::water::{ErosionRule, StartingPoint};
 const MAX_RESULTS: usize = 30;
 
 /// The systems on the Basics tab: each one's title, its table, and the settings to show while it is on.
-const SYSTEMS: [(&str, &str, &[&str]); 7] = [
+const SYSTEMS: [(&str, &str, &[&str]); 8] = [
+    ("Geological time", "evolution", &["uplift", "erodibility", "deposition", "sea_level"]),
     ("Rain and rivers", "water", &["rain"]),
     ("Live erosion", "erosion", &[]),
     ("Clouds", "clouds", &["cover"]),
@@ -54,13 +55,15 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext, place: &Place) {
         let was_on = is_on(&mut view.draft, table);
         let mut on = was_on;
         ui.checkbox(&mut on, RichText::new(title).strong());
-        if on != was_on
+        if table == "evolution" && on && !was_on {
+            view.emit(Action::SetTimeScale(TimeScale::Ages));
+        } else if on != was_on
             && let Some(Slot::Toggle(enabled)) =
                 entry_at(&mut view.draft, &format!("{table}.enabled")).map(|entry| entry.slot)
         {
             *enabled = on;
         }
-        if on {
+        if on && was_on {
             rows(ui, &mut view.draft, table, names, place);
         }
         if on && table == "erosion" {

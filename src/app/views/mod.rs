@@ -14,6 +14,7 @@ mod rule_editor;
 mod settings_panel;
 mod status_bar;
 mod studio;
+mod timeline;
 mod toolbar;
 mod toolbox;
 mod viewport;
@@ -31,7 +32,7 @@ use settings_panel::SettingsPanel;
 #[cfg(test)]
 pub(super) use settings_panel::Tab;
 use studio::Studio;
-pub(super) use viewport::{ShowPicture, Viewport};
+pub(super) use viewport::{Picture, ShowPicture, Viewport};
 
 use super::actions::Action;
 use super::model::{Preferences, Session};
@@ -98,7 +99,7 @@ impl Views {
         if session.workspace.shows_studio {
             self.studio.picture(ui, session.world.gpu());
         }
-        self.viewport.show(ui, session, show_picture)
+        self.viewport.show(ui, session, &self.plots.river.samples, show_picture)
     }
 
     /// Shows the settings, the tools and the plots.
@@ -116,6 +117,7 @@ impl Views {
                 });
             });
         }
+        timeline::show(ui, view);
         self.plots.show(ui, view);
     }
 }

@@ -1,11 +1,11 @@
-//! The plots under the picture: a cross-section, and the gauges.
+//! The plots under the picture: a cross-section or a river's long profile, and the gauges.
 
 use egui::{Color32, Panel, Ui};
-use egui_plot::{Legend, Line, Plot};
+use egui_plot::{Legend, Line, LineStyle, Plot};
 use glam::Vec2;
 
 use super::context::ViewContext;
-use super::probe::Probe;
+use super::probe::{Probe, RiverProbe};
 use super::widgets::series_color;
 use crate::app::actions::Action;
 use crate::world::{ProfileSample, World};
@@ -21,6 +21,9 @@ const WATER: Color32 = Color32::from_rgb(80, 160, 240);
 pub(in crate::app) struct Plots {
     /// Samples the cross-section.
     pub profile: Probe,
+    pub river: RiverProbe,
+    /// The river's bed when it was first plotted, with its source.
+    first_bed: Option<(Vec2, Vec<[f64; 2]>)>,
 }
 
 impl Plots {
@@ -35,13 +38,21 @@ impl Plots {
         if line.is_none() {
             self.profile = Probe::default();
         }
-        if line.is_none() && !has_gauges {
+        let source = session.workspace.river.filter(|_| world.planet().is_none());
+        let is_choosing = session.stroke.is_some() && self.first_bed.is_none();
+        self.river.read(ui.ctx(), world, source);
+        let source = source.filter(|_| !is_choosing);
+        self.first_bed.take_if(|_| source.is_none());
+        let has_section = line.is_some() || source.is_some();
+        if !has_section && !has_gauges {
             return;
         }
         Panel::bottom("instruments").resizable(true).default_size(220.0).min_size(180.0).show(ui, |ui| {
             ui.take_available_space();
-            ui.columns(usize::from(line.is_some()) + usize::from(has_gauges), |columns| {
-                if line.is_some_and(|line| cross_section(&mut columns[0], &mut self.profile, world, line)) {
+            ui.columns(usize::from(has_section) + usize::from(has_gauges), |columns| {
+                if line.is_some_and(|line| cross_section(&mut columns[0], &mut self.profile, world, line))
+                    || source.is_some_and(|source| self.long_profile(&mut columns[0], source))
+                {
                     view.emit(Action::HideSection);
                 }
                 if let Some(ui) = columns.last_mut().filter(|_| has_gauges) {
@@ -52,6 +63,36 @@ impl Plots {
                 }
             });
         });
+    }
+
+    /// Plots a river's bed against the distance from its mouth, which a knickpoint travels up. Returns whether the user
+    /// has hidden the plot.
+    fn long_profile(&mut self, ui: &mut Ui, source: Vec2) -> bool {
+        let samples = &self.river.samples;
+        let mut distance = 0.0;
+        let mut last = samples.last().map(|mouth| Vec2::from(mouth.place)).unwrap_or_default();
+        let (bed, water): (Vec<_>, Vec<_>) = (samples.iter().rev())
+            .map(|sample| {
+                distance += f64::from(std::mem::replace(&mut last, sample.place.into()).distance(last)) / 1e3;
+                ([distance, sample.height.into()], [distance, (sample.height + sample.depth).into()])
+            })
+            .unzip();
+        if self.river.is_of(source) && self.first_bed.as_ref().is_none_or(|(first, _)| *first != source) {
+            self.first_bed = Some((source, bed.clone()));
+        }
+        let floor = samples.iter().map(|sample| sample.height).reduce(f32::min).unwrap_or(0.0);
+        let is_closed = heading(ui, "The river's long profile");
+        let legend = Legend::default().position(egui_plot::Corner::LeftTop).background_alpha(0.3);
+        Plot::new("river").legend(legend).y_axis_min_width(40.0).x_axis_label("km from its end").show(ui, |plot| {
+            plot.line(Line::new("Water", water).color(WATER).fill(floor).fill_alpha(0.7));
+            plot.line(Line::new("Bed", bed).color(EARTH).width(1.5).fill(floor).fill_alpha(1.0));
+            for (_, first) in self.first_bed.iter() {
+                plot.line(
+                    Line::new("Bed at first", first.clone()).color(Color32::WHITE).style(LineStyle::dashed_dense()),
+                );
+            }
+        });
+        is_closed
     }
 }
 

@@ -2,16 +2,29 @@
 
 use egui::Ui;
 
-use crate::app::model::{Session, Tool};
+use super::timeline::years_text;
+use crate::app::model::{Session, TimeScale, Tool};
 
 pub(super) fn show(ui: &mut Ui, session: &Session) {
     let world = &session.world;
     let time = world.time();
     let [columns, rows] = world.size();
-    let pace = if session.is_playing() {
+    let is_geological = session.time_scale() == TimeScale::Ages;
+    let pace = if session.is_evolving() {
+        format!("{} a second", years_text(session.pacer.achieved_pace.max(0.0)))
+    } else if session.is_playing() {
         format!("{:.1}× real time", session.pacer.achieved_pace)
     } else {
         String::from(if session.playing { "waiting" } else { "paused" })
+    };
+    let (clock, steps) = if is_geological && world.settings().evolution().is_some() {
+        (years_text(world.years()), format!("{} steps", world.geological_steps()))
+    } else {
+        let seconds = (time % 60.0 * 10.0).floor() / 10.0;
+        (
+            format!("{}:{:02}:{seconds:04.1}", time as u64 / 3600, time as u64 / 60 % 60),
+            format!("{} steps", world.steps()),
+        )
     };
     let controls = match session.brush.tool {
         _ if world.planet().is_some() => "Drag slides, Shift+drag turns and tilts, scroll zooms, a click lands",
@@ -19,14 +32,8 @@ pub(super) fn show(ui: &mut Ui, session: &Session) {
         _ => "Left button uses the tool, right button turns, scroll zooms",
     };
     ui.horizontal(|ui| {
-        ui.monospace(format!(
-            "{}:{:02}:{:04.1}",
-            time as u64 / 3600,
-            time as u64 / 60 % 60,
-            (time % 60.0 * 10.0).floor() / 10.0
-        ));
-        for text in [pace, format!("{} steps", world.steps()), format!("{columns} × {rows} cells"), world.gpu().name()]
-        {
+        ui.monospace(clock);
+        for text in [pace, steps, format!("{columns} × {rows} cells"), world.gpu().name()] {
             ui.separator();
             ui.label(text);
         }

@@ -5,7 +5,7 @@ use egui::{Button, Ui};
 use super::context::ViewContext;
 use super::{menu_bar, widgets};
 use crate::app::actions::Action;
-use crate::app::model::{Dialog, NavigationMode, Transition};
+use crate::app::model::{Dialog, NavigationMode, TimeScale, Transition};
 use crate::settings::Table;
 
 pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
@@ -34,8 +34,28 @@ fn playback_controls(ui: &mut Ui, view: &mut ViewContext) {
         view.button(ui, Button::new("Regrow"), Action::ReplayClusterGrowth)
             .on_hover_text("Watch the cluster grow again");
     }
-    let mut entries = view.draft.water.as_mut().map(Table::entries).unwrap_or_default();
-    if let Some(pace) = entries.drain(..).find(|entry| entry.spec.name == "pace") {
+    if view.session.world.planet().is_none() {
+        time_control(ui, view);
+    }
+}
+
+/// The choice of the clock that plays, and its pace.
+fn time_control(ui: &mut Ui, view: &mut ViewContext) {
+    ui.separator();
+    let chosen = view.session.time_scale();
+    for (scale, help) in [
+        (TimeScale::Minutes, "The water flows"),
+        (TimeScale::Seasons, "Snow falls and melts, and a year takes about a minute"),
+        (TimeScale::Ages, "Mountains rise, and rivers cut their valleys"),
+    ] {
+        let button = Button::selectable(scale == chosen, format!("{scale:?}"));
+        view.button(ui, button, Action::SetTimeScale(scale)).on_hover_text(help);
+    }
+    let entries = match chosen {
+        TimeScale::Ages => view.draft.evolution.as_mut().map(Table::entries),
+        _ => view.draft.water.as_mut().map(Table::entries),
+    };
+    if let Some(pace) = entries.into_iter().flatten().find(|entry| entry.spec.name == "pace") {
         widgets::inline(ui, pace);
     }
 }
@@ -58,6 +78,10 @@ fn camera_controls(ui: &mut Ui, view: &mut ViewContext) {
         ui.toggle_value(&mut view.draft.camera.dive, "Dive").on_hover_text("Let the eye go under the sea");
     }
     ui.toggle_value(&mut view.draft.picture.contours, "Contours").on_hover_text("Draw lines of equal height (C)");
+    view.button(ui, Button::selectable(view.session.shows_erosion_rate(), "Rate"), Action::ToggleErosionRate)
+        .on_hover_text("Colour erosion red and deposition blue (R)");
+    view.button(ui, Button::selectable(view.session.comparison.is_some(), "Compare"), Action::ToggleComparison)
+        .on_hover_text("Keep the world as it is now, to wipe between it and what follows (B)");
     view.button(ui, Button::new("Home"), Action::ResetCamera).on_hover_text("Go back to the scene's view (Home)");
 }
 

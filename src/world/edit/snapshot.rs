@@ -32,6 +32,8 @@ pub(crate) struct Snapshot {
 /// A region of each field that was allocated.
 struct Patch {
     region: Region,
+    /// The geological steps before it was copied.
+    geological_steps: u64,
     fields: Vec<(&'static str, Texture)>,
 }
 
@@ -87,10 +89,14 @@ impl Snapshot {
 }
 
 impl World {
-    /// Puts a snapshot's fields back. The clock runs on, and the mass balance counts the difference.
+    /// Puts a snapshot's fields back. The clocks run on, and the mass balance counts the difference.
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         snapshot.patches.iter().rev().try_for_each(|patch| self.restore_patch(patch))?;
         self.state.revision.sculpted += 1;
+        let clock = &mut self.state.geological_clock;
+        if snapshot.patches.iter().any(|patch| patch.geological_steps != clock.steps()) {
+            (clock.is_terrain_stale, clock.are_rivers_stale) = (true, true);
+        }
         let Some(region) = snapshot.patches.iter().map(|patch| patch.region).reduce(Region::hull) else {
             return Ok(());
         };
@@ -135,7 +141,7 @@ impl World {
             let from_corner = (region.first_texel(spec) - self.border(spec, region)).into();
             TextureCopy { from, from_corner, to, to_corner: [0; 2], size: to.size() }
         }))?;
-        Ok(Patch { region, fields })
+        Ok(Patch { region, geological_steps: self.state.geological_clock.steps(), fields })
     }
 
     fn restore_patch(&self, patch: &Patch) -> Result<()> {

@@ -1,12 +1,14 @@
 //! What each tool does to the session, from the press of the button to its release.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Session;
 use crate::app::model::stroke::Stroke;
-use crate::app::model::tools::Tool;
+use crate::app::model::tools::{BrushSettings, Tool};
 use crate::error::Result;
+use crate::evolution::Fault;
 use crate::fields::Grid;
+use crate::scene::Settings;
 use crate::water::{Gauge, Source, WaterSettings};
 use crate::weather::{CloudSettings, PlacedCloud};
 use crate::world::{Snapshot, StrokeLevel, World};
@@ -17,6 +19,11 @@ const MAX_POINTS: usize = 1024;
 const CLOUD_GRAB_RADII: f64 = 1.5;
 /// The least radius of a newly placed cloud, in metres.
 const MIN_CLOUD_RADIUS: f64 = 400.0;
+/// The distance between the points of a drawn fault, as a fraction of the map's width.
+const FAULT_SPACING: f64 = 0.04;
+/// A drawn fault's slip at full strength in mm a year, and its width in the brush's radii.
+const MAX_FAULT_SLIP: f64 = 4.0;
+const FAULT_RADII: f64 = 4.0;
 
 impl Session {
     /// Holds the tool down for `seconds` at `centre`, in metres east and south of the north-west corner, and starts a
@@ -27,7 +34,7 @@ impl Session {
             let tool = self.brush.tool;
             let before = tool.changes_land().then(Snapshot::default);
             let level = StrokeLevel::new(self.world.gpu());
-            self.stroke = Some(Stroke { tool, before, start: centre, last: None, level });
+            self.stroke = Some(Stroke { tool, before, start: centre, last: None, has_fault: false, level });
         }
         let Some(stroke) = &mut self.stroke else { return Ok(()) };
         let is_first = stroke.last.is_none();
@@ -45,7 +52,12 @@ impl Session {
         }
         match stroke.tool {
             Tool::Look => {}
-            Tool::Section => workspace.section = (centre != stroke.start).then_some([stroke.start, centre]),
+            Tool::Section => {
+                workspace.section = (centre != stroke.start).then_some([stroke.start, centre]);
+                workspace.river = None;
+            }
+            Tool::River => (workspace.section, workspace.river) = (None, Some(centre)),
+            Tool::Fault => extend_fault(draft, stroke, grid, at, brush),
             // These tools act once for each click, however long it is held.
             Tool::Wave | Tool::Spring | Tool::Gauge if !is_first => {}
             Tool::Spring => toggle_spring(draft.water.get_or_insert_default(), at, grid, brush.flow, is_near),
@@ -120,6 +132,25 @@ fn toggle_gauge(water: &mut WaterSettings, at: [f64; 2], is_near: impl Fn([f64; 
         None if water.gauges.len() < MAX_POINTS => water.gauges.extend(name.map(|name| Gauge { name, at })),
         None => {}
     }
+}
+
+/// Adds the map point `at` to the fault that the stroke draws, once it is far enough from the last.
+fn extend_fault(draft: &mut Settings, stroke: &mut Stroke, grid: &Grid, at: [f64; 2], brush: &BrushSettings) {
+    let faults = draft.evolution.as_ref().map_or(&[][..], |evolution| &evolution.faults);
+    let drawn = faults.last().filter(|_| stroke.has_fault);
+    let last =
+        drawn.and_then(|fault| fault.line.last().copied()).unwrap_or(grid.to_map(stroke.start.as_dvec2().into()));
+    let is_far =
+        DVec2::from(grid.to_metres(last)).distance(grid.to_metres(at).into()) > FAULT_SPACING * grid.extent()[0];
+    if !is_far || drawn.map_or(faults.len() == Fault::MAX_COUNT, |fault| fault.line.len() == Fault::MAX_POINTS) {
+        return;
+    }
+    let faults = &mut draft.start_evolution().faults;
+    if !std::mem::replace(&mut stroke.has_fault, true) {
+        let slip = MAX_FAULT_SLIP * f64::from(brush.strength);
+        faults.push(Fault { line: vec![last], slip, width: FAULT_RADII * f64::from(brush.radius) });
+    }
+    faults.last_mut().into_iter().for_each(|fault| fault.line.push(at));
 }
 
 /// Moves the placed cloud that is over this point to it, or places one there.

@@ -147,6 +147,7 @@ impl Session {
             self.climate = Default::default();
             self.view_before_map = None;
             self.workspace.section = None;
+            self.workspace.river = None;
             self.workspace.hides_gauges = false;
         }
         if is_new {
@@ -164,13 +165,14 @@ impl Session {
         self.stroke = None;
         self.has_stale_files = false;
         self.applied = scene.settings.clone();
-        self.pacer.restart_at(world.time());
         self.needs_reset = false;
         self.is_blank = false;
         self.is_ready = true;
         self.scene = scene;
         self.world = world;
         self.growth = 0.0;
+        self.restart_time_control(is_new);
+        self.comparison.take_if(|before| is_new || before.world.grid() != self.world.grid());
     }
 }
 

@@ -2,10 +2,12 @@
 
 mod brushes;
 mod building;
+mod comparison;
 mod files;
 mod recovery;
 mod scene_file;
 mod task;
+mod time_scale;
 mod tuning;
 mod undo;
 
@@ -26,6 +28,7 @@ use super::history::History;
 use super::pacer::Pacer;
 use super::preferences::Preferences;
 use super::stroke::Stroke;
+use super::timeline::Timeline;
 use super::tools::BrushSettings;
 use super::workspace::Workspace;
 use crate::error::{Error, Result};
@@ -34,7 +37,10 @@ use crate::render::{QualitySettings, Renderer};
 use crate::scene::{CameraSettings, Quality, Scene, Settings};
 use crate::surface::Climate;
 use crate::world::{Region, World};
+use comparison::Comparison;
 use task::{PATIENCE, Task};
+use time_scale::TimeControl;
+pub(in crate::app) use time_scale::TimeScale;
 
 /// A frame that took longer counts as this many seconds, so that a stall does not make the world leap ahead.
 const MAX_FRAME_SECONDS: f32 = 0.5;
@@ -71,6 +77,10 @@ pub(in crate::app) struct Session {
     /// The folder that the preferences are stored in, and what was last stored there.
     home: Option<(PathBuf, Preferences)>,
     pub playing: bool,
+    time: TimeControl,
+    pub timeline: Timeline,
+    /// The world that the wipe shows as "before".
+    pub comparison: Option<Comparison>,
     pub quitting: bool,
     pub brush: BrushSettings,
     pub climate: ClimateFade,
@@ -119,6 +129,9 @@ impl Session {
             home: home.map(|home| (home, preferences.clone())),
             preferences,
             playing: scene.saved.is_none(),
+            time: TimeControl::default(),
+            timeline: Timeline::default(),
+            comparison: None,
             quitting: false,
             brush: BrushSettings::new(world.grid()),
             climate: ClimateFade::default(),
@@ -193,7 +206,12 @@ impl Session {
             return Ok(());
         }
         self.prepare_to_change(Region::whole(self.world.grid()));
-        self.run_task(|world| world.step(1), |_, stepped| stepped)
+        let is_geological = self.time_scale() == TimeScale::Ages;
+        let step = move |world: &mut World| match is_geological {
+            true => world.evolve(world.geological_step_years()),
+            false => world.step(1),
+        };
+        self.run_task(step, |_, stepped| stepped)
     }
 
     /// Goes back to the view that the scene started with.
@@ -255,6 +273,7 @@ impl Session {
         } else {
             self.poll_builder()?;
             self.apply_draft()?;
+            self.update_geology().unwrap_or_else(|error| self.report_error(&error));
         }
         if let Some((home, stored)) = self.home.as_mut().filter(|(_, stored)| *stored != self.preferences) {
             *stored = self.preferences.clone();
@@ -288,6 +307,13 @@ impl Session {
     /// Submits the steps for `elapsed` real seconds at `water.pace`, or as many of them as fit in a frame.
     fn play(&mut self, elapsed: f64) -> Result<()> {
         self.prepare_to_change(Region::whole(self.world.grid()));
+        if self.is_evolving() {
+            return self.play_ages(elapsed);
+        }
+        // A task does that, in the next frame.
+        if self.world.must_resume_hydraulics() {
+            return Ok(());
+        }
         let pace = self.draft.water.clone().unwrap_or_default().pace;
         let (seconds, max_steps) = self.pacer.request(elapsed);
         let steps = self.world.play(pace * seconds, max_steps)?;

@@ -86,9 +86,9 @@ impl Session {
         let step = self.history.present();
         self.draft = step.with_view_of(&self.draft);
         self.applied = world.settings().clone();
-        self.pacer.restart_at(world.time());
         self.world = world;
         self.world.assets_mut().contents.extend(step.assets.contents.clone());
+        self.restart_time_control(false);
         self.scene = state.origin;
         self.needs_reset = self.draft.start() != self.scene.settings.start();
         self.document.note_change(false);

@@ -3,18 +3,20 @@
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
 use glam::{DVec2, Vec2, Vec3};
 
-use crate::app::model::Session;
+use crate::app::model::{Session, Tool};
 use crate::app::views::probe::Probe;
 use crate::render::ViewCamera;
-use crate::world::World;
+use crate::world::{RiverSample, World};
 
 const SPRING: Color32 = Color32::from_rgb(90, 190, 255);
 const GAUGE: Color32 = Color32::from_rgb(255, 205, 65);
+const FAULT: Color32 = Color32::from_rgb(255, 90, 70);
 /// The number of segments in which the cross-section's line is draped over the ground.
 const SECTION_POINTS: u32 = 64;
 
-/// Marks the springs, the gauges and the line of the cross-section.
-pub(super) fn paint_markers(painter: &Painter, session: &Session, camera: &ViewCamera) {
+/// Marks the springs, the gauges, the line of the cross-section, the river that is plotted and, under their tool, the
+/// faults.
+pub(super) fn paint_markers(painter: &Painter, session: &Session, river: &[RiverSample], camera: &ViewCamera) {
     let Session { world, workspace, draft, .. } = session;
     let picture = painter.clip_rect();
     let terrain = world.terrain();
@@ -32,6 +34,13 @@ pub(super) fn paint_markers(painter: &Painter, session: &Session, camera: &ViewC
             painter.circle(place, 4.5, color, Stroke::new(1.5, Color32::BLACK));
             label(painter, place + vec2(11.0, 0.0), Align2::LEFT_CENTER, name);
         }
+    }
+    let course = river.iter().filter_map(|sample| shown(sample.place.into()));
+    painter.line(course.collect(), Stroke::new(2.0, Color32::WHITE));
+    let faults = draft.evolution().into_iter().flat_map(|evolution| &evolution.faults);
+    for fault in faults.filter(|_| session.brush.tool == Tool::Fault) {
+        let trace = fault.line.iter().filter_map(|point| shown(DVec2::from(grid.to_metres(*point)).as_vec2()));
+        painter.line(trace.collect(), Stroke::new(2.0, FAULT));
     }
     if let Some([start, end]) = workspace.section {
         let along = (0..=SECTION_POINTS).filter_map(|step| shown(start.lerp(end, step as f32 / SECTION_POINTS as f32)));
@@ -69,7 +78,7 @@ pub(super) fn dim(painter: &Painter, text: &str) {
 }
 
 /// Writes text on a dark card, so that it can be read over any picture.
-fn label(painter: &Painter, place: Pos2, anchor: Align2, text: &str) {
+pub(super) fn label(painter: &Painter, place: Pos2, anchor: Align2, text: &str) {
     if !text.is_empty() {
         let words = painter.layout_no_wrap(text.into(), FontId::proportional(13.0), Color32::WHITE);
         let card = anchor.anchor_size(place, words.size());

@@ -4,11 +4,13 @@ mod annotations;
 mod navigation;
 mod orbit;
 mod pointer;
+mod wipe;
 
 use egui::{Color32, Rect, Response, Sense, TextureId, Ui, pos2};
 
 use navigation::CameraInput;
 use pointer::Pointer;
+use wipe::Wipe;
 
 use super::context::ViewContext;
 use super::probe::Probe;
@@ -19,6 +21,7 @@ use crate::gpu::{Download, Texture};
 use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Shot, ViewCamera};
 use crate::scene::{Quality, Settings};
 use crate::system::Revision;
+use crate::world::RiverSample;
 
 /// At draft quality, a moving picture has at most this many pixels.
 const DRAFT_PIXELS: f32 = 200_000.0;
@@ -26,7 +29,15 @@ const DRAFT_PIXELS: f32 = 200_000.0;
 const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);
 
 /// Registers a rendered picture with egui, and returns the id to paint it by.
-pub(in crate::app) type ShowPicture<'a> = &'a mut dyn FnMut(&Texture) -> TextureId;
+pub(in crate::app) type ShowPicture<'a> = &'a mut dyn FnMut(Picture, &Texture) -> TextureId;
+
+/// The pictures that can be on the screen at once.
+#[derive(Clone, Copy)]
+pub(in crate::app) enum Picture {
+    Present,
+    /// The frozen world's, on one side of the wipe.
+    Before,
+}
 
 #[derive(Default)]
 pub(in crate::app) struct Viewport {
@@ -35,6 +46,7 @@ pub(in crate::app) struct Viewport {
     /// What `read_input` found in this frame; `None` if there is no picture to draw.
     input: Option<FrameInput>,
     pointer: Pointer,
+    wipe: Wipe,
     /// Samples the ground and the water under the pointer.
     pub readout: Probe,
     /// The metres by which the surface under the eye has risen since time 0.
@@ -99,6 +111,11 @@ impl Viewport {
             camera.store(world.terrain(), &mut view.draft.camera);
             camera = ViewCamera::of(world, &view.draft.camera, aspect);
         }
+        // A view that is left to follow the ground would jump at each keyframe.
+        let follows_ground = view.draft.camera.target_height.is_none() || view.draft.camera.distance.is_none();
+        if follows_ground && view.session.is_evolving() {
+            camera.store(world.terrain(), &mut view.draft.camera);
+        }
         if let Some(rise) = self.ground_query.as_ref().and_then(|query| query.poll(world.gpu())) {
             self.surface_rise = rise?[0];
             self.ground_query = None;
@@ -130,7 +147,13 @@ impl Viewport {
     }
 
     /// Draws the world with its annotations. A picture that would not change is not rendered again.
-    pub(super) fn show(&mut self, ui: &mut Ui, session: &Session, show_picture: ShowPicture) -> Result<()> {
+    pub(super) fn show(
+        &mut self,
+        ui: &mut Ui,
+        session: &Session,
+        river: &[RiverSample],
+        show_picture: ShowPicture,
+    ) -> Result<()> {
         if session.building.is_some() || session.document.job.is_some() {
             ui.request_repaint_after(POLL_INTERVAL);
         }
@@ -151,7 +174,7 @@ impl Viewport {
                 self.ground_query = Some(camera.query_ground(world)?);
             }
             let quality = session.picture_quality(session.draft.picture.quality);
-            self.drawn = Some((show_picture(renderer.draw(world, &wanted.0, quality)?), wanted));
+            self.drawn = Some((show_picture(Picture::Present, renderer.draw(world, &wanted.0, quality)?), wanted));
             self.was_moving = is_moving;
         }
         if session.is_playing() {
@@ -161,11 +184,13 @@ impl Viewport {
             ui.painter().image(picture, rect, Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0)), Color32::WHITE);
         }
 
+        self.wipe.show(ui, rect, session, shot, show_picture)?;
+
         let painter = ui.painter_at(rect);
         if session.building.as_ref().is_some_and(|building| building.progress == 0.0) {
             annotations::dim(&painter, "Building the world…");
         } else if is_on_land && session.is_live() {
-            annotations::paint_markers(&painter, session, &camera);
+            annotations::paint_markers(&painter, session, river, &camera);
             annotations::paint_readout(&painter, world, &mut self.readout, self.pointer.on_ground);
         }
         if let Some(site) = pointed_site {

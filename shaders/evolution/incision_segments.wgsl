@@ -19,11 +19,6 @@ const SLIDING_FRACTION = 0.7;
 // A slope at the talus angle retreats at most this many metres a year.
 const MAX_RETREAT = 0.01;
 
-// Debris flows cut gullies whose slope falls as this power of their drainage area, at a `variation` of 1, up to an area
-// of so many cells. Without them a slope at the talus angle would be a plane.
-const GULLYING = 0.1;
-const MAX_GULLY_CELLS = 100.0;
-
 // The metres that landslides take from a slope in this step.
 fn landslide_depth(slope: f32, talus: f32) -> f32 {
     let steepness = slope / talus;
@@ -47,17 +42,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let drop = height_over(surfaces.x, surfaces.y);
     var run = max(length(vec2f(offset) * grid.cell), 1e-9);
     let rock = rock_at(cell, vec2f(offset) * grid.cell / run);
-    let area = textureLoad(areas, cell, 0).x;
     if !IS_PLAIN {
         // The run is projected on the true gradient, or slopes would face along the grid.
         let slope = textureLoad(steepest_slopes, cell, 0).x;
         run = clamp(height_over(levels.x, levels.y) / max(slope, 1e-12), 1e-3 * run, run);
-        let cells = clamp(area / (grid.cell.x * grid.cell.y), 1.0, MAX_GULLY_CELLS);
-        let talus = rock.talus * pow(0.5 * cells, -GULLYING * evolution.variation);
-        let slid = f32(direction < OUTLET) * rock.exposure * landslide_depth(slope, talus);
-        let kept = saturate(1.0 - slope * slope / (talus * talus));
+        let slid = f32(direction < OUTLET) * rock.exposure * landslide_depth(slope, rock.talus);
+        let kept = saturate(1.0 - slope * slope / (rock.talus * rock.talus));
         textureStore(hillslopes, cell, vec4f(slid, kept, rock.bed, 0.0));
     }
+    let area = textureLoad(areas, cell, 0).x;
     let power = rock.erodibility * select(0.0, pow(max(area, 1e-30), evolution.area_exponent), area > 0.0);
     let courant = power * evolution.years / run;
     let weight = select(0.0, courant / (1.0 + courant), drop > 0.0);

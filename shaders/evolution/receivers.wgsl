@@ -9,12 +9,17 @@
 // The steepest slope of the filled surface.
 @group(0) @binding(auto) var steepest_slopes: texture_storage_2d<r32float, write>;
 
+const FACES = vec4f(0.0, 2.0, 4.0, 6.0);
+const CORNERS = vec4f(1.0, 3.0, 5.0, 7.0);
+// Under the plain law, a cell changes its receiver only for one that is this many times as steep. Divides would
+// otherwise creep across steady land, a cell at a time, for tens of millions of years.
+const CAPTURE_MARGIN = 1.3;
 // Random weights take up to this fraction off each slope. Over many steps that shares the flow as several receivers do.
-const JITTER = 0.7;
+const JITTER = 0.66;
 // Diagonals are weighted up, or valleys would favour the axes. It is fitted to the gradients of evolved land.
 const DIAGONAL = 1.45;
 // How strongly, and over how many cells, rivers are pushed to either side, which makes them wind across plains.
-const BEND = 0.5;
+const BEND = 0.42;
 const BEND_CELLS = 5.0;
 // The years in which those bends change.
 const BEND_YEARS = 2e5;
@@ -33,7 +38,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let drops = drops_around(filled, cell);
     var faces = drops.faces / grid.cell.xyxy;
     var corners = drops.corners / length(grid.cell);
-    if !IS_PLAIN {
+    let last = textureLoad(receivers, cell).x;
+    if IS_PLAIN {
+        let margin = select(CAPTURE_MARGIN, 1.0, evolution.number == 1u);
+        faces *= select(vec4f(1.0), vec4f(margin), vec4f(last) == FACES);
+        corners *= select(vec4f(1.0), vec4f(margin), vec4f(last) == CORNERS);
+    } else {
         textureStore(steepest_slopes, cell, vec4f(steepest_of(drops)));
         let bits = hash_cell(cell, hash(evolution.seed) + evolution.number);
         let sway = BEND * value_noise(vec2f(cell) / BEND_CELLS + evolution.year / BEND_YEARS, evolution.seed).yz;
@@ -43,10 +53,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let best = max_component(max(faces, corners));
     let directions = max(
-        select(vec4f(-1.0), vec4f(0.0, 2.0, 4.0, 6.0), faces == vec4f(best)),
-        select(vec4f(-1.0), vec4f(1.0, 3.0, 5.0, 7.0), corners == vec4f(best)),
+        select(vec4f(-1.0), FACES, faces == vec4f(best)),
+        select(vec4f(-1.0), CORNERS, corners == vec4f(best)),
     );
-    if textureLoad(receivers, cell).x != f32(OUTLET) {
+    if last != f32(OUTLET) {
         textureStore(receivers, cell, vec4f(select(f32(PIT), max_component(directions), best > 0.0)));
     }
 }

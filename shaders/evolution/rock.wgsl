@@ -18,6 +18,9 @@ struct Rock {
 
 // Soil of this many metres hides the rock.
 const BURIED = 6.0;
+// How much more easily rivers cut along the strike than across it, and the radians by which noise turns it.
+const STRIKE_CONTRAST = 2.0;
+const STRIKE_TURN = 2.6;
 
 // The hardness of the bed at a height, in thicknesses of a bed. Hard and soft beds alternate, but not evenly.
 fn bed_at(beds: f32) -> f32 {
@@ -39,9 +42,9 @@ fn rock_at(cell: vec2i, way: vec2f) -> Rock {
     let height = here.base + here.change - textureLoad(rock_column, cell, 0).x - noise.bed_height;
     let bed = bare * bed_at(height / evolution.strata_thickness);
     // Rivers cut more easily along the rock's strike, which turns from place to place and so bends them.
-    let strike = 3.0 * noise.steepness + 1.5 * noise.hardness + f32(evolution.seed % 7u);
+    let strike = STRIKE_TURN * (noise.steepness + 0.5 * noise.hardness) + f32(evolution.seed % 7u);
     let along = dot(way, vec2f(cos(strike), sin(strike)));
-    let weakness = evolution.variation * bare * (1.1 * (2.0 * along * along - 1.0) - 2.0 * noise.hardness);
+    let weakness = evolution.variation * bare * (STRIKE_CONTRAST * (2.0 * along * along - 1.0) - 2.0 * noise.hardness);
     let steepness = evolution.variation * (0.5 * noise.hardness + 0.6 * noise.steepness) + 1.1 * evolution.strata * bed;
     let erodibility = exposure * given.erodibility * exp(weakness - 1.6 * evolution.strata * bed);
     return Rock(erodibility, given.talus * exp(steepness), exposure, bed);

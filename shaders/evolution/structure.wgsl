@@ -62,15 +62,18 @@ fn fault_uplift(place: vec2f) -> f32 {
     return total;
 }
 
-// Four octaves of noise, of which the first has features of `size` metres.
+const OCTAVES = 5u;
+const PERSISTENCE = 0.85;
+
+// Octaves of noise, of which the first has features of `size` metres.
 fn octaves(place: vec2f, size: f32, seed: u32) -> f32 {
     var point = place / size;
     var sum = 0.0;
     var weight = 0.9;
-    for (var octave = 0u; octave < 4u; octave++) {
+    for (var octave = 0u; octave < OCTAVES; octave++) {
         sum += weight * perlin(point, seed + octave).x;
         point = NEXT_OCTAVE * point;
-        weight *= 0.75;
+        weight *= PERSISTENCE;
     }
     return sum;
 }

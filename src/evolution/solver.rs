@@ -101,6 +101,7 @@ impl Solver {
             .texture("forcing", &self.forcing.texture)
             .constants("evolution", &step)
             .flag("IS_PLAIN", settings.is_plain())
+            .flag("IS_FILLING", false)
     }
 
     pub fn record_step(&mut self, commands: &mut Commands, state: &mut State, years: f64) {

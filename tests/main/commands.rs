@@ -33,7 +33,9 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             "wildfire",
             "reef",
             "planet",
-            "sandbox"
+            "sandbox",
+            "ranges",
+            "canyon"
         ]
     );
     for name in names {

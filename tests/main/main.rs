@@ -7,6 +7,7 @@ mod commands;
 mod dla;
 mod ecosystem;
 mod erosion;
+mod evolution;
 mod exporting;
 mod field_data;
 mod fields;

@@ -3,6 +3,7 @@ use egui::{Key, Modifiers, PointerButton, Pos2, pos2};
 use egui_kittest::Harness;
 use egui_kittest::kittest::Queryable;
 
+mod ages;
 mod brushes;
 mod erosion;
 mod files;

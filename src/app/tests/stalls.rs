@@ -95,7 +95,7 @@ fn the_window_never_waits_or_compiles_as_its_quality_adapts() {
 }
 
 /// Runs frames until no task or build is left, and a few more.
-fn settle(harness: &mut Harness<TestWindow>) {
+pub(super) fn settle(harness: &mut Harness<TestWindow>) {
     let mut idle_frames = 0;
     while idle_frames < 3 {
         harness.step();

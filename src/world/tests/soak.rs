@@ -114,6 +114,9 @@ fn soak(name: &str, steps: u64) {
                 }
             }
             world.grow_cluster().unwrap();
+            if world.settings().evolution().is_some() {
+                world.evolve(2.0 * world.geological_step_years()).unwrap();
+            }
             // Ask for more seconds than 200 steps can cover, so that each step is as long as is stable.
             world.play(1e4, 200).unwrap();
             world.finish_steps().unwrap();
@@ -160,6 +163,7 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
             let water = scene.settings.water.iter_mut();
             water.for_each(|water| (water.gauges, water.sources, water.pools) = Default::default());
             scene.settings.fire.iter_mut().for_each(|fire| fire.ignitions.clear());
+            scene.settings.evolution.iter_mut().for_each(|evolution| evolution.inflows.clear());
             scene.settings.weather.strikes.clear();
             scene.settings.dla.iter_mut().for_each(|dla| dla.at = None);
             let case = format!("{name} on {size:?}");
@@ -167,6 +171,9 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
             if scene.settings.is_on_land() {
                 world.dab(&any_dab(&world, &mut seeded_random(1))).unwrap();
                 world.ignite_disc([0.0; 2], 50.0).unwrap();
+            }
+            if scene.settings.evolution().is_some() {
+                world.evolve(5.0 * world.geological_step_years()).unwrap();
             }
             for _ in 0..3 {
                 world.play(1e4, 100).and_then(|_| world.finish_steps()).unwrap();

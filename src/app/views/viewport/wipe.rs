@@ -42,8 +42,9 @@ impl Wipe {
 
         let x = rect.center().x + self.offset * rect.width();
         let handle = Rect::from_center_size(pos2(x, rect.center().y), vec2(GRIP, rect.height()));
-        let drag =
-            ui.interact(handle, ui.scope_id().with("wipe"), Sense::drag()).on_hover_cursor(CursorIcon::ResizeHorizontal);
+        let drag = ui
+            .interact(handle, ui.scope_id().with("wipe"), Sense::drag())
+            .on_hover_cursor(CursorIcon::ResizeHorizontal);
         self.offset = (self.offset + drag.drag_delta().x / rect.width()).clamp(-0.49, 0.49);
         let whole = Rect::from_min_max(pos2(0.0, 0.0), pos2(1.0, 1.0));
         ui.painter_at(rect.with_max_x(x)).image(picture, rect, whole, Color32::WHITE);

@@ -1,0 +1,137 @@
+//! The time control, the timeline, and the views of what erosion is doing.
+
+use std::time::Duration;
+
+use super::brushes::{session, stroke};
+use super::*;
+use crate::app::actions::Action;
+use crate::app::model::{Position, TimeScale, Tool};
+use crate::gpu::Counters;
+
+/// Each frame of a test's session takes two steps.
+const RISING: &str = "terrain = { cells = [32, 32], width = 3200, height_range = [0, 20] }
+    water = { rain = 20, edges = 'open' }\nevolution = { time_step = 1000, pace = 2e4 }";
+
+/// Plays for ten frames and pauses. Returns the heights.
+fn play(session: &mut Session) -> Vec<f32> {
+    for is_playing in [true; 10].into_iter().chain([false]) {
+        session.playing = is_playing;
+        session.update(0.1).unwrap();
+        session.world.finish_steps().unwrap();
+    }
+    assert_eq!(session.problem, None);
+    heights(session)
+}
+
+fn heights(session: &Session) -> Vec<f32> {
+    session.world.layer(Layer::Height).unwrap().values
+}
+
+fn scrub(session: &mut Session, branch: usize, keyframe: usize) -> Vec<f32> {
+    session.scrub_to(Position { branch, keyframe });
+    session.update(0.1).unwrap();
+    heights(session)
+}
+
+#[test]
+fn the_timeline_goes_back_and_keeps_both_branches() {
+    let mut session = session(RISING);
+    let start = heights(&session);
+    let first = play(&mut session);
+    assert!(session.world.years() > 1e4 && session.world.time() == 0.0);
+    assert!(scrub(&mut session, 0, 0) == start && session.world.years() == 0.0);
+    session.draft.evolution.as_mut().unwrap().erodibility.scale = 1e-3;
+    let second = play(&mut session);
+    assert!(second.iter().sum::<f32>() < 0.8 * first.iter().sum::<f32>() && !session.needs_reset);
+    assert_eq!(session.timeline.branch_count(), 2);
+    for (branch, expected) in [(0, first), (1, second)] {
+        let last = session.timeline.years(branch).len() - 1;
+        assert!(scrub(&mut session, branch, last) == expected);
+    }
+    let ground = session.world.mass_balance().unwrap().ground;
+    assert!(((ground.start + ground.added - ground.removed) / ground.end - 1.0).abs() < 1e-5);
+}
+
+#[test]
+fn painted_uplift_and_a_drawn_fault_raise_the_land_with_no_reset() {
+    for tool in [Tool::Paint, Tool::Fault] {
+        let mut session = session(&RISING.replace("time_step", "uplift = 0, time_step"));
+        let world = session.world.revision().world;
+        (session.brush.field, session.brush.value, session.brush.radius) = ("evolution.uplift".into(), 5.0, 400.0);
+        stroke(&mut session, tool, &[[800.0, 1600.0], [1600.0, 1600.0], [2400.0, 1600.0]]);
+        play(&mut session);
+        let uplift = session.world.layer_named("uplift").unwrap();
+        assert!(uplift.at(16, 15) > 5.0 && uplift.at(2, 2) == 0.0, "{tool:?}: {}", uplift.at(16, 15));
+        assert_eq!(session.world.revision().world, world);
+    }
+}
+
+#[test]
+fn undoing_a_stroke_after_ages_brings_back_the_land_and_the_camera_s_ground() {
+    let mut session = session(RISING);
+    let start = heights(&session);
+    stroke(&mut session, Tool::Raise, &[[1600.0, 1600.0]]);
+    assert!(play(&mut session) == session.world.terrain().heights.values);
+    session.undo().unwrap();
+    session.update(0.1).unwrap();
+    assert!(heights(&session) == start && session.world.terrain().heights.values == start);
+}
+
+#[test]
+fn seasons_speed_the_weather_up_and_minutes_put_it_back() {
+    let mut harness = interface("[water]");
+    click(&mut harness, "Seasons");
+    assert!(harness.state().world.settings().weather.time_lapse > 1e4 && harness.state().draft.snow.is_some());
+    click(&mut harness, "Minutes");
+    assert_eq!(harness.state().world.settings().weather.time_lapse, 1.0);
+}
+
+#[test]
+fn ages_and_its_views_never_stall_the_window() {
+    let scene = Scene::from_toml(&format!("{RISING}\ncamera.pitch = 80")).unwrap();
+    let mut harness = window_on(Gpu::for_one_test(), scene, None);
+    harness.state_mut().patience = Duration::ZERO;
+    let counters = Counters::during(|| {
+        let wander =
+            [Action::ScrubTo(Position::default()), Action::TogglePlay, Action::SetTimeScale(TimeScale::Minutes)];
+        let watch = [Action::ToggleComparison, Action::ToggleErosionRate, Action::TogglePlay];
+        click(&mut harness, "River");
+        hold(&mut harness, &[MIDDLE]);
+        for action in watch.into_iter().chain(wander) {
+            action.apply(harness.state_mut()).unwrap();
+            stalls::settle(&mut harness);
+            harness.state_mut().finish_tasks();
+        }
+    });
+    assert_eq!((counters.waits, counters.compiles), (0, 0));
+    let TestWindow { session, views } = harness.state();
+    assert!(session.world.years() > 0.0 && session.world.steps() > 0 && session.problem.is_none());
+    assert_eq!(session.comparison.as_ref().unwrap().world.years(), 0.0);
+    let river = &views.plots.river.samples;
+    let is_at_edge = river[river.len() - 1].place.iter().any(|metres| [50.0, 3150.0].contains(metres));
+    assert!(river.len() > 8 && is_at_edge);
+}
+
+#[test]
+fn a_river_on_land_that_does_not_evolve_is_traced_by_steepest_descent() {
+    let session = session("terrain = { generator = 'slope', cells = [16, 16], heading = 90 }");
+    let river = session.world.trace_river(glam::Vec2::new(155.0, 85.0)).unwrap();
+    let river: Vec<crate::world::RiverSample> = river.wait(session.world.gpu()).unwrap();
+    assert_eq!((river[0].place, river[15].place, river[16].depth), ([155.0, 85.0], [5.0, 85.0], -1.0));
+}
+
+#[test]
+fn the_scour_rate_is_the_speed_at_which_the_ground_falls() {
+    let scene = "terrain = { cells = [32, 32], width = 320, height_range = [0, 60] }
+        water = { rain = 300, edges = 'open' }\nerosion = { rule = 'stream-power', soil = 20, strength = 0.1 }";
+    let mut session = session(scene);
+    session.toggle_erosion_rate();
+    session.update(0.1).unwrap();
+    session.world.step(1000).unwrap();
+    let (before, since) = (heights(&session), session.world.time());
+    session.world.step(128).unwrap();
+    let fallen: f32 = before.iter().zip(heights(&session)).map(|(before, after)| (before - after).max(0.0)).sum();
+    let rates = session.world.fields().read::<crate::fields::Scour>().unwrap();
+    let expected = rates.iter().map(|cell| cell.rate.max(0.0)).sum::<f32>() * (session.world.time() - since) as f32;
+    assert!(fallen > 0.1 && (expected / fallen - 1.0).abs() < 0.15, "{expected} against {fallen}");
+}

@@ -23,7 +23,7 @@ UPLIFT = 1e-3  # metres a year
 ERODIBILITY = 2e-5  # a year
 AREA_EXPONENT = 0.5
 STEP_YEARS = 2000.0
-TIMED_STEPS = 50
+TIMED_STEPS = 30
 RUNS = 3
 RESPONSE_SIDE = 128
 PLAIN_LAW = "talus_angle = 90\ncreep = 0\ndeposition = 0"
@@ -83,7 +83,9 @@ def compare_steps(program: str, sides: list[int]) -> None:
             seconds = []
             for keys in (PLAIN_LAW, ""):
                 keys += f"\ntime_step = {STEP_YEARS}"
-                short, long = (run_landform(program, start, UPLIFT, n * STEP_YEARS, keys)[0] for n in (1, 1 + TIMED_STEPS))
+                short, long = (
+                    run_landform(program, start, UPLIFT, n * STEP_YEARS, keys)[0] for n in (1, 1 + TIMED_STEPS)
+                )
                 seconds.append(long - short)
             runs.append([*seconds, run_fastscapelib(start, UPLIFT, TIMED_STEPS, STEP_YEARS)[0]])
         plain, full, peer = (1e3 * statistics.median(column) / TIMED_STEPS for column in zip(*runs, strict=True))
@@ -91,7 +93,9 @@ def compare_steps(program: str, sides: list[int]) -> None:
 
 
 def compare_response(program: str) -> None:
-    print(f"\nmean rise in metres, after the uplift of steady land is made four times as fast, on {RESPONSE_SIDE}² cells")
+    print(
+        f"\nmean rise in metres, after the uplift of steady land is made four times as fast, on {RESPONSE_SIDE}² cells"
+    )
     print(f"{'years':>9}{'Landform':>10}{'fastscapelib':>14}")
     start = steady_land(RESPONSE_SIDE)
     for years in (5e4, 1e5, 2e5, 4e5, 1e6):

@@ -24,7 +24,8 @@ fn inflow(cell: vec2i, here: Ground, offset: vec2i, spacing: f32) -> vec2f {
     let rise = reassociation_barrier(there.base - here.base) + (there.change - here.change);
     let loose = 0.25 * max(vec2f(here.soil, there.soil) - REGOLITH, vec2f(0.0));
     let spread = clamp(rise * diffusion.spreading / (spacing * spacing), -loose.x, loose.y);
-    let gain = (rise * diffusion.creep / (spacing * spacing) + spread) * min(mobility(cell, here), mobility(other, there));
+    let crept = rise * diffusion.creep / (spacing * spacing);
+    let gain = (crept + spread) * min(mobility(cell, here), mobility(other, there));
     return vec2f(gain, gain * f32(textureLoad(receivers, other, 0).x == f32(OUTLET)));
 }
 

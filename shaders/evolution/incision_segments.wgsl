@@ -12,19 +12,22 @@
 // of the exposed bed.
 @group(0) @binding(auto) var hillslopes: texture_storage_2d<rgba32float, write>;
 
-// Landslides set in at this fraction of the talus slope. A sharp threshold would leave flat facets.
+// Landslides set in at this fraction of the talus slope, and take this many metres a year at that slope itself. A sharp
+// threshold would leave flat facets.
 const ONSET = 0.7;
-// The fraction of a slope's excess height that slides in one step. All of it would overshoot.
+const RATE_AT_TALUS = 4e-4;
+// The fraction of a steeper slope's excess height that slides in one step. All of it would overshoot.
 const SLIDING_FRACTION = 0.7;
-// A slope at the talus angle retreats at most this many metres a year.
-const MAX_RETREAT = 0.01;
+// A slope at the talus angle is lowered by at most this many metres a year, and a cliff by more in proportion.
+const MAX_RATE = 0.01;
 
 // The metres that landslides take from a slope in this step.
 fn landslide_depth(slope: f32, talus: f32) -> f32 {
     let steepness = slope / talus;
-    let onset = clamp(steepness, ONSET, 1.0) - ONSET;
-    let excess = (max(steepness - 1.0, 0.0) + 0.3 * onset * onset) * talus * min(grid.cell.x, grid.cell.y);
-    return min(SLIDING_FRACTION * excess, MAX_RETREAT * evolution.years * steepness);
+    let drop = talus * min(grid.cell.x, grid.cell.y);
+    let onset = saturate((steepness - ONSET) / (1.0 - ONSET));
+    let gradual = onset * onset * min(RATE_AT_TALUS * evolution.years, 0.1 * drop);
+    return min(gradual + SLIDING_FRACTION * max(steepness - 1.0, 0.0) * drop, MAX_RATE * evolution.years * steepness);
 }
 
 @compute @workgroup_size(16, 16)

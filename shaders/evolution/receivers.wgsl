@@ -15,11 +15,12 @@ const CORNERS = vec4f(1.0, 3.0, 5.0, 7.0);
 // otherwise creep across steady land, a cell at a time, for tens of millions of years.
 const CAPTURE_MARGIN = 1.3;
 // Random weights take up to this fraction off each slope. Over many steps that shares the flow as several receivers do.
-const JITTER = 0.66;
+const JITTER = 0.63;
 // Diagonals are weighted up, or valleys would favour the axes. It is fitted to the gradients of evolved land.
 const DIAGONAL = 1.45;
-// How strongly, and over how many cells, rivers are pushed to either side, which makes them wind across plains.
-const BEND = 0.42;
+// How strongly rivers are pushed to either side on slopes and on plains, and over how many cells. It makes them wind.
+const BEND = 0.36;
+const PLAIN_BEND = 1.3;
 const BEND_CELLS = 5.0;
 // The years in which those bends change.
 const BEND_YEARS = 2e5;
@@ -44,9 +45,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         faces *= select(vec4f(1.0), vec4f(margin), vec4f(last) == FACES);
         corners *= select(vec4f(1.0), vec4f(margin), vec4f(last) == CORNERS);
     } else {
-        textureStore(steepest_slopes, cell, vec4f(steepest_of(drops)));
+        let slope = steepest_of(drops);
+        textureStore(steepest_slopes, cell, vec4f(slope));
+        let bend = mix(PLAIN_BEND, BEND, smoothstep(0.01, 0.06, slope));
         let bits = hash_cell(cell, hash(evolution.seed) + evolution.number);
-        let sway = BEND * value_noise(vec2f(cell) / BEND_CELLS + evolution.year / BEND_YEARS, evolution.seed).yz;
+        let sway = bend * value_noise(vec2f(cell) / BEND_CELLS + evolution.year / BEND_YEARS, evolution.seed).yz;
         let diagonals = 0.7071 * vec2f(sway.x + sway.y, sway.y - sway.x);
         faces *= random_weights(bits) * exp(vec4f(sway, -sway));
         corners *= DIAGONAL * random_weights(hash(bits)) * exp(vec4f(diagonals, -diagonals));

@@ -25,7 +25,8 @@ const STRIKE_TURN = 2.6;
 // The hardness of the bed at a height, in thicknesses of a bed. Hard and soft beds alternate, but not evenly.
 fn bed_at(beds: f32) -> f32 {
     let phase = f32(evolution.seed % 64u);
-    return clamp(2.0 * sin(3.14159 * beds + 1.2 * sin(0.83 * beds + phase)) + 0.9 * sin(1.21 * beds - phase), -1.0, 1.0);
+    let alternation = sin(3.14159 * beds + 1.2 * sin(0.83 * beds + phase));
+    return clamp(2.0 * alternation + 0.9 * sin(1.21 * beds - phase), -1.0, 1.0);
 }
 
 // The rock at a cell, as it is for a river that flows along the unit vector `way`.

@@ -37,7 +37,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         cell = neighbour(cell, offset_toward(link.direction));
         link = link_at(cell);
         exchange = textureLoad(exchanges, cell, 0);
-        let unit = exchange.w / COUNTS_PER_METRE;
+        let unit = min(exchange.w, f32(grid.size.x) * f32(grid.size.y)) / COUNTS_PER_METRE;
         deposit = max(deposit, f32(!is_at_outlet) * (load - MAX_COUNTS * unit));
         textureStore(deposits, here, vec4f(deposit));
         load -= deposit;

@@ -1,4 +1,4 @@
-// Lowers each outlet on the map's edge with the land inside it, if it is the higher. It would otherwise stand as a wall.
+// Lowers each outlet on the map's edge with the land inside it, if it is the higher. It would else stand as a wall.
 
 #import evolution/model
 #import fields/mass_balance

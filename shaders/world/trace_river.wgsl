@@ -11,7 +11,7 @@ struct RiverSource {
 @group(0) @binding(auto) var<uniform> source: RiverSource;
 // One texel unless the land evolves. `Receiver` in `src/fields/common.rs`.
 @group(0) @binding(auto) var receivers: texture_2d<f32>;
-// At each cell: its centre in metres east and south, the height, and the depth. The first with a negative depth ends it.
+// At each cell: its centre in metres east and south, the height, and the depth. A negative depth marks the end.
 @group(0) @binding(auto) var<storage, read_write> samples: array<vec4f>;
 
 // A river gets past a pit, or across a pond, if there is lower ground within this many cells.

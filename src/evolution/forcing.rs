@@ -3,11 +3,13 @@
 use glam::{DVec2, Vec2};
 use wgpu::TextureFormat::Rgba32Float;
 
-use super::settings::{EvolutionSettings, Fault};
+use super::settings::{EvolutionSettings, Fault, MAX_UPLIFT};
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Inputs, Values};
 use crate::gpu::{Bindings, Buffer, Gpu, Texture, shader_struct};
 use crate::raster::cell_count;
+use crate::settings::Series;
+use crate::{files, series};
 
 /// Flow accumulation has 28 bits, and rounding may add one count for each cell.
 const DRAINAGE_COUNTS: f64 = (1 << 28) as f64;
@@ -24,6 +26,8 @@ shader_struct!("evolution/structure", FaultSegment);
 pub(super) struct Forcing {
     /// Each cell's uplift, erodibility, rain and talus slope; one texel if they are uniform.
     pub texture: Texture,
+    /// Pairs of a year and the factor on every cell's uplift. There is at least one.
+    pub uplift_series: Vec<[f64; 2]>,
     /// The integer counts of flow accumulation for a rain of 1.
     pub counts_per_rain: f32,
     /// The greatest rate of uplift or subsidence at any place and time, in metres a year.
@@ -44,6 +48,8 @@ impl Forcing {
         let erodibility = read("erodibility", &settings.erodibility)?;
         let rain = read("rain", &settings.rain)?;
         let talus = read("talus_angle", &settings.talus_angle)?;
+        let uplift_series =
+            uplift_series(settings, inputs).map_err(|cause| Error::at_key("evolution.uplift", cause))?;
         let size = if is_uniform(settings) { [1; 2] } else { grid.size };
         let slope = |index| f64::from(talus.at(index)).to_radians().tan().min(1e9) as f32;
         let texel = |index| [1e-3 * uplift.at(index), erodibility.at(index), rain.at(index), slope(index)];
@@ -60,11 +66,12 @@ impl Forcing {
         let cells = grid.cell_count() as f64;
         let own_rain =
             mean(2) * cells - settings.inflows.iter().map(|inflow| 1e6 * inflow.area).sum::<f64>() / grid.cell_area();
-        let peak_factor = settings.uplift.series.iter().map(|[_, factor]| factor.abs()).reduce(f64::max).unwrap_or(1.0);
+        let peak_factor = uplift_series.iter().map(|[_, factor]| factor.abs()).fold(0.0, f64::max);
         let peak_slip = settings.faults.iter().map(|fault| fault.slip.abs()).fold(0.0, f64::max);
         Ok(Self {
             texture,
-            counts_per_rain: (0.99 * (DRAINAGE_COUNTS - cells) / (cells * mean(2).max(1e-9))).floor().max(1e-9) as f32,
+            uplift_series,
+            counts_per_rain: (0.99 * (DRAINAGE_COUNTS - cells) / (cells * mean(2).max(1e-9))) as f32,
             peak_uplift: 1e-3 * (peak_factor * peak_magnitude(&uplift) + peak_slip),
             celerity: mean(1) * (0.25 * own_rain.max(0.0) * grid.cell_area()).powf(settings.area_exponent),
         })
@@ -78,6 +85,23 @@ impl Forcing {
         let limit = limits.into_iter().fold(MAX_STEP_YEARS, f64::min).max(1.0);
         let power = 10f64.powf(limit.log10().floor());
         [5.0, 2.0].map(|digit| digit * power).into_iter().find(|years| *years <= limit).unwrap_or(power)
+    }
+}
+
+fn uplift_series(settings: &EvolutionSettings, inputs: &mut Inputs) -> Result<Vec<[f64; 2]>> {
+    let file = match &settings.uplift.series {
+        None => return Ok(vec![[0.0, 1.0]]),
+        Some(Series::Constant(factor)) => return Ok(vec![[0.0, *factor]]),
+        Some(Series::Points(points)) => return Ok(points.clone()),
+        Some(Series::File(table)) => &table.file,
+    };
+    let text = files::text(&inputs.assets.bytes(file, files::MAX_TEXT_BYTES)?);
+    let points = series::parse_uplift(&text).map_err(|cause| Error::in_file(&file.0, cause))?;
+    match points.iter().find(|[_, rate]| rate.abs() > MAX_UPLIFT) {
+        Some([year, rate]) => {
+            Err(Error::in_file(&file.0, format!("{rate} mm/yr in year {year} is outside ±{MAX_UPLIFT}")))
+        }
+        None => Ok(points),
     }
 }
 

@@ -24,12 +24,19 @@ mod solver;
 
 pub(crate) use settings::{EvolutionSettings, Fault};
 
-use crate::error::Result;
-use crate::fields::{CellField, Geology, Ground, Receiver, RockColumn, field};
+use crate::error::{Error, Result};
+use crate::fields::{BalanceCounters, CellField, Geology, Ground, Receiver, RockColumn, field};
 use crate::gpu::Commands;
 use crate::system::{Cadence, Config, Declaration, LayerSpec, Occasion, Setup, Stage, State, StepLimit, System};
+use crate::terrain::Terrain;
 use forcing::Forcing;
+
 use solver::{Solver, Workspace};
+
+/// With more cells, flow accumulation would have under four counts for each.
+const MAX_CELLS: usize = 8192 * 8192;
+/// As in `shaders/evolution/model.wgsl`, in metres.
+const MAX_ELEVATION: f32 = 3e4;
 
 field! {
     /// The ground when the evolution began, which `evolution.follow` shapes the uplift by.
@@ -77,6 +84,7 @@ impl System for Evolution {
         if setup.occasion == Occasion::Change && previous == Some(&settings) {
             return Ok(());
         }
+        check_terrain(&state.terrain)?;
         let forcing = Forcing::new(&state.gpu, state.grid(), &settings, &mut setup.inputs)?;
         let structure = forcing::bind_structure(&state.gpu, state.grid(), &settings)?;
         if previous.is_none_or(|old| !old.has_outlets_of(&settings)) {
@@ -91,7 +99,12 @@ impl System for Evolution {
         if has_new_sea {
             self.after_geological_steps(&mut commands, state);
         }
-        commands.submit()
+        commands.submit()?;
+        // A new world's water is part of its starting storage, and so has not been added.
+        if setup.occasion == Occasion::Start {
+            state.fields.balance = BalanceCounters::new(&state.gpu);
+        }
+        Ok(())
     }
 
     fn layers(&self, state: &State) -> Vec<LayerSpec<'_>> {
@@ -123,10 +136,25 @@ impl System for Evolution {
 }
 
 impl Evolution {
+    /// The factor by which `evolution.follow` multiplies each cell's uplift. It is empty while the system is off.
+    pub fn uplift_shares(state: &State) -> Result<Vec<f32>> {
+        let Some(settings) = state.config.active::<EvolutionSettings>() else { return Ok(Vec::new()) };
+        let share = |cell: &InitialRelief| 1.0 - settings.follow as f32 * (1.0 - cell.fraction);
+        Ok(state.fields.read()?.iter().map(share).collect())
+    }
+
     /// Finds the rivers afresh, for ground that has been replaced. The steps would take long to repair them.
     pub fn find_rivers(state: &State) -> Result<()> {
         state.config.active().map_or(Ok(()), |settings| start_drainage(state, settings, false))
     }
+}
+
+fn check_terrain(terrain: &Terrain) -> Result<()> {
+    let is_too_high = terrain.height_range.iter().any(|height| height.abs() > MAX_ELEVATION);
+    if is_too_high || terrain.grid.cell_count() > MAX_CELLS {
+        return Err(Error::at_key("evolution", "it takes at most 8192 × 8192 cells, with heights within ±30 km"));
+    }
+    Ok(())
 }
 
 /// Finds the outlets and the rivers of the present ground, which it reads back. With `is_first` it also notes that

@@ -3,6 +3,8 @@
 use crate::carve::{CarveSettings, Edges, Outlet};
 use crate::settings::{Field, settings};
 
+/// In mm a year.
+pub(super) const MAX_UPLIFT: f64 = 1000.0;
 const VARIATION: f64 = 0.5;
 const STRATA: f64 = 0.15;
 
@@ -10,8 +12,9 @@ settings! {
     struct EvolutionSettings {
         /// Off leaves the land as it is, and keeps these values.
         enabled: bool = true;
-        /// How fast the rock rises, or sinks if it is negative. A list of `[year, rate]` pairs changes it with time.
-        uplift: Field = Field::uniform(1.0) => unit("mm/yr").limits(-1000.0, 1000.0).slider(0.0, 5.0).over_years();
+        /// How fast the rock rises, or sinks if it is negative. A list of `[year, rate]` pairs, or a CSV
+        /// file of them, changes it with time.
+        uplift: Field = Field::uniform(1.0) => unit("mm/yr").limits(-MAX_UPLIFT, MAX_UPLIFT).slider(0.0, 5.0).over_years();
         /// How far uplift follows the starting ground: at 1 the lowest ground stays, and the highest rises in full.
         /// Above 1 the lowest sinks, and makes basins.
         follow: f64 = 0.0 => range(0.0, 2.0);
@@ -67,7 +70,7 @@ settings! {
         /// The trace, as two or more points in map coordinates.
         line: Vec<[f64; 2]> = vec![[0.0; 2], [1000.0; 2]] => at_most(Fault::MAX_POINTS).required();
         /// How fast the ground on the left of the line rises against that on its right. It dies out toward both ends.
-        slip: f64 = 1.0 => unit("mm/yr").limits(-1000.0, 1000.0).slider(-5.0, 5.0);
+        slip: f64 = 1.0 => unit("mm/yr").limits(-MAX_UPLIFT, MAX_UPLIFT).slider(-5.0, 5.0);
         /// The distance from the line at which the ground no longer moves.
         width: f64 = 5000.0 => unit("m").limits(1e-3, 1e7).log_slider(200.0, 5e4);
     }

@@ -6,6 +6,7 @@ use super::forcing::Forcing;
 use super::settings::EvolutionSettings;
 use crate::fields::{Geology, Grid, Ground, RockColumn, SurfaceWater};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, Texture, shader_struct};
+use crate::settings::interpolate;
 use crate::system::State;
 
 /// The textures that hold nothing from one step to the next but `structure`, with their bytes for each cell.
@@ -85,7 +86,7 @@ impl Solver {
             years: years as f32,
             number: clock.steps() as u32,
             year: (clock.years() - years) as f32,
-            uplift_factor: settings.uplift.factor_at(clock.years() - years / 2.0) as f32,
+            uplift_factor: interpolate(&self.forcing.uplift_series, clock.years() - years / 2.0) as f32,
             follow: settings.follow as f32,
             area_exponent: settings.area_exponent as f32,
             deposition: settings.deposition as f32,

@@ -10,11 +10,13 @@ mod rows;
 mod tests;
 mod time;
 mod units;
+mod uplift;
 mod values;
 
 use columns::Columns;
 use rows::Rows;
 pub(crate) use units::Measure;
+pub(crate) use uplift::parse_uplift;
 
 use crate::error::{Result, bail};
 use crate::settings::SeriesFile;

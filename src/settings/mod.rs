@@ -17,7 +17,7 @@ pub(crate) use edit::edited;
 pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
 pub(crate) use schema::json_schema;
-pub(crate) use values::{Color, Curve, DateOrder, Field, FileName, Files, Series, SeriesFile, TimeUnit};
+pub(crate) use values::{Color, Curve, DateOrder, Field, FileName, Files, Series, SeriesFile, TimeUnit, interpolate};
 pub(crate) use walk::{clear_entry, entry_at, file_names, files_in, leaves, table_at, value_at};
 pub(crate) use write::{to_toml, value_text};
 
@@ -158,6 +158,11 @@ impl Spec {
     /// Lets a field be a series in years.
     pub fn over_years(self) -> Self {
         Self { is_over_years: true, ..self }
+    }
+
+    /// The unit of the times in its series.
+    pub fn time_unit(&self) -> &'static str {
+        if self.is_over_years { "yr" } else { "s" }
     }
 
     /// Lets a text setting be written without quotes, as a TOML integer, date or time.

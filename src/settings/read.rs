@@ -330,12 +330,13 @@ impl<'a> Reader<'a> {
     }
 
     /// Reads a value for every cell: a number, a raster's path, or `{ file, scale }`.
-    fn field(&self, target: &Target, item: &Item) -> Result<Field> {
+    fn field(&mut self, target: &Target, item: &Item) -> Result<Field> {
+        let is_table = item.as_str().is_some_and(|path| path.to_lowercase().ends_with(".csv"));
+        if target.spec.is_over_years && (is_table || item.is_array() || item.get("series").is_some()) {
+            return self.field_over_years(target, item);
+        }
         if item.is_str() {
             return Ok(Field::raster(self.file_name(target, item)?, 1.0));
-        }
-        if target.spec.is_over_years && (item.is_array() || item.get("series").is_some()) {
-            return self.field_over_years(target, item);
         }
         if item.is_float() || item.is_integer() {
             return self.number(target, item).map(Field::uniform);
@@ -349,17 +350,15 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a list of `[year, value]` pairs, or `{ series, pattern }`, in which the pattern is a field that they
-    /// multiply.
-    fn field_over_years(&self, target: &Target, item: &Item) -> Result<Field> {
-        let pattern = item.get("pattern");
+    /// Reads a list of `[year, value]` pairs or a CSV file's path, or `{ series, pattern }`, in which the pattern is a
+    /// field that such a series multiplies.
+    fn field_over_years(&mut self, target: &Target, item: &Item) -> Result<Field> {
+        let (series, pattern) = (item.get("series").unwrap_or(item), item.get("pattern"));
         let has_other_keys = item.as_table_like().is_some_and(|table| table.len() > 1 + usize::from(pattern.is_some()));
-        let Some(rows) =
-            elements(item.get("series").unwrap_or(item)).filter(|rows| !rows.is_empty() && !has_other_keys)
-        else {
-            return Err(self.expected(target, item, "[[year, value], …], or { series = [[year, value], …], pattern }"));
-        };
-        let series = self.points(target, &rows, Spec::new("", "").unit("yr").limits(0.0, 1e10))?;
+        if has_other_keys || series.is_table_like() {
+            return Err(self.expected(target, item, "[[year, value], …], a CSV file, or { series, pattern }"));
+        }
+        let series = Some(self.series(target, series)?);
         let steady = Target { spec: Spec { is_over_years: false, ..target.spec }, ..target.clone() };
         Ok(Field { series, ..pattern.map_or(Ok(Field::uniform(1.0)), |pattern| self.field(&steady, pattern))? })
     }
@@ -378,7 +377,7 @@ impl<'a> Reader<'a> {
         let Some(rows) = elements(item).filter(|rows| !rows.is_empty()) else {
             return self.number(target, item).map(Series::Constant);
         };
-        self.points(target, &rows, Spec::new("", "").unit("s")).map(Series::Points)
+        self.points(target, &rows, Spec::new("", "").unit(target.spec.time_unit())).map(Series::Points)
     }
 
     /// Reads a curve: a constant, or a list of `[growth, value]` pairs, in which a plant's growth runs from 0 to 1.

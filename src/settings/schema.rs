@@ -67,7 +67,7 @@ fn value(slot: Slot, spec: &Spec) -> Value {
             if !spec.is_over_years {
                 return steady;
             }
-            json!({ "anyOf": [steady, points, object(json!({ "series": points, "pattern": steady }), &["series"])] })
+            json!({ "anyOf": [steady, points, object(json!({ "series": { "anyOf": [points, path, number] }, "pattern": steady }), &["series"])] })
         }
         Slot::Series(_) => json!({ "anyOf": [number, path, points, table(&mut SeriesFile::default())] }),
         Slot::Curve(_) => json!({ "anyOf": [number, points] }),

@@ -70,22 +70,17 @@ impl Color {
 pub(crate) struct Field {
     pub scale: f64,
     pub file: Option<FileName>,
-    /// Pairs of a year and a factor, in order of time. It is empty for a field that does not change.
-    pub series: Vec<[f64; 2]>,
+    /// Its times are geological years.
+    pub series: Option<Series>,
 }
 
 impl Field {
     pub const fn uniform(value: f64) -> Self {
-        Self { scale: value, file: None, series: Vec::new() }
+        Self { scale: value, file: None, series: None }
     }
 
     pub fn raster(file: FileName, scale: f64) -> Self {
-        Self { scale, file: Some(file), series: Vec::new() }
-    }
-
-    /// The series' value in a year, or 1 if there is none.
-    pub fn factor_at(&self, year: f64) -> f64 {
-        if self.series.is_empty() { 1.0 } else { interpolate(&self.series, year) }
+        Self { scale, file: Some(file), series: None }
     }
 }
 
@@ -94,7 +89,7 @@ impl Field {
 pub(crate) enum Series {
     Constant(f64),
     File(Box<SeriesFile>),
-    /// Pairs of seconds and values, in order of time.
+    /// Pairs of times and values, in order of time.
     Points(Vec<[f64; 2]>),
 }
 
@@ -159,7 +154,7 @@ impl Curve {
 }
 
 /// The piecewise linear function through some points, which is constant outside them.
-fn interpolate(points: &[[f64; 2]], x: f64) -> f64 {
+pub(crate) fn interpolate(points: &[[f64; 2]], x: f64) -> f64 {
     let next = points.partition_point(|point| point[0] <= x);
     let [start, from] = points[next.saturating_sub(1)];
     let [end, to] = points[next.min(points.len() - 1)];

@@ -63,7 +63,11 @@ pub(crate) fn leaves(table: &mut dyn Table) -> Vec<(String, Entry<'_>)> {
 pub(crate) fn files_in(table: &mut dyn Table) -> Vec<&mut FileName> {
     fn within(slot: Slot<'_>) -> Vec<&mut FileName> {
         match slot {
-            Slot::File(file) | Slot::Field(Field { file: Some(file), .. }) => vec![file],
+            Slot::File(file) => vec![file],
+            Slot::Field(Field { file, series, .. }) => {
+                let table = if let Some(Series::File(table)) = series { Some(&mut table.file) } else { None };
+                file.iter_mut().chain(table).collect()
+            }
             Slot::Files(files) => files.0.iter_mut().collect(),
             Slot::Series(Series::File(table)) => vec![&mut table.file],
             Slot::Choice(choice) => choice.payload().map_or(Vec::new(), |payload| within(payload.slot)),

@@ -38,10 +38,10 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Series(Series::File(table)) if table.is_bare() => table.file.0.as_str().into(),
         Slot::Series(Series::File(table)) => inline_table(&mut **table).into(),
         Slot::Color(Color([red, green, blue])) => format!("#{red:02x}{green:02x}{blue:02x}").into(),
-        Slot::Field(field) if !field.series.is_empty() => {
-            let series: Value = field.series.iter().map(|point| Array::from_iter(*point)).collect();
-            let mut pattern = Field { series: Vec::new(), ..field.clone() };
-            if pattern == Field::uniform(1.0) {
+        Slot::Field(Field { scale, file, series: Some(series) }) => {
+            let mut pattern = Field { scale: *scale, file: file.clone(), series: None };
+            let series = value(Slot::Series(series))?;
+            if pattern == Field::uniform(1.0) && series.is_array() {
                 return Some(series);
             }
             InlineTable::from_iter([("series", series), ("pattern", value(Slot::Field(&mut pattern))?)]).into()

@@ -207,7 +207,7 @@ fn the_bench_passes_its_checks_and_times_steps_carving_and_frames() {
     assert!(report["passed"] == true && report["adapter"] == gpu().name() && report["kernels_agree"] == true);
     let results = report["results"].as_array().unwrap();
     assert!(results.iter().all(|result| result["ms"].as_f64().unwrap() > 0.0 && result["cells"][0] == 256));
-    for work in ["Water step (tiled)", "Water and erosion step (march)", "Carving", "Frame"] {
+    for work in ["Water step (tiled)", "Water and erosion step (march)", "Geological", "Carving", "Frame"] {
         assert!(results.iter().any(|result| result["name"].as_str().unwrap().starts_with(work)), "{work}");
     }
 }

@@ -67,6 +67,17 @@ fn painted_uplift_and_a_drawn_fault_raise_the_land_with_no_reset() {
 }
 
 #[test]
+fn painting_uplift_keeps_what_follow_did_and_overrides_it_under_the_brush() {
+    let land = "terrain = { generator = 'slope', cells = [32, 32], width = 3200, heading = 90 }";
+    let mut session = session(&format!("{land}\nevolution = {{ follow = 1, erodibility = 0, time_step = 1000 }}"));
+    (session.brush.radius, session.brush.strength) = (400.0, 1.0);
+    stroke(&mut session, Tool::Paint, &[[150.0, 1650.0]; 5]);
+    session.world.evolve(1000.0).unwrap();
+    let uplift = session.world.layer_named("uplift").unwrap();
+    assert!(uplift.at(1, 16) > 4.0 && (uplift.at(10, 2) - 10.0 / 31.0).abs() < 0.02, "{}", uplift.at(10, 2));
+}
+
+#[test]
 fn undoing_a_stroke_after_ages_brings_back_the_land_and_the_camera_s_ground() {
     let mut session = session(RISING);
     let start = heights(&session);

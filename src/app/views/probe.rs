@@ -66,10 +66,12 @@ impl Probe {
 }
 
 impl RiverProbe {
-    /// The latest samples of the river that runs from a point.
+    /// The latest samples of the river that runs from a point, as far as the sea.
     pub fn read(&mut self, context: &Context, world: &World, source: Option<Vec2>) -> &[RiverSample] {
         self.update(context, world, source, |source| world.trace_river(source));
-        self.samples.truncate(self.samples.iter().take_while(|sample| sample.depth >= 0.0).count());
+        let sea = world.settings().sea_level().unwrap_or(f64::MIN);
+        let is_river = |sample: &&RiverSample| sample.depth >= 0.0 && f64::from(sample.height) >= sea;
+        self.samples.truncate(self.samples.iter().take_while(is_river).count());
         &self.samples
     }
 }

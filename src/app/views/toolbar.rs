@@ -78,10 +78,6 @@ fn camera_controls(ui: &mut Ui, view: &mut ViewContext) {
         ui.toggle_value(&mut view.draft.camera.dive, "Dive").on_hover_text("Let the eye go under the sea");
     }
     ui.toggle_value(&mut view.draft.picture.contours, "Contours").on_hover_text("Draw lines of equal height (C)");
-    view.button(ui, Button::selectable(view.session.shows_erosion_rate(), "Rate"), Action::ToggleErosionRate)
-        .on_hover_text("Colour erosion red and deposition blue (R)");
-    view.button(ui, Button::selectable(view.session.comparison.is_some(), "Compare"), Action::ToggleComparison)
-        .on_hover_text("Keep the world as it is now, to wipe between it and what follows (B)");
     view.button(ui, Button::new("Home"), Action::ResetCamera).on_hover_text("Go back to the scene's view (Home)");
 }
 

@@ -1,9 +1,9 @@
 //! The panel of brushes.
 
-use egui::{Button, ComboBox, Slider, SliderClamping, Ui};
+use egui::{Button, ComboBox, Slider, SliderClamping, Ui, vec2};
 
 use super::context::ViewContext;
-use crate::app::actions::tool_key;
+use crate::app::actions::{Action, tool_key};
 use crate::app::model::{BrushSettings, TOOLS, Tool};
 use crate::scene::Settings;
 use crate::settings::{Slot, Spec, entry_at, leaves};
@@ -11,17 +11,24 @@ use crate::settings::{Slot, Spec, entry_at, leaves};
 pub(super) const WIDTH: f32 = 190.0;
 
 pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
+    let button_size = vec2(WIDTH / 2.0 - 13.0, 22.0);
+    ui.add_space(4.0);
+    ui.strong("See what changes");
+    ui.horizontal(|ui| {
+        let rate = Button::new("Rate").selected(view.session.shows_erosion_rate()).min_size(button_size);
+        view.button(ui, rate, Action::ToggleErosionRate).on_hover_text("Colour erosion red and deposition blue (R)");
+        let compare = Button::new("Compare").selected(view.session.comparison.is_some()).min_size(button_size);
+        view.button(ui, compare, Action::ToggleComparison)
+            .on_hover_text("Keep the world as it is now, to wipe between it and what follows (B)");
+    });
     let ViewContext { session, brush, draft, .. } = view;
-    let button_width = WIDTH / 2.0 - 13.0;
     for (group, tools) in TOOLS {
         ui.add_space(4.0);
         ui.strong(group);
         for pair in tools.chunks(2) {
             ui.horizontal(|ui| {
                 for (tool, help) in pair {
-                    let button = Button::new(format!("{tool:?}"))
-                        .selected(brush.tool == *tool)
-                        .min_size([button_width, 22.0].into());
+                    let button = Button::new(format!("{tool:?}")).selected(brush.tool == *tool).min_size(button_size);
                     let key = tool_key(*tool).map_or(String::new(), |key| format!(" ({})", key.name()));
                     if ui.add(button).on_hover_text(format!("{help}{key}")).clicked() {
                         brush.tool = *tool;

@@ -37,6 +37,7 @@ pub(super) fn run(gpu: &Gpu, kernels: &[WaterKernel], is_quick: bool, report: Re
             on_growing_grids(&format!("{name} ({kernel})"), sides, MAX_MS, time, report)?;
         }
     }
+    on_growing_grids("Geological step", sides, MAX_MS, |side| time_geological_step(gpu, side), report)?;
     // The first carving compiles the kernels.
     time_carving(gpu, 16)?;
     on_growing_grids("Carving", sides, MAX_CARVING_MS, |side| time_carving(gpu, side), report)?;
@@ -80,6 +81,25 @@ fn time_step(gpu: &Gpu, side: u32, tables: &str) -> crate::error::Result<f64> {
         world.step(steps)?;
         if began.elapsed() >= MIN_STEPPING {
             return Ok(1e3 * began.elapsed().as_secs_f64() / steps as f64);
+        }
+        steps *= 2;
+    }
+}
+
+/// The milliseconds of a step of an empty `[evolution]`. The work at the end of a run is timed apart, and taken off.
+fn time_geological_step(gpu: &Gpu, side: u32) -> crate::error::Result<f64> {
+    let land = format!("terrain = {{ cells = [{side}, {side}], cell_size = 60 }}\nevolution.time_step = 1000");
+    let mut world = World::new(gpu, &Scene::from_toml(&land)?)?;
+    let mut time = |steps: u32| {
+        let began = Instant::now();
+        world.evolve(1e3 * f64::from(steps)).map(|()| began.elapsed())
+    };
+    time(1)?;
+    let mut steps = 4;
+    loop {
+        let (long, short) = (time(1 + steps)?, time(1)?);
+        if long >= 2 * short + MIN_STEPPING {
+            return Ok(1e3 * (long - short).as_secs_f64() / f64::from(steps));
         }
         steps *= 2;
     }

@@ -3,12 +3,16 @@
 
 use super::Dab;
 use crate::error::{Error, Result};
+use crate::evolution::Evolution;
 use crate::fields::{Inputs, Values};
 use crate::gpu::{Commands, Texture};
 use crate::raster::Raster;
 use crate::scene::Settings;
 use crate::settings::{Entry, Field, Slot, Spec, entry_at, table_at};
 use crate::world::World;
+
+/// This field is painted as it acts, with `evolution.follow` folded in. A stroke on low ground would otherwise do nothing.
+const UPLIFT: &str = "evolution.uplift";
 
 #[derive(Clone)]
 pub(crate) struct Canvas {
@@ -40,10 +44,13 @@ impl World {
         let default = field_at(&mut settings, key)?.1.scale as f32;
         let grid = &self.state.fields.grid;
         let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, self.state.terrain.georeferenced);
-        let values = match inputs.declared_field(grid, key, &field, (spec, default))? {
+        let mut values = match inputs.declared_field(grid, key, &field, (spec, default))? {
             Values::Uniform(value) => vec![value; grid.cell_count()],
             Values::Cells(values) => values,
         };
+        if key == UPLIFT {
+            values.iter_mut().zip(Evolution::uplift_shares(&self.state)?).for_each(|(value, share)| *value *= share);
+        }
         let texture = Texture::new(&self.state.gpu, "canvas", grid.size, wgpu::TextureFormat::R32Float);
         texture.write(&self.state.gpu, &values)?;
         self.canvas = Some(Canvas { key: key.to_owned(), spec, texture, field });
@@ -74,6 +81,7 @@ impl World {
     pub(crate) fn assign_canvas(&self, settings: &mut Settings) -> Result<()> {
         let Some(Canvas { key, field, .. }) = &self.canvas else { return Ok(()) };
         *field_at(settings, key)?.1 = field.clone();
+        settings.evolution.iter_mut().filter(|_| key == UPLIFT).for_each(|evolution| evolution.follow = 0.0);
         Ok(())
     }
 }

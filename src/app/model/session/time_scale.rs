@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::Session;
 use crate::app::model::timeline::Position;
+use crate::app::model::tools::BrushSettings;
 use crate::error::Result;
 use crate::world::{Region, World};
 
@@ -65,6 +66,7 @@ impl Session {
             TimeScale::Ages => _ = draft.start_evolution(),
         }
         self.time.scale = scale;
+        self.suggest_uplift_brush();
         if showed_rate && !self.shows_erosion_rate() {
             self.toggle_erosion_rate();
         }
@@ -77,8 +79,16 @@ impl Session {
             let scale = if self.draft.evolution().is_some() { TimeScale::Ages } else { TimeScale::Minutes };
             self.time = TimeControl { scale, ..Default::default() };
         }
+        self.suggest_uplift_brush();
         self.timeline = Default::default();
         self.pacer.restart_at(self.played_time());
+    }
+
+    /// In Ages, has the Paint tool paint uplift unless the user has chosen a field.
+    fn suggest_uplift_brush(&mut self) {
+        if self.time_scale() == TimeScale::Ages && self.brush.field == BrushSettings::new(self.world.grid()).field {
+            (self.brush.field, self.brush.value) = ("evolution.uplift".into(), 5.0);
+        }
     }
 
     /// The time on the clock that plays, in seconds or in years.
@@ -148,11 +158,16 @@ impl Session {
                 session.timeline.record(keyframe, session.preferences.undo_mib);
             }
             session.time.recorded = Some(ground_revision(&session.world));
-            // Waiting four times as long as a keyframe took leaves most of the time to the steps.
-            let due = Instant::now() + KEYFRAME_INTERVAL.max(4 * cost);
-            session.time.next_keyframe = session.is_evolving().then_some(due);
+            session.time.next_keyframe = session.is_evolving().then(|| Instant::now() + KEYFRAME_INTERVAL);
+            session.put_off_keyframe(cost);
             then(session)
         })
+    }
+
+    /// Delays the next keyframe by a multiple of the time that work for the last took, which leaves most of the time to
+    /// the steps.
+    pub(super) fn put_off_keyframe(&mut self, cost: Duration) {
+        self.time.next_keyframe.iter_mut().for_each(|due| *due = (*due).max(Instant::now() + 4 * cost));
     }
 
     /// Keeps the present land on the timeline, and then restores another.

@@ -1,6 +1,7 @@
 //! Bringing the world and the renderer in line with the draft settings and the tool.
 
 use std::sync::{Arc, MutexGuard};
+use std::time::Instant;
 
 use super::Session;
 use crate::app::model::tools::Tool;
@@ -92,7 +93,14 @@ impl Session {
         if self.renderer().is_none_or(|renderer| renderer.is_prepared(&self.world, &shot, quality)) {
             return Ok(());
         }
+        let began = Instant::now();
         let renderer = Arc::clone(&self.renderer);
-        self.run_task(move |world| lock(&renderer).prepare(world, &shot, quality), |_, prepared| prepared)
+        self.run_task(
+            move |world| lock(&renderer).prepare(world, &shot, quality),
+            move |session, prepared| {
+                session.put_off_keyframe(began.elapsed());
+                prepared
+            },
+        )
     }
 }

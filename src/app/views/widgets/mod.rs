@@ -330,11 +330,10 @@ fn files(ui: &mut Ui, Files(files): &mut Files, spec: &Spec) -> Response {
 
 /// The control for a value in every cell: a number, or a raster's path and its scale, with a button to switch.
 fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response {
-    if !field.series.is_empty() {
-        let response = ui.vertical(|ui| points(ui, &mut field.series, "yr", spec, place)).response;
-        if ui.selectable_label(true, "…").on_hover_text("Keep it at its last value").clicked() {
-            field.scale *= field.factor_at(f64::MAX);
-            field.series.clear();
+    if let Some(over_time) = &mut field.series {
+        let response = series(ui, over_time, spec, place);
+        if let Series::Constant(_) = over_time {
+            field.series = None;
         }
         return response;
     }
@@ -361,7 +360,7 @@ fn series(ui: &mut Ui, series: &mut Series, spec: &Spec, place: &Place) -> Respo
     let response = match series {
         Series::Constant(value) => number(ui, value, spec, place),
         Series::File(table) => committed_text(ui, &mut table.file.0),
-        Series::Points(points) => ui.vertical(|ui| self::points(ui, points, "s", spec, place)).response,
+        Series::Points(points) => ui.vertical(|ui| self::points(ui, points, spec, place)).response,
     };
     let is_constant = matches!(series, Series::Constant(_));
     if ui.selectable_label(!is_constant, "…").on_hover_text("Let this change with time, from a CSV").clicked() {
@@ -371,14 +370,14 @@ fn series(ui: &mut Ui, series: &mut Series, spec: &Spec, place: &Place) -> Respo
 }
 
 /// The first few points of a series, to edit. A long record belongs in a CSV file.
-fn points(ui: &mut Ui, points: &mut [[f64; 2]], time_unit: &'static str, spec: &Spec, place: &Place) {
+fn points(ui: &mut Ui, points: &mut [[f64; 2]], spec: &Spec, place: &Place) {
     for index in 0..points.len().min(32) {
         // A point's time must stay between its neighbours' times.
         let earliest = index.checked_sub(1).map_or(-1e9, |before| points[before][0]);
         let latest = points.get(index + 1).map_or(1e9, |after| after[0]);
         let [time, value] = &mut points[index];
         ui.horizontal(|ui| {
-            number(ui, time, &Spec::new("", "").unit(time_unit).limits(earliest, latest), place);
+            number(ui, time, &Spec::new("", "").unit(spec.time_unit()).limits(earliest, latest), place);
             number(ui, value, &Spec { slider: None, ..*spec }, place);
         });
     }

@@ -1,4 +1,4 @@
-// The ground. Its height is a base that never changes plus a small change, because one step's erosion is far below the
+// The ground. Its height is a base plus a small change, because the erosion in one step of the water is far below the
 // precision of an f32 on a mountain.
 
 #import fields/grid

@@ -77,15 +77,18 @@ impl Forcing {
         })
     }
 
-    /// The length of a step in years: the longest of 1, 2 or 5 times a power of ten that keeps the result accurate.
-    /// `most` is a further limit.
+    /// The length of a step in years: the longest that keeps the result accurate. `most` is a further limit.
     pub fn step_years(&self, grid: &Grid, most: f64) -> f64 {
         let side = grid.shorter_side();
         let limits = [MAX_UPLIFT_CELLS * side / self.peak_uplift, MAX_KNICKPOINT_CELLS * side / self.celerity, most];
-        let limit = limits.into_iter().fold(MAX_STEP_YEARS, f64::min).max(1.0);
-        let power = 10f64.powf(limit.log10().floor());
-        [5.0, 2.0].map(|digit| digit * power).into_iter().find(|years| *years <= limit).unwrap_or(power)
+        round_step(limits.into_iter().fold(MAX_STEP_YEARS, f64::min))
     }
+}
+
+/// The longest of 1, 2 or 5 times a power of ten years within `limit`, and at least one year.
+pub(super) fn round_step(limit: f64) -> f64 {
+    let power = 10f64.powf(limit.max(1.0).log10().floor());
+    [5.0, 2.0].map(|digit| digit * power).into_iter().find(|years| *years <= limit).unwrap_or(power)
 }
 
 fn uplift_series(settings: &EvolutionSettings, inputs: &mut Inputs) -> Result<Vec<[f64; 2]>> {

@@ -27,10 +27,10 @@ pub(crate) use settings::{EvolutionSettings, Fault};
 use crate::error::{Error, Result};
 use crate::fields::{BalanceCounters, CellField, Geology, Ground, Receiver, RockColumn, field};
 use crate::gpu::Commands;
+use crate::raster::Raster;
 use crate::system::{Cadence, Config, Declaration, LayerSpec, Occasion, Setup, Stage, State, StepLimit, System};
 use crate::terrain::Terrain;
 use forcing::Forcing;
-
 use solver::{Solver, Workspace};
 
 /// With more cells, flow accumulation would have under four counts for each.
@@ -87,8 +87,11 @@ impl System for Evolution {
         check_terrain(&state.terrain)?;
         let forcing = Forcing::new(&state.gpu, state.grid(), &settings, &mut setup.inputs)?;
         let structure = forcing::bind_structure(&state.gpu, state.grid(), &settings)?;
+        if setup.is_new::<InitialRelief>() {
+            record_initial_relief(state)?;
+        }
         if previous.is_none_or(|old| !old.has_outlets_of(&settings)) {
-            start_drainage(state, &settings, setup.is_new::<InitialRelief>())?;
+            start_drainage(state, &settings, previous.is_some_and(|old| old.edges == settings.edges))?;
         }
         let has_new_sea = previous.and_then(|old| old.sea_level) != settings.sea_level;
         let workspace =
@@ -136,10 +139,9 @@ impl System for Evolution {
 }
 
 impl Evolution {
-    /// The factor by which `evolution.follow` multiplies each cell's uplift. It is empty while the system is off.
-    pub fn uplift_shares(state: &State) -> Result<Vec<f32>> {
-        let Some(settings) = state.config.active::<EvolutionSettings>() else { return Ok(Vec::new()) };
-        let share = |cell: &InitialRelief| 1.0 - settings.follow as f32 * (1.0 - cell.fraction);
+    /// The factor by which an `evolution.follow` multiplies each cell's uplift. The system must be on.
+    pub fn uplift_shares(state: &State, follow: f64) -> Result<Vec<f32>> {
+        let share = |cell: &InitialRelief| 1.0 - follow as f32 * (1.0 - cell.fraction);
         Ok(state.fields.read()?.iter().map(share).collect())
     }
 
@@ -157,17 +159,27 @@ fn check_terrain(terrain: &Terrain) -> Result<()> {
     Ok(())
 }
 
-/// Finds the outlets and the rivers of the present ground, which it reads back. With `is_first` it also notes that
-/// ground as the initial relief.
-fn start_drainage(state: &State, settings: &EvolutionSettings, is_first: bool) -> Result<()> {
+/// Reads the present heights back, and returns them with a raster of them that has no data at walls.
+fn read_heights(state: &State) -> Result<(Vec<f32>, Raster)> {
     let heights: Vec<_> = state.fields.read::<Ground>()?.iter().map(Ground::height).collect();
     let with_walls = heights.iter().zip(&state.terrain.heights.values);
     let with_walls = state.grid().raster(with_walls.map(|(now, old)| if old.is_nan() { *old } else { *now }).collect());
+    Ok((heights, with_walls))
+}
+
+/// Finds the outlets and the rivers of the present ground. If it `has_rivers` to the same outlets, those are kept.
+fn start_drainage(state: &State, settings: &EvolutionSettings, has_rivers: bool) -> Result<()> {
+    let (heights, with_walls) = read_heights(state)?;
     let is_outlet = drainage::outlets(state.grid(), settings, state.config.environment.sea_level, &with_walls)?;
-    state.fields.write(&drainage::receivers(state.grid(), settings, &heights, &is_outlet))?;
-    if !is_first {
+    let ends_here = |cell: &Receiver| cell.direction == Receiver::OUTLET.direction;
+    if has_rivers && state.fields.read()?.iter().map(ends_here).eq(is_outlet.iter().copied()) {
         return Ok(());
     }
+    state.fields.write(&drainage::receivers(state.grid(), settings, &heights, &is_outlet))
+}
+
+fn record_initial_relief(state: &State) -> Result<()> {
+    let (heights, with_walls) = read_heights(state)?;
     let [low, high] = with_walls.statistics().map_or([0.0; 2], |statistics| [statistics.min, statistics.max]);
     let relief =
         |height: &f32| InitialRelief { fraction: if high > low { (height - low) / (high - low) } else { 1.0 } };

@@ -111,7 +111,7 @@ impl EvolutionSettings {
     }
 
     pub fn has_outlets_of(&self, other: &Self) -> bool {
-        self.edges == other.edges && self.outlets == other.outlets
+        self.edges == other.edges && self.outlets == other.outlets && self.sea_level == other.sea_level
     }
 
     /// Whether any slope is limited to a talus angle. At 90° none is.

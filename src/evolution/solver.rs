@@ -2,7 +2,7 @@
 
 use wgpu::TextureFormat::{R32Float, R32Sint, R32Uint, Rgba32Float, Rgba32Uint};
 
-use super::forcing::Forcing;
+use super::forcing::{Forcing, round_step};
 use super::settings::EvolutionSettings;
 use crate::fields::{Geology, Grid, Ground, RockColumn, SurfaceWater};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, Texture, shader_struct};
@@ -71,9 +71,11 @@ impl Solver {
     /// The length of a whole step, in years.
     pub fn step_years(&self, grid: &Grid) -> f64 {
         let stable = MAX_CREEP_PASSES * MAX_DIFFUSION_NUMBER * grid.shorter_side().powi(2) / self.settings.creep;
-        self.settings
-            .time_step
-            .map_or_else(|| self.forcing.step_years(grid, stable), |years| years.min(stable.max(1.0)))
+        match self.settings.time_step {
+            None => self.forcing.step_years(grid, stable),
+            Some(years) if years <= stable.max(1.0) => years,
+            Some(_) => round_step(stable),
+        }
     }
 
     /// Binds all that any kernel reads, for a step of `years` that ends at the geological clock's time.

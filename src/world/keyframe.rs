@@ -41,7 +41,10 @@ impl World {
         let Some(settings) = self.settings().evolution() else { return Ok(()) };
         let has_same_outlets = settings.has_outlets_of(&keyframe.settings);
         let before = self.state.storage_totals()?;
-        self.fields().write(&keyframe.ground)?;
+        // The hardness is a setting's, and so stays.
+        let present = self.fields().read::<Ground>()?;
+        let ground = keyframe.ground.iter().zip(present).map(|(old, now)| Ground { hardness: now.hardness, ..*old });
+        self.fields().write(&ground.collect::<Vec<_>>())?;
         self.fields().write(&keyframe.rock)?;
         self.fields().write(&keyframe.receivers)?;
         self.state.record_storage_change(before)?;

@@ -251,6 +251,20 @@ fn the_sea_moves_as_soon_as_its_level_is_set() {
 }
 
 #[test]
+fn a_lake_drains_to_a_sea_level_that_is_set_above_its_bed() {
+    let folder = Folder::new();
+    folder.raster("bowl.tif", [17, 17], |column, row| 10.0 * (column - 8.0).abs().max((row - 8.0).abs()));
+    let mut world =
+        folder.world("terrain = { file = 'bowl.tif', cell_size = 100 }\nwater.rain = 0\nevolution = { uplift = 0 }");
+    let surface = |world: &World| [Layer::Height, Layer::Water].map(|each| layer(world, each)[8 * 17 + 8]);
+    world.evolve(100.0).unwrap();
+    assert_under("misfit of the lake", (sum(&surface(&world)) - 80.0).abs(), 1.0);
+    world.set("evolution.sea_level=25").unwrap();
+    world.evolve(100.0).unwrap();
+    assert_under("misfit of the sea", (sum(&surface(&world)) - 25.0).abs(), 1.0);
+}
+
+#[test]
 fn cells_with_no_data_are_outlets_and_stay_empty() {
     let folder = Folder::new();
     folder.grid("holed.asc", [24, 24], [0.0; 2], 100.0, |x, y| if x < 4.0 && y > 9.0 { -9999.0 } else { x + 0.1 * y });

@@ -139,6 +139,7 @@ impl Action {
                 | Self::ScrubTo(_)
                 | Self::ToggleErosionRate
                 | Self::CloseDialog
+                | Self::DeleteAutosave(_)
                 | Self::DismissProblem
                 | Self::DismissNotice
                 | Self::SetBrush(_)

@@ -40,17 +40,15 @@ impl Timeline {
         self.branches.get(position.branch)?.get(position.keyframe).cloned()
     }
 
-    /// Moves to a keyframe, in this branch if it is there, and otherwise in any.
-    pub(super) fn move_to(&mut self, branch: usize, wanted: &Arc<Keyframe>) {
-        let find = |branch: usize| {
-            let keyframe = self.branches.get(branch)?.iter().position(|keyframe| Arc::ptr_eq(keyframe, wanted))?;
-            Some(Position { branch, keyframe })
-        };
-        self.position = std::iter::once(branch).chain(0..self.branches.len()).find_map(find).unwrap_or(self.position);
+    /// Moves to a keyframe that was at `position` before the last `record`, which may have put another in its place.
+    pub(super) fn move_to(&mut self, position: Position, keyframe: Arc<Keyframe>) {
+        self.branches[position.branch][position.keyframe] = keyframe;
+        self.position = position;
     }
 
     /// Adds the land that has followed from the present position. One of the same year takes that keyframe's place.
-    pub(super) fn record(&mut self, keyframe: Keyframe, budget_mib: u32) {
+    /// Every other keyframe keeps its position.
+    pub(super) fn record(&mut self, keyframe: Keyframe) {
         let Position { mut branch, keyframe: last } = self.position;
         let own = self.branches.get(branch).map_or(&[][..], Vec::as_slice);
         let mut kept: Vec<_> =
@@ -59,14 +57,23 @@ impl Timeline {
         if last + 1 == own.len() {
             self.branches[branch] = kept;
         } else {
-            self.branches.drain(..(self.branches.len() + 1).saturating_sub(MAX_BRANCHES));
             branch = self.branches.len();
             self.branches.push(kept);
         }
-        while (self.branches[branch].len() > MAX_KEYFRAMES || self.bytes() as u64 > u64::from(budget_mib) * MIB)
+        self.position = Position { branch, keyframe: self.branches[branch].len() - 1 };
+    }
+
+    /// Drops the oldest branches and the closest keyframes until the timeline is within its limits. The keyframe at
+    /// the present position stays.
+    pub(super) fn trim(&mut self, budget_mib: u32) {
+        while self.branches.len() > MAX_BRANCHES {
+            self.branches.remove(usize::from(self.position.branch == 0));
+            self.position.branch = self.position.branch.saturating_sub(1);
+        }
+        while (self.branches.iter().any(|branch| branch.len() > MAX_KEYFRAMES)
+            || self.bytes() as u64 > u64::from(budget_mib) * MIB)
             && self.thin()
         {}
-        self.position = Position { branch, keyframe: self.branches[branch].len() - 1 };
     }
 
     fn bytes(&self) -> usize {
@@ -77,9 +84,13 @@ impl Timeline {
     /// Drops the keyframe of the longest branch that leaves the shortest gap. Each branch keeps its two ends, so it
     /// returns whether any could go.
     fn thin(&mut self) -> bool {
-        let Some(branch) = self.branches.iter_mut().max_by_key(|branch| branch.len()) else { return false };
-        let gap = |index: &usize| branch[index + 1].years() - branch[index - 1].years();
-        let closest = (1..branch.len() - 1).min_by(|a, b| gap(a).total_cmp(&gap(b)));
-        closest.map(|index| branch.remove(index)).is_some()
+        let longest = self.branches.iter_mut().enumerate().max_by_key(|(_, keyframes)| keyframes.len());
+        let Some((branch, keyframes)) = longest else { return false };
+        let gap = |index: &usize| keyframes[index + 1].years() - keyframes[index - 1].years();
+        let others = (1..keyframes.len() - 1).filter(|&keyframe| self.position != Position { branch, keyframe });
+        let Some(closest) = others.min_by(|a, b| gap(a).total_cmp(&gap(b))) else { return false };
+        keyframes.remove(closest);
+        self.position.keyframe -= usize::from(self.position.branch == branch && self.position.keyframe > closest);
+        true
     }
 }

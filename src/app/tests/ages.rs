@@ -53,6 +53,29 @@ fn the_timeline_goes_back_and_keeps_both_branches() {
 }
 
 #[test]
+fn going_back_keeps_the_present_hardness() {
+    let mut session = session(&format!("{RISING}\n[erosion]"));
+    play(&mut session);
+    session.draft.erosion.as_mut().unwrap().hardness.scale = 1.0;
+    scrub(&mut session, 0, 0);
+    let ground = session.world.fields().read::<crate::fields::Ground>().unwrap();
+    assert!(session.world.years() == 0.0 && ground.iter().all(|cell| cell.hardness == 1.0));
+}
+
+#[test]
+fn a_full_timeline_never_drops_the_keyframe_that_is_gone_back_to() {
+    let mut session = session(RISING);
+    (0..3).for_each(|_| drop(play(&mut session)));
+    let wanted = session.timeline.years(0)[1];
+    session.preferences.undo_mib = 0;
+    session.world.evolve(1000.0).unwrap();
+    session.world.play_years(1000.0, 1).unwrap();
+    let last = session.world.years();
+    scrub(&mut session, 0, 1);
+    assert_eq!((session.timeline.years(0), session.timeline.position.keyframe), (vec![0.0, wanted, last], 1));
+}
+
+#[test]
 fn painted_uplift_and_a_drawn_fault_raise_the_land_with_no_reset() {
     for tool in [Tool::Paint, Tool::Fault] {
         let mut session = session(&RISING.replace("time_step", "uplift = 0, time_step"));
@@ -82,10 +105,14 @@ fn undoing_a_stroke_after_ages_brings_back_the_land_and_the_camera_s_ground() {
     let mut session = session(RISING);
     let start = heights(&session);
     stroke(&mut session, Tool::Raise, &[[1600.0, 1600.0]]);
-    assert!(play(&mut session) == session.world.terrain().heights.values);
+    let evolved = play(&mut session);
+    assert!(session.world.terrain().heights.values == evolved);
     session.undo().unwrap();
     session.update(0.1).unwrap();
     assert!(heights(&session) == start && session.world.terrain().heights.values == start);
+    session.redo().unwrap();
+    session.update(0.1).unwrap();
+    assert!(heights(&session) == evolved && session.world.terrain().heights.values == evolved);
 }
 
 #[test]
@@ -95,6 +122,8 @@ fn seasons_speed_the_weather_up_and_minutes_put_it_back() {
     assert!(harness.state().world.settings().weather.time_lapse > 1e4 && harness.state().draft.snow.is_some());
     click(&mut harness, "Minutes");
     assert_eq!(harness.state().world.settings().weather.time_lapse, 1.0);
+    harness.state_mut().undo().unwrap();
+    assert_eq!(harness.state().time_scale(), TimeScale::Seasons);
 }
 
 #[test]

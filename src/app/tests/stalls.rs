@@ -193,6 +193,21 @@ fn frames_go_on_while_a_task_has_the_world_and_their_actions_are_kept() {
     assert_eq!(harness.state().world.steps(), 2);
 }
 
+#[test]
+fn a_click_during_a_task_lands_under_the_pointer() {
+    let mut harness = interface("");
+    click(&mut harness, "Spring");
+    hold(&mut harness, &[MIDDLE]);
+    harness.state_mut().patience = Duration::ZERO;
+    let (release, released) = std::sync::mpsc::channel::<()>();
+    harness.state_mut().run_task(move |_| released.recv(), |_, _| Ok(())).unwrap();
+    hold(&mut harness, &[MIDDLE + egui::vec2(80.0, 0.0)]);
+    drop(release);
+    settle(&mut harness);
+    let sources = &harness.state().draft.water.as_ref().unwrap().sources;
+    assert!(sources.len() == 2 && sources[1].at[0] > sources[0].at[0]);
+}
+
 /// Direct3D 12 cannot open a new device while anything holds the lost one.
 #[test]
 fn a_recovery_holds_nothing_of_its_device() {

@@ -23,6 +23,8 @@ pub(crate) struct Canvas {
     pub texture: Texture,
     /// The setting's value when the texture was last loaded or committed.
     field: Field,
+    /// The `evolution.follow` that is folded into the texture, if one is.
+    follow: Option<f64>,
 }
 
 impl World {
@@ -35,7 +37,8 @@ impl World {
         };
         let mut settings = settings.clone();
         let (spec, field) = field_at(&mut settings, key).map(|(spec, field)| (spec, field.clone()))?;
-        self.canvas = last.filter(|last| last.key == key && last.field == field);
+        let follow = self.settings().evolution().filter(|_| key == UPLIFT).map(|evolution| evolution.follow);
+        self.canvas = last.filter(|last| last.key == key && last.field == field && last.follow == follow);
         if self.canvas.is_some() {
             return Ok(());
         }
@@ -48,12 +51,13 @@ impl World {
             Values::Uniform(value) => vec![value; grid.cell_count()],
             Values::Cells(values) => values,
         };
-        if key == UPLIFT {
-            values.iter_mut().zip(Evolution::uplift_shares(&self.state)?).for_each(|(value, share)| *value *= share);
+        if let Some(follow) = follow {
+            let shares = Evolution::uplift_shares(&self.state, follow)?;
+            values.iter_mut().zip(shares).for_each(|(value, share)| *value *= share);
         }
         let texture = Texture::new(&self.state.gpu, "canvas", grid.size, wgpu::TextureFormat::R32Float);
         texture.write(&self.state.gpu, &values)?;
-        self.canvas = Some(Canvas { key: key.to_owned(), spec, texture, field });
+        self.canvas = Some(Canvas { key: key.to_owned(), spec, texture, field, follow });
         self.state.revision.fields += 1;
         Ok(())
     }
@@ -71,17 +75,18 @@ impl World {
 
     /// Reads the painted field back, and stores it as a raster of the scene.
     pub(crate) fn store_canvas(&mut self) -> Result<()> {
-        let Some(Canvas { key, texture, field, .. }) = &mut self.canvas else { return Ok(()) };
+        let Some(Canvas { key, texture, field, follow, .. }) = &mut self.canvas else { return Ok(()) };
         let raster = Raster::new(texture.size(), texture.read(&self.state.gpu)?);
         *field = Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?), ..field.clone() };
+        *follow = follow.map(|_| 0.0);
         Ok(())
     }
 
     /// Makes the painted field's key in `settings` name the raster that was last stored.
     pub(crate) fn assign_canvas(&self, settings: &mut Settings) -> Result<()> {
-        let Some(Canvas { key, field, .. }) = &self.canvas else { return Ok(()) };
+        let Some(Canvas { key, field, follow, .. }) = &self.canvas else { return Ok(()) };
         *field_at(settings, key)?.1 = field.clone();
-        settings.evolution.iter_mut().filter(|_| key == UPLIFT).for_each(|evolution| evolution.follow = 0.0);
+        settings.evolution.iter_mut().zip(follow).for_each(|(evolution, follow)| evolution.follow = *follow);
         Ok(())
     }
 }

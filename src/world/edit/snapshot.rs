@@ -32,8 +32,8 @@ pub(crate) struct Snapshot {
 /// A region of each field that was allocated.
 struct Patch {
     region: Region,
-    /// The geological steps before it was copied.
-    geological_steps: u64,
+    /// `World::land_revision` when it was copied.
+    land_revision: [u64; 2],
     fields: Vec<(&'static str, Texture)>,
 }
 
@@ -93,8 +93,8 @@ impl World {
     pub(crate) fn restore(&mut self, snapshot: &Snapshot) -> Result<()> {
         snapshot.patches.iter().rev().try_for_each(|patch| self.restore_patch(patch))?;
         self.state.revision.sculpted += 1;
-        let clock = &mut self.state.geological_clock;
-        if snapshot.patches.iter().any(|patch| patch.geological_steps != clock.steps()) {
+        if snapshot.patches.iter().any(|patch| patch.land_revision != self.land_revision()) {
+            let clock = &mut self.state.geological_clock;
             (clock.is_terrain_stale, clock.are_rivers_stale) = (true, true);
         }
         let Some(region) = snapshot.patches.iter().map(|patch| patch.region).reduce(Region::hull) else {
@@ -111,6 +111,11 @@ impl World {
         let declared = self.scheduler.declared_fields(&settings.config(self.terrain()));
         let is_freed = |spec: &FieldSpec| declared.iter().any(|field| field.spec.name == spec.name && !field.is_needed);
         self.undoable_fields().any(|(spec, _)| is_freed(spec))
+    }
+
+    /// Changes with each geological step, and whenever evolved land replaces the terrain.
+    fn land_revision(&self) -> [u64; 2] {
+        [self.state.geological_clock.steps(), self.state.revision.terrain]
     }
 
     fn check_room_for_snapshot(&self) -> Result<()> {
@@ -141,7 +146,7 @@ impl World {
             let from_corner = (region.first_texel(spec) - self.border(spec, region)).into();
             TextureCopy { from, from_corner, to, to_corner: [0; 2], size: to.size() }
         }))?;
-        Ok(Patch { region, geological_steps: self.state.geological_clock.steps(), fields })
+        Ok(Patch { region, land_revision: self.land_revision(), fields })
     }
 
     fn restore_patch(&self, patch: &Patch) -> Result<()> {

@@ -314,9 +314,8 @@ impl Session {
         if self.world.must_resume_hydraulics() {
             return Ok(());
         }
-        let pace = self.draft.water.clone().unwrap_or_default().pace;
         let (seconds, max_steps) = self.pacer.request(elapsed);
-        let steps = self.world.play(pace * seconds, max_steps)?;
+        let steps = self.world.play(self.water_pace() * seconds, max_steps)?;
         self.pacer.record(elapsed, steps, self.world.grid().cell_count(), self.world.time());
         Ok(())
     }

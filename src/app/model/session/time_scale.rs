@@ -1,23 +1,26 @@
 //! Which clock the window plays: the water's, the seasons' or the geological one, with its timeline.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::Session;
 use crate::app::model::timeline::Position;
 use crate::app::model::tools::BrushSettings;
 use crate::error::Result;
+use crate::water::WaterSettings;
 use crate::world::{Region, World};
 
 /// In Seasons, the weather's seconds for each real one. A year then takes about a minute.
 const SEASONS_PACE: f64 = 5e5;
+/// Weather at this pace or faster counts as Seasons, as in a scene that was saved there.
+const MIN_SEASONS_PACE: f64 = 1e5;
 /// While the land evolves, the least real time between two keyframes. Each also brings the camera's ground, the terrain
 /// types and the plants up to date.
 const KEYFRAME_INTERVAL: Duration = Duration::from_secs(1);
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(in crate::app) enum TimeScale {
     /// The water flows.
-    #[default]
     Minutes,
     /// The water flows, and snow, soil water and the date go by in time-lapse.
     Seasons,
@@ -28,44 +31,59 @@ pub(in crate::app) enum TimeScale {
 /// The state of the time control.
 #[derive(Default)]
 pub(super) struct TimeControl {
-    pub scale: TimeScale,
-    /// `weather.time_lapse` as it was before Seasons raised it.
-    usual_lapse: Option<f64>,
+    /// Whether Ages was chosen. The settings tell Minutes from Seasons, so that undo and saved scenes keep that choice.
+    is_geological: bool,
+    /// `weather.time_lapse` as it was before Seasons, and as Seasons set it.
+    lapses: Option<[f64; 2]>,
     /// The years that are due, and that are too few for a step or could not be submitted yet.
     years_due: f64,
     /// When the next keyframe is due, if the land is evolving.
     next_keyframe: Option<Instant>,
     /// The revision of the ground that the timeline's present keyframe holds.
-    recorded: Option<[u64; 2]>,
+    recorded: Option<[u64; 3]>,
 }
 
 impl Session {
     /// Ages needs `[evolution]`, which an undo or the panel may have taken away.
     pub fn time_scale(&self) -> TimeScale {
-        match self.time.scale {
-            TimeScale::Ages if self.draft.evolution().is_none() => TimeScale::Minutes,
-            chosen => chosen,
+        if self.time.is_geological && self.draft.evolution().is_some() {
+            TimeScale::Ages
+        } else if self.has_fast_weather() {
+            TimeScale::Seasons
+        } else {
+            TimeScale::Minutes
         }
+    }
+
+    fn has_fast_weather(&self) -> bool {
+        let lapse = self.draft.weather.time_lapse;
+        let is_raised = self.time.lapses.is_some_and(|[_, raised]| lapse == raised);
+        lapse > 1.0 && (is_raised || lapse * self.water_pace() >= MIN_SEASONS_PACE)
+    }
+
+    /// The water's simulated seconds for each real one.
+    pub(super) fn water_pace(&self) -> f64 {
+        self.draft.water.as_ref().map_or_else(|| WaterSettings::default().pace, |water| water.pace)
     }
 
     /// Switches the clock that plays, and turns on the systems that it is there to show.
     pub fn set_time_scale(&mut self, scale: TimeScale) {
         let showed_rate = self.shows_erosion_rate();
-        let draft = &mut self.draft;
-        if let Some(lapse) = self.time.usual_lapse.take() {
-            draft.weather.time_lapse = lapse;
+        if self.has_fast_weather() {
+            self.draft.weather.time_lapse = self.time.lapses.map_or(1.0, |[usual, _]| usual);
         }
+        let raised = (SEASONS_PACE / self.water_pace()).round().clamp(2.0, 1e7);
+        let draft = &mut self.draft;
         match scale {
             TimeScale::Minutes => {}
             TimeScale::Seasons => {
-                let lapse = (SEASONS_PACE / draft.water.clone().unwrap_or_default().pace).round().clamp(1.0, 1e7);
-                self.time.usual_lapse = Some(std::mem::replace(&mut draft.weather.time_lapse, lapse));
+                self.time.lapses = Some([std::mem::replace(&mut draft.weather.time_lapse, raised), raised]);
                 draft.snow.get_or_insert_default().enabled = true;
                 draft.moisture.get_or_insert_default().enabled = true;
             }
             TimeScale::Ages => _ = draft.start_evolution(),
         }
-        self.time.scale = scale;
+        self.time.is_geological = scale == TimeScale::Ages;
         self.suggest_uplift_brush();
         if showed_rate && !self.shows_erosion_rate() {
             self.toggle_erosion_rate();
@@ -75,10 +93,11 @@ impl Session {
 
     /// Starts the time control and the timeline for a world that has just been built.
     pub(super) fn restart_time_control(&mut self, is_new_scene: bool) {
-        if is_new_scene {
-            let scale = if self.draft.evolution().is_some() { TimeScale::Ages } else { TimeScale::Minutes };
-            self.time = TimeControl { scale, ..Default::default() };
-        }
+        let TimeControl { is_geological, lapses, .. } = self.time;
+        self.time = match is_new_scene {
+            true => TimeControl { is_geological: self.draft.evolution().is_some(), ..Default::default() },
+            false => TimeControl { is_geological, lapses, ..Default::default() },
+        };
         self.suggest_uplift_brush();
         self.timeline = Default::default();
         self.pacer.restart_at(self.played_time());
@@ -135,7 +154,10 @@ impl Session {
             None => self.world.is_terrain_stale() || self.is_evolving(),
         };
         if is_due {
-            return self.record_keyframe(|_| Ok(()));
+            return self.record_keyframe(|session| {
+                session.timeline.trim(session.preferences.undo_mib);
+                Ok(())
+            });
         }
         if self.is_playing() && !self.is_evolving() && self.world.must_resume_hydraulics() {
             self.prepare_to_change(Region::whole(self.world.grid()));
@@ -155,7 +177,7 @@ impl Session {
         self.run_task(work, |session, result| {
             let (keyframe, cost) = result?;
             if let Some(keyframe) = keyframe {
-                session.timeline.record(keyframe, session.preferences.undo_mib);
+                session.timeline.record(keyframe);
             }
             session.time.recorded = Some(ground_revision(&session.world));
             session.time.next_keyframe = session.is_evolving().then(|| Instant::now() + KEYFRAME_INTERVAL);
@@ -175,7 +197,8 @@ impl Session {
         let Some(keyframe) = self.timeline.at(position) else { return Ok(()) };
         self.prepare_to_change(Region::whole(self.world.grid()));
         self.record_keyframe(move |session| {
-            session.timeline.move_to(position.branch, &keyframe);
+            session.timeline.move_to(position, Arc::clone(&keyframe));
+            session.timeline.trim(session.preferences.undo_mib);
             session.run_task(
                 move |world| world.restore_keyframe(&keyframe),
                 |session, restored| {
@@ -202,7 +225,7 @@ impl Session {
     }
 }
 
-/// Changes whenever a brush, an undo or a geological step has moved the ground.
-fn ground_revision(world: &World) -> [u64; 2] {
-    [world.revision().world, world.revision().sculpted]
+/// Changes whenever a brush, an undo, a geological step or the water's erosion may have moved the ground.
+fn ground_revision(world: &World) -> [u64; 3] {
+    [world.revision().world, world.revision().sculpted, world.settings().erosion().map_or(0, |_| world.steps())]
 }

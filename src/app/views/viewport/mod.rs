@@ -195,7 +195,7 @@ impl Viewport {
         }
         if let Some(site) = pointed_site {
             orbit::label_site(ui, rect, site);
-        } else if let Some(legend) = Legend::of(world)?.filter(|_| is_on_land) {
+        } else if let Some(legend) = Legend::of(world).ok().flatten().filter(|_| is_on_land) {
             ui.painter().extend(ui.fonts_mut(|fonts| legend.shapes(fonts, rect)));
         }
         if is_moving || (is_on_land && (self.pointer.is_waiting() || self.ground_query.is_some())) {

@@ -25,7 +25,7 @@ pub(super) struct Pointer {
     pick: Option<Download>,
     /// The pointer's place in the picture, the camera and the world's revision when that ray was cast.
     picked_for: Option<(Vec2, ViewCamera, Revision)>,
-    /// Whether the button has gone down, and its stroke is waiting for the ray that was cast then.
+    /// Whether the button has gone down, and its stroke is waiting for a ray. None can be cast during a task.
     is_starting: bool,
 }
 
@@ -53,13 +53,14 @@ impl Pointer {
             }
             return Ok(false);
         };
+        self.is_starting &= session.stroke.is_none();
         let has_brush = session.brush.tool != Tool::Look;
         let is_held = response.is_pointer_button_down_on()
             && response.ctx.input(|input| input.pointer.button_down(PointerButton::Primary));
         // A whole click may fall within one slow frame.
         let is_down = has_brush && (is_held || self.is_starting || (response.clicked() && session.stroke.is_none()));
         let world = &session.world;
-        let starts = is_down && session.stroke.is_none() && !self.is_starting;
+        let starts = is_down && session.stroke.is_none() && !(self.is_starting && self.pick.is_some());
 
         let offset = (pointer - response.rect.center()) / (response.rect.size() / 2.0);
         let point = Vec2::new(offset.x, -offset.y);
@@ -67,9 +68,9 @@ impl Pointer {
         let cast_ray = || session.renderer().map_or(Ok(None), |renderer| renderer.pick(world, camera.ray(point)));
         if starts {
             self.pick = cast_ray()?;
-            self.picked_for = target;
-            self.on_ground = self.on_ground.filter(|_| self.pick.is_some() || session.is_busy());
-            self.is_starting = self.pick.is_some();
+            self.picked_for = target.filter(|_| self.pick.is_some());
+            self.is_starting = self.pick.is_some() || session.is_busy();
+            self.on_ground = self.on_ground.filter(|_| self.is_starting);
         }
         if let Some(hit) = self.pick.as_ref().and_then(|pick| pick.poll::<[f32; 4]>(world.gpu())) {
             self.is_starting = false;

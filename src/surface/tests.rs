@@ -1,6 +1,6 @@
 use super::*;
 use crate::expr::Expression;
-use crate::fields::{Burn, CellField, Geology, Sediment, SurfaceWater};
+use crate::fields::{Burn, CellField, Geology, RockColumn, Scour, Sediment, SurfaceWater};
 use crate::raster::cells;
 use crate::testing::Extremes;
 use crate::world::Dab;
@@ -146,8 +146,18 @@ fn each_input_has_its_known_value() {
     // A texel is the seconds since ignition, and the freshness of the scar.
     world.fields().texture::<Burn>().write(world.gpu(), &[[9.0f32, 0.7]; 65 * 65]).unwrap();
     assert_eq!(values(&world, "", "burn")[index(TIP)], 0.7);
+    world.state_mut().fields.set_allocated(&Scour::SPEC, true);
+    world.state_mut().fields.set_allocated(&RockColumn::SPEC, true);
+    world.fields().write(&[Scour { last_change: 9.0, rate: 1e-3 }; 65 * 65]).unwrap();
+    world.fields().write(&[RockColumn { uplift: 9.0, erosion: 8.0, erosion_rate: 2e-3, bed: -0.4 }; 65 * 65]).unwrap();
+    let of_erosion = [("scour_rate", 3.6), ("erosion_rate", 2.0), ("bed", -0.4)];
+    for (input, expected) in of_erosion {
+        let found = values(&world, "", input)[index(TIP)];
+        assert!((found / expected - 1.0).abs() < 0.005, "{input} is {found}");
+    }
     // The next two tests cover wind, snow, moisture, wear and deposit.
-    assert_eq!(known.len() + ["burn", "noise", "wind", "snow", "moisture", "wear", "deposit"].len(), INPUTS.len());
+    let others = ["burn", "noise", "wind", "snow", "moisture", "wear", "deposit"];
+    assert_eq!(known.len() + of_erosion.len() + others.len(), INPUTS.len());
 }
 
 #[test]

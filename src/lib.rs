@@ -57,6 +57,7 @@ mod render;
 mod scene;
 mod series;
 mod settings;
+mod stack;
 mod surface;
 mod system;
 mod table;

@@ -31,6 +31,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let growth =
         vec2f(weighted(densities.trees, squares), weighted(densities.grass, squares))
             / max(weighted(weights, weights), 1e-6);
+    let unprotected = 1.0 - footprint_at(PROTECTED_FOOTPRINT, cell);
     // The clamp keeps the cold within the range of a 16-bit float.
-    textureStore(habitat, cell, vec4f(growth, inputs.moisture, clamp(inputs.cold, -900.0, 900.0)));
+    textureStore(habitat, cell, vec4f(growth * unprotected, inputs.moisture, clamp(inputs.cold, -900.0, 900.0)));
 }

@@ -5,6 +5,7 @@
 #import fields/stores
 #import fields/water
 #import noise/perlin
+#import surface/footprints
 #import surface/terrain_analysis
 
 // The value of every rule input at one cell. These are in metres: `altitude`, `shore` (the height over sea level),
@@ -20,6 +21,7 @@ struct Inputs {
     soil: f32, change: f32, drainage: f32, wear: f32, deposit: f32,
     scour_rate: f32, erosion_rate: f32, bed: f32,
     noise: f32, mask1: f32, mask2: f32, mask3: f32, mask4: f32,
+    cell: vec2i,
 }
 
 // The climate and the surroundings that the inputs depend on. Heights and sizes are in metres.
@@ -85,6 +87,7 @@ fn curvature_at(cell: vec2i) -> f32 {
 // Returns the inputs that come straight from the fields. `surface/estimates` adds wind, cold, snow and moisture.
 fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
     var inputs: Inputs;
+    inputs.cell = cell;
     let here = ground_at(cell);
     let gradient = gradient_at(cell);
     inputs.altitude = here.base + here.change;

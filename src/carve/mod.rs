@@ -30,7 +30,7 @@ pub(crate) use outlets::Outlets;
 pub(crate) use settings::{CarveSettings, Edges, Outlet};
 
 use crate::error::{Error, Result};
-use crate::fields::{Geology, Grid, Inputs};
+use crate::fields::{Footprints, Geology, Grid, GroundBelow, Inputs};
 use crate::gpu::Gpu;
 use crate::raster::{Raster, cell_count};
 use forcing::ForcingGrid;
@@ -87,6 +87,11 @@ impl Carving {
         let layout_grid = grid.spanned_by(LAYOUT_SIDE);
         let start = uncarved(grid, inputs)?;
         let layout_heights = uncarved(&layout_grid, inputs)?;
+        let mut inputs = inputs.reborrow();
+        if [&settings.uplift, &settings.erodibility, &settings.rain].iter().any(|field| field.expression.is_some()) {
+            inputs = inputs.over(&GroundBelow::new(grid, start.clone(), Footprints::default(), &[]).into());
+        }
+        let inputs = &mut inputs;
         let outlets = Outlets::of(
             "carve",
             &settings.edges,

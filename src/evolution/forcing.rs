@@ -110,7 +110,7 @@ fn uplift_series(settings: &EvolutionSettings, inputs: &mut Inputs) -> Result<Ve
 
 fn is_uniform(settings: &EvolutionSettings) -> bool {
     let fields = [&settings.uplift, &settings.erodibility, &settings.rain, &settings.talus_angle];
-    fields.iter().all(|field| field.file.is_none()) && settings.inflows.is_empty()
+    fields.iter().all(|field| !field.varies()) && settings.inflows.is_empty()
 }
 
 fn peak_magnitude(values: &Values) -> f64 {

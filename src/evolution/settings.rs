@@ -68,7 +68,7 @@ settings! {
 settings! {
     struct Fault {
         /// The trace, as two or more points in map coordinates.
-        line: Vec<[f64; 2]> = vec![[0.0; 2], [1000.0; 2]] => at_most(Fault::MAX_POINTS).required();
+        line: Vec<[f64; 2]> = vec![[0.0; 2], [1000.0; 2]] => at_most(Fault::MAX_POINTS).point().required();
         /// How fast the ground on the left of the line rises against that on its right. It dies out toward both ends.
         slip: f64 = 1.0 => unit("mm/yr").limits(-MAX_UPLIFT, MAX_UPLIFT).slider(-5.0, 5.0);
         /// The distance from the line at which the ground no longer moves.

@@ -50,9 +50,19 @@ impl Expression {
         if let [Step::Input(index)] = self.0[..] { Some(index) } else { None }
     }
 
+    /// The index of each input that it reads, once for each time that it does.
+    pub fn inputs(&self) -> impl Iterator<Item = usize> {
+        self.0.iter().filter_map(|step| if let Step::Input(index) = step { Some(*index) } else { None })
+    }
+
     /// Evaluates the expression with the same guards as its WGSL, so finite inputs always give a finite result.
     pub fn evaluate(&self, input: impl Fn(usize) -> f32) -> f32 {
-        let result = self.fold(&mut Vec::new(), |step, arguments| match step {
+        self.evaluate_on(&mut Vec::new(), input)
+    }
+
+    /// Like `evaluate`, with `stack` as scratch space.
+    pub fn evaluate_on(&self, stack: &mut Vec<f64>, input: impl Fn(usize) -> f32) -> f32 {
+        let result = self.fold(stack, |step, arguments| match step {
             Step::Number(number) => number,
             Step::Input(index) => input(index).into(),
             Step::Apply(operation) => (operation.apply)(arguments),
@@ -84,12 +94,17 @@ impl Expression {
         result.unwrap_or(Ok(0.0))
     }
 
-    /// Appends statements to `body`, and returns the WGSL for their value. They read the members of a struct called
-    /// `inputs`, call `expr/operations`, and read each number from the WGSL that `number` returns for it.
-    pub fn emit(&self, inputs: &[&'static str], body: &mut String, mut number: impl FnMut(f32) -> String) -> String {
+    /// Appends statements to `body`, and returns the WGSL for their value. They call `expr/operations`, and read each
+    /// input and each number from the WGSL that `input` and `number` return for it.
+    pub fn emit(
+        &self,
+        input: impl Fn(usize) -> String,
+        body: &mut String,
+        mut number: impl FnMut(f32) -> String,
+    ) -> String {
         let result = self.fold(&mut Vec::new(), |step, arguments: &[String]| match step {
             Step::Number(value) => number(value as f32),
-            Step::Input(index) => format!("inputs.{}", inputs[index]),
+            Step::Input(index) => input(index),
             Step::Apply(operation) => {
                 let name = format!("value_{}", body.lines().count());
                 *body += &format!("    let {name} = op_{}({});\n", operation.name, arguments.join(", "));

@@ -65,10 +65,14 @@ fn the_wgsl_holds_none_of_the_text_and_none_of_the_numbers() {
     let emit = |text: &str| {
         let mut body = String::new();
         let mut numbers = Vec::new();
-        parse(text).unwrap().emit(&["slope", "snow"], &mut body, |number| {
-            numbers.push(number);
-            "number".into()
-        });
+        parse(text).unwrap().emit(
+            |input| format!("input_{input}"),
+            &mut body,
+            |number| {
+                numbers.push(number);
+                "number".into()
+            },
+        );
         (body, numbers)
     };
     let first = emit("MIN(Slope, 777) × 3");

@@ -144,6 +144,12 @@ impl Grid {
         (3.0 + (self.cell[0] / self.place.step[0].abs()).log10()).ceil().max(3.0) as usize
     }
 
+    /// A map point to a tenth of a metre or finer, so that a scene that holds it stays readable.
+    pub fn rounded(&self, point: [f64; 2]) -> [f64; 2] {
+        let scale = 10f64.powi(self.millimetre_digits() as i32 - if self.shorter_side() < 1.0 { -2 } else { 2 });
+        point.map(|coordinate| (coordinate * scale).round() / scale)
+    }
+
     /// A raster of `values`, one for each cell, with the grid's position.
     pub fn raster(&self, values: Vec<f32>) -> Raster {
         Raster { place: Some(self.place.clone()), ..Raster::new(self.size, values) }

@@ -1,6 +1,8 @@
 //! Turning a scene's numbers and file names into values on the grid.
 
-use super::{Assets, Grid};
+use std::sync::Arc;
+
+use super::{Assets, Grid, GroundBelow};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::raster::{Hints, Overlay, Quantity, Raster, Resampling, projection_names};
@@ -27,16 +29,23 @@ pub(crate) struct Inputs<'a> {
     pub warnings: &'a mut Vec<String>,
     /// Whether the terrain came with a position, which other rasters are then matched to.
     pub georeferenced: bool,
+    /// What the fields' expressions read. There is none before the terrain has been generated.
+    pub ground: Option<Arc<GroundBelow>>,
 }
 
 impl<'a> Inputs<'a> {
     pub fn new(assets: &'a mut Assets, warnings: &'a mut Vec<String>, georeferenced: bool) -> Self {
-        Self { assets, warnings, georeferenced }
+        Self { assets, warnings, georeferenced, ground: None }
+    }
+
+    /// Lets the fields' expressions read this ground.
+    pub fn over(self, ground: &Arc<GroundBelow>) -> Self {
+        Self { ground: Some(Arc::clone(ground)), ..self }
     }
 
     /// A second handle on the same files and warnings, for a shorter time.
     pub fn reborrow(&mut self) -> Inputs<'_> {
-        Inputs::new(self.assets, self.warnings, self.georeferenced)
+        Inputs { ground: self.ground.clone(), ..Inputs::new(self.assets, self.warnings, self.georeferenced) }
     }
 
     /// Adds the warning `subject: note`, unless it has already been given.
@@ -81,8 +90,8 @@ impl<'a> Inputs<'a> {
         self.declared_field(grid, key, field, declaration::<T>(key))
     }
 
-    /// The value at each cell of `field`. Cells outside the limits of `spec` are refused, and those with no data get
-    /// `default`.
+    /// The value at each cell of `field`. A raster's cells outside the limits of `spec` are refused, and those with no
+    /// data get `default`. An expression is clamped to those limits.
     pub fn declared_field(
         &mut self,
         grid: &Grid,
@@ -90,6 +99,15 @@ impl<'a> Inputs<'a> {
         field: &Field,
         (spec, default): (Spec, f32),
     ) -> Result<Values> {
+        if let Some(text) = &field.expression {
+            let ground = self
+                .ground
+                .as_ref()
+                .ok_or_else(|| Error::at_key(key, "there is no ground below it for an expression to read"))?;
+            let mut raster = ground.evaluate(text).map_err(|cause| Error::at_key(key, cause))?;
+            raster.map(|value| value.max(spec.limits[0] as f32).min(spec.limits[1] as f32));
+            return Ok(Values::Cells(raster.resampled(grid.size).values));
+        }
         let Some(file) = &field.file else { return Ok(Values::Uniform(field.scale as f32)) };
         let mut read = || {
             let quantity = if spec.unit == "m" { Quantity::Length } else { Quantity::Other(spec.unit) };

@@ -2,6 +2,7 @@
 
 mod ascii;
 mod crs;
+mod derivatives;
 mod exr;
 mod fill;
 mod flood;

@@ -1,6 +1,6 @@
 //! Resamples a raster onto another grid.
 
-use super::{Raster, cell_count};
+use super::{Raster, cell_count, cells};
 
 /// How values pass from one grid to another.
 #[derive(Clone, Copy, PartialEq)]
@@ -20,6 +20,29 @@ impl Raster {
         }
         let values = self.window(size, [0.0; 2], self.size.map(f64::from), Resampling::Smooth);
         Self { size, values, place: self.place.as_ref().map(|place| place.regridded(self.size, size)), ..self }
+    }
+
+    /// Like `resampled`, but finer cells follow a Catmull-Rom spline, so that the old cells leave no creases.
+    pub(crate) fn resampled_cubic(self, size: [u32; 2]) -> Self {
+        if (0..2).all(|axis| size[axis] <= self.size[axis]) {
+            return self.resampled(size);
+        }
+        let mut whole = self.clone().resampled([0, 1].map(|axis| size[axis].min(self.size[axis])));
+        whole.fill_ground();
+        let [columns, rows] = [0, 1].map(|axis| cubic_taps(whole.size[axis], size[axis]));
+        let weighted = |taps: &[(u32, f32); 4], value: &dyn Fn(u32) -> f32| {
+            // Summing differences from one of the values keeps level ground exactly level.
+            let nearest = value(taps[1].0);
+            nearest + taps.iter().map(|(index, weight)| weight * (value(*index) - nearest)).sum::<f32>()
+        };
+        let wider = cells([size[0], whole.size[1]]).map(|[x, y]| weighted(&columns[x as usize], &|x| whole.at(x, y)));
+        let wider = Self::new([size[0], whole.size[1]], wider.collect());
+        // The linear result says which cells have no data.
+        let mut result = self.resampled(size);
+        for (value, [x, y]) in result.values.iter_mut().zip(cells(size)).filter(|(value, _)| !value.is_nan()) {
+            *value = weighted(&rows[y as usize], &|y| wider.at(x, y));
+        }
+        result
     }
 
     /// Resamples the part from `start` to `end`, given in this raster's cells, to `size` cells.
@@ -71,4 +94,20 @@ fn taps(old: u32, new: u32, start: f64, end: f64, method: Resampling) -> Vec<Vec
         (low as u32..(high.ceil() as u32).min(old)).map(|cell| (cell, overlap(cell))).collect()
     };
     (0..new).map(under).collect()
+}
+
+/// Returns, for each new cell on one axis, the four old cells around it and their Catmull-Rom weights.
+fn cubic_taps(old: u32, new: u32) -> Vec<[(u32, f32); 4]> {
+    let around = |index: u32| {
+        let place = (f64::from(index) + 0.5) * f64::from(old) / f64::from(new) - 0.5;
+        let t = (place - place.floor()) as f32;
+        let weights = [
+            t * (t * (2.0 - t) - 1.0),
+            t * t * (3.0 * t - 5.0) + 2.0,
+            t * (t * (4.0 - 3.0 * t) + 1.0),
+            t * t * (t - 1.0),
+        ];
+        [0, 1, 2, 3].map(|tap| (((place.floor() + tap as f64 - 1.0) as u32).min(old - 1), 0.5 * weights[tap]))
+    };
+    (0..new).map(around).collect()
 }

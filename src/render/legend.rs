@@ -44,18 +44,19 @@ impl Legend {
             };
             (Overlay::Weight(rank), format!("Weight of {name}"), [0.0, 1.0])
         } else if let Some(text) = &picture.overlay {
-            let expression = Expression::parse(text, INPUTS).map_err(|diagnostic| Error::new(diagnostic.problem))?;
+            let names = [INPUTS, &settings.footprint_names()].concat();
+            let expression = Expression::parse(text, &names).map_err(|diagnostic| Error::new(diagnostic.problem))?;
             let specs: Vec<_> = TerrainType::default().entries().iter().map(|entry| entry.spec).collect();
             let spec_of = |input: &str| specs.iter().find(|spec| spec.name == input);
             let unit = expression
                 .lone_input()
-                .and_then(|input| spec_of(INPUTS[input]))
+                .and_then(|input| spec_of(names[input]))
                 .map(|spec| spec.unit)
                 .filter(|unit| !unit.is_empty());
             let unit = unit.map_or(String::new(), |unit| format!(" ({unit})"));
-            let usual = estimate_range(&expression, |input| match input {
+            let usual = estimate_range(&expression, &names, |input| match input {
                 "altitude" => world.terrain().height_range,
-                _ => spec_of(input).and_then(|spec| spec.slider).unwrap_or_default().map(|end| end as f32),
+                _ => spec_of(input).and_then(|spec| spec.slider).unwrap_or([0.0, 1.0]).map(|end| end as f32),
             });
             (Overlay::Expression(text.clone()), format!("{}{unit}", text.trim()), usual)
         } else {
@@ -107,10 +108,10 @@ impl Legend {
 
 /// Estimates an expression's least and greatest value, from 400 random trials in which each input takes one of nine
 /// values across its `usual` range.
-fn estimate_range(expression: &Expression, usual: impl Fn(&str) -> [f32; 2]) -> [f64; 2] {
+fn estimate_range(expression: &Expression, names: &[&str], usual: impl Fn(&str) -> [f32; 2]) -> [f64; 2] {
     let value = |trial: u32| {
         expression.evaluate(|input| {
-            let input = INPUTS[input];
+            let input = names[input];
             // Hashing the trial with the input's name gives an input one value throughout a trial.
             let bits = input
                 .bytes()

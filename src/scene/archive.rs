@@ -13,10 +13,13 @@ use zip::{ZipArchive, ZipWriter};
 
 use super::{Scene, Settings, registered_systems};
 use crate::error::{Error, Result, bail};
-use crate::fields::{Burn, CellField, FieldSpec, FluxTotals, Geology, Grid, MAX_SIDE, Persistence, utf8_name};
+use crate::fields::{
+    Burn, CellField, FieldSpec, FluxTotals, Footprint, Footprints, Geology, Grid, MAX_SIDE, Persistence, utf8_name,
+};
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
 use crate::raster::npy;
 use crate::settings::to_toml;
+use crate::stack::{MAX_ENTRIES, is_identifier};
 use crate::system::{ArchiveReader, ArchiveWriter, ClockState, GeologicalClock, SavedState, Scheduler};
 use crate::water::GaugeTable;
 
@@ -60,6 +63,10 @@ pub(crate) struct SavedWorld {
     pub fields: Vec<FieldSpec>,
     /// The texels of each of `fields`.
     pub values: Vec<Vec<f32>>,
+    /// The footprints of the terrain stack.
+    pub footprints: Footprints,
+    /// The heights at time 0, if the land has evolved since.
+    pub starting_heights: Option<Vec<f32>>,
     /// What each system holds outside the fields.
     pub systems: Vec<Arc<dyn SavedState>>,
 }
@@ -140,6 +147,7 @@ pub(crate) fn write(
     let held = scene.assets.used_by(&mut settings).contents;
     let mut systems = ArchiveWriter::default();
     saved.systems.iter().try_for_each(|state| state.write(&mut systems))?;
+    write_starting_ground(saved, &mut systems)?;
     let manifest = Manifest::new(saved, held.keys().cloned().collect(), systems.manifest);
 
     let options =
@@ -211,6 +219,7 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
             zip.entry(name, |entry| consume(entry))
         },
     };
+    let (footprints, starting_heights) = read_starting_ground(&mut reader, &manifest.summary)?;
     let mut systems = Vec::new();
     for system in registered_systems() {
         systems.extend(system.load(&mut reader)?.map(Arc::from));
@@ -222,8 +231,42 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         grid, georeferenced, nodata, clock, geological_clock, fluxes, initial_storage, kernel, ..
     } = manifest.summary;
     let summary = Summary { grid, georeferenced, nodata, clock, geological_clock, fluxes, initial_storage, kernel };
-    scene.saved = Some(Arc::new(SavedWorld { summary, settings: scene.settings.clone(), fields, values, systems }));
+    let settings = scene.settings.clone();
+    scene.saved =
+        Some(Arc::new(SavedWorld { summary, settings, fields, values, footprints, starting_heights, systems }));
     Ok(scene)
+}
+
+/// Adds what the expressions of fields read, as far as the fields do not hold it.
+fn write_starting_ground(saved: &SavedWorld, archive: &mut ArchiveWriter) -> Result<()> {
+    let listed: Vec<_> = saved.footprints.iter().map(|(name, footprint)| (name, footprint.words().len())).collect();
+    if !listed.is_empty() {
+        archive.value("footprints", listed)?;
+    }
+    for (index, (_, footprint)) in saved.footprints.iter().enumerate() {
+        archive.array(&format!("footprints/{index}"), &[footprint.words().len()], footprint.words())?;
+    }
+    let [columns, rows] = saved.summary.grid.size.map(|side| side as usize);
+    saved.starting_heights.iter().try_for_each(|heights| archive.array("starting_height", &[rows, columns], heights))
+}
+
+fn read_starting_ground(
+    archive: &mut ArchiveReader,
+    summary: &ManifestSummary,
+) -> Result<(Footprints, Option<Vec<f32>>)> {
+    let listed = archive.value::<Option<Vec<(String, usize)>>>("footprints")?.unwrap_or_default();
+    let mut footprints = Footprints::default();
+    for (index, (name, words)) in listed.into_iter().enumerate() {
+        // The name becomes that of a file.
+        let is_valid =
+            is_identifier(&name) && words <= Footprint::max_words(summary.grid.size) && index < 2 * MAX_ENTRIES;
+        let words = if is_valid { archive.array(&format!("footprints/{index}"), &[words])? } else { Vec::new() };
+        let Some(footprint) = Footprint::from_words(words) else { bail!("footprint {index} is damaged") };
+        footprints.insert(&name, footprint);
+    }
+    let [columns, rows] = summary.grid.size.map(|side| side as usize);
+    let has_evolved = !summary.geological_clock.is_unstarted();
+    Ok((footprints, has_evolved.then(|| archive.finite_array("starting_height", &[rows, columns])).transpose()?))
 }
 
 impl Manifest {

@@ -39,6 +39,11 @@ impl Settings {
         self.active(&self.carve)
     }
 
+    /// Whether any entry of `[[stack]]` applies.
+    pub fn has_stack(&self) -> bool {
+        self.is_on_land() && self.stack.iter().any(Table::is_enabled)
+    }
+
     /// `[water]`, if it runs.
     pub fn water(&self) -> Option<&WaterSettings> {
         self.active(&self.water)
@@ -99,7 +104,11 @@ impl Settings {
 
     /// These settings as systems see them, on a terrain.
     pub fn config(&self, terrain: &Terrain) -> Config {
-        self.config_at(terrain.height_range, terrain.latitude)
+        let mut settings = self.clone();
+        if let Some(water) = &mut settings.water {
+            water.sources.extend(self.stack.iter().filter_map(|entry| entry.spring(&terrain.grid)));
+        }
+        settings.config_at(terrain.height_range, terrain.latitude)
     }
 
     fn config_at(&self, height_range: [f32; 2], latitude: Option<f64>) -> Config {

@@ -5,6 +5,7 @@ mod checks;
 mod editing;
 mod environment;
 mod look;
+mod names;
 pub(crate) mod presets;
 mod sky;
 mod tables;
@@ -110,6 +111,7 @@ impl Scene {
             settings.surface.get_or_insert_default().adopt_types();
         }
         Reader::new(OVERRIDE, &text, &mut origins, &resolve).assignment(&mut settings)?;
+        settings.check_names(&origins)?;
         if self.saved.is_some() && settings.start() != self.settings.start() {
             bail!("--set {assignment}: this changes how the world starts, and {} has already started", self.name);
         }
@@ -157,6 +159,7 @@ impl Scene {
     fn read(name: &str, text: &str) -> Result<Self> {
         let mut scene = Self { name: name.to_owned(), text: text.to_owned(), ..Self::default() };
         Reader::new(name, text, &mut scene.origins, &str::to_owned).file(&mut scene.settings, VERSION)?;
+        scene.settings.check_names(&scene.origins)?;
         Ok(scene)
     }
 

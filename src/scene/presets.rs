@@ -22,7 +22,7 @@ macro_rules! presets {
     };
 }
 
-pub(crate) const ALL: [Preset; 14] = presets![
+pub(crate) const ALL: [Preset; 15] = presets![
     "alpine",
     "meadow",
     "arctic",
@@ -36,7 +36,8 @@ pub(crate) const ALL: [Preset; 14] = presets![
     "planet",
     "sandbox",
     "ranges",
-    "canyon"
+    "canyon",
+    "level"
 ];
 
 impl Preset {

@@ -70,6 +70,7 @@ impl Settings {
             sea_level,
             height_range,
             seed,
+            footprints: self.footprints_in_rules(),
         }
     }
 }

@@ -11,6 +11,7 @@ use crate::fire::{Fire, FireSettings};
 use crate::planet::{Orbit, PlanetSettings};
 use crate::plants::{EcosystemSettings, Vegetation};
 use crate::settings::settings;
+use crate::stack::{MAX_ENTRIES, StackEntry};
 use crate::surface::SurfaceSettings;
 use crate::system::{SteadyRain, SurfaceMasks, System, Tables};
 use crate::terrain::TerrainSettings;
@@ -57,6 +58,8 @@ scene_tables! {
     terrain: TerrainSettings = TerrainSettings::default() => at_start();
     /// Erosion over geological time, which gives the terrain its valleys before the simulation starts.
     carve: Option<CarveSettings> = None => at_start();
+    /// Shapes, splines, filters and erosion, which are applied in order after `[terrain]` and `[carve]`.
+    stack: Vec<StackEntry> = Vec::new() => at_most(MAX_ENTRIES).at_start();
     /// Rain, rivers, lakes and floods. With only this table, the ground stays fixed.
     water: Option<WaterSettings> = None, runs [SteadyRain, Flow, Gauges];
     /// Erosion by water and by mass wasting, while the simulation runs.

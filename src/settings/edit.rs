@@ -2,7 +2,7 @@
 
 use toml_edit::{Decor, DocumentMut, InlineTable, Item, RawString, Value};
 
-use super::{List, Slot, Spec, Table, write};
+use super::{List, Slot, Spec, Table, tag_of, write};
 use crate::error::{Error, Result};
 
 /// Returns `text` with every setting in which `new` differs from `old` written into it. As a side effect, an optional
@@ -42,6 +42,7 @@ fn table(item: &mut Item, old: &mut dyn Table, new: &mut dyn Table, is_root: boo
             // This is a placeholder of the right shape, which `change` fills in below.
             let blank = match new {
                 Slot::Table(_) if is_root => toml_edit::table(),
+                Slot::List(_) if is_root => toml_edit::array(),
                 Slot::Table(_) => InlineTable::new().into(),
                 _ => false.into(),
             };
@@ -73,13 +74,18 @@ fn table(item: &mut Item, old: &mut dyn Table, new: &mut dyn Table, is_root: boo
 }
 
 /// Updates one TOML item from `old` to `new`. `whole` is `new` written out in full.
-fn change(item: &mut Item, spec: &Spec, old: Slot, new: Slot, whole: Value) {
-    // Two kinds of table cannot be edited key by key, and are replaced whole: one that may be written as a single value
-    // for all its entries, and one whose `name` or `like` has changed, as that selects the template for its defaults.
+fn change<'a>(item: &mut Item, spec: &Spec, mut old: Slot<'a>, mut new: Slot<'a>, whole: Value) {
+    // Three kinds of table cannot be edited key by key, and are replaced whole: one that may be written as a single
+    // value for all its entries, one whose `name` or `like` has changed, as that selects the template for its defaults,
+    // and one whose tag has changed.
+    let [old_tag, new_tag] = [&mut old, &mut new].map(|slot| match slot {
+        Slot::Table(table) => tag_of(*table).map(|tag| tag.chosen()),
+        _ => None,
+    });
     let is_renamed =
         |key| item.get(key).and_then(Item::as_str) != whole.as_inline_table().and_then(|all| all.get(key)?.as_str());
     let has_new_template = spec.templates.is_some() && ["name", "like"].into_iter().any(is_renamed);
-    let can_edit_by_key = !spec.shorthand && !has_new_template;
+    let can_edit_by_key = !spec.shorthand && !has_new_template && old_tag == new_tag;
     match (old, new) {
         (Slot::Table(old), Slot::Table(new)) if item.is_table_like() && can_edit_by_key => table(item, old, new, false),
         (Slot::List(old), Slot::List(new)) if item.is_array() || item.is_array_of_tables() => {
@@ -120,8 +126,10 @@ fn list(item: &mut Item, spec: &Spec, old: &mut dyn List, new: &mut dyn List) {
             change(item, spec, old, new, pair.1.clone());
         }
     }
-    let added =
-        after[items.len()..after.len() - tail].iter().map(|value| Item::Value(value.clone().decorated("\n    ", "")));
+    let indent = |value: &Value| if value.is_inline_table() { "\n    " } else { " " };
+    let added = after[items.len()..after.len() - tail]
+        .iter()
+        .map(|value| Item::Value(value.clone().decorated(indent(value), "")));
     let items: Vec<_> = items.iter().cloned().chain(added).chain(kept).collect();
     match item {
         Item::Value(Value::Array(array)) => {

@@ -4,6 +4,7 @@
 //! a `Spec`. Reading TOML, `--set`, writing TOML, the panel and the reference page all walk that list.
 
 mod edit;
+mod joined;
 mod origins;
 mod read;
 #[cfg(test)]
@@ -14,11 +15,12 @@ mod walk;
 mod write;
 
 pub(crate) use edit::edited;
+pub(crate) use joined::Joined;
 pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
 pub(crate) use schema::json_schema;
 pub(crate) use values::{Color, Curve, DateOrder, Field, FileName, Files, Series, SeriesFile, TimeUnit, interpolate};
-pub(crate) use walk::{clear_entry, entry_at, file_names, files_in, leaves, table_at, value_at};
+pub(crate) use walk::{clear_entry, entry_at, file_names, files_in, leaves, table_at, tag_of, value_at, visit};
 pub(crate) use write::{to_toml, value_text};
 
 /// An error in some text, and the bytes to underline.
@@ -35,8 +37,8 @@ impl Diagnostic {
     }
 }
 
-/// Validates the text of a setting.
-pub(crate) type Check = fn(&str) -> Result<(), Diagnostic>;
+/// Validates an expression, which may also read these footprints of the terrain stack.
+pub(crate) type Check = fn(&str, &[&str]) -> Result<(), Diagnostic>;
 
 /// Looks up the TOML template that a name stands for.
 pub(crate) type Templates = fn(&str) -> Option<&'static str>;
@@ -70,7 +72,9 @@ pub(crate) struct Spec {
     /// Whether one value may stand for every entry of this table.
     pub shorthand: bool,
     pub max_items: usize,
-    /// The validation that a text setting must pass.
+    /// Whether the setting is a choice that decides which other keys its table has. It is the table's first entry.
+    pub is_tag: bool,
+    /// The validation that a text setting must pass, once the whole scene has been read.
     pub check: Option<Check>,
     /// For a list of tables, gives the TOML that an item starts from, by its `like` or else its `name`.
     pub templates: Option<Templates>,
@@ -96,6 +100,7 @@ impl Spec {
             excludes: None,
             shorthand: false,
             max_items: 0,
+            is_tag: false,
             check: None,
             templates: None,
         }
@@ -177,6 +182,11 @@ impl Spec {
     /// Lets one value stand for every entry of this table, as in `edges = "open"`.
     pub fn shorthand(self) -> Self {
         Self { shorthand: true, ..self }
+    }
+
+    /// Marks a choice as the one that decides which other keys its table has.
+    pub fn tag(self) -> Self {
+        Self { is_tag: true, ..self.required() }
     }
 
     /// Sets the validation that the setting's text must pass.

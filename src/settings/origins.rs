@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 
+use super::Diagnostic;
 use crate::error::Error;
 
 /// The name of each document that is one `--set` argument.
@@ -46,6 +47,18 @@ impl Origins {
     pub fn is_overridden(&self, key: &str) -> bool {
         let is_set = |key| self.places.get(key).is_some_and(|(document, _)| document.name == OVERRIDE);
         enclosing(key).any(is_set)
+    }
+
+    /// An error that underlines a mistake within the `text` of a key.
+    pub fn locate_within(&self, key: &str, text: &str, mistake: &Diagnostic) -> Error {
+        let message = format!("`{key}` {}", mistake.problem);
+        let Some((document, span)) = enclosing(key).find_map(|key| self.places.get(key)) else {
+            return Error::new(message);
+        };
+        // Text with escapes does not appear verbatim in the file, and is underlined whole.
+        let start = document.text[span.clone()].rfind(text).map(|offset| span.start + offset);
+        let within = start.map(|start| start + mistake.span.start..start + mistake.span.end);
+        document.error(within.or(Some(span.clone())), &message)
     }
 
     /// Adds to `error` the line of the key that it names, or of the nearest table around that key.

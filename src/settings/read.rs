@@ -6,6 +6,7 @@ use std::sync::Arc;
 use toml_edit::{Item, TableLike, Value};
 
 use super::origins::Document;
+use super::walk::item_index;
 use super::{
     Choice, Color, Curve, Entry, Field, FileName, Files, List, Origins, Series, SeriesFile, Slot, Spec, Table,
     clear_entry,
@@ -103,14 +104,7 @@ impl<'a> Reader<'a> {
             Slot::List(list) => {
                 let mut items = list.items();
                 let count = items.len();
-                // A list's item is chosen by its index, or by the value of one of its text entries, such as its name.
-                let is_named = |item: &mut Slot| match item {
-                    Slot::Table(table) => {
-                        table.entries().iter().any(|entry| matches!(&entry.slot, Slot::Text(text) if **text == name))
-                    }
-                    _ => false,
-                };
-                match name.parse().ok().or_else(|| items.iter_mut().position(is_named)) {
+                match item_index(&mut items, name) {
                     Some(index) if index < count => {
                         self.descend(items.swap_remove(index), &target.child(index, target.spec), rest)
                     }
@@ -183,6 +177,12 @@ impl<'a> Reader<'a> {
                 .try_for_each(|entry| self.value(entry.slot, &Target { spec: entry.spec, ..target.clone() }, item));
         }
         let given = item.as_table_like().ok_or_else(|| self.expected(target, item, "a table"))?;
+        if let Some(tag) = table.entries().into_iter().next().filter(|entry| entry.spec.is_tag) {
+            let name = tag.spec.name;
+            let value =
+                given.get(name).ok_or_else(|| self.error_at(target, item.span(), &format!("needs `{name}`")))?;
+            self.value(tag.slot, &target.child(name, tag.spec), value)?;
+        }
         for (name, value) in given.iter() {
             let index = self.position(table, target, given, name)?;
             let entry = table.entries().swap_remove(index);
@@ -280,21 +280,13 @@ impl<'a> Reader<'a> {
         }
     }
 
-    /// Reads a string that passes the setting's check, if it has one.
     fn text(&self, target: &Target, item: &Item) -> Result<String> {
         match item.as_value() {
             Some(Value::Datetime(moment)) if target.spec.takes_bare_value => return Ok(moment.value().to_string()),
             Some(Value::Integer(number)) if target.spec.takes_bare_value => return Ok(number.value().to_string()),
             _ => {}
         }
-        let text = item.as_str().ok_or_else(|| self.expected(target, item, "text in quotes"))?;
-        let Some(Err(diagnostic)) = target.spec.check.map(|check| check(text)) else { return Ok(text.to_owned()) };
-        // Text with escapes does not appear verbatim in the file, and is underlined whole.
-        let within = |span: Range<usize>| match self.document.text[span.clone()].find(text) {
-            Some(offset) => span.start + offset + diagnostic.span.start..span.start + offset + diagnostic.span.end,
-            None => span,
-        };
-        Err(self.error_at(target, item.span().map(within), &diagnostic.problem))
+        item.as_str().map(str::to_owned).ok_or_else(|| self.expected(target, item, "text in quotes"))
     }
 
     fn pair(&self, target: &Target, item: &Item) -> Result<[Item; 2]> {
@@ -329,7 +321,7 @@ impl<'a> Reader<'a> {
         item.as_str().and_then(Color::parse).ok_or_else(|| self.expected(target, item, "a colour such as \"#5a7a3c\""))
     }
 
-    /// Reads a value for every cell: a number, a raster's path, or `{ file, scale }`.
+    /// Reads a value for every cell: a number, a raster's path, `{ file, scale }` or `{ expression }`.
     fn field(&mut self, target: &Target, item: &Item) -> Result<Field> {
         let is_table = item.as_str().is_some_and(|path| path.to_lowercase().ends_with(".csv"));
         if target.spec.is_over_years && (is_table || item.is_array() || item.get("series").is_some()) {
@@ -341,12 +333,20 @@ impl<'a> Reader<'a> {
         if item.is_float() || item.is_integer() {
             return self.number(target, item).map(Field::uniform);
         }
-        match (item.get("file"), item.get("scale"), item.as_table_like().map(TableLike::len)) {
+        let keys = item.as_table_like().map(TableLike::len);
+        if let Some(expression) = item.get("expression").filter(|_| keys == Some(1)) {
+            return self.text(target, expression).map(Field::expression);
+        }
+        match (item.get("file"), item.get("scale"), keys) {
             (Some(file), Some(scale), Some(2)) => {
                 let unsigned = Target { spec: Spec::new("", "").limits(0.0, 1e9), ..target.clone() };
                 Ok(Field::raster(self.file_name(target, file)?, self.number(&unsigned, scale)?))
             }
-            _ => Err(self.expected(target, item, "a number, a raster's path, or { file = \"path\", scale = 1.0 }")),
+            _ => Err(self.expected(
+                target,
+                item,
+                "a number, a raster's path, { file = \"path\", scale = 1.0 } or { expression = \"slope / 90\" }",
+            )),
         }
     }
 

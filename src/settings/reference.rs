@@ -2,7 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::{Entry, Slot, Spec, Table, write};
+use super::{Entry, Slot, Spec, Table, tag_of, write};
+
+const HEADINGS: &str = "| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n";
 
 /// Returns the page, with a section for `root` and for each table within it.
 pub(crate) fn markdown(root: &mut dyn Table) -> String {
@@ -14,13 +16,10 @@ pub(crate) fn markdown(root: &mut dyn Table) -> String {
 /// Appends a table's section. `seen` maps the rows of earlier tables to their titles, so that a repeated table is
 /// listed once.
 fn section(table: &mut dyn Table, path: &str, help: &str, page: &mut String, seen: &mut HashMap<String, String>) {
-    let defaults: Vec<_> = table.entries().into_iter().map(default).collect();
-    let row = |(Entry { spec, slot }, default)| {
-        let (kind, limits) = describe(slot, &spec);
-        let timing = if spec.at_start { " *At the start.*" } else { "" };
-        format!("| `{}` | {kind} | {default} | {limits} | {}{timing} |\n", spec.name, spec.help())
-    };
-    let rows: String = table.entries().into_iter().zip(defaults).map(row).collect();
+    if tag_of(table).is_some() {
+        return tagged_sections(table, path, help, page);
+    }
+    let rows = rows(table).concat();
     let title = if path.is_empty() { "Top level".to_owned() } else { format!("`{path}`") };
     if let Some(first) = seen.get(&rows) {
         // Siblings with the same keys, such as a rule's inputs, need no section each.
@@ -30,13 +29,55 @@ fn section(table: &mut dyn Table, path: &str, help: &str, page: &mut String, see
         }
         return;
     }
-    *page += &format!(
-        "\n## {title}\n\n{help}\n\n| Key | Type | Default | Limits | Meaning |\n| --- | --- | --- | --- | --- |\n{rows}"
-    );
+    *page += &format!("\n## {title}\n\n{help}\n\n{HEADINGS}{rows}");
     seen.insert(rows, title);
     for Entry { spec, slot } in table.entries() {
         if let Some(inner) = inner_table(slot) {
             section(inner, format!("{path}.{}", spec.name).trim_start_matches('.'), spec.help(), page, seen);
+        }
+    }
+}
+
+/// A row for each of a table's keys.
+fn rows(table: &mut dyn Table) -> Vec<String> {
+    let defaults: Vec<_> = table.entries().into_iter().map(default).collect();
+    let row = |(Entry { spec, slot }, default)| {
+        let (kind, limits) = describe(slot, &spec);
+        let timing = if spec.at_start { " *At the start.*" } else { "" };
+        format!("| `{}` | {kind} | {default} | {limits} | {}{timing} |\n", spec.name, spec.help())
+    };
+    table.entries().into_iter().zip(defaults).map(row).collect()
+}
+
+/// Appends a section for the keys that every kind of a tagged table has, and one for the rest of each kind. A key that
+/// an earlier section lists in the same words is only named.
+fn tagged_sections(table: &mut dyn Table, path: &str, help: &str, page: &mut String) {
+    let names = tag_of(table).map_or(&[][..], |tag| tag.names());
+    let mut rows_of = |kind: usize| {
+        tag_of(table).into_iter().for_each(|tag| tag.choose(kind));
+        rows(table)
+    };
+    let kinds: Vec<_> = (0..names.len()).map(&mut rows_of).collect();
+    let common: Vec<_> = kinds[0].iter().filter(|row| kinds.iter().all(|rows| rows.contains(row))).cloned().collect();
+    *page += &format!("\n## `{path}`\n\n{help}\n\n{HEADINGS}{}", common.concat());
+    for (kind, (name, rows)) in names.iter().zip(kinds).enumerate() {
+        let own = rows.into_iter().filter(|row| !common.contains(row));
+        let (listed, new): (Vec<_>, Vec<_>) = own.partition(|row| page.contains(row));
+        *page += &format!("\n### `{name}`\n\n");
+        if !listed.is_empty() {
+            let keys: Vec<_> = listed.iter().filter_map(|row| row.split(' ').nth(1)).collect();
+            *page += &format!("As above: {}.\n{}", keys.join(", "), if new.is_empty() { "" } else { "\n" });
+        }
+        if !new.is_empty() {
+            *page += &format!("{HEADINGS}{}", new.concat());
+        }
+        tag_of(table).into_iter().for_each(|tag| tag.choose(kind));
+        for Entry { spec, slot } in table.entries() {
+            if let Some(inner) =
+                inner_table(slot).map(|inner| self::rows(inner).concat()).filter(|rows| !page.contains(rows))
+            {
+                *page += &format!("\nThe keys of `{}`:\n\n{HEADINGS}{inner}", spec.name);
+            }
         }
     }
 }
@@ -77,8 +118,15 @@ fn describe(slot: Slot, spec: &Spec) -> (String, String) {
         Slot::Pair(_) => ("pair", limits),
         Slot::Choice(choice) => ("choice", choice.names().join(", ")),
         Slot::Optional(optional) => return describe(optional.get_or_default(), spec),
-        Slot::List(_) if spec.name == "line" => ("list of points", format!("up to {}", spec.max_items)),
-        Slot::List(_) => ("list of tables", format!("up to {}", spec.max_items)),
+        Slot::List(list) => {
+            let kind = match list.push_default() {
+                Slot::Pair(_) if spec.is_point => "list of points",
+                Slot::Pair(_) => "list of pairs",
+                Slot::Number(_) => "list of numbers",
+                _ => "list of tables",
+            };
+            (kind, format!("up to {}", spec.max_items))
+        }
         Slot::Table(_) => ("table", String::new()),
     };
     (kind.to_owned(), limits)

@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Choice, Entry, SeriesFile, Slot, Spec, Table, write};
+use super::{Choice, Entry, SeriesFile, Slot, Spec, Table, tag_of, write};
 
 pub(crate) fn json_schema(root: &mut dyn Table) -> Value {
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "Landform scene" });
@@ -19,7 +19,8 @@ fn table(table: &mut dyn Table) -> Value {
     let mut required = Vec::new();
     let mut exclusions = Map::new();
     for (Entry { spec, slot }, default) in table.entries().into_iter().zip(defaults) {
-        let mut schema = value(slot, &spec);
+        // Describing a choice leaves its last option chosen, which must not happen to a tag.
+        let mut schema = if spec.is_tag { json!({}) } else { value(slot, &spec) };
         let unit = if spec.unit.is_empty() { String::new() } else { format!(" ({})", spec.unit) };
         schema["description"] = format!("{}{unit}", spec.help()).into();
         default.into_iter().for_each(|default| schema["default"] = default);
@@ -63,7 +64,8 @@ fn value(slot: Slot, spec: &Spec) -> Value {
         Slot::Field(_) => {
             let scaled =
                 object(json!({ "file": path, "scale": { "type": "number", "minimum": 0 } }), &["file", "scale"]);
-            let steady = json!({ "anyOf": [number, path, scaled] });
+            let expression = object(json!({ "expression": { "type": "string" } }), &["expression"]);
+            let steady = json!({ "anyOf": [number, path, scaled, expression] });
             if !spec.is_over_years {
                 return steady;
             }
@@ -83,8 +85,22 @@ fn value(slot: Slot, spec: &Spec) -> Value {
             let first = inner.entries().swap_remove(0);
             json!({ "anyOf": [whole, value(first.slot, &first.spec)] })
         }
-        Slot::Table(inner) => table(inner),
+        Slot::Table(inner) => match tag_of(inner).map(|tag| tag.names()) {
+            Some(kinds) => json!({ "oneOf": (0..kinds.len()).map(|kind| of_kind(inner, kind)).collect::<Value>() }),
+            None => table(inner),
+        },
     }
+}
+
+/// The schema of a tagged table of one kind.
+fn of_kind(tagged: &mut dyn Table, kind: usize) -> Value {
+    let name = tag_of(tagged).map(|tag| {
+        tag.choose(kind);
+        tag.names()[kind]
+    });
+    let mut schema = table(tagged);
+    schema["properties"][tagged.entries()[0].spec.name]["enum"] = json!([name]);
+    schema
 }
 
 /// The schema of a choice: a plain name, `{ name = payload }` or a bare number. It leaves the last option chosen.

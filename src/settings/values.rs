@@ -65,22 +65,34 @@ impl Color {
     }
 }
 
-/// A value for every cell: `scale` alone, or `scale` times a raster. A series, if it has one, multiplies either.
+/// A value for every cell: `scale` alone, `scale` times a raster, or an expression. A series, if it has one, multiplies
+/// any of them.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Field {
     pub scale: f64,
     pub file: Option<FileName>,
+    /// It reads the ground and the footprints of the terrain stack. `scale` is then 1, and there is no file.
+    pub expression: Option<String>,
     /// Its times are geological years.
     pub series: Option<Series>,
 }
 
 impl Field {
     pub const fn uniform(value: f64) -> Self {
-        Self { scale: value, file: None, series: None }
+        Self { scale: value, file: None, expression: None, series: None }
     }
 
     pub fn raster(file: FileName, scale: f64) -> Self {
-        Self { scale, file: Some(file), series: None }
+        Self { file: Some(file), ..Self::uniform(scale) }
+    }
+
+    pub fn expression(text: String) -> Self {
+        Self { expression: Some(text), ..Self::uniform(1.0) }
+    }
+
+    /// Whether it may differ from cell to cell.
+    pub fn varies(&self) -> bool {
+        self.file.is_some() || self.expression.is_some()
     }
 }
 

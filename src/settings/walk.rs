@@ -1,6 +1,6 @@
 //! Finds settings: by their dotted keys, or all of one kind.
 
-use super::{Entry, Field, FileName, Series, Slot, Table};
+use super::{Choice, Entry, Field, FileName, Series, Slot, Spec, Table};
 
 /// Empties the optional entry called `name`.
 pub(crate) fn clear_entry(table: &mut dyn Table, name: &str) {
@@ -17,7 +17,7 @@ pub(crate) fn table_at<'a>(root: &'a mut dyn Table, key: &str) -> Option<&'a mut
         Slot::Table(table) => {
             table.entries().into_iter().find(|entry| entry.spec.name == name).map(|entry| get_or_create(entry.slot))
         }
-        Slot::List(list) => list.items().into_iter().nth(name.parse().ok()?),
+        Slot::List(list) => item(list.items(), name),
         _ => None,
     };
     match key.split_terminator('.').try_fold(Slot::Table(root), step)? {
@@ -91,9 +91,53 @@ pub(crate) fn value_at(root: &mut dyn Table, key: &str) -> Option<String> {
         match slot {
             Slot::Optional(optional) => child(optional.present()?, name),
             Slot::Table(table) => Some(table.entries().into_iter().find(|entry| entry.spec.name == name)?.slot),
-            Slot::List(list) => list.items().into_iter().nth(name.parse().ok()?),
+            Slot::List(list) => item(list.items(), name),
             _ => None,
         }
     }
     super::write::value(key.split('.').try_fold(Slot::Table(root), child)?).map(|value| value.to_string())
+}
+
+/// The index of a list's item, from that index as text or from the value of one of its text entries, such as its name.
+pub(super) fn item_index(items: &mut [Slot], name: &str) -> Option<usize> {
+    let is_named = |item: &mut Slot| match item {
+        Slot::Table(table) => {
+            table.entries().iter().any(|entry| matches!(&entry.slot, Slot::Text(text) if **text == name))
+        }
+        _ => false,
+    };
+    name.parse().ok().or_else(|| items.iter_mut().position(is_named))
+}
+
+fn item<'a>(mut items: Vec<Slot<'a>>, name: &str) -> Option<Slot<'a>> {
+    let index = item_index(&mut items, name)?;
+    items.into_iter().nth(index)
+}
+
+/// The choice that decides which other keys a table has, if it has one.
+pub(crate) fn tag_of(table: &mut dyn Table) -> Option<&mut dyn Choice> {
+    match table.entries().into_iter().next()? {
+        Entry { spec, slot: Slot::Choice(tag) } if spec.is_tag => Some(tag),
+        _ => None,
+    }
+}
+
+/// Calls `visitor` with the key of each text and each field that is present in or under a setting.
+pub(crate) fn visit(key: &str, spec: &Spec, slot: Slot, visitor: &mut dyn FnMut(&str, &Spec, Slot)) {
+    match slot {
+        Slot::Optional(optional) => optional.present().into_iter().for_each(|slot| visit(key, spec, slot, visitor)),
+        Slot::List(list) => {
+            for (index, item) in list.items().into_iter().enumerate().filter(|(_, item)| matches!(item, Slot::Table(_)))
+            {
+                visit(&format!("{key}.{index}"), spec, item, visitor);
+            }
+        }
+        Slot::Table(table) => {
+            for Entry { spec, slot } in table.entries() {
+                visit(&format!("{key}.{}", spec.name), &spec, slot, visitor);
+            }
+        }
+        Slot::Text(_) | Slot::Field(_) => visitor(key, spec, slot),
+        _ => {}
+    }
 }

@@ -38,13 +38,16 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Series(Series::File(table)) if table.is_bare() => table.file.0.as_str().into(),
         Slot::Series(Series::File(table)) => inline_table(&mut **table).into(),
         Slot::Color(Color([red, green, blue])) => format!("#{red:02x}{green:02x}{blue:02x}").into(),
-        Slot::Field(Field { scale, file, series: Some(series) }) => {
-            let mut pattern = Field { scale: *scale, file: file.clone(), series: None };
+        Slot::Field(Field { scale, file, expression, series: Some(series) }) => {
+            let mut pattern = Field { scale: *scale, file: file.clone(), expression: expression.clone(), series: None };
             let series = value(Slot::Series(series))?;
             if pattern == Field::uniform(1.0) && series.is_array() {
                 return Some(series);
             }
             InlineTable::from_iter([("series", series), ("pattern", value(Slot::Field(&mut pattern))?)]).into()
+        }
+        Slot::Field(Field { expression: Some(text), .. }) => {
+            InlineTable::from_iter([("expression", Value::from(text.as_str()))]).into()
         }
         Slot::Field(Field { scale, file: None, .. }) | Slot::Series(Series::Constant(scale)) => (*scale).into(),
         Slot::Field(Field { scale, file: Some(file), .. }) => {
@@ -66,7 +69,8 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Optional(optional) => value(optional.present()?)?,
         Slot::List(list) => {
             let mut array: Array = list.items().into_iter().filter_map(value).collect();
-            array.iter_mut().for_each(|item| item.decor_mut().set_prefix("\n    "));
+            let tables = array.iter_mut().filter(|item| item.is_inline_table());
+            tables.for_each(|item| item.decor_mut().set_prefix("\n    "));
             array.into()
         }
         Slot::Table(table) => inline_table(table).into(),

@@ -51,6 +51,8 @@ pub(crate) struct Surroundings {
     pub sea_level: Option<f64>,
     pub height_range: [f32; 2],
     pub seed: u32,
+    /// The footprints of the terrain stack that the rules or the overlay read. The first is always `protected`.
+    pub footprints: Vec<String>,
 }
 
 /// Everything but the fields that the weights depend on.
@@ -121,7 +123,7 @@ impl SurfaceSettings {
     pub fn load_masks(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Texture> {
         let read = |(mask, number)| inputs.field::<Self>(grid, &format!("surface.mask{number}"), mask);
         let values = self.masks().into_iter().zip(1..).map(read).collect::<Result<Vec<_>>>()?;
-        let size = if self.masks().iter().any(|mask| mask.file.is_some()) { grid.size } else { [1, 1] };
+        let size = if self.masks().iter().any(|mask| mask.varies()) { grid.size } else { [1, 1] };
         let texel = |index| [0, 1, 2, 3].map(|mask| (255.0 * values[mask].at(index)).round() as u8);
         let texture = Texture::new(gpu, "masks", size, Rgba8Unorm);
         texture.write(gpu, &(0..crate::raster::cell_count(size)).map(texel).collect::<Vec<_>>())?;
@@ -175,7 +177,7 @@ impl Rules {
 
     /// Adds the rules' generated code and their constants to `land`.
     pub fn bind(&self, land: Bindings) -> Result<Bindings> {
-        let program = Program::new(&self.settings.ranked(), self.overlay.as_ref())?;
+        let program = Program::new(&self.settings.ranked(), self.overlay.as_ref(), &self.surroundings.footprints)?;
         Ok((land
             .constants("numbers", &program.numbers())
             .constants("conditions", &self.settings.conditions(&self.surroundings)))

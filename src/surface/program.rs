@@ -26,15 +26,18 @@ pub(crate) enum Overlay {
 }
 
 /// The generated code that replaces `shaders/surface/likelihoods.wgsl`, and the numbers that it reads.
-pub(super) struct Program {
+pub(super) struct Program<'a> {
+    /// `INPUTS`, and then the footprints.
+    inputs: Vec<&'a str>,
     pub text: String,
     numbers: Vec<f32>,
 }
 
-impl Program {
+impl<'a> Program<'a> {
     /// Generates the code for `types`, which are ordered from the highest priority down.
-    pub fn new(types: &[TerrainType], overlay: Option<&Overlay>) -> Result<Self> {
-        let mut program = Self { text: String::new(), numbers: Vec::new() };
+    pub fn new(types: &[TerrainType], overlay: Option<&Overlay>, footprints: &'a [String]) -> Result<Self> {
+        let inputs = INPUTS.iter().copied().chain(footprints.iter().map(String::as_str)).collect();
+        let mut program = Self { inputs, text: String::new(), numbers: Vec::new() };
         program.text += "fn likelihoods(inputs: Inputs, push: f32) -> mat3x4f {\n";
         let mut likelihoods = Vec::new();
         for kind in &types[..types.len() - 1] {
@@ -78,10 +81,15 @@ impl Program {
 
     /// Appends an expression's statements to the code, and returns the WGSL for its value.
     fn expression(&mut self, text: &str) -> Result<String> {
-        let parsed = Expression::parse(text, INPUTS);
+        let parsed = Expression::parse(text, &self.inputs);
         let expression =
             parsed.map_err(|diagnostic| Error::new(format!("the expression `{text}` {}", diagnostic.problem)))?;
-        Ok(expression.emit(INPUTS, &mut self.text, |number| push_constant(&mut self.numbers, number)))
+        // A footprint's name is the user's, so the code knows it only by its index.
+        let input = |index: usize| match INPUTS.get(index) {
+            Some(name) => format!("inputs.{name}"),
+            None => format!("footprint_at({}u, inputs.cell)", index - INPUTS.len()),
+        };
+        Ok(expression.emit(input, &mut self.text, |number| push_constant(&mut self.numbers, number)))
     }
 }
 

@@ -162,6 +162,6 @@ settings! {
     }
 }
 
-pub(crate) fn check_expression(text: &str) -> Result<(), Diagnostic> {
-    Expression::parse(text, INPUTS).map(drop)
+pub(crate) fn check_expression(text: &str, footprints: &[&str]) -> Result<(), Diagnostic> {
+    Expression::parse(text, &[INPUTS, footprints].concat()).map(drop)
 }

@@ -34,6 +34,7 @@ fn evaluated(world: &World, keys: &str, overlay: Option<Overlay>) -> Surface {
     let gpu = world.gpu();
     let terrain = world.terrain();
     let surroundings = Surroundings {
+        footprints: Vec::new(),
         noon_sun: Vec3::new(0.0, 1.0, 1.0).normalize(),
         upwind: Vec2::NEG_X,
         latitude: 46.0,

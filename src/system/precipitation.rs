@@ -103,7 +103,7 @@ impl System for SteadyRain {
     }
 
     fn declare(&self, config: &Config) -> Declaration {
-        let has_pattern = config.environment.rain.file.is_some();
+        let has_pattern = config.environment.rain.varies();
         Declaration { private_bytes_per_cell: if has_pattern { 4 } else { 0 }, ..Declaration::PASSIVE }
     }
 

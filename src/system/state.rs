@@ -7,7 +7,7 @@ use super::precipitation::Precipitation;
 use super::rule_inputs::RuleInputs;
 use super::{Clock, ClockState, Config, GeologicalClock};
 use crate::error::Result;
-use crate::fields::{Fields, Grid, Quantity, Storage};
+use crate::fields::{Assets, Fields, Footprints, Grid, GroundBelow, Inputs, Quantity, Storage};
 use crate::gpu::{Bindings, Gpu, WaterKernel};
 use crate::raster::{Georeference, cell_count};
 use crate::terrain::Terrain;
@@ -20,6 +20,8 @@ pub(crate) struct State {
     pub config: Config,
     /// The ground at time 0, or as it last evolved. Its cells with no data are walls, which hold no water.
     pub terrain: Arc<Terrain>,
+    /// The ground at time 0, with the footprints of the terrain stack. It does not evolve.
+    pub starting_ground: Arc<GroundBelow>,
     pub fields: Fields,
     /// Only the scheduler can advance it.
     pub clock: Clock,
@@ -52,6 +54,7 @@ impl State {
         water_kernel: WaterKernel,
         config: Config,
         terrain: Terrain,
+        starting_ground: Arc<GroundBelow>,
         fields: Fields,
         clock: ClockState,
     ) -> Result<Self> {
@@ -61,6 +64,7 @@ impl State {
             water_kernel,
             config,
             terrain: Arc::new(terrain),
+            starting_ground,
             fields,
             clock: Clock::new(gpu, clock),
             geological_clock: GeologicalClock::default(),
@@ -76,6 +80,11 @@ impl State {
         self.rule_inputs.forget_analysis();
         self.revision.terrain += 1;
         self.revision.fields += 1;
+    }
+
+    /// A reader of the scene's files and of its fields' expressions, for this world.
+    pub fn inputs<'a>(&self, assets: &'a mut Assets, warnings: &'a mut Vec<String>) -> Inputs<'a> {
+        Inputs::new(assets, warnings, self.terrain.georeferenced).over(&self.starting_ground)
     }
 
     pub fn grid(&self) -> &Grid {
@@ -128,9 +137,17 @@ impl State {
         let size = self.grid().size.map(tiny_side_like);
         let grid = Grid { size, cell: [1.0; 2], place: Georeference::local(size, [1.0; 2]) };
         let terrain = Terrain::of(grid.clone(), grid.raster(vec![0.0; cell_count(size)]), false);
+        let ground = GroundBelow::new(&grid, terrain.heights.clone(), Footprints::default(), &[]).into();
         let fields = self.fields.zeroed_on(grid);
-        let tiny =
-            Self::new(&self.gpu, self.water_kernel, self.config.clone(), terrain, fields, ClockState::default())?;
+        let tiny = Self::new(
+            &self.gpu,
+            self.water_kernel,
+            self.config.clone(),
+            terrain,
+            ground,
+            fields,
+            ClockState::default(),
+        )?;
         Ok(Self { precipitation: self.precipitation.clone(), ..tiny })
     }
 }

@@ -4,7 +4,7 @@ use super::generate::Generation;
 use super::settings::{Blend, Generator, TerrainLayer, TerrainSettings};
 use super::{MAX_HEIGHT, check_order};
 use crate::error::{Error, Result};
-use crate::fields::{Grid, Inputs};
+use crate::fields::{Footprints, Grid, GroundBelow, Inputs};
 use crate::gpu::Gpu;
 use crate::raster::{Raster, cells};
 
@@ -26,6 +26,10 @@ pub(super) fn apply(
             }
             None => generation(layer, &key, seed, index, settings.tile).run(gpu, grid, inputs)?.values,
         };
+        let mut inputs = inputs.reborrow();
+        if layer.mask.expression.is_some() {
+            inputs = inputs.over(&GroundBelow::new(grid, ground.clone(), Footprints::default(), &[]).into());
+        }
         let mask = inputs.field::<TerrainLayer>(grid, &format!("{key}.mask"), &layer.mask)?;
         for (cell, (height, own)) in ground.values.iter_mut().zip(own).enumerate().filter(|(_, (_, own))| !own.is_nan())
         {

@@ -9,7 +9,7 @@ mod ridges;
 mod settings;
 
 use generate::Generation;
-pub(crate) use settings::{Crop, TerrainSettings};
+pub(crate) use settings::{Crop, GeneratorSettings, TerrainSettings, Upsampling};
 use settings::{Generator, Nodata};
 
 use crate::error::{Error, Result};
@@ -21,7 +21,7 @@ const DEFAULT_CELLS: [u32; 2] = [512, 512];
 const DEFAULT_CELL_METRES: f64 = 10.0;
 /// The greatest height in metres. It is far past any planet's relief, so a height beyond it is an undeclared nodata
 /// value.
-const MAX_HEIGHT: f32 = 1e5;
+pub(crate) const MAX_HEIGHT: f32 = 1e5;
 
 /// A world's starting ground, on the CPU.
 pub(crate) struct Terrain {
@@ -72,6 +72,7 @@ impl<'a> TerrainSource<'a> {
     pub fn heights(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
         let Self { settings, seed, .. } = *self;
         let mut heights = match &self.file {
+            Some(file) if settings.upsampling == Upsampling::Cubic => file.clone().resampled_cubic(grid.size),
             Some(file) => file.clone().resampled(grid.size),
             None => {
                 let shape = settings.shape();
@@ -88,6 +89,16 @@ impl<'a> TerrainSource<'a> {
         }
         layers::apply(gpu, settings, seed, grid, &mut heights, inputs)?;
         Ok(heights)
+    }
+}
+
+impl GeneratorSettings {
+    /// Generates heights from 0 to 1 on a grid. The sea floor of `island` is below 0.
+    pub fn generate(&self, gpu: &Gpu, grid: &Grid, key: &str, seed: u32, inputs: &mut Inputs) -> Result<Raster> {
+        let height_range = [if self.generator == Some(Generator::Island) { -0.2 } else { 0.0 }, 1.0];
+        // `flat` lies at the bottom of its range, where it would add nothing.
+        let height_range = if self.generator == Some(Generator::Flat) { [1.0; 2] } else { height_range };
+        Generation { shape: self.shape(), key: key.into(), seed, tiles: false, height_range }.run(gpu, grid, inputs)
     }
 }
 

@@ -25,6 +25,10 @@ choice! {
 }
 
 choice! {
+    enum Upsampling { Linear = "linear", Cubic = "cubic" }
+}
+
+choice! {
     enum Blend { Add = "add", Multiply = "multiply", Min = "min", Max = "max" }
 }
 
@@ -120,6 +124,8 @@ shaped_settings! {
         nodata: Nodata = Nodata::Fill;
         /// Takes only a part of the file, before it is resampled.
         crop: Option<Crop> = None;
+        /// How a file is interpolated when `cells` is finer than it. `cubic` leaves no creases along its cells.
+        upsampling: Upsampling = Upsampling::Linear;
         /// Smooths away the steps of a file whose heights are whole numbers, as those of an 8-bit PNG are.
         deterrace: bool = false;
         /// How to read the file, where it does not say so itself.
@@ -150,4 +156,8 @@ shaped_settings! {
         /// Where it acts, from 0 for not at all to 1 for fully.
         mask: Field = Field::uniform(1.0) => range(0.0, 1.0);
     } {}
+}
+
+shaped_settings! {
+    struct GeneratorSettings {} {}
 }

@@ -173,9 +173,9 @@ impl System for Erosion {
         if table(previous).hardness == settings.hardness {
             return Ok(());
         }
-        let hardness = setup.inputs.field::<ErosionSettings>(state.grid(), "erosion.hardness", &settings.hardness)?;
+        let hardness = initial::hardness(state, &settings, &mut setup.inputs)?;
         let mut ground = state.fields.read::<Ground>()?;
-        ground.iter_mut().enumerate().for_each(|(index, cell)| cell.hardness = hardness.at(index));
+        ground.iter_mut().zip(hardness).for_each(|(cell, hardness)| cell.hardness = hardness);
         state.fields.write(&ground)
     }
 

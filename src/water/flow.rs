@@ -58,7 +58,7 @@ impl System for Flow {
                 Sediment::needed_if(true),
                 MaxDepth::needed_if(true),
                 MeanDepth::needed_if(true),
-                Roughness::needed_if(water_settings(config).manning.file.is_some()),
+                Roughness::needed_if(water_settings(config).manning.varies()),
             ],
             cadence: Cadence::Steps(1),
             private_bytes_per_cell: Forcing::BYTES_PER_CELL + ActiveCells::BYTES_PER_CELL,

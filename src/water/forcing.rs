@@ -74,7 +74,7 @@ pub(super) struct Forcing {
 
 /// The settings that a `Forcing` is built from. Uniform friction is not among them, so its slider rebuilds nothing.
 pub(super) fn dependencies(settings: &WaterSettings) -> impl PartialEq + '_ {
-    (settings.manning.file.is_some().then_some(&settings.manning), &settings.edges, &settings.sources)
+    (settings.manning.varies().then_some(&settings.manning), &settings.edges, &settings.sources)
 }
 
 impl Forcing {
@@ -95,7 +95,7 @@ impl Forcing {
             varies: false,
             peak_edge_depth: 0.0,
         };
-        if settings.manning.file.is_some() {
+        if settings.manning.varies() {
             let manning = inputs.field::<WaterSettings>(grid, "water.manning", &settings.manning)?;
             state.fields.write(&face_roughness(grid, &manning, settings.edges.wraps()))?;
         }
@@ -132,7 +132,7 @@ impl Forcing {
         let evaporation = (settings.evaporation * MM_PER_HOUR) as f32;
         let forcing = |([column, row], ground): ([u32; 2], &f32)| {
             let texel = (row as usize + 1) * pitch + column as usize + 1;
-            let friction = if settings.manning.file.is_some() { roughness[texel].east } else { 1.0 };
+            let friction = if settings.manning.varies() { roughness[texel].east } else { 1.0 };
             let [columns, rows] = heights.size;
             let pattern = rain_pattern.at(row as usize * columns as usize + column as usize);
             let ghosts = [
@@ -179,7 +179,7 @@ pub(super) fn manning_squared(settings: &WaterSettings) -> f32 {
 
 /// A uniform field's value, or 1 for a raster, whose values already include the scene's scale.
 fn uniform_factor(field: &Field) -> f64 {
-    if field.file.is_some() { 1.0 } else { field.scale }
+    if field.varies() { 1.0 } else { field.scale }
 }
 
 /// The roughness of every cell and ghost cell, from Manning's n in each cell.

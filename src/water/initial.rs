@@ -4,7 +4,7 @@ use super::erosion::tangent;
 use super::flow::MaxDepth;
 use super::{ErosionSettings, WaterSettings};
 use crate::error::Result;
-use crate::fields::{Geology, Grid, Ground, Inputs, MeanDepth, SurfaceWater, WALL};
+use crate::fields::{Geology, Grid, Ground, Inputs, MeanDepth, PROTECTED, SurfaceWater, WALL};
 use crate::raster::{Raster, cell_count, cells};
 use crate::system::State;
 
@@ -18,7 +18,7 @@ pub(super) fn fill_ground(state: &State, settings: &ErosionSettings, inputs: &mu
     let grid = state.grid();
     let geology = if state.fields.has::<Geology>() { state.fields.read::<Geology>()? } else { Vec::new() };
     let soil = inputs.field::<ErosionSettings>(grid, "erosion.soil", &settings.soil)?;
-    let hardness = inputs.field::<ErosionSettings>(grid, "erosion.hardness", &settings.hardness)?;
+    let hardness = hardness(state, settings, inputs)?;
     let mut base = state.terrain.heights.clone();
     base.fill_ground();
 
@@ -27,9 +27,16 @@ pub(super) fn fill_ground(state: &State, settings: &ErosionSettings, inputs: &mu
         let cover = ((1.0 - slope(grid, &base, cell) / talus) / (1.0 - THINNING_STARTS)).clamp(0.0, 1.0);
         let deposit = geology.get(index).map_or(0.0, |geology: &Geology| geology.deposit);
         let soil = (soil.at(index) + deposit) * cover;
-        Ground { base: base.values[index], change: 0.0, soil, hardness: hardness.at(index) }
+        Ground { base: base.values[index], change: 0.0, soil, hardness: hardness[index] }
     };
     state.fields.write(&cells(grid.size).enumerate().map(texel).collect::<Vec<_>>())
+}
+
+/// The hardness of each cell: the scene's, or 1 where the terrain stack protects the ground.
+pub(super) fn hardness(state: &State, settings: &ErosionSettings, inputs: &mut Inputs) -> Result<Vec<f32>> {
+    let given = inputs.field::<ErosionSettings>(state.grid(), "erosion.hardness", &settings.hardness)?;
+    let protected = state.starting_ground.footprints.values(PROTECTED, state.grid().size);
+    Ok(protected.into_iter().enumerate().map(|(index, protected)| given.at(index).max(protected)).collect())
 }
 
 /// A cell's steepest downhill gradient to any of its eight neighbours. `shaders/water/mass_wasting.wgsl` measures

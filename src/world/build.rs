@@ -1,45 +1,42 @@
-//! Building a world: generating or importing its ground, carving it, and starting the systems on it.
+//! Building a world: generating or importing its ground, carving it, applying the stack, and starting the systems on it.
 
+use std::cell::RefCell;
 use std::ops::ControlFlow;
 
-use super::{Headroom, World, kernel_choice};
+use super::{Headroom, Layer, World, kernel_choice};
 use crate::carve::Carving;
 use crate::error::{Error, ErrorKind, Result};
-use crate::fields::{CellField, Fields, Geology, Grid, Inputs};
+use crate::fields::{CellField, Fields, Geology, Grid, GroundBelow, Inputs};
 use crate::gpu::Gpu;
-use crate::planet::Planet;
+use crate::planet::{Planet, PlanetSettings};
 use crate::scene::archive::Summary;
 use crate::scene::{CameraSettings, Scene, Settings, registered_systems};
+use crate::stack::{EvolutionJob, Land, Stack, StackCache, fingerprint};
 use crate::system::{ClockState, Scheduler, Setup, State};
 use crate::terrain::{Terrain, TerrainSettings, TerrainSource};
 
-/// The state of carving between two of its iterations.
-pub(crate) struct CarvingProgress<'a> {
+/// The state of a build between two iterations of carving, or two entries of the stack.
+pub(crate) struct BuildProgress<'a> {
     gpu: &'a Gpu,
     settings: &'a Settings,
-    carving: &'a Carving,
+    /// The fraction of the work that is done.
+    pub fraction: f32,
+    carving: Option<&'a Carving>,
     georeferenced: bool,
 }
 
-/// Is called after each iteration of carving, and may cancel it.
-type Observer<'a> = &'a mut dyn FnMut(&CarvingProgress) -> ControlFlow<()>;
+/// Is called as a build goes on, and may cancel it.
+type Observer<'a> = &'a mut dyn FnMut(&BuildProgress) -> ControlFlow<()>;
 
-impl CarvingProgress<'_> {
-    /// The fraction of the work that is done.
-    pub fn fraction(&self) -> f32 {
-        self.carving.progress()
-    }
-
-    /// The cells of the multigrid level that is being carved.
-    pub fn cell_count(&self) -> usize {
-        self.carving.cell_count()
-    }
-
-    /// A world of the land so far, only to be drawn. It has the scene's look and its sea, and no running system.
-    pub fn preview(&self) -> Result<World> {
-        let (grid, heights) = self.carving.so_far()?;
+impl BuildProgress<'_> {
+    /// A world of the carving so far, only to be drawn, if it is on a level of at most `max_cells`. It has the scene's
+    /// look and its sea, and no running system.
+    pub fn preview(&self, max_cells: usize) -> Option<Result<World>> {
+        let carving = self.carving.filter(|carving| carving.cell_count() <= max_cells && !self.settings.has_stack())?;
         let scene = Scene { settings: self.settings.for_preview(), ..Scene::default() };
-        World::on_terrain(self.gpu, scene, Terrain::of(grid, heights, self.georeferenced), &[], Vec::new())
+        Some(carving.so_far().and_then(|(grid, heights)| {
+            World::on_land(self.gpu, scene, Land::bare(grid, heights), self.georeferenced, Vec::new())
+        }))
     }
 }
 
@@ -49,17 +46,17 @@ impl World {
         Self::with_progress(gpu, scene, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`new`](Self::new), and reports the fraction of the carving that is done, from 0 to 1. If `progress`
-    /// breaks, building stops with [`ErrorKind::Cancelled`]. It is never called for a scene with no `[carve]`.
+    /// Like [`new`](Self::new), and reports the fraction of the carving and the stack that is done, from 0 to 1. If
+    /// `progress` breaks, building stops with [`ErrorKind::Cancelled`]. It is never called for a scene that has neither.
     pub fn with_progress(gpu: &Gpu, scene: &Scene, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Self> {
-        Self::observed(gpu, scene, &mut |carving| progress(carving.fraction()))
+        Self::observed(gpu, scene, &StackCache::none(), &mut |build| progress(build.fraction))
     }
 
-    /// Like `with_progress`, for an observer that also wants previews of the land.
-    pub(crate) fn observed(gpu: &Gpu, scene: &Scene, observer: Observer) -> Result<Self> {
+    /// Like `with_progress`, for an observer that also wants previews of the land. It reuses what `cache` holds.
+    pub(crate) fn observed(gpu: &Gpu, scene: &Scene, cache: &StackCache, observer: Observer) -> Result<Self> {
         let built = match &scene.saved {
             Some(saved) => Self::resume(gpu, scene, saved),
-            None => Self::start(gpu, scene.clone(), observer),
+            None => Self::start(gpu, scene.clone(), cache, None, observer),
         };
         built.map_err(|error| scene.origins.locate(error))
     }
@@ -75,54 +72,105 @@ impl World {
         source.map(|source| source.grid).map_err(|error| scene.origins.locate(error))
     }
 
-    /// Makes the scene's terrain, carves it if the scene says so, and starts the systems on it.
-    fn start(gpu: &Gpu, mut scene: Scene, observer: Observer) -> Result<Self> {
+    /// A world that is only to be drawn, of the scene's land on at most `max_side` cells a side.
+    pub(crate) fn preview(gpu: &Gpu, scene: &Scene, cache: &StackCache, max_side: u32) -> Result<Self> {
+        let still = Scene { settings: scene.settings.for_preview(), ..scene.clone() };
+        let built = Self::start(gpu, still, cache, Some(max_side), &mut |_| ControlFlow::Continue(()));
+        built.map_err(|error| scene.origins.locate(error))
+    }
+
+    /// Makes the scene's terrain, applies its carving and its stack, and starts the systems on the result.
+    fn start(
+        gpu: &Gpu,
+        mut scene: Scene,
+        cache: &StackCache,
+        max_side: Option<u32>,
+        observer: Observer,
+    ) -> Result<Self> {
         let mut warnings = Vec::new();
         let settings = &scene.settings;
+        settings.check_names(&scene.origins)?;
         let mut assets = scene.assets.clone();
         let inputs = &mut Inputs::new(&mut assets, &mut warnings, false);
         // A planet in orbit gets a placeholder terrain, so that it can be timed and saved like any other world.
         let placeholder = TerrainSettings { cells: Some([2, 2]), ..Default::default() };
         let terrain = if settings.is_on_land() { &settings.terrain } else { &placeholder };
         let mut source = TerrainSource::new(gpu, terrain, settings.seed, inputs)?;
-        Self::check_memory(gpu, &scene, &source.grid, Headroom::default())?;
+        let coarser = max_side.filter(|side| *side < source.grid.size[0].max(source.grid.size[1]));
+        let grid = coarser.map_or_else(|| source.grid.clone(), |side| source.grid.spanned_by(side));
+        Self::check_memory(gpu, &scene, &grid, Headroom::default())?;
         use_planet_site(gpu, settings, &mut source, inputs)?;
-        let grid = source.grid.clone();
+
         let georeferenced = inputs.georeferenced;
-        let uncarved = &mut |grid: &Grid, inputs: &mut Inputs| source.heights(gpu, grid, inputs);
-        let (heights, geology) = match settings.carve() {
-            None => (uncarved(&grid, inputs)?, Vec::new()),
-            Some(carve) => {
-                let sea = settings.sea_level();
-                let mut carving = Carving::new(gpu, carve, settings.seed, sea, &grid, uncarved, inputs)?;
-                while carving.advance()? {
-                    if observer(&CarvingProgress { gpu, settings, carving: &carving, georeferenced }).is_break() {
-                        return Err(Error::of_kind(ErrorKind::Cancelled, "carving was cancelled"));
-                    }
-                }
-                carving.finish()?
-            }
+        let observer = RefCell::new(observer);
+        let report = |fraction: f32, carving: Option<&Carving>| match observer.borrow_mut()(&BuildProgress {
+            gpu,
+            settings,
+            fraction,
+            carving,
+            georeferenced,
+        }) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => Err(Error::of_kind(ErrorKind::Cancelled, "carving was cancelled")),
+        };
+        // `[carve]` and the stack each take half of the progress, if the scene has both.
+        let carve_share = if settings.has_stack() { 0.5 * f32::from(settings.carve().is_some()) } else { 1.0 };
+        let base = |inputs: &mut Inputs| {
+            carved(gpu, settings, &source, &grid, inputs, &|carving| {
+                report(carve_share * carving.progress(), Some(carving))
+            })
+        };
+        let land = if settings.has_stack() {
+            let stack = Stack {
+                gpu,
+                grid: &grid,
+                entries: &settings.stack,
+                seed: settings.seed,
+                sea_level: settings.sea_level(),
+                cache,
+                evolve: Self::evolved,
+                report: &|fraction| report(carve_share + (1.0 - carve_share) * fraction, None),
+            };
+            let planet = settings.planet.clone().map(|planet| PlanetSettings { view: Default::default(), ..planet });
+            let mut below =
+                Settings { terrain: terrain.clone(), carve: settings.carve.clone(), planet, ..Default::default() };
+            stack.build(fingerprint(&mut below, inputs), &base, inputs)?
+        } else {
+            base(inputs)?
         };
         drop(source);
         scene.assets = assets;
-        Self::on_terrain(gpu, scene, Terrain::of(grid, heights, georeferenced), &geology, warnings)
+        Self::on_land(gpu, scene, land, georeferenced, warnings)
     }
 
-    /// Starts the scene's systems on a finished terrain. `geology` is empty unless that terrain was carved.
-    fn on_terrain(
-        gpu: &Gpu,
-        scene: Scene,
-        terrain: Terrain,
-        geology: &[Geology],
-        warnings: Vec<String>,
-    ) -> Result<Self> {
-        let mut world = Self::unconfigured(gpu, scene, terrain, None, warnings)?;
+    /// Evolves some land in a world of its own, for an `evolve` entry of the stack.
+    fn evolved(gpu: &Gpu, land: Land, job: EvolutionJob) -> Result<Land> {
+        let EvolutionJob { settings, years, seed, assets, report } = job;
+        let settings = Settings { seed, evolution: Some(settings), ..Default::default() };
+        let mut world = Self::on_land(gpu, Scene { settings, assets, ..Scene::default() }, land, false, Vec::new())?;
+        let mut reported = Ok(());
+        world.run_until(world.goal_after_years(years)?, |world| {
+            reported = report((world.years() / years.max(1e-9)) as f32);
+            if reported.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        reported?;
+        let geology = if world.fields().has::<Geology>() { world.fields().read()? } else { Vec::new() };
+        Ok(Land { geology, ..Land::bare(world.grid().clone(), world.layer(Layer::Height)?) })
+    }
+
+    /// Starts the scene's systems on finished land.
+    fn on_land(gpu: &Gpu, scene: Scene, land: Land, georeferenced: bool, warnings: Vec<String>) -> Result<Self> {
+        let Land { grid, heights, geology, footprints } = land;
+        let ground = GroundBelow::new(&grid, heights.clone(), footprints, &scene.settings.footprint_names());
+        let mut world =
+            Self::unconfigured(gpu, scene, Terrain::of(grid, heights, georeferenced), ground, None, warnings)?;
         let Self { scene, state, scheduler, warnings, .. } = &mut world;
         if !geology.is_empty() {
             state.fields.set_allocated(&Geology::SPEC, true);
-            state.fields.write(geology)?;
+            state.fields.write(&geology)?;
         }
-        let inputs = Inputs::new(&mut scene.assets, warnings, state.terrain.georeferenced);
+        drop(geology);
+        let inputs = state.inputs(&mut scene.assets, warnings);
         scheduler.configure(state, Setup::start(inputs))?;
         world.initial_storage = world.state.storage_totals()?;
         Ok(world)
@@ -134,6 +182,7 @@ impl World {
         gpu: &Gpu,
         scene: Scene,
         terrain: Terrain,
+        starting_ground: GroundBelow,
         saved: Option<&Summary>,
         warnings: Vec<String>,
     ) -> Result<Self> {
@@ -143,7 +192,7 @@ impl World {
         let saved_kernel = saved.and_then(|saved| saved.kernel.as_ref());
         let kernel = kernel_choice::choose(gpu, &terrain.grid, &scene.settings, saved_kernel);
         let clock = saved.map_or_else(ClockState::default, |saved| saved.clock);
-        let state = State::new(gpu, kernel, config, terrain, fields, clock)?;
+        let state = State::new(gpu, kernel, config, terrain, starting_ground.into(), fields, clock)?;
         Ok(Self {
             scene,
             state,
@@ -155,6 +204,25 @@ impl World {
             warnings,
         })
     }
+}
+
+/// The ground of `[terrain]` on a grid, with `[carve]` applied if the scene has it.
+fn carved(
+    gpu: &Gpu,
+    settings: &Settings,
+    source: &TerrainSource,
+    grid: &Grid,
+    inputs: &mut Inputs,
+    report: &dyn Fn(&Carving) -> Result<()>,
+) -> Result<Land> {
+    let uncarved = &mut |grid: &Grid, inputs: &mut Inputs| source.heights(gpu, grid, inputs);
+    let Some(carve) = settings.carve() else { return Ok(Land::bare(grid.clone(), uncarved(grid, inputs)?)) };
+    let mut carving = Carving::new(gpu, carve, settings.seed, settings.sea_level(), grid, uncarved, inputs)?;
+    while carving.advance()? {
+        report(&carving)?;
+    }
+    let (heights, geology) = carving.finish()?;
+    Ok(Land { geology, ..Land::bare(grid.clone(), heights) })
 }
 
 /// Makes the ground of `planet.site` the terrain, if the scene has one, and warns of keys that a planet overrides.

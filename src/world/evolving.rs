@@ -7,7 +7,7 @@ use super::stepping::{MAX_FRAMES_IN_FLIGHT, Observer, PROGRESS_INTERVAL};
 use super::{Goal, World};
 use crate::error::{Result, bail};
 use crate::evolution::Evolution;
-use crate::fields::{CellField, Ground, Inputs, Sculpted};
+use crate::fields::{CellField, Ground, Sculpted};
 use crate::terrain::Terrain;
 
 impl World {
@@ -92,7 +92,7 @@ impl World {
         if self.state.fields.set_allocated(&Sculpted::SPEC, false).is_some() {
             self.state.fields.set_allocated(&Sculpted::SPEC, true);
         }
-        let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, self.state.terrain.georeferenced);
+        let mut inputs = self.state.inputs(&mut self.scene.assets, &mut self.warnings);
         self.scheduler.adopt_terrain(&mut self.state, &mut inputs)
     }
 
@@ -112,7 +112,7 @@ impl World {
         if !self.state.geological_clock.is_water_routed {
             return Ok(());
         }
-        let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, self.state.terrain.georeferenced);
+        let mut inputs = self.state.inputs(&mut self.scene.assets, &mut self.warnings);
         self.scheduler.resume_hydraulics(&mut self.state, &mut inputs)
     }
 

@@ -39,8 +39,11 @@ impl World {
 
 /// The GPU memory that each cell takes before it is drawn, from the systems' declarations.
 pub(super) fn bytes_per_cell(settings: &Settings) -> u64 {
-    let geology =
-        if settings.carve().is_some() || settings.evolution().is_some() { Geology::SPEC.bytes_per_cell() } else { 0 };
+    let geology = if settings.carve().is_some() || settings.evolution().is_some() || settings.has_stack() {
+        Geology::SPEC.bytes_per_cell()
+    } else {
+        0
+    };
     geology + Scheduler::new(registered_systems()).bytes_per_cell(&settings.config_without_terrain())
 }
 

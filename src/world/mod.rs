@@ -20,7 +20,7 @@ mod view;
 
 pub use balance::{Balance, MassBalance};
 pub(crate) use balance::{BalanceReadback, WaterBudget};
-pub(crate) use build::CarvingProgress;
+pub(crate) use build::BuildProgress;
 pub use edit::Brush;
 pub(crate) use edit::{Dab, LevelRule, Region, Snapshot, StrokeLevel};
 pub(crate) use keyframe::Keyframe;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use super::{Headroom, World};
 use crate::error::{Error, Result};
-use crate::fields::{CellField, Ground, Inputs, SurfaceWater, WALL};
+use crate::fields::{CellField, Ground, GroundBelow, SurfaceWater, WALL};
 use crate::gpu::{Gpu, Pending};
 use crate::raster::Raster;
 use crate::scene::Scene;
@@ -42,6 +42,7 @@ impl World {
         let fields = self.fields().saved().map(|(spec, _)| *spec).collect();
         let clock = self.state.clock.save();
         let geological_clock = self.state.geological_clock;
+        let starting_ground = Arc::clone(&self.state.starting_ground);
         let fluxes = self.fields().balance.download_totals(self.gpu());
         let systems: Vec<_> = self.scheduler.systems().filter_map(|system| system.save(&self.state)).collect();
         Pending::new(move |gpu| {
@@ -56,7 +57,9 @@ impl World {
                 kernel: Some(kernel),
             };
             let systems = systems.into_iter().map(|saved| saved.wait(gpu).map(Arc::from)).collect::<Result<_>>()?;
-            Ok(SavedWorld { summary, settings, fields, values: Vec::new(), systems })
+            let footprints = starting_ground.footprints.clone();
+            let starting_heights = (!geological_clock.is_unstarted()).then(|| starting_ground.heights.values.clone());
+            Ok(SavedWorld { summary, settings, fields, values: Vec::new(), footprints, starting_heights, systems })
         })
     }
 
@@ -67,8 +70,14 @@ impl World {
         Self::check_memory(gpu, scene, &summary.grid, Headroom::default())?;
         let terrain = Terrain::of(summary.grid.clone(), initial_heights(saved), summary.georeferenced);
         let previous = saved.settings.config(&terrain);
+        let heights = saved
+            .starting_heights
+            .clone()
+            .map_or_else(|| terrain.heights.clone(), |values| summary.grid.raster(values));
+        let ground =
+            GroundBelow::new(&summary.grid, heights, saved.footprints.clone(), &scene.settings.footprint_names());
         let scene = Scene { saved: None, ..scene.clone() };
-        let mut world = Self::unconfigured(gpu, scene, terrain, Some(summary), Vec::new())?;
+        let mut world = Self::unconfigured(gpu, scene, terrain, ground, Some(summary), Vec::new())?;
         world.initial_storage = summary.initial_storage;
 
         let Self { scene, state, scheduler, warnings, .. } = &mut world;
@@ -80,7 +89,7 @@ impl World {
         for (spec, texture) in state.fields.saved() {
             texture.write(gpu, saved.values_of(spec))?;
         }
-        let inputs = Inputs::new(&mut scene.assets, warnings, summary.georeferenced);
+        let inputs = state.inputs(&mut scene.assets, warnings);
         scheduler.configure(state, Setup::resume(inputs, &previous, &saved.systems))?;
         // A world may be saved between two batches of geological steps.
         world.adopt_evolved_land()?;

@@ -3,7 +3,7 @@
 use super::World;
 use crate::aggregation::Aggregation;
 use crate::error::{Result, bail};
-use crate::fields::{Assets, Inputs};
+use crate::fields::Assets;
 use crate::gpu::Profiler;
 use crate::raster::Raster;
 use crate::scene::{Scene, Settings};
@@ -54,9 +54,11 @@ impl World {
         if settings.is_on_land() != self.settings().is_on_land() {
             return Ok(());
         }
+        // A world that is saved must open again, so it never holds a name that its scene lacks.
+        settings.check_names(&self.scene.origins)?;
         let config = settings.config(self.terrain());
         let previous = std::mem::replace(&mut self.state.config, config);
-        let inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, self.state.terrain.georeferenced);
+        let inputs = self.state.inputs(&mut self.scene.assets, &mut self.warnings);
         self.scheduler.configure(&mut self.state, Setup::change(inputs, &previous))?;
         self.scene.settings = settings.clone();
         Ok(())

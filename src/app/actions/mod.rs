@@ -251,7 +251,7 @@ fn use_chosen_file(session: &mut Session, path: PathBuf) -> Result<()> {
 fn import_field(session: &mut Session, key: &str, path: &Path, scale: f64) -> Result<()> {
     let file = Some(session.world.assets_mut().load(path)?);
     if let Some(Slot::Field(field)) = entry_at(&mut session.draft, key).map(|entry| entry.slot) {
-        *field = Field { scale, file, ..field.clone() };
+        *field = Field { scale, file, expression: None, ..field.clone() };
     }
     Ok(())
 }

@@ -10,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::{QualitySettings, Renderer};
 use crate::scene::{Scene, Settings};
-use crate::world::{CarvingProgress, World};
+use crate::world::{BuildProgress, World};
 
 /// The least time between two previews of the carving, which is the erosion that shapes the starting terrain. A slow
 /// preview waits longer for the next.
@@ -62,12 +62,11 @@ impl Builder {
         let (sender, events) = channel();
         let work = move || {
             let mut preview_at = Instant::now();
-            let mut observer = |carving: &CarvingProgress| {
+            let mut observer = |carving: &BuildProgress| {
                 let began = Instant::now();
                 // A preview that fails is skipped: what is wrong will fail the world too, and be reported then.
                 if began >= preview_at
-                    && carving.cell_count() <= MAX_PREVIEW_CELLS
-                    && let Ok(preview) = carving.preview()
+                    && let Some(Ok(preview)) = carving.preview(MAX_PREVIEW_CELLS)
                 {
                     drop(sender.send(BuildEvent::Preview(Box::new(preview))));
                     // Waiting four times as long as a preview took keeps previews under a fifth of the build's time.
@@ -75,7 +74,7 @@ impl Builder {
                 }
                 // Sending fails once the receiver has been dropped, which is how the build is cancelled.
                 sender
-                    .send(BuildEvent::Progress(carving.fraction()))
+                    .send(BuildEvent::Progress(carving.fraction))
                     .map_or(ControlFlow::Break(()), ControlFlow::Continue)
             };
             let built = build(&gpu, &scene, &qualities, &mut observer);
@@ -106,13 +105,13 @@ fn build(
     gpu: &Gpu,
     scene: &Scene,
     qualities: &[QualitySettings],
-    observer: &mut dyn FnMut(&CarvingProgress) -> ControlFlow<()>,
+    observer: &mut dyn FnMut(&BuildProgress) -> ControlFlow<()>,
 ) -> Result<(World, Option<Renderer>)> {
     Renderer::check_scene(gpu, scene)?;
     let world = std::thread::scope(|scope| {
         // A kernel that fails to compile is reported when it is first run, and so is a picture that fails.
         scope.spawn(|| gpu.precompile(&LIVE_KERNELS).ok());
-        World::observed(gpu, scene, observer)
+        World::observed(gpu, scene, &crate::stack::StackCache::none(), observer)
     })?;
     world.compile_steps()?;
     world.warm_up()?;

@@ -169,8 +169,7 @@ impl SpeciesTable {
         let old_density = |species: &SpeciesSettings| {
             let index = previous.index_of(&species.name)?;
             let old = &previous.settings.species[index].density;
-            (*old != species.density && (old.file.is_some() || species.density.file.is_some()))
-                .then(|| &previous.densities[index])
+            (*old != species.density && (old.varies() || species.density.varies())).then(|| &previous.densities[index])
         };
         let old: Vec<_> = self.settings.species.iter().map(old_density).collect();
         let is_repainted = |plant: &Plant| {

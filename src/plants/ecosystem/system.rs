@@ -186,7 +186,8 @@ impl Ecosystem {
     /// ecosystem. Meshes that `previous` has already grown are reused.
     pub fn scenery(state: &State, previous: Option<&Self>) -> Result<Self> {
         let settings = EcosystemSettings { years: Some(0), ..Default::default() };
-        let inputs = &mut Inputs { assets: &mut Default::default(), warnings: &mut Vec::new(), georeferenced: false };
+        let (mut assets, mut warnings) = Default::default();
+        let inputs = &mut state.inputs(&mut assets, &mut warnings);
         let seed = state.config.environment.site.seed;
         let previous = previous.map(|previous| &previous.species);
         let species = SpeciesTable::new(&state.gpu, &settings, seed, state.grid(), inputs, previous)?;

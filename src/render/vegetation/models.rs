@@ -163,7 +163,8 @@ fn upload(gpu: &Gpu, label: &str, size: [u32; 2], layers: Vec<&MipLevels>) -> Te
 /// Grows and packs the grass and the flowers that are scattered around the eye.
 fn pack_ground_cover(gpu: &Gpu) -> Result<Vec<Arc<Vec<PackedModel>>>> {
     let grow = |species: Option<SpeciesSettings>| {
-        let inputs = &mut Inputs { assets: &mut Default::default(), warnings: &mut Vec::new(), georeferenced: false };
+        let (mut assets, mut warnings) = Default::default();
+        let inputs = &mut Inputs::new(&mut assets, &mut warnings, false);
         species.unwrap_or_default().specimens(gpu, inputs)
     };
     let daisies = grow(SpeciesSettings::from_library("daisy"))?;

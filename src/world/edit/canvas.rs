@@ -4,7 +4,7 @@
 use super::Dab;
 use crate::error::{Error, Result};
 use crate::evolution::Evolution;
-use crate::fields::{Inputs, Values};
+use crate::fields::Values;
 use crate::gpu::{Commands, Texture};
 use crate::raster::Raster;
 use crate::scene::Settings;
@@ -46,7 +46,7 @@ impl World {
         table_at(&mut settings, key.rsplit_once('.').unwrap_or_default().0).into_iter().for_each(|table| table.reset());
         let default = field_at(&mut settings, key)?.1.scale as f32;
         let grid = &self.state.fields.grid;
-        let mut inputs = Inputs::new(&mut self.scene.assets, &mut self.warnings, self.state.terrain.georeferenced);
+        let mut inputs = self.state.inputs(&mut self.scene.assets, &mut self.warnings);
         let mut values = match inputs.declared_field(grid, key, &field, (spec, default))? {
             Values::Uniform(value) => vec![value; grid.cell_count()],
             Values::Cells(values) => values,
@@ -77,7 +77,8 @@ impl World {
     pub(crate) fn store_canvas(&mut self) -> Result<()> {
         let Some(Canvas { key, texture, field, follow, .. }) = &mut self.canvas else { return Ok(()) };
         let raster = Raster::new(texture.size(), texture.read(&self.state.gpu)?);
-        *field = Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?), ..field.clone() };
+        *field =
+            Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?), expression: None, ..field.clone() };
         *follow = follow.map(|_| 0.0);
         Ok(())
     }

@@ -82,9 +82,9 @@ fn assert_conserved(world: &World, case: &str) {
         let values = texture.read::<f32>(world.gpu()).unwrap();
         assert!(values.iter().all(|value| value.is_finite()), "{case}: {name} is not finite");
         // This is the channel that cannot be negative: the ground's soil, the water's depth, or any other field's
-        // first. Brushes may lower the ground, so `sculpted` has none.
+        // first. Brushes, erosion and subsidence may lower the ground, so the fields that record those have none.
         let amount = match name {
-            "sculpted" => continue,
+            "sculpted" | "scour" | "rock_column" => continue,
             "ground" => 2,
             "water" => 1,
             _ => 0,

@@ -180,13 +180,13 @@ impl Session {
 /// the old table stays, switched off.
 fn with_painted_fields(wanted: Option<CarveSettings>, old: Option<CarveSettings>) -> Option<CarveSettings> {
     let is_painted =
-        |old: &CarveSettings| [&old.uplift, &old.erodibility, &old.rain].iter().any(|field| field.file.is_some());
+        |old: &CarveSettings| [&old.uplift, &old.erodibility, &old.rain].iter().any(|field| field.varies());
     let Some(old) = old.filter(is_painted) else { return wanted };
     let Some(mut carve) = wanted else { return Some(CarveSettings { enabled: false, ..old }) };
     for (field, painted) in
         [(&mut carve.uplift, old.uplift), (&mut carve.erodibility, old.erodibility), (&mut carve.rain, old.rain)]
     {
-        if painted.file.is_some() {
+        if painted.varies() {
             *field = painted;
         }
     }

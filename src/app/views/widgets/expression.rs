@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, setting: &mut dyn Optional, check: Check, label:
     let kept = ui.data(|data| data.get_temp::<(String, String)>(id)).filter(|(over, _)| *over == running);
     let mut typed = kept.map_or(running.clone(), |(_, typed)| typed);
 
-    let mistake_in = |text: &str| check(text).err().filter(|_| !text.trim().is_empty());
+    let mistake_in = |text: &str| check(text, &[]).err().filter(|_| !text.trim().is_empty());
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
         let mut job = underlined(ui, text.as_str(), mistake_in(text.as_str()));
         job.wrap.max_width = width;

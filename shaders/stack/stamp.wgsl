@@ -1,0 +1,21 @@
+// Draws a picture of heights as a shape.
+
+#import stack/shape
+
+@group(0) @binding(auto) var picture: texture_2d<f32>;
+// The fraction of the radius over which it fades out.
+@group(0) @binding(auto) var<storage> edge: f32;
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    let cell = cell_of(id);
+    if !is_cell(cell) {
+        return;
+    }
+    let local = local_place(cell);
+    let inward = saturate((1.0 - abs(local)) / max(edge, 1e-6));
+    // Measuring both axes together rounds the corners, where a crease would show.
+    let covered = smoothstep(0.0, 1.0, 1.0 - length(1.0 - inward));
+    let height = bicubic(picture, (0.5 + 0.5 * local) * vec2f(textureDimensions(picture)));
+    store_shape(cell, shape.height * height * covered, covered, covered);
+}

@@ -1,0 +1,65 @@
+//! The names of the terrain stack's entries, and the expressions that read their footprints.
+
+use super::Settings;
+use crate::error::Result;
+use crate::expr::Expression;
+use crate::fields::{PROTECTED, check_field_expression};
+use crate::settings::{Entry, Field, Origins, Setting, Slot, Spec, Table, visit};
+use crate::stack::{check_name, footprint_names};
+use crate::surface::INPUTS;
+
+impl Settings {
+    /// The footprints that the systems' fields and the surface rules may read.
+    pub fn footprint_names(&self) -> Vec<&str> {
+        footprint_names(&self.stack)
+    }
+
+    /// The footprints that the surface rules and the overlay do read, after `protected`, which plants always need.
+    pub fn footprints_in_rules(&self) -> Vec<String> {
+        let names = [INPUTS, &self.footprint_names()].concat();
+        let types = self.surface().into_iter().flat_map(|surface| &surface.types);
+        let texts = types.flat_map(|kind| &kind.expression).chain(&self.picture.overlay);
+        let mut read = vec![PROTECTED.to_owned()];
+        for expression in texts.filter_map(|text| Expression::parse(text, &names).ok()) {
+            for name in expression.inputs().filter(|input| *input >= INPUTS.len()).map(|input| names[input].to_owned())
+            {
+                read.extend((!read.contains(&name)).then_some(name));
+            }
+        }
+        read
+    }
+
+    /// Refuses an entry's name that an expression could not use, and an expression that is invalid or that reads an
+    /// entry which does not come before it.
+    pub fn check_names(&self, origins: &Origins) -> Result<()> {
+        let mut settings = self.clone();
+        let mut first_error = None;
+        let mut check = |key: &str, spec: &Spec, slot: Slot, footprints: &[&str]| {
+            visit(key, spec, slot, &mut |key, spec, slot| {
+                let (text, checked) = match (slot, spec.check) {
+                    (Slot::Text(text), Some(check)) => (&*text, check(text, footprints)),
+                    (Slot::Field(Field { expression: Some(text), .. }), _) => {
+                        (&*text, check_field_expression(text, footprints))
+                    }
+                    _ => return,
+                };
+                if let Err(mistake) = checked {
+                    first_error.get_or_insert_with(|| origins.locate_within(key, text, &mistake));
+                }
+            })
+        };
+        for (index, mut entry) in std::mem::take(&mut settings.stack).into_iter().enumerate() {
+            let (key, earlier) = (format!("stack.{index}"), footprint_names(&self.stack[..index]));
+            if let Err(mistake) = check_name(entry.name(), &earlier) {
+                return Err(origins.locate_within(&format!("{key}.name"), entry.name(), &mistake));
+            }
+            check(&key, &Spec::new("", ""), entry.slot(), &earlier);
+        }
+        let all = self.footprint_names();
+        for Entry { spec, slot } in settings.entries() {
+            let is_below_stack = ["terrain", "carve"].contains(&spec.name);
+            check(spec.name, &spec, slot, if is_below_stack { &[] } else { &all });
+        }
+        first_error.map_or(Ok(()), Err)
+    }
+}

@@ -19,11 +19,9 @@ fn overlay_color(map_pos: vec2f) -> vec3f {
         vec2f(overlay_cell(cell + SOUTH), overlay_cell(cell + 1)),
         fract(point.y),
     );
-    let ramp_position = 4.0
-        * saturate(
-            (mix(sides.x, sides.y, fract(point.x)) - view.overlay_min)
-                / (view.overlay_max - view.overlay_min),
-        );
+    let values = vec3f(mix(sides.x, sides.y, fract(point.x)), view.overlay_min, view.overlay_max);
+    let scaled = select(values, log2(max(values, vec3f(1e-30))), view.overlay_is_logarithmic != 0u);
+    let ramp_position = 4.0 * saturate((scaled.x - scaled.y) / (scaled.z - scaled.y));
     let stop = min(u32(ramp_position), 3u);
     return mix(view.overlay_ramp[stop].rgb, view.overlay_ramp[stop + 1u].rgb, ramp_position - f32(stop));
 }

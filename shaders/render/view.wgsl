@@ -63,6 +63,8 @@ struct View {
     overlay_ramp: array<vec4f, 5>,
     // The greatest depth of suspended sediment for each metre of water.
     max_concentration: f32,
+    // 1 if the overlay's ramp is even in the logarithm of its value.
+    overlay_is_logarithmic: u32,
     // The width of contour lines, in drawn pixels.
     line_width: f32,
     // The position of the tile's first pixel in the whole picture.

@@ -8,6 +8,8 @@ struct RiverParams {
     depth: f32,
     // 1 for a river, which is embanked where the ground beside it is too low, and 0 for a pad's outfall.
     has_banks: u32,
+    // 1 if the banks close around its first point, and 0 if it takes its water from a lake there.
+    has_spring: u32,
 }
 
 @group(0) @binding(auto) var<storage> river: RiverParams;
@@ -32,7 +34,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let highest = bed.height + section + earthwork_rise(beyond, CUT_SLOPE);
     let lowest = bed.height + section - earthwork_rise(max(beyond - cell_side(), 0.0), FILL_SLOPE);
     // The banks end before the mouth, which they would otherwise close.
-    let banked = f32(river.has_banks) * smoothstep(half_width, 4.0 * half_width, spline_length() - bed.along);
+    let to_opening = min(spline_length() - bed.along, select(bed.along, FAR, river.has_spring != 0u));
+    let banked = f32(river.has_banks) * smoothstep(half_width, 4.0 * half_width, to_opening);
     let ground = textureLoad(heights, cell).x;
     textureStore(heights, cell, vec4f(min(ground + banked * max(lowest - ground, 0.0), highest)));
 

@@ -41,7 +41,7 @@ impl Screen {
         config.present_mode = wgpu::PresentMode::AutoVsync;
 
         let context = egui::Context::default();
-        context.set_theme(egui::Theme::Dark);
+        super::views::apply_theme(&context);
         let max_side = Some(gpu.max_texture_side() as usize);
         let input = egui_winit::State::new(
             context,

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Engine, Export, Layout};
+use super::{Engine, Export, Layout, paths};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::gpu::Gpu;
@@ -10,7 +10,10 @@ use crate::scene::Scene;
 use crate::world::World;
 
 /// The stems of the images that every game engine and Blender get.
-const IMAGES: [&str; 9] = ["color", "normal", "flow", "wear", "deposit", "snow", "water", "water_depth", "holes"];
+const IMAGES: [&str; 10] =
+    ["color", "normal", "flow", "flow_map", "wear", "deposit", "snow", "water", "water_depth", "holes"];
+/// The stems of the masks that every program gets, beside those that start with `mask_`.
+const RELIEF_MASKS: [&str; 4] = ["slope", "curvature", "occlusion", "rivers"];
 /// The stems of the rasters that a GIS gets beside the layers of a run.
 const GIS_RASTERS: [&str; 5] = ["height", "flow", "total_wear", "total_deposit", "snow_cover"];
 
@@ -64,7 +67,13 @@ impl Export {
         let stem = if self.tiles == [1; 2] { Some(stem) } else { stem.rsplit_once("_x").map(|(stem, _)| stem) };
         let stem = stem.unwrap_or_default();
         let is_splat = stem.strip_prefix("splat").is_some_and(|index| index.parse::<u8>().is_ok());
+        let is_mask = RELIEF_MASKS.contains(&stem)
+            || layers.iter().any(|layer| layer.starts_with("mask_") && layer.to_lowercase() == stem);
+        let is_gis = self.engine == Engine::Gis;
         match (self.engine, extension) {
+            (_, "json") => name == paths::FILE,
+            _ if is_mask => extension == if is_gis { "tif" } else { "png" },
+            _ if stem == "water_surface" => extension == if is_gis { "tif" } else { "exr" },
             (_, "csv") => name == "plants.csv" && self.most_plants != Some(0),
             (Engine::Gis, "tif") => GIS_RASTERS.contains(&stem) || layers.contains(&stem) || stem.starts_with("layer_"),
             (Engine::Gis, _) => false,
@@ -82,10 +91,10 @@ fn check_space(layout: &Layout, folder: &Path) -> Result<()> {
     // The bytes that a sample takes in all of an export's files, for `alpine` with one sample to a cell. Smoother land
     // compresses better, and a GIS gets fewer rasters from a scene with fewer systems.
     let bytes_per_sample = match layout.engine {
-        Engine::Unreal | Engine::Unity => 20.0,
-        Engine::Godot => 24.0,
-        Engine::Blender => 100.0,
-        Engine::Gis => 88.0,
+        Engine::Unreal | Engine::Unity => 32.0,
+        Engine::Godot => 36.0,
+        Engine::Blender => 112.0,
+        Engine::Gis => 108.0,
     };
     let needed = bytes_per_sample * layout.whole().map(f64::from).iter().product::<f64>();
     match files::free_bytes(folder).map(|free| free as f64).filter(|free| *free < needed) {

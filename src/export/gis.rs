@@ -22,7 +22,7 @@ pub(super) fn write(
 ) -> Result<()> {
     let terrain = &world.terrain().heights;
     let mut written = Vec::new();
-    let rasters = world.output_layers().len() + land.masks.len() + land.splat_layers.len();
+    let rasters = world.output_layers().len() + land.masks.len() + land.splat_layers.len() + 1;
     let mut write = |name: &str, raster: Raster| {
         let mut raster = Raster { nodata: terrain.nodata, ..raster.resampled(terrain.size) };
         raster
@@ -51,6 +51,7 @@ pub(super) fn write(
         };
         write(name, mask.values.clone())?;
     }
+    land.water.iter().try_for_each(|water| write("water_surface", water.surface.clone()))?;
     let total =
         |cell: usize| land.splat_layers.iter().map(|splat| f32::from(splat.weights[cell])).sum::<f32>().max(1.0);
     for splat in &land.splat_layers {

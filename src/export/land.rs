@@ -1,8 +1,9 @@
 //! Everything that an export reads from a world, on the world's own cells.
 
-use super::{Engine, Layout};
+use super::water_maps::WaterMaps;
+use super::{Engine, Layout, relief_masks};
 use crate::error::Result;
-use crate::fields::{Grid, Ground};
+use crate::fields::{Grid, Ground, RIVERS};
 use crate::files;
 use crate::gpu::Gpu;
 use crate::raster::{Raster, cell_count};
@@ -31,6 +32,7 @@ pub(super) struct ExportData {
     /// The terrain types that cover any ground, from the highest priority down.
     pub splat_layers: Vec<SplatLayer>,
     pub masks: Vec<Mask>,
+    pub water: Option<WaterMaps>,
 }
 
 /// One terrain type's weight over the map.
@@ -93,18 +95,35 @@ impl ExportData {
         let snow = grid.raster(baker.surface.overlay.read(gpu)?);
         // Snow follows gullies of one cell, and in an image a diagonal one would be a checkerboard.
         let snow = if layout.engine == Engine::Gis { snow } else { snow.without_checkerboard() };
+        let water_maps = WaterMaps::of(world, &heights, &water)?;
+        let areas = drainage(&grid, &heights, FLOW_CELLS);
+        let sea_level = world.settings().sea_level().map_or(f32::MIN, |level| level as f32);
+        let drawn = world.footprints().values(RIVERS, grid.size);
+        let rivers = relief_masks::rivers(&grid, &areas, &drawn, |index| heights.values[index] < sea_level);
         let masks = [
-            ("flow", "m²", drainage(&grid, &heights, FLOW_CELLS)),
+            ("flow", "m²", areas),
             ("wear", "m", wear),
             ("deposit", "m", deposit),
             ("snow", "share", snow),
             ("water", "m", shallows),
             ("water_depth", "m", water),
+            ("slope", "degrees", relief_masks::slope(&grid, &heights)),
+            ("curvature", "change of slope", relief_masks::curvature(&grid, &heights)),
+            ("occlusion", "share", relief_masks::occlusion(&grid, &heights)),
+            ("rivers", "share", rivers),
         ];
         let has_holes = walls.values.contains(&1.0) || layout.is_padded();
         let masks = masks.into_iter().chain(has_holes.then_some(("holes", "share", walls)));
-        let masks = masks.map(|(name, unit, values)| Mask { name, unit, values }).collect();
-        Ok(Self { gpu: gpu.clone(), grid, heights, range, baker, splat_layers, masks })
+        let mut masks: Vec<_> = masks.map(|(name, unit, values)| Mask { name, unit, values }).collect();
+        // A GIS gets the footprints among the layers.
+        for name in
+            world.output_layers().into_iter().filter(|name| name.starts_with("mask_") && layout.engine != Engine::Gis)
+        {
+            let mut values = world.layer_named(name)?;
+            values.map(|value| value.max(0.0));
+            masks.push(Mask { name, unit: "share", values });
+        }
+        Ok(Self { gpu: gpu.clone(), grid, heights, range, baker, splat_layers, masks, water: water_maps })
     }
 
     pub fn mask(&self, name: &str) -> Option<&Raster> {

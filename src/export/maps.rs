@@ -2,12 +2,14 @@
 
 use std::path::Path;
 
-use glam::Vec3;
+use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
 
 use super::land::{ExportData, Mask, SplatLayer};
 use super::layout::Tile;
 use super::manifest::height_file;
+use super::relief_masks::usual_curvature;
+use super::water_maps::{FULL_SPEED, WaterMaps};
 use super::{Engine, Layout};
 use crate::error::Result;
 use crate::files;
@@ -40,6 +42,7 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
         report(0).and_then(|()| writer.heights())?;
         report(1).and_then(|()| writer.surface())?;
         report(2).and_then(|()| writer.normals())?;
+        land.water.iter().try_for_each(|water| writer.water(water))?;
         for (stage, (mask, (fractions, _))) in (3..).zip(land.masks.iter().zip(&scaled)) {
             report(stage)?;
             let fractions =
@@ -56,6 +59,11 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
     manifest["normal_file"] = file("normal").into();
     manifest["normal_green"] =
         if layout.engine == Engine::Unreal { "south (DirectX)" } else { "north (OpenGL)" }.into();
+    if land.water.is_some() {
+        manifest["water_surface_file"] = file("water_surface").replace(".png", ".exr").into();
+        manifest["flow_map"] =
+            json!({ "file": file("flow_map"), "full_speed": FULL_SPEED, "green": manifest["normal_green"] });
+    }
     let layers = land.splat_layers.iter().enumerate().map(|(index, splat)| {
         let color = value_text(splat.kind.color.clone().slot());
         let mut layer = json!({ "name": splat.kind.name, "color": color.trim_matches('"') });
@@ -84,13 +92,17 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
 fn scale(mask: &Mask) -> (Raster, Value) {
     let mut fractions = mask.values.clone();
     let is_flow = mask.name == "flow";
-    // A mask whose unit is `share` is already a fraction.
-    let [low, high] = match fractions.statistics().filter(|_| mask.unit != "share") {
-        Some(found) => [if is_flow { found.min } else { 0.0 }, found.max],
-        None => [0.0, 1.0],
+    let [low, high] = match fractions.statistics() {
+        _ if mask.name == "slope" => [0.0, 90.0],
+        _ if mask.name == "curvature" => [-1.0, 1.0].map(|sign| sign * usual_curvature(&fractions)),
+        // A mask whose unit is `share` is already a fraction.
+        Some(found) if mask.unit != "share" => [if is_flow { found.min } else { 0.0 }, found.max],
+        _ => [0.0, 1.0],
     };
-    fractions
-        .map(|value| if is_flow { (value / low).ln() / (high / low).ln().max(1e-9) } else { value / high.max(1e-9) });
+    fractions.map(|value| match is_flow {
+        true => (value / low).ln() / (high / low).ln().max(1e-9),
+        false => (value - low) / (high - low).max(1e-9),
+    });
     (
         fractions,
         json!({ "black": low, "white": high, "unit": mask.unit, "scale": if is_flow { "logarithmic" } else { "linear" } }),
@@ -135,6 +147,19 @@ impl Writer<'_> {
         }
         let raw = path.with_extension(if engine == Engine::Unreal { "r16" } else { "raw" });
         files::write(&raw, &codes.into_iter().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
+    }
+
+    /// Writes the water's surface in metres, and its velocity with red to the east and green as in the normal map.
+    fn water(&self, water: &WaterMaps) -> Result<()> {
+        let Tile { samples, suffix, .. } = &self.tile;
+        water.surface.sampled(samples).save_exr(&self.folder.join(format!("water_surface{suffix}.exr")))?;
+        let [east, north] = water.velocity.each_ref().map(|part| part.sampled(samples).values);
+        let green = if self.layout.engine == Engine::Unreal { -1.0 } else { 1.0 };
+        let code = |(east, north): (f32, f32)| {
+            let flow = (Vec2::new(east, green * north) / FULL_SPEED).clamp_length_max(1.0);
+            [flow.x, flow.y, -1.0].map(|part| (127.5 * part + 128.0) as u8)
+        };
+        self.png("flow_map", Codes::Rgb(&east.into_iter().zip(north).map(code).collect::<Vec<_>>()))
     }
 
     /// The albedo at some samples, and the weights of the export's layers, which sum to 255.

@@ -7,8 +7,11 @@ mod land;
 mod layout;
 mod manifest;
 mod maps;
+mod paths;
 mod plants;
+mod relief_masks;
 mod steps;
+mod water_maps;
 
 use std::path::Path;
 
@@ -90,6 +93,7 @@ impl Export {
             Engine::Gis => gis::write(world, &land, &layout, folder, &mut manifest)?,
             _ => maps::write(&land, &layout, folder, &mut manifest)?,
         }
+        paths::write(world, &land, &layout, folder, &mut manifest)?;
         if let Some(plants) = &plants {
             manifest["plants"] = plants.write(&layout, &land.grid, folder)?;
         }

@@ -11,6 +11,7 @@ mod tests;
 mod tokens;
 
 use operations::Operation;
+pub(crate) use tokens::renamed;
 
 use crate::settings::Diagnostic;
 

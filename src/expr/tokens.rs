@@ -80,3 +80,14 @@ fn next(rest: &str, first: char) -> (Result<Token<'_>, String>, usize) {
         None => (Err(format!("cannot have `{}`", first.escape_debug())), first.len_utf8()),
     }
 }
+
+/// An expression's text with the input `old` called `new`. Text that cannot be split into tokens stays as it is.
+pub(crate) fn renamed(text: &str, old: &str, new: &str) -> String {
+    let mut result = text.to_owned();
+    for pair in split(text).unwrap_or_default().windows(2).rev() {
+        if matches!(pair[0].0, Token::Name(name) if name.eq_ignore_ascii_case(old)) && pair[1].0 != Token::Sign("(") {
+            result.replace_range(pair[0].1.clone(), new);
+        }
+    }
+    result
+}

@@ -20,6 +20,8 @@ pub(crate) struct Legend {
     pub overlay: Overlay,
     title: String,
     pub range: [f32; 2],
+    /// Whether the ramp is even in the logarithm of the value. Both ends are then positive.
+    pub is_logarithmic: bool,
     pub ramp: [Color; 5],
 }
 
@@ -67,7 +69,8 @@ impl Legend {
         let range = [low, if low == high { low + low.abs().max(1.0) } else { high }];
         // A range that is symmetric about zero takes the diverging colours.
         let ramp = if range[0] == -range[1] { DIVERGING } else { SEQUENTIAL }.map(Color::hex);
-        Ok(Some(Self { overlay, title, range, ramp }))
+        let is_logarithmic = world.canvas().is_some_and(|canvas| canvas.spec.logarithmic) && range[0] > 0.0;
+        Ok(Some(Self { overlay, title, range, is_logarithmic, ramp }))
     }
 
     /// The rectangle that the legend covers, in the lower left corner of `picture`.
@@ -99,7 +102,10 @@ impl Legend {
         let decimals = (2.0 - (high - low).abs().log10()).clamp(0.0, 6.0) as usize;
         for (fraction, anchor) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
             let place = bar.left_bottom() + vec2(fraction * bar.width(), 3.0);
-            let value = format!("{:.decimals$}", low + fraction * (high - low));
+            let value = match self.is_logarithmic {
+                true => format!("{:.0e}", low * (high / low).powf(fraction)),
+                false => format!("{:.decimals$}", low + fraction * (high - low)),
+            };
             shapes.push(Shape::text(fonts, place, anchor, value, FontId::proportional(12.0), Color32::WHITE));
         }
         shapes

@@ -122,6 +122,7 @@ impl View {
             fog_scale_height: sky.fog_depth.map_or(0.04 * (high - lowest_air), |depth| depth as f32).max(1e-3),
             overlay_min,
             overlay_max,
+            overlay_is_logarithmic: appearance.legend.as_ref().is_some_and(|legend| legend.is_logarithmic).into(),
             contour_interval: appearance.contour_interval,
             overlay_ramp: (appearance.legend.as_ref().map_or_else(Default::default, |legend| legend.ramp))
                 .map(|color| Vec3::from(color.0.map(|code| f32::from(code) / 255.0)).extend(1.0).into()),

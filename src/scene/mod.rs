@@ -80,6 +80,11 @@ impl Scene {
         Self::read("scene", text)
     }
 
+    /// Plain land with an empty stack.
+    pub(crate) fn new_terrain() -> Result<Self> {
+        Self::read("untitled", include_str!("../../assets/new-terrain.toml"))
+    }
+
     /// Overrides one key, as `--set` does: `"water.rain=20"`. A failure changes nothing.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let Some((key, value)) = assignment.split_once('=') else { bail!("--set {assignment}: expected `key=value`") };

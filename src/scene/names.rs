@@ -2,10 +2,10 @@
 
 use super::Settings;
 use crate::error::Result;
-use crate::expr::Expression;
+use crate::expr::{Expression, renamed};
 use crate::fields::{PROTECTED, check_field_expression};
 use crate::settings::{Entry, Field, Origins, Setting, Slot, Spec, Table, visit};
-use crate::stack::{check_name, footprint_names};
+use crate::stack::{MAX_ENTRIES, check_name, footprint_names};
 use crate::surface::INPUTS;
 
 impl Settings {
@@ -27,6 +27,26 @@ impl Settings {
             }
         }
         read
+    }
+
+    /// A name for a new entry: `stem`, with a number if that is taken.
+    pub fn unused_entry_name(&self, stem: &str) -> String {
+        let stem: String = stem.trim_end_matches(|letter: char| letter.is_ascii_digit()).chars().take(30).collect();
+        let numbered = (2..).map(|number| format!("{stem}{number}"));
+        let mut names = std::iter::once(stem.clone()).chain(numbered).take(2 * MAX_ENTRIES);
+        names.find(|name| check_name(name, &self.footprint_names()).is_ok()).unwrap_or_default()
+    }
+
+    /// Makes every expression that reads the footprint `old` read `new`.
+    pub fn rename_footprint(&mut self, old: &str, new: &str) {
+        for Entry { spec, slot } in self.entries() {
+            visit(spec.name, &spec, slot, &mut |_, spec, slot| match (slot, spec.check) {
+                (Slot::Text(text), Some(_)) | (Slot::Field(Field { expression: Some(text), .. }), _) => {
+                    *text = renamed(text, old, new)
+                }
+                _ => {}
+            });
+        }
     }
 
     /// Refuses an entry's name that an expression could not use, and an expression that is invalid or that reads an

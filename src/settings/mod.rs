@@ -20,7 +20,9 @@ pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
 pub(crate) use schema::json_schema;
 pub(crate) use values::{Color, Curve, DateOrder, Field, FileName, Files, Series, SeriesFile, TimeUnit, interpolate};
-pub(crate) use walk::{clear_entry, entry_at, file_names, files_in, leaves, table_at, tag_of, value_at, visit};
+pub(crate) use walk::{
+    applies, clear_entry, entry_at, file_names, files_in, leaves, table_at, tag_of, value_at, visit,
+};
 pub(crate) use write::{to_toml, value_text};
 
 /// An error in some text, and the bytes to underline.
@@ -69,6 +71,8 @@ pub(crate) struct Spec {
     pub takes_bare_value: bool,
     /// A sibling that cannot be set together with this one.
     pub excludes: Option<&'static str>,
+    /// A sibling, and the choices of it under which this setting applies. With none, the sibling must only be set.
+    pub needs: Option<(&'static str, &'static [&'static str])>,
     /// Whether one value may stand for every entry of this table.
     pub shorthand: bool,
     pub max_items: usize,
@@ -98,6 +102,7 @@ impl Spec {
             is_over_years: false,
             takes_bare_value: false,
             excludes: None,
+            needs: None,
             shorthand: false,
             max_items: 0,
             is_tag: false,
@@ -177,6 +182,11 @@ impl Spec {
 
     pub fn excludes(self, sibling: &'static str) -> Self {
         Self { excludes: Some(sibling), ..self }
+    }
+
+    /// Hides the setting in the panel unless a sibling is one of `choices`, or is set if there are none.
+    pub fn needs(self, sibling: &'static str, choices: &'static [&'static str]) -> Self {
+        Self { needs: Some((sibling, choices)), ..self }
     }
 
     /// Lets one value stand for every entry of this table, as in `edges = "open"`.

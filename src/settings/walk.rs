@@ -141,3 +141,10 @@ pub(crate) fn visit(key: &str, spec: &Spec, slot: Slot, visitor: &mut dyn FnMut(
         _ => {}
     }
 }
+
+/// Whether one of a table's settings has any effect, under the present value of the sibling that it needs.
+pub(crate) fn applies(table: &mut dyn Table, spec: &Spec) -> bool {
+    let Some((sibling, choices)) = spec.needs else { return true };
+    let is_among = |name: &str| choices.is_empty() || choices.contains(&name);
+    value_at(table, sibling).is_some_and(|text| is_among(text.trim_matches('"')))
+}

@@ -1,5 +1,6 @@
 //! The results of entries, kept so that an edit recomputes only from its own entry on.
 
+use std::collections::BTreeMap;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::sync::{Arc, Mutex};
 
@@ -11,6 +12,11 @@ use crate::settings::{Slot, Table, files_in, value_text};
 
 /// The GPU memory that the window's cache may take. It holds 96 stages of 1024² cells.
 const BUDGET_BYTES: u64 = 384 * MIB;
+
+pub(crate) const THUMBNAIL_SIDE: u32 = 48;
+
+/// The RGBA pixels of a small picture of the ground after an entry.
+pub(crate) type Thumbnail = Arc<[[u8; 4]]>;
 
 /// Stages by their keys, all on one device. Clones share them.
 #[derive(Clone)]
@@ -24,6 +30,8 @@ struct Contents {
     /// The most recently used is last.
     stages: Vec<Cached>,
     insertions: usize,
+    /// Those of the last finished build, by the index of their entry.
+    thumbnails: BTreeMap<usize, Thumbnail>,
 }
 
 struct Cached {
@@ -44,6 +52,19 @@ impl StackCache {
         Self { budget: 0, ..Self::default() }
     }
 
+    pub(super) fn is_kept(&self) -> bool {
+        self.budget > 0
+    }
+
+    /// The picture of the entry at this index in the last finished build, if it was enabled.
+    pub fn thumbnail(&self, index: usize) -> Option<Thumbnail> {
+        lock(&self.contents).thumbnails.get(&index).cloned()
+    }
+
+    pub(super) fn set_thumbnails(&self, thumbnails: BTreeMap<usize, Thumbnail>) {
+        lock(&self.contents).thumbnails = thumbnails;
+    }
+
     /// The number of stages that have been computed.
     #[cfg(test)]
     pub fn evaluations(&self) -> usize {
@@ -60,7 +81,7 @@ impl StackCache {
 
     /// Adds a stage. Slow and quick stages each keep half of the budget, so that many shapes never evict an erosion.
     pub(super) fn insert(&self, key: u64, stage: &Arc<Stage>, is_slow: bool) {
-        let Contents { stages, insertions } = &mut *lock(&self.contents);
+        let Contents { stages, insertions, .. } = &mut *lock(&self.contents);
         *insertions += 1;
         stages.push(Cached { key, stage: Arc::clone(stage), is_slow });
         loop {

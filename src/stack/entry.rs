@@ -71,6 +71,18 @@ impl StackEntry {
         self.kind_mut().operation_mut().suggest(&Suggestion { grid, centre });
     }
 
+    /// The value of one of its keys. An optional one that is absent has none.
+    pub fn value(&mut self, name: &str) -> Option<Slot<'_>> {
+        match self.entries().into_iter().find(|entry| entry.spec.name == name)?.slot {
+            Slot::Optional(optional) => optional.present(),
+            slot => Some(slot),
+        }
+    }
+
+    pub fn has_key(&mut self, name: &str) -> bool {
+        self.entries().iter().any(|entry| entry.spec.name == name)
+    }
+
     /// Its brush strokes, if it is a `sculpt`.
     pub fn strokes(&mut self) -> Option<&mut Vec<BrushStroke>> {
         self.kind_mut().operation_mut().strokes()

@@ -12,6 +12,7 @@
 mod cache;
 mod entry;
 mod erosion;
+mod geometry;
 mod kinds;
 mod placement;
 mod ridge_lines;
@@ -23,11 +24,10 @@ mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use cache::{StackCache, fingerprint};
+pub(crate) use cache::{StackCache, THUMBNAIL_SIDE, Thumbnail, fingerprint};
 pub(crate) use entry::{MAX_ENTRIES, StackEntry, check_name, footprint_names, is_identifier};
 pub(crate) use erosion::EvolutionJob;
 pub(crate) use kinds::{BrushStroke, Group, KINDS, StrokeTool};
-pub(crate) use spline::Spline;
 
 use crate::error::Result;
 use crate::fields::{Footprints, Geology, Grid, Inputs};
@@ -106,6 +106,7 @@ impl Stack<'_> {
             self.cache.insert(*key, &stage, self.entries[*index].group() == Group::Erosion);
             spent += cost(index);
         }
+        self.cache.set_thumbnails(enabled.into_iter().zip(stage.thumbnails.iter().cloned()).collect());
         stage.finish(self.gpu, self.grid)
     }
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use wgpu::TextureFormat::{R32Float, Rg32Float};
 
 use super::Land;
+use super::cache::Thumbnail;
 use crate::error::{Error, Result};
 use crate::fields::{Footprints, Geology, Grid};
 use crate::gpu::{Gpu, Texture};
@@ -25,6 +26,8 @@ pub(super) struct Stage {
     pub footprints: Footprints,
     /// What each erosion so far wore away and laid down.
     pub erosions: Vec<Arc<Erosion>>,
+    /// One for each enabled entry so far, if the stack is cached.
+    pub thumbnails: Vec<Thumbnail>,
     /// Whether each cell is a wall. It is empty if none is.
     walls: Arc<[bool]>,
     /// The terrain file's marker for no data.
@@ -75,6 +78,7 @@ impl Stage {
             footprints: Footprints::default(),
             bytes: size_of_val(&ground.values[..]) as u64 + erosion.as_ref().map_or(0, |erosion| erosion.bytes()),
             erosions: Vec::from_iter(erosion),
+            thumbnails: Vec::new(),
             walls,
             nodata: ground.nodata,
             warnings: warnings.to_vec(),

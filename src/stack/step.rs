@@ -4,8 +4,9 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
-use wgpu::TextureFormat::{R32Float, Rg32Float};
+use wgpu::TextureFormat::{R32Float, Rg32Float, Rgba8Unorm};
 
+use super::cache::{THUMBNAIL_SIDE, Thumbnail};
 use super::entry::{CommonSettings, StackEntry, footprint_names};
 use super::stage::{Erosion, Stage};
 use super::{Group, Stack};
@@ -182,13 +183,7 @@ impl<'a> Step<'a> {
             .texture("clearance", &self.scratch.clearance);
         for row in (corner.y..end.y).step_by(rows as usize).filter(|_| columns > 0) {
             let threads = [columns, rows.min(end.y - row)];
-            let entry = EntryParams {
-                size: grid.size.map(|side| side as i32),
-                cell: cell.into(),
-                corner: [corner.x, row],
-                seed: self.seed,
-                ..Default::default()
-            };
+            let entry = self.parameters([corner.x, row]);
             let mut commands = Commands::new(self.gpu());
             commands.run(kernel, threads, &bindings.clone().constants("entry", &entry));
             commands.submit()?;
@@ -196,6 +191,25 @@ impl<'a> Step<'a> {
             self.scratch.throttle.note(self.gpu(), (cell_count(threads) * cost.div_ceil(16)).max(1 << 14))?;
         }
         Ok(())
+    }
+
+    fn parameters(&self, corner: [u32; 2]) -> EntryParams {
+        let Grid { size, cell, .. } = *self.grid();
+        let (size, cell) = (size.map(|side| side as i32), cell.map(|side| side as f32));
+        EntryParams { size, cell, corner, seed: self.seed, ..Default::default() }
+    }
+
+    fn thumbnail(&self) -> Result<Thumbnail> {
+        let texture = Texture::new(self.gpu(), "thumbnail", [THUMBNAIL_SIDE; 2], Rgba8Unorm);
+        let bindings = Bindings::new()
+            .constants("entry", &self.parameters([0; 2]))
+            .texture("below", &self.below.heights)
+            .texture("result", &self.heights)
+            .texture("thumbnail", &texture);
+        let mut commands = Commands::new(self.gpu());
+        commands.run("stack/thumbnail", texture.size(), &bindings);
+        commands.submit()?;
+        Ok(texture.read(self.gpu())?.into())
     }
 
     /// Runs a kernel over the whole map from `source` to `result` once for each of `passes`, and then from that result
@@ -253,6 +267,9 @@ impl<'a> Step<'a> {
             let protected: Vec<_> =
                 distances.iter().map(|[distance, _]| (1.0 - distance / self.cell()).max(0.0)).collect();
             stage.footprints.insert(PROTECTED, Footprint::of(size, &protected));
+        }
+        if self.stack.cache.is_kept() {
+            stage.thumbnails.push(self.thumbnail()?);
         }
         if adds_clearance {
             stage.clearances = clearances;

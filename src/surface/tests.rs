@@ -231,7 +231,7 @@ fn the_cpu_and_the_gpu_agree_on_every_operation() {
 #[test]
 fn one_program_takes_any_land_from_snow_through_grass_to_sand_without_a_jump() {
     let climates: Vec<f64> = (-20..=20).map(|step| f64::from(step) / 20.0).collect();
-    let text = |climate: &f64| Program::new(&Climate::Between(*climate).types(), None).unwrap().text;
+    let text = |climate: &f64| Program::new(&Climate::Between(*climate).types(), None, &[]).unwrap().text;
     assert!(climates.iter().all(|climate| text(climate) == text(&0.0)));
 
     for terrain in ["cell_size = 5, height_range = [0, 30]", "cell_size = 200, height_range = [300, 2000]"] {

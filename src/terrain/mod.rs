@@ -92,6 +92,21 @@ impl<'a> TerrainSource<'a> {
     }
 }
 
+impl TerrainSettings {
+    /// Keeps the map that is now on `grid`, and gives it this many cells along its longer side.
+    pub fn set_resolution(&mut self, grid: &Grid, side: u32) {
+        let longest = grid.size[0].max(grid.size[1]);
+        self.cells =
+            Some(grid.size.map(|own| (f64::from(own) * f64::from(side) / f64::from(longest)).round().max(2.0) as u32));
+        if self.cell_size.take().is_some() || self.file.is_none() {
+            self.width = Some(grid.extent()[0]);
+        }
+        if self.file.is_some() {
+            self.upsampling = Upsampling::Cubic;
+        }
+    }
+}
+
 impl GeneratorSettings {
     /// Generates heights from 0 to 1 on a grid. The sea floor of `island` is below 0.
     pub fn generate(&self, gpu: &Gpu, grid: &Grid, key: &str, seed: u32, inputs: &mut Inputs) -> Result<Raster> {

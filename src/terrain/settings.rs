@@ -73,13 +73,13 @@ macro_rules! shaped_settings {
                 /// How far the shape is bent by domain warping, as a fraction of `feature_size`.
                 warp: f64 = 0.0 => range(0.0, 1.0);
                 /// For `heterogeneous`: the ground is smooth below about this fraction of its height.
-                threshold: f64 = 0.2 => range(0.0, 1.0);
+                threshold: f64 = 0.2 => range(0.0, 1.0).needs("generator", &["heterogeneous"]);
                 /// For `island`: the coastline's fractal dimension. Britain's west coast has 1.25.
-                coast_dimension: f64 = 1.2 => range(1.0, 1.5);
+                coast_dimension: f64 = 1.2 => range(1.0, 1.5).needs("generator", &["island"]);
                 /// For `island`: how many small islands lie offshore, as far as there is room.
-                islands: u32 = 7 => limits(0.0, 100.0).slider(0.0, 30.0);
+                islands: u32 = 7 => limits(0.0, 100.0).slider(0.0, 30.0).needs("generator", &["island"]);
                 /// For `slope` and `valley`: the direction in which it rises or runs, clockwise from north.
-                heading: f64 = 0.0 => unit("°").limits(-360.0, 360.0).slider(0.0, 360.0);
+                heading: f64 = 0.0 => unit("°").limits(-360.0, 360.0).slider(0.0, 360.0).needs("generator", &["slope", "valley"]);
                 $($after)*
             }
         }
@@ -118,18 +118,18 @@ shaped_settings! {
         /// for `island`. A width over 60 km counts as 60 km.
         height_range: Option<[f64; 2]> = None => unit("m").limits(-1e5, 1e5).suggest(&[0.0, 800.0]);
         /// Multiplies the heights of a file that holds metres: 0.3048 turns feet into metres.
-        height_scale: f64 = 1.0 => limits(1e-6, 1e6).log_slider(0.1, 10.0);
+        height_scale: f64 = 1.0 => limits(1e-6, 1e6).log_slider(0.1, 10.0).needs("file", &[]);
         /// What becomes of a file's missing cells: they are filled smoothly, or are walls that hold no water and are
         /// written back as nodata.
-        nodata: Nodata = Nodata::Fill;
+        nodata: Nodata = Nodata::Fill => needs("file", &[]);
         /// Takes only a part of the file, before it is resampled.
-        crop: Option<Crop> = None;
+        crop: Option<Crop> = None => needs("file", &[]);
         /// How a file is interpolated when `cells` is finer than it. `cubic` leaves no creases along its cells.
-        upsampling: Upsampling = Upsampling::Linear;
+        upsampling: Upsampling = Upsampling::Linear => needs("file", &[]);
         /// Smooths away the steps of a file whose heights are whole numbers, as those of an 8-bit PNG are.
-        deterrace: bool = false;
+        deterrace: bool = false => needs("file", &[]);
         /// How to read the file, where it does not say so itself.
-        read: ReadSettings = ReadSettings::default();
+        read: ReadSettings = ReadSettings::default() => needs("file", &[]);
     } {
         /// Makes all noise repeat, so that copies of the map join without a seam.
         tile: bool = false;

@@ -53,13 +53,13 @@ settings! {
         /// fast enough to watch.
         rule: Rule = Rule::Transport;
         /// For `stream-power`: how fast running water cuts.
-        strength: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.1, 10.0);
+        strength: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.1, 10.0).needs("rule", &["stream-power"]);
         /// For `stream-power`: how long sediment stays in the water on level ground. A longer time carries it further.
-        settling_time: f64 = 80.0 => unit("s").limits(1e-3, 1e9).log_slider(10.0, 2000.0);
+        settling_time: f64 = 80.0 => unit("s").limits(1e-3, 1e9).log_slider(10.0, 2000.0).needs("rule", &["stream-power"]);
         /// For `stream-power`: the slope on which sediment settles half as fast. Fans start at about this slope.
-        fan_angle: f64 = 4.5 => unit("°").limits(0.01, 90.0).slider(0.5, 15.0);
+        fan_angle: f64 = 4.5 => unit("°").limits(0.01, 90.0).slider(0.5, 15.0).needs("rule", &["stream-power"]);
         /// For `stream-power`: noise in the erodibility, which makes gullies wind and branch. 1 leaves crags.
-        variation: f64 = 0.3 => limits(0.0, 3.0).slider(0.0, 1.5);
+        variation: f64 = 0.3 => limits(0.0, 3.0).slider(0.0, 1.5).needs("rule", &["stream-power"]);
         /// How many times faster than the water the ground changes.
         time_lapse: f64 = 20.0 => unit("×").limits(0.0, 1000.0).slider(0.0, 100.0);
         /// The transport capacity of a torrent, as a fraction of its water's volume, before the time-lapse.

@@ -20,6 +20,8 @@ use crate::raster::{Lattice, Raster};
 const PASSES: u32 = 6;
 /// The drop from cell to cell that keeps a lake's surface falling toward its outlet, in metres.
 const MIN_DROP: f64 = 1e-7;
+/// A surface this many metres over the ground is a lake's, and two within as much of each other are one lake's.
+const LAKE_DEPTH: f64 = 1e-3;
 /// The least friction that the solver uses. With none, nothing would bound the speed.
 const MIN_MANNING: f32 = 0.01;
 /// Stands for a neighbour that is a wall or off the map.
@@ -56,6 +58,7 @@ pub(super) fn add_steady_flow(
         flow.solve_backwater(&order, if pass == 0 { 1.0 } else { 0.5 });
     }
     flow.accumulate_flow();
+    flow.wet_whole_lakes();
 
     let mut texels = fields.read::<SurfaceWater>()?;
     let mut depths: Vec<f32> = bytemuck::cast_vec(fields.read::<MeanDepth>()?);
@@ -207,6 +210,21 @@ impl<'a> SteadyFlow<'a> {
             };
             self.is_wet[index] =
                 is_flowing || (floor > ground && !self.neighbours[index].into_iter().zip(sides).any(is_dry_outlet));
+        }
+    }
+
+    /// Wets the rest of each lake that holds any water. A part of one may lead to a second spill point that is as low,
+    /// and over which nothing flows.
+    fn wet_whole_lakes(&mut self) {
+        let is_ponded = |cell: usize| self.surface[cell] > f64::from(self.ground[cell]) + LAKE_DEPTH;
+        let mut front: Vec<_> = (0..self.ground.len()).filter(|cell| self.is_wet[*cell] && is_ponded(*cell)).collect();
+        while let Some(cell) = front.pop() {
+            for other in self.neighbours[cell].into_iter().filter(|other| *other != NONE).map(|other| other as usize) {
+                let is_reached = self.surface[other] < self.surface[cell] + LAKE_DEPTH;
+                if is_ponded(other) && is_reached && !std::mem::replace(&mut self.is_wet[other], true) {
+                    front.push(other);
+                }
+            }
         }
     }
 

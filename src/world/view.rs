@@ -53,6 +53,11 @@ impl World {
         &self.state.terrain
     }
 
+    /// Where the entries of the terrain stack acted.
+    pub(crate) fn footprints(&self) -> &crate::fields::Footprints {
+        &self.state.starting_ground.footprints
+    }
+
     pub(crate) fn fields(&self) -> &Fields {
         &self.state.fields
     }

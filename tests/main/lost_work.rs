@@ -1,6 +1,8 @@
 //! No command replaces an input, and no signal loses a run.
 
-use landform::{Engine, Export, Layer, Renderer, Scene, World};
+use landform::{Engine, Export, Renderer, World};
+#[cfg(unix)]
+use landform::{Layer, Scene};
 
 use crate::support::*;
 

@@ -31,6 +31,8 @@ mod plant;
 mod saving;
 mod series;
 mod snapshots;
+mod stack;
+mod stack_scenes;
 mod stored;
 mod stream_power;
 mod support;

@@ -33,6 +33,7 @@ pub(in crate::app) const MENUS: [(&str, &[MenuItem]); 5] = [
         "File",
         &[
             item("Start page", || ShowDialog(Dialog::Start)).key(CTRL, Key::N),
+            item("New terrain", || Action::NewTerrain).key(CTRL_SHIFT, Key::N),
             item("Open or import…", || ShowDialog(ChooseFile(FilePurpose::Open))).key(CTRL, Key::O),
             item("Save world", || Action::SaveWorld).key(CTRL, Key::S),
             item("Save world as…", || ShowDialog(ChooseFile(FilePurpose::SaveWorld(None)))).key(CTRL_SHIFT, Key::S),

@@ -9,7 +9,8 @@ use glam::Vec2;
 pub(super) use menus::{MENUS, REDO_ALIAS, tool_key};
 
 use super::model::{
-    BrushSettings, Dialog, FilePurpose, NavigationMode, Position, Preferences, Session, TimeScale, Transition,
+    BrushSettings, Dialog, FilePurpose, NavigationMode, Position, Preferences, Session, StackEditor, TimeScale,
+    Transition,
 };
 use crate::error::{Error, Result};
 use crate::export::Export;
@@ -73,6 +74,10 @@ pub(super) enum Action {
     ReportError(Error),
     DismissProblem,
     DismissNotice,
+
+    /// Opens plain land with an empty stack, after asking if that would lose work.
+    NewTerrain,
+    SetStackEditor(StackEditor),
 
     SetBrush(BrushSettings),
     /// Multiplies the brush's radius.
@@ -142,6 +147,7 @@ impl Action {
                 | Self::DeleteAutosave(_)
                 | Self::DismissProblem
                 | Self::DismissNotice
+                | Self::SetStackEditor(_)
                 | Self::SetBrush(_)
                 | Self::ScaleBrush(_)
                 | Self::SetNavigation(_)
@@ -181,7 +187,7 @@ impl Action {
             Self::ScrubTo(position) => session.scrub_to(position),
             Self::Request(transition) => session.request(transition),
             Self::StartFromHere => session.start_from_here(None)?,
-            Self::CancelBuild => session.cancel(),
+            Self::CancelBuild => session.give_up_build(),
             Self::Land(site) => session.land_at(site)?,
             Self::ReplayClusterGrowth => session.growth = 0.0,
 
@@ -202,6 +208,9 @@ impl Action {
             Self::ReportError(error) => return Err(error),
             Self::DismissProblem => session.problem = None,
             Self::DismissNotice => session.notice = None,
+
+            Self::NewTerrain => session.new_terrain()?,
+            Self::SetStackEditor(editor) => session.workspace.stack = editor,
 
             Self::SetBrush(brush) => session.brush = brush,
             Self::ScaleBrush(factor) => {

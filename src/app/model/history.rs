@@ -13,7 +13,9 @@ const MAX_STEPS: usize = 500;
 
 /// A state that undo or redo can go to.
 pub(super) struct Step {
-    settings: Settings,
+    /// What was done to reach it.
+    pub name: String,
+    pub settings: Settings,
     /// The files that the settings name, including painted fields, which exist nowhere else.
     pub assets: Assets,
     /// The simulation's fields (ground, water and so on) in this state, wherever they differ from those of its
@@ -67,6 +69,22 @@ impl History {
     /// The number of steps that can be undone, and the number that can be redone.
     pub fn counts(&self) -> [usize; 2] {
         [self.past.len(), self.future.len()]
+    }
+
+    /// The name of each step from the oldest on, including the present and those that can be redone.
+    pub fn names(&self) -> impl Iterator<Item = &str> {
+        self.past.iter().chain([&self.present]).chain(self.future.iter().rev()).map(|step| step.name.as_str())
+    }
+
+    /// Whether a stroke on the present world can be undone or redone.
+    pub fn has_strokes(&self) -> bool {
+        let is_own = |step: &&Step| step.world.is_none();
+        self.past
+            .iter()
+            .rev()
+            .take_while(is_own)
+            .chain(self.future.iter().rev().take_while(is_own))
+            .any(|step| step.land.is_some())
     }
 
     pub(super) fn present(&self) -> &Step {
@@ -182,7 +200,7 @@ impl Step {
     /// A step with these settings, only those of `assets` that they name, and no land.
     pub fn of(settings: &Settings, assets: &Assets) -> Self {
         let mut settings = settings.clone();
-        Self { assets: assets.used_by(&mut settings), settings, land: None, world: None }
+        Self { name: "Open".into(), assets: assets.used_by(&mut settings), settings, land: None, world: None }
     }
 
     /// The step's settings, with the camera and the orbital view of `now` in place of its own.

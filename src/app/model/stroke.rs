@@ -44,7 +44,7 @@ impl Stroke {
             Tool::Raise => Dab { ground: 0.6 * amount, ..dab },
             Tool::Lower => Dab { ground: -0.6 * amount, ..dab },
             Tool::Smooth => Dab { smoothing: fraction, ..dab },
-            Tool::Flatten => Dab { levelling: fraction, ..dab },
+            Tool::Flatten => Dab { levelling: fraction, level: brush.level.unwrap_or(0.0), ..dab },
             Tool::Paint => Dab { levelling: fraction, level: brush.value as f32, ..dab },
             Tool::Roughen => Dab { roughness: 0.4 * amount, ..dab },
             // A positive `earthwork` builds up to `level`. A negative one digs a channel of that depth down to `level`.
@@ -61,7 +61,7 @@ impl Stroke {
     pub(super) fn level_rule(&self, brush: &BrushSettings, dab: &Dab) -> Option<LevelRule> {
         let size = brush.strength * brush.radius;
         match self.tool {
-            Tool::Flatten => Some(LevelRule { at: self.start, offset: 0.0, fall: 0.0 }),
+            Tool::Flatten if brush.level.is_none() => Some(LevelRule { at: self.start, offset: 0.0, fall: 0.0 }),
             Tool::Dam => Some(LevelRule { at: self.start, offset: 0.3 * size, fall: 0.0 }),
             Tool::Channel => {
                 let fall = CHANNEL_GRADE * Vec2::from(dab.to_previous).length();

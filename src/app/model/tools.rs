@@ -50,7 +50,7 @@ pub(in crate::app) const TOOLS: [(&str, &[Listing]); 4] = [
             (Tool::Raise, "Hold to raise the ground"),
             (Tool::Lower, "Hold to lower the ground"),
             (Tool::Smooth, "Hold to smooth the ground"),
-            (Tool::Flatten, "Levels the ground to the height where the stroke starts"),
+            (Tool::Flatten, "Levels the ground to a typed height, or to that where the stroke starts"),
             (Tool::Roughen, "Hold to add bumps of half the brush's radius"),
             (Tool::Dam, "Drag across a valley. The crest is level, and Strength lifts it over the stroke's start"),
             (Tool::Channel, "Drag downstream. The bed only ever falls, and Strength makes it deeper"),
@@ -128,6 +128,10 @@ pub(in crate::app) struct BrushSettings {
     pub value: f64,
     /// Whether that field is shown between strokes too.
     pub shows_field: bool,
+    /// The height in metres that Flatten levels to, in place of that where its stroke starts.
+    pub level: Option<f32>,
+    /// The radius, the strength and the falloff that each tool was left with.
+    remembered: Vec<(Tool, [f32; 3])>,
 }
 
 impl BrushSettings {
@@ -143,7 +147,19 @@ impl BrushSettings {
             field: "water.rain".into(),
             value: 250.0,
             shows_field: true,
+            level: None,
+            remembered: Vec::new(),
         }
+    }
+
+    /// Changes the tool. Each has its own radius, strength and falloff, and starts with those of the one before it.
+    pub fn choose(&mut self, tool: Tool) {
+        self.remembered.retain(|(own, _)| *own != self.tool);
+        self.remembered.push((self.tool, [self.radius, self.strength, self.falloff]));
+        if let Some((_, kept)) = self.remembered.iter().find(|(own, _)| *own == tool && tool.has_cursor_ring()) {
+            [self.radius, self.strength, self.falloff] = *kept;
+        }
+        self.tool = tool;
     }
 
     /// The least and the greatest radius of a brush in metres: one cell, and a quarter of the map.

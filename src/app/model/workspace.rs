@@ -14,8 +14,22 @@ pub(in crate::app) enum NavigationMode {
     Fly,
 }
 
+/// How the terrain stack is being edited.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(in crate::app) struct StackEditor {
+    /// Whether its tab and its handles are shown.
+    pub is_open: bool,
+    /// The index of the entry that is edited. An undo may leave it past the end.
+    pub selected: Option<usize>,
+    /// Whether the next drag in the picture draws that entry's path.
+    pub draws_path: bool,
+    /// Whether a button is down, so that an edit gets only a coarse preview for now.
+    pub is_held: bool,
+}
+
 #[derive(Default)]
 pub(in crate::app) struct Workspace {
+    pub stack: StackEditor,
     pub navigation: NavigationMode,
     pub shows_studio: bool,
     pub shows_profiler: bool,

@@ -134,7 +134,7 @@ fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
     type_path(&mut harness, &path);
     harness.get_by_role_and_label(Role::ComboBox, "Use it as").click();
     harness.run_steps(3);
-    click(&mut harness, "water.rain");
+    click(&mut harness, "Water: rain");
     click(&mut harness, "Import");
     assert!(harness.state().world.settings().water().unwrap().rain.file.is_some());
 

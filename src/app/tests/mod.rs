@@ -13,6 +13,7 @@ mod lost_work;
 mod orbit;
 mod pacing;
 mod plants;
+mod stack;
 mod stalls;
 mod weather;
 

@@ -108,6 +108,8 @@ pub(super) fn search(ui: &mut Ui, draft: &mut Settings, words: &str, place: &Pla
     let mut all = draft.clone();
     let holds = |text: &str| query.split_whitespace().all(|word| text.to_lowercase().contains(word));
     let mut found: Vec<_> = leaves(&mut all).into_iter().map(|(key, entry)| (key, entry.spec)).collect();
+    // The stack's entries have a tab of their own.
+    found.retain(|(key, _)| !key.starts_with("stack."));
     found
         .retain(|(key, spec)| !["enabled", "version"].contains(&spec.name) && holds(&format!("{key} {}", spec.help())));
     found.sort_by_key(|(key, spec)| (key.matches('.').count().max(2), !holds(key), spec.name != query.trim()));
@@ -117,7 +119,7 @@ pub(super) fn search(ui: &mut Ui, draft: &mut Settings, words: &str, place: &Pla
     for (key, spec) in found.iter().take(MAX_RESULTS) {
         let system = key.split('.').next().unwrap_or_default();
         let state = if is_on(draft, system) { "" } else { " (off)" };
-        ui.label(RichText::new(toolbox::title(key, draft) + state).monospace().weak());
+        ui.label(RichText::new(toolbox::named_key(key, draft) + state).monospace().weak());
         rows(ui, draft, key.rsplit_once('.').unwrap_or_default().0, &[spec.name], place);
     }
     if found.len() > MAX_RESULTS {
@@ -132,7 +134,7 @@ fn rows(ui: &mut Ui, draft: &mut Settings, table: &str, names: &[&str], place: &
     table_at(&mut trial, table);
     let before = trial.clone();
     if let Some(found) = table_at(&mut trial, table) {
-        ui.push_id(table, |ui| widgets::rows(ui, found, None, place, |spec| names.contains(&spec.name)));
+        ui.push_id(table, |ui| widgets::all_rows(ui, found, None, place, |spec| names.contains(&spec.name)));
     }
     if trial != before {
         *draft = trial;

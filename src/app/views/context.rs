@@ -3,7 +3,7 @@
 use egui::{Button, Ui};
 
 use crate::app::actions::Action;
-use crate::app::model::{BrushSettings, Session};
+use crate::app::model::{BrushSettings, Session, StackEditor};
 use crate::scene::Settings;
 
 pub(super) struct ViewContext<'a> {
@@ -12,12 +12,15 @@ pub(super) struct ViewContext<'a> {
     pub draft: Settings,
     /// A copy of the brush for widgets to edit. Any change becomes an `Action::SetBrush`.
     pub brush: BrushSettings,
+    /// A copy of the stack editor's state. Any change becomes an `Action::SetStackEditor`.
+    pub stack: StackEditor,
     actions: Vec<Action>,
 }
 
 impl<'a> ViewContext<'a> {
     pub fn new(session: &'a Session) -> Self {
-        Self { session, draft: session.draft.clone(), brush: session.brush.clone(), actions: Vec::new() }
+        let stack = session.workspace.stack;
+        Self { session, draft: session.draft.clone(), brush: session.brush.clone(), stack, actions: Vec::new() }
     }
 
     pub fn emit(&mut self, action: Action) {
@@ -37,6 +40,7 @@ impl<'a> ViewContext<'a> {
     pub fn into_actions(self) -> Vec<Action> {
         let settings = (self.draft != self.session.draft).then(|| Action::EditSettings(Box::new(self.draft)));
         let brush = (self.brush != self.session.brush).then_some(Action::SetBrush(self.brush));
-        settings.into_iter().chain(brush).chain(self.actions).collect()
+        let stack = (self.stack != self.session.workspace.stack).then_some(Action::SetStackEditor(self.stack));
+        settings.into_iter().chain(brush).chain(stack).chain(self.actions).collect()
     }
 }

@@ -48,6 +48,6 @@ pub(super) fn read_shortcuts(ui: &mut Ui, view: &mut ViewContext) {
     }
     let is_pressed = |key| !is_typing && ui.input_mut(|input| input.consume_key(Modifiers::NONE, key));
     if let Some(tool) = Tool::all().find(|tool| tool_key(*tool).is_some_and(is_pressed)) {
-        view.brush.tool = tool;
+        view.brush.choose(tool);
     }
 }

@@ -5,6 +5,7 @@ mod color_ramp;
 mod context;
 mod dialogs;
 mod frame_profiler;
+mod icons;
 mod menu_bar;
 mod notices;
 mod plots;
@@ -12,8 +13,10 @@ mod populations;
 mod probe;
 mod rule_editor;
 mod settings_panel;
+mod stack_panel;
 mod status_bar;
 mod studio;
+mod theme;
 mod timeline;
 mod toolbar;
 mod toolbox;
@@ -32,6 +35,7 @@ use settings_panel::SettingsPanel;
 #[cfg(test)]
 pub(super) use settings_panel::Tab;
 use studio::Studio;
+pub(super) use theme::apply_theme;
 pub(super) use viewport::{Picture, ShowPicture, Viewport};
 
 use super::actions::Action;
@@ -78,6 +82,7 @@ impl Views {
             self.show_world_panels(ui, &mut view);
         }
         // Changes are committed only while no button is down, so that a whole drag of a slider is one undo step.
+        view.stack.is_held = view.stack.is_open && ui.input(|input| input.pointer.primary_down());
         if !ui.input(|input| input.pointer.any_down()) {
             view.emit(Action::CommitChanges);
         }
@@ -105,7 +110,7 @@ impl Views {
     /// Shows the settings, the tools and the plots.
     fn show_world_panels(&mut self, ui: &mut Ui, view: &mut ViewContext) {
         Panel::left("settings").default_size(410.0).min_size(300.0).show(ui, |ui| {
-            notices::show(ui, view);
+            notices::show_reset(ui, view);
             self.settings.show(ui, view);
         });
         if view.session.world.planet().is_none() {
@@ -119,5 +124,6 @@ impl Views {
         }
         timeline::show(ui, view);
         self.plots.show(ui, view);
+        notices::show_messages(ui, view, ui.available_rect_before_wrap());
     }
 }

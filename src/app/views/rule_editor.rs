@@ -36,7 +36,7 @@ pub(super) fn climate(ui: &mut Ui, view: &mut ViewContext) {
 
 /// The list of terrain types, which can be edited, reordered, added to and removed. A climate's types are shown like
 /// any others, and become the scene's own at the first change.
-pub(super) fn types(ui: &mut Ui, draft: &mut Settings) {
+pub(super) fn types(ui: &mut Ui, draft: &mut Settings, place: &Place) {
     let Some(surface) = draft.surface.as_mut().filter(|surface| surface.enabled) else {
         return drop(ui.weak("The ground is untextured and of one colour. Choose a climate to cover it."));
     };
@@ -79,7 +79,7 @@ pub(super) fn types(ui: &mut Ui, draft: &mut Settings) {
         if is_toggled {
             header.toggle();
         }
-        header.body(|ui| ui.push_id(index, |ui| rule(ui, kind, is_last)));
+        header.body(|ui| ui.push_id(index, |ui| rule(ui, kind, is_last, place)));
         if draft.picture.overlay_type.as_ref() == Some(&old_name) {
             draft.picture.overlay_type = wanted.contains(&index).then(|| kind.name.clone());
         }
@@ -124,7 +124,7 @@ fn weight_toggle(ui: &mut Ui, picture: &mut PictureSettings, name: &str) {
 
 /// The settings of one terrain type: its appearance, its expression, and only those ranges that it has. The last type
 /// has no rule, as it takes what the others leave.
-fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool) {
+fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool, place: &Place) {
     // Other text boxes apply their text when they lose focus. This one applies it at once, or a click on a climate
     // would rename one of that climate's types.
     widgets::row(ui, &Spec::new("name", "What the panel and `--set` call it."), |ui, label| {
@@ -139,7 +139,7 @@ fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool) {
         if is_range && is_unset {
             unused.push(spec);
         } else if !(["name", "priority", "color"].contains(&spec.name) || is_rule && is_last) {
-            widgets::entry(ui, Entry { spec, slot }, &Place::default());
+            widgets::entry(ui, Entry { spec, slot }, place);
         }
     }
     if is_last {

@@ -4,18 +4,25 @@ use egui::{Button, CollapsingHeader, RichText, ScrollArea, TextEdit, Ui};
 
 use super::context::ViewContext;
 use super::populations::Populations;
+use super::stack_panel::StackPanel;
 use super::water_budget::WaterBudgetPlot;
 use super::{basics, color_ramp, rule_editor, widgets};
 use crate::app::actions::Action;
 use crate::settings::{Entry, Slot, Table};
 
-const TABS: [(Tab, &str); 4] =
-    [(Tab::Basics, "Basics"), (Tab::World, "Land and water"), (Tab::Looks, "Sky and surface"), (Tab::Plants, "Plants")];
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Basics, "Basics"),
+    (Tab::Stack, "Stack"),
+    (Tab::World, "Land and water"),
+    (Tab::Looks, "Sky and surface"),
+    (Tab::Plants, "Plants"),
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Hash)]
 pub(in crate::app) enum Tab {
     #[default]
     Basics,
+    Stack,
     World,
     Looks,
     Plants,
@@ -39,17 +46,22 @@ pub(in crate::app) struct SettingsPanel {
     pub search: String,
     pub water_budget: WaterBudgetPlot,
     pub populations: Populations,
+    stack: StackPanel,
 }
 
 impl SettingsPanel {
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut ViewContext) {
-        ui.horizontal(|ui| {
+        if view.stack.is_open {
+            self.tab = Tab::Stack;
+        }
+        ui.horizontal_wrapped(|ui| {
             for (tab, name) in TABS {
                 if ui
-                    .selectable_label(self.tab == tab && self.search.is_empty(), RichText::new(name).size(15.0))
+                    .selectable_label(self.tab == tab && self.search.is_empty(), RichText::new(name).size(14.0))
                     .clicked()
                 {
                     self.tab = tab;
+                    view.stack.is_open = tab == Tab::Stack;
                     self.search.clear();
                 }
             }
@@ -68,19 +80,25 @@ impl SettingsPanel {
         ui.spacing_mut().slider_width = 108.0;
         let world = &view.session.world;
         let grid = world.grid();
-        let place =
-            widgets::Place { centre: grid.to_map(grid.extent().map(|side| side / 2.0)), step: grid.place.step[0] };
+        let place = widgets::Place {
+            centre: grid.to_map(grid.extent().map(|side| side / 2.0)),
+            step: grid.place.step[0],
+            footprints: view.draft.footprint_names().into_iter().map(str::to_owned).collect(),
+        };
         let section = |name: &str| CollapsingHeader::new(RichText::new(name).strong());
         match self.tab {
             _ if !self.search.trim().is_empty() => return basics::search(ui, &mut view.draft, &self.search, &place),
             Tab::Basics => return basics::show(ui, view, &place),
+            Tab::Stack => return self.stack.show(ui, view, &place),
             Tab::World if let Some(planet) = view.draft.planet.as_mut().filter(|_| world.planet().is_some()) => {
                 section("Colours by height").show(ui, |ui| color_ramp::show(ui, planet));
             }
             Tab::World => drop(section("Where the water is").show(ui, |ui| self.water_budget.show(ui, world))),
             Tab::Looks => {
                 rule_editor::climate(ui, view);
-                section("Terrain types").default_open(true).show(ui, |ui| rule_editor::types(ui, &mut view.draft));
+                section("Terrain types")
+                    .default_open(true)
+                    .show(ui, |ui| rule_editor::types(ui, &mut view.draft, &place));
                 section("Overlay").default_open(true).show(ui, |ui| rule_editor::overlays(ui, &mut view.draft.picture));
                 ui.separator();
             }
@@ -92,7 +110,7 @@ impl SettingsPanel {
         draft.vegetation = draft.vegetation();
         for Entry { spec, slot } in draft.entries() {
             match (spec.name, slot) {
-                (name, _) if name == "version" || Tab::of(name) != self.tab => {}
+                (name, _) if ["version", "stack"].contains(&name) || Tab::of(name) != self.tab => {}
                 (_, Slot::Optional(system)) => widgets::system(ui, &spec, system, &place),
                 (_, slot) => widgets::entry(ui, Entry { spec, slot }, &place),
             }

@@ -84,9 +84,27 @@ fn camera_controls(ui: &mut Ui, view: &mut ViewContext) {
 fn document_controls(ui: &mut Ui, view: &mut ViewContext) {
     view.button(ui, Button::new("Undo"), Action::Undo).on_hover_text("Take back a stroke or a setting");
     view.button(ui, Button::new("Redo"), Action::Redo);
+    ui.menu_button("History", |ui| history(ui, view));
     ui.separator();
     view.button(ui, Button::new("Save world"), Action::SaveWorld)
         .on_hover_text("Save the whole world, to go on with later");
     view.button(ui, Button::new("Export…"), Action::ShowDialog(Dialog::Export))
         .on_hover_text("For Unreal, Unity, Godot, Blender or a GIS");
+}
+
+/// The steps of the history, the newest first. A click on one undoes or redoes all that lie between.
+fn history(ui: &mut Ui, view: &mut ViewContext) {
+    let history = &view.session.history;
+    let [present, _] = history.counts();
+    let steps: Vec<_> = history.names().enumerate().collect();
+    egui::ScrollArea::vertical().max_height(420.0).show(ui, |ui| {
+        for (index, name) in steps.into_iter().rev() {
+            let text = egui::RichText::new(name);
+            if ui.add(Button::selectable(index == present, if index > present { text.weak() } else { text })).clicked()
+            {
+                (index..present).for_each(|_| view.emit(Action::Undo));
+                (present..index).for_each(|_| view.emit(Action::Redo));
+            }
+        }
+    });
 }

@@ -1,8 +1,9 @@
 //! The panel of brushes.
 
-use egui::{Button, ComboBox, Slider, SliderClamping, Ui, vec2};
+use egui::{Atom, Button, ComboBox, DragValue, IdSalt, Slider, SliderClamping, Ui, vec2};
 
 use super::context::ViewContext;
+use super::icons;
 use crate::app::actions::{Action, tool_key};
 use crate::app::model::{BrushSettings, TOOLS, Tool};
 use crate::scene::Settings;
@@ -28,10 +29,18 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
         for pair in tools.chunks(2) {
             ui.horizontal(|ui| {
                 for (tool, help) in pair {
-                    let button = Button::new(format!("{tool:?}")).selected(brush.tool == *tool).min_size(button_size);
+                    let icon = IdSalt::new("icon");
+                    let button = Button::new((Atom::custom(icon, vec2(14.0, 14.0)), format!("{tool:?}")));
+                    let shown = button.selected(brush.tool == *tool).min_size(button_size).atom_ui(ui);
+                    let color = ui.style().interact_selectable(&shown.response, brush.tool == *tool).text_color();
+                    shown
+                        .rect(icon)
+                        .into_iter()
+                        .for_each(|rect| icons::paint(ui.painter(), icons::of_tool(*tool), rect, color));
                     let key = tool_key(*tool).map_or(String::new(), |key| format!(" ({})", key.name()));
-                    if ui.add(button).on_hover_text(format!("{help}{key}")).clicked() {
-                        brush.tool = *tool;
+                    let response = shown.response.on_hover_text(format!("{help}{key}"));
+                    if response.clicked() {
+                        brush.choose(*tool);
                     }
                 }
             });
@@ -44,6 +53,14 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
         field(ui, brush, draft);
     } else if brush.tool == Tool::Spring {
         slider(ui, "Flow", Slider::new(&mut brush.flow, 1e-3..=1e4).logarithmic(true).suffix(" m³/s"));
+    } else if brush.tool == Tool::Flatten {
+        ui.horizontal(|ui| {
+            let mut is_typed = brush.level.is_some();
+            let toggle = ui.checkbox(&mut is_typed, "To a height");
+            let mut level = brush.level.unwrap_or_else(|| session.world.terrain().height_range[0].max(0.0).round());
+            ui.add_enabled(is_typed, DragValue::new(&mut level).range(-1e5..=1e5).suffix(" m")).labelled_by(toggle.id);
+            brush.level = is_typed.then_some(level);
+        });
     }
     if brush.tool.has_cursor_ring() {
         let [least, most] = BrushSettings::radii(session.world.grid());
@@ -86,15 +103,30 @@ fn field(ui: &mut Ui, brush: &mut BrushSettings, draft: &Settings) {
     ui.checkbox(&mut brush.shows_field, "Show the field");
 }
 
-/// The dotted key and the declaration of every setting that takes a raster.
+/// The dotted key and the declaration of every setting that takes a raster. Of a stack's entry, that is its mask.
 pub(super) fn fields(draft: &Settings) -> Vec<(String, Spec)> {
     let mut all = draft.clone();
     let found = leaves(&mut all).into_iter().filter(|(_, entry)| matches!(entry.slot, Slot::Field(_)));
-    found.map(|(key, entry)| (key, entry.spec)).collect()
+    let found = found.map(|(key, entry)| (key, entry.spec));
+    found.filter(|(key, spec)| !key.starts_with("stack.") || spec.name == "mask").collect()
 }
 
-/// A key as the user sees it. A species' setting is shown with that species' name in place of its index.
+/// A field's key in words, such as "Water: rain".
 pub(super) fn title(key: &str, draft: &Settings) -> String {
+    let entry =
+        key.strip_prefix("stack.").and_then(|rest| draft.stack.get(rest.split_once('.')?.0.parse::<usize>().ok()?));
+    if let Some(entry) = entry {
+        return format!("Stack: mask of {}", entry.title());
+    }
+    let (table, rest) = key.split_once('.').unwrap_or_default();
+    let named = named_key(key, draft);
+    let words = if named == key { rest.replace(['.', '_'], " ") } else { named };
+    let mut letters = table.chars();
+    format!("{}{}: {words}", letters.next().unwrap_or(' ').to_uppercase(), letters.as_str())
+}
+
+/// A key, with a species' name in place of its index.
+pub(super) fn named_key(key: &str, draft: &Settings) -> String {
     let named = key.strip_prefix("ecosystem.species.").and_then(|rest| {
         let (index, rest) = rest.split_once('.')?;
         let species = draft.ecosystem.clone().unwrap_or_default().species.into_iter().nth(index.parse().ok()?)?;

@@ -134,6 +134,7 @@ fn every_species_in_the_library_has_ages_and_variants() {
             assets: &mut Default::default(),
             warnings: &mut warnings,
             georeferenced: false,
+            ground: None,
         };
         let specimens = SpeciesSettings::from_library(name).unwrap().specimens(&gpu, inputs).unwrap();
         // A species has five specimens, from a sapling at index 0 to mature plants at 2, 3 and 4. All are one unit

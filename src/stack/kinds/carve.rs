@@ -20,6 +20,9 @@ pub(super) type Carve = Joined<CarveGrid, CarveSettings>;
 
 impl Operation for Carve {
     fn apply(&self, step: &mut Step) -> Result<()> {
+        if step.entry().common.strength == 0.0 {
+            return Ok(());
+        }
         let mut ground = WorkingGround::new(step, self.first.resolution)?;
         let mut settings = self.second.clone();
         ground.bake_fields(step, &mut settings)?;

@@ -21,6 +21,9 @@ pub(super) type Evolve = Joined<EvolutionSpan, EvolutionSettings>;
 
 impl Operation for Evolve {
     fn apply(&self, step: &mut Step) -> Result<()> {
+        if step.entry().common.strength == 0.0 {
+            return Ok(());
+        }
         let mut ground = WorkingGround::new(step, self.first.resolution)?;
         let mut settings = self.second.clone();
         settings.sea_level = settings.sea_level.or(step.stack.sea_level);

@@ -54,7 +54,7 @@ impl Operation for Pad {
             step,
             &spline,
             &bed,
-            RiverParams { half_width: pad.ditch_depth, depth: pad.ditch_depth, has_banks: 0 },
+            RiverParams { half_width: pad.ditch_depth, depth: pad.ditch_depth, ..Default::default() },
         )
     }
 

@@ -20,7 +20,7 @@ settings! {
         width: f64 = 20.0 => unit("m").limits(1e-3, 1e6).log_slider(2.0, 500.0);
         /// From its banks to its bed.
         depth: f64 = 3.0 => unit("m").limits(0.0, 1e4).slider(0.0, 30.0);
-        /// The discharge of its spring, if the scene has `[water]`.
+        /// The discharge of its spring, if the scene has `[water]`. With 0 it can drain a lake at its first point.
         flow: f64 = 10.0 => unit("m³/s").limits(0.0, 1e6).slider(0.0, 200.0);
         /// The height of its bed at each point of the path. By default it follows the ground.
         heights: Vec<f64> = Vec::new() => unit("m").limits(-1e5, 1e5).at_most(256);
@@ -32,7 +32,7 @@ pub(super) type River = Joined<PathSettings, RiverSettings>;
 impl Operation for River {
     fn apply(&self, step: &mut Step) -> Result<()> {
         let spline = Spline::of_entry(step, &self.first)?;
-        let RiverSettings { width, depth, ref heights, .. } = self.second;
+        let RiverSettings { width, depth, flow, ref heights } = self.second;
         let mut bed = spline.profile(step, heights, depth, width)?;
         let given = bed.clone();
         spline.make_falling(&mut bed, MIN_GRADE);
@@ -44,7 +44,12 @@ impl Operation for River {
             step,
             &spline,
             &bed,
-            RiverParams { half_width: 0.5 * width as f32, depth: depth as f32, has_banks: 1 },
+            RiverParams {
+                half_width: 0.5 * width as f32,
+                depth: depth as f32,
+                has_banks: 1,
+                has_spring: (flow > 0.0).into(),
+            },
         )
     }
 

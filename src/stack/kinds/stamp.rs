@@ -13,7 +13,7 @@ const HEIGHT_PER_RADIUS: f64 = 0.3;
 settings! {
     struct StampSettings {
         /// A heightmap in any format. Its own position is ignored, and its missing cells are filled.
-        file: FileName = FileName::default() => required();
+        file: Option<FileName> = None;
         /// The fraction of the radius over which it fades out.
         edge: f64 = 0.4 => range(0.0, 1.0);
     }
@@ -24,10 +24,10 @@ pub(super) type Stamp = Joined<Placement, StampSettings>;
 impl Operation for Stamp {
     fn apply(&self, step: &mut Step) -> Result<()> {
         let Joined { first: placement, second: StampSettings { file, edge } } = self;
-        // A stamp that was just added in the window has no file yet.
-        if file.0.is_empty() {
+        let Some(file) = file else {
+            step.warn("it has no `file` yet, and changes nothing");
             return Ok(());
-        }
+        };
         let mut picture = step.inputs.raster(file, Hints::default()).map_err(|cause| step.error("file", cause))?;
         let Some(found) = picture.statistics() else {
             return Err(step.error("file", format!("{}: no cell has data", file.0)));

@@ -11,9 +11,9 @@ use crate::settings::{Field, settings};
 use crate::stack::step::Step;
 
 /// The passes for each halving of the distance within a pair.
-const PASSES_PER_OCTAVE: f64 = 24.0;
+const PASSES_PER_OCTAVE: f64 = 40.0;
 /// The last passes, which pair cells that are up to `NEAREST_CELLS` apart.
-const FINAL_PASSES: u32 = 48;
+const FINAL_PASSES: u32 = 96;
 const NEAREST_CELLS: f64 = 2.0;
 /// The golden angle in radians, whose multiples spread evenly.
 const TURN: f64 = 2.399_963;

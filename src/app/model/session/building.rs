@@ -1,13 +1,13 @@
 //! Replacing the session's world: with a new scene's, or with the same scene's started again.
 
 use super::Session;
-use crate::app::model::builder::{BuildEvent, Builder, Building};
+use crate::app::model::builder::{BuildEvent, Builder, Building, Purpose};
 use crate::app::model::history::{History, Step};
 use crate::app::model::tools::BrushSettings;
 use crate::carve::CarveSettings;
 use crate::error::Result;
 use crate::scene::{Scene, presets};
-use crate::terrain::TerrainSettings;
+use crate::terrain::{TerrainSettings, Upsampling};
 use crate::world::{Layer, World};
 
 /// The most cells along a side that a preset starts with on a software adapter.
@@ -43,6 +43,7 @@ impl Session {
             let terrain = TerrainSettings {
                 file: Some(world.assets_mut().hold("ground", &heights)?.into()),
                 width: (heights.cell_size() != Some(world.grid().cell)).then(|| world.grid().extent()[0]),
+                upsampling: Upsampling::Cubic,
                 ..Default::default()
             };
             Ok((checkpoint, terrain))
@@ -54,6 +55,9 @@ impl Session {
             draft.terrain = TerrainSettings { nodata: draft.terrain.nodata, ..terrain };
             draft.carve = with_painted_fields(carve, draft.carve.take());
             draft.planet = None;
+            // The ground now includes the stack. Its named entries stay as footprints, which expressions may read.
+            draft.stack.retain(|entry| !entry.name().is_empty() || entry.common.protect);
+            draft.stack.iter_mut().for_each(|entry| entry.common.strength = 0.0);
             session.rebuild();
             if let Some(building) = &mut session.building {
                 building.before = Some(before);
@@ -93,20 +97,50 @@ impl Session {
             self.draft = scene.settings.clone();
             self.scene = scene.clone();
         }
-        let builder =
-            Builder::start(self.world.gpu(), &scene, self.qualities_to_prepare(scene.settings.picture.quality));
-        self.building =
-            Some(Building { builder, scene, progress: 0.0, is_new, is_first: false, replaced: None, before: None });
+        self.start_builder(scene, if is_new { Purpose::Open } else { Purpose::Restart });
+    }
+
+    /// Starts a build in place of any other, whose preview stays until this one has its own.
+    pub(super) fn start_builder(&mut self, scene: Scene, purpose: Purpose) {
+        let qualities = if purpose.follows_stack() {
+            Vec::new()
+        } else {
+            self.qualities_to_prepare(scene.settings.picture.quality)
+        };
+        let builder = Builder::start(self.world.gpu(), &scene, purpose, &self.stack_cache, qualities);
+        let replaced = self.building.take().and_then(|earlier| {
+            self.cancelled.retain(|thread| !thread.is_finished());
+            self.cancelled.push(earlier.builder.cancel());
+            earlier.replaced
+        });
+        self.building = Some(Building {
+            builder,
+            scene,
+            progress: 0.0,
+            purpose,
+            is_previewed: false,
+            is_first: false,
+            replaced,
+            before: None,
+        });
         self.problem = None;
+        self.abandoned_start = None;
+    }
+
+    /// Cancels the build, and does not start it again by itself.
+    pub fn give_up_build(&mut self) {
+        self.abandoned_start = self.building.as_ref().map(|building| building.scene.settings.clone());
+        self.cancel();
     }
 
     /// Takes in the builder's progress, previews and result. It is an error only if the window's first world fails.
     pub fn poll_builder(&mut self) -> Result<()> {
-        while let Some(building) = &mut self.building
+        while let Some(building) = self.building.as_mut().filter(|building| !building.is_previewed)
             && let Some(event) = building.builder.poll()
         {
             match event {
                 BuildEvent::Progress(progress) => building.progress = progress,
+                BuildEvent::Previewed => building.is_previewed = true,
                 BuildEvent::Preview(preview) => {
                     let last = std::mem::replace(&mut self.world, *preview);
                     if std::mem::take(&mut self.is_ready) {
@@ -123,7 +157,9 @@ impl Session {
                     }
                     Err(error) if building.is_first => return Err(error),
                     Err(error) => {
-                        self.cancel();
+                        self.give_up_build();
+                        // Giving the world its draft clears the last message, so that comes first.
+                        self.apply_draft()?;
                         self.problem = Some(error.to_string());
                     }
                 },
@@ -134,7 +170,8 @@ impl Session {
 
     /// Makes a finished world the session's own. A new scene also gets a new history and a new document.
     fn adopt(&mut self, world: World) {
-        let Some(Building { scene, is_new, replaced, before, .. }) = self.building.take() else { return };
+        let Some(Building { scene, purpose, replaced, before, .. }) = self.building.take() else { return };
+        let is_new = purpose == Purpose::Open;
         // This is the last finished world. There is none when the window has just opened.
         let last = replaced.as_ref().or(self.is_ready.then_some(&self.world));
         if last.is_none_or(|last| last.grid() != world.grid()) {
@@ -146,6 +183,7 @@ impl Session {
             self.playing = scene.saved.is_none();
             self.climate = Default::default();
             self.view_before_map = None;
+            self.workspace.stack.selected = None;
             self.workspace.section = None;
             self.workspace.river = None;
             self.workspace.hides_gauges = false;
@@ -154,11 +192,12 @@ impl Session {
             self.history = History::new(&scene.settings, &world.scene().assets);
             self.begin_document(&scene);
         } else if let Some((before, _)) = before {
-            let step = Step::of(&scene.settings, &world.scene().assets);
+            let step =
+                Step { name: "Start from this ground".into(), ..Step::of(&scene.settings, &world.scene().assets) };
             self.history.push_restart(step, before, self.preferences.undo_mib);
             self.document.note_change(false);
             self.document.has_strokes = false;
-        } else {
+        } else if !purpose.follows_stack() {
             self.history.forget_strokes();
             self.document.has_strokes = false;
         }

@@ -6,6 +6,7 @@ mod comparison;
 mod files;
 mod recovery;
 mod scene_file;
+mod stack;
 mod task;
 mod time_scale;
 mod tuning;
@@ -35,6 +36,7 @@ use crate::error::{Error, Result};
 use crate::gpu::Gpu;
 use crate::render::{QualitySettings, Renderer};
 use crate::scene::{CameraSettings, Quality, Scene, Settings};
+use crate::stack::StackCache;
 use crate::surface::Climate;
 use crate::world::{Region, World};
 use comparison::Comparison;
@@ -93,6 +95,9 @@ pub(in crate::app) struct Session {
     /// A message about something that the window did, until the user dismisses it.
     pub notice: Option<String>,
     pub building: Option<Building>,
+    pub stack_cache: StackCache,
+    /// The settings of a build that failed or was cancelled, which is not tried again unasked.
+    abandoned_start: Option<Settings>,
     /// Whether `world` is a placeholder with nothing to show.
     pub is_blank: bool,
     /// Whether `world` is the scene's own, and neither a placeholder nor a preview of terrain that is still being
@@ -140,6 +145,8 @@ impl Session {
             problem: None,
             notice: None,
             building: None,
+            stack_cache: StackCache::default(),
+            abandoned_start: None,
             is_blank: true,
             is_ready: false,
             cancelled: Vec::new(),
@@ -272,8 +279,11 @@ impl Session {
             self.collect_task(Duration::ZERO).unwrap_or_else(|error| self.report_error(&error));
         } else {
             self.poll_builder()?;
-            self.apply_draft()?;
-            self.update_geology().unwrap_or_else(|error| self.report_error(&error));
+            if !self.is_busy() {
+                self.follow_stack();
+                self.apply_draft()?;
+                self.update_geology().unwrap_or_else(|error| self.report_error(&error));
+            }
         }
         if let Some((home, stored)) = self.home.as_mut().filter(|(_, stored)| *stored != self.preferences) {
             *stored = self.preferences.clone();

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::Session;
 use crate::app::model::history::{Direction, Step, WorldState};
+use crate::app::model::step_name::name_of_change;
 use crate::error::Result;
 use crate::scene::Scene;
 use crate::world::{Region, Snapshot, World};
@@ -11,11 +12,20 @@ use crate::world::{Region, Snapshot, World};
 impl Session {
     /// Makes one undo step of all that has changed since the last. `land` is the land before a stroke that changed it.
     pub fn commit_changes(&mut self, land: Option<Snapshot>) {
-        if !self.is_live() || (land.is_none() && self.history.present().with_view_of(&self.draft) == self.draft) {
+        let is_editable = self.is_live() || self.is_following_stack();
+        if !is_editable || (land.is_none() && self.history.present().with_view_of(&self.draft) == self.draft) {
             return;
         }
         self.document.note_change(land.is_some());
-        self.history.push(Step::of(&self.draft, &self.world.scene().assets), land, self.preferences.undo_mib);
+        let name = match land {
+            Some(_) => format!("{:?}", self.brush.tool),
+            None => name_of_change(&self.history.present().with_view_of(&self.draft), &self.draft),
+        };
+        self.history.push(
+            Step { name, ..Step::of(&self.draft, &self.world.scene().assets) },
+            land,
+            self.preferences.undo_mib,
+        );
         // The world drops the painted fields that neither it nor the draft uses any more.
         let mut assets = self.world.scene().assets.used_by(&mut self.world.settings().clone());
         assets.contents.extend(self.history.present().assets.contents.clone());
@@ -48,6 +58,9 @@ impl Session {
 
     /// Restores the settings of the next step in one direction, and its land if a stroke made that step.
     fn move_in_history(&mut self, direction: Direction) -> Result<()> {
+        if self.is_following_stack() {
+            self.cancel();
+        }
         if !self.is_live() || self.stroke.is_some() {
             return Ok(());
         }

@@ -14,7 +14,7 @@ use crate::gpu::Gpu;
 use crate::raster::{Raster, Resampling, cells};
 use crate::scene::Scene;
 use crate::settings::entry_at;
-use crate::terrain::{Crop, TerrainSettings};
+use crate::terrain::{Crop, TerrainSettings, Upsampling};
 
 const PREVIEW_SIDE: u32 = 320;
 /// The most cells along a side that are offered at first, on a software adapter.
@@ -158,7 +158,7 @@ impl ImportForm {
             ["cell_size", if has_codes { "height_range" } else { "height_scale" }, "nodata", "deterrace", "read"];
         ui.spacing_mut().slider_width = 108.0;
         ui.set_clip_rect(ui.clip_rect().with_min_x(ui.cursor().left()));
-        widgets::rows(ui, &mut self.terrain, None, &widgets::Place::default(), |spec| names.contains(&spec.name));
+        widgets::all_rows(ui, &mut self.terrain, None, &widgets::Place::default(), |spec| names.contains(&spec.name));
     }
 
     /// The columns and rows of the file, or of the part that is cropped.
@@ -189,6 +189,7 @@ impl ImportForm {
                 file: scene.settings.terrain.file.take(),
                 cells,
                 cell_size: self.terrain.cell_size.map(|side| side * finer),
+                upsampling: Upsampling::Cubic,
                 ..self.terrain.clone()
             };
             return Ok(Action::Request(Transition::Open(Box::new(scene))));

@@ -29,6 +29,10 @@ impl StartPage {
         ui.horizontal(|ui| {
             ui.label(RichText::new("Landform").size(24.0).strong());
             ui.add_space(16.0);
+            if ui.button(RichText::new("New terrain").size(15.0)).clicked() {
+                view.emit(Action::CloseDialog);
+                view.emit(Action::NewTerrain);
+            }
             if ui.button(RichText::new("Open a heightmap, a scene or a world…").size(15.0)).clicked() {
                 view.emit(Action::ShowDialog(Dialog::ChooseFile(FilePurpose::Open)));
             }

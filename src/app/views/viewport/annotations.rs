@@ -1,8 +1,9 @@
 //! What is written over the picture: springs, gauges, the line of the section, and the readout under the pointer.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Vec2};
 
+use super::projection::Projection;
 use crate::app::model::{Session, Tool};
 use crate::app::views::probe::Probe;
 use crate::render::ViewCamera;
@@ -18,14 +19,9 @@ const SECTION_POINTS: u32 = 64;
 /// faults.
 pub(super) fn paint_markers(painter: &Painter, session: &Session, river: &[RiverSample], camera: &ViewCamera) {
     let Session { world, workspace, draft, .. } = session;
-    let picture = painter.clip_rect();
-    let terrain = world.terrain();
     let grid = world.grid();
-    // Gives the screen position of the starting terrain at a place, or `None` if that is behind the eye.
-    let shown = |metres: Vec2| {
-        let point = camera.project(terrain, Vec3::new(metres.x, terrain.height_near(metres.x, metres.y), metres.y))?;
-        Some(picture.center() + vec2(point.x, -point.y) * picture.size() / 2.0)
-    };
+    let projection = Projection { terrain: world.terrain(), camera, picture: painter.clip_rect() };
+    let shown = |place: Vec2| projection.shown(place);
     for water in draft.water().into_iter() {
         let springs = water.sources.iter().map(|source| (source.at, "", SPRING));
         for (at, name, color) in springs.chain(water.gauges.iter().map(|gauge| (gauge.at, gauge.name.as_str(), GAUGE)))

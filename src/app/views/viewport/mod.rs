@@ -1,15 +1,21 @@
 //! The picture in the middle of the window.
 
 mod annotations;
+mod drawing;
+mod handles;
 mod navigation;
 mod orbit;
 mod pointer;
+mod projection;
 mod wipe;
 
 use egui::{Color32, Rect, Response, Sense, TextureId, Ui, pos2};
 
+use drawing::Drawing;
+use handles::Handles;
 use navigation::CameraInput;
 use pointer::Pointer;
+use projection::Projection;
 use wipe::Wipe;
 
 use super::context::ViewContext;
@@ -46,6 +52,8 @@ pub(in crate::app) struct Viewport {
     /// What `read_input` found in this frame; `None` if there is no picture to draw.
     input: Option<FrameInput>,
     pointer: Pointer,
+    handles: Handles,
+    drawing: Drawing,
     wipe: Wipe,
     /// Samples the ground and the water under the pointer.
     pub readout: Probe,
@@ -77,6 +85,7 @@ impl Viewport {
         let session = view.session;
         let rect = ui.available_rect_before_wrap();
         self.input = None;
+        self.handles.shapes.clear();
         if std::mem::take(&mut self.was_moving) {
             view.emit(Action::TimeMovingFrame(frame_seconds(ui)));
         }
@@ -93,17 +102,24 @@ impl Viewport {
         let response = ui.allocate_rect(rect, Sense::click_and_drag());
         self.input = Some(match session.world.planet() {
             Some(planet) => orbit::read_input(&response, view, &planet.settings, frame_seconds(ui)),
-            None => self.read_input_on_land(&response, view, frame_seconds(ui))?,
+            None => self.read_input_on_land(ui, &response, view, frame_seconds(ui))?,
         });
         Ok(())
     }
 
     /// Moves the camera over the land, and applies the tool under the pointer.
-    fn read_input_on_land(&mut self, response: &Response, view: &mut ViewContext, seconds: f32) -> Result<FrameInput> {
+    fn read_input_on_land(
+        &mut self,
+        ui: &Ui,
+        response: &Response,
+        view: &mut ViewContext,
+        seconds: f32,
+    ) -> Result<FrameInput> {
         let world = &view.session.world;
         let aspect = response.rect.aspect_ratio();
         let mut camera = ViewCamera::of(world, &view.draft.camera, aspect);
-        let input = CameraInput::read(response, view.brush.tool == Tool::Look, camera.is_map);
+        let is_drawing = Drawing::is_armed(view);
+        let input = CameraInput::read(response, view.brush.tool == Tool::Look && !is_drawing, camera.is_map);
         let is_navigating = input != CameraInput::default();
         if is_navigating {
             let mode = if camera.is_map { NavigationMode::Orbit } else { view.session.workspace.navigation };
@@ -121,7 +137,17 @@ impl Viewport {
             self.ground_query = None;
         }
         let camera = camera.raised_above_surface(world, self.surface_rise);
-        let is_using_tool = self.pointer.read_input(response, view, &camera, seconds)?;
+        let projection = Projection { terrain: world.terrain(), camera: &camera, picture: response.rect };
+        let is_using_tool = if is_drawing {
+            self.drawing.read_input(response, view, &projection);
+            self.pointer = Pointer::at(self.drawing.pointed);
+            false
+        } else {
+            self.pointer.read_input(response, view, &camera, seconds)?
+        };
+        if view.stack.is_open && view.brush.tool == Tool::Look && !is_drawing {
+            self.handles.read_input(ui, view, &projection);
+        }
         Ok(FrameInput {
             rect: response.rect,
             camera,
@@ -187,12 +213,13 @@ impl Viewport {
         self.wipe.show(ui, rect, session, shot, show_picture)?;
 
         let painter = ui.painter_at(rect);
-        if session.building.as_ref().is_some_and(|building| building.progress == 0.0) {
+        if session.building.as_ref().is_some_and(|building| building.progress == 0.0) && !session.is_following_stack() {
             annotations::dim(&painter, "Building the world…");
         } else if is_on_land && session.is_live() {
             annotations::paint_markers(&painter, session, river, &camera);
             annotations::paint_readout(&painter, world, &mut self.readout, self.pointer.on_ground);
         }
+        painter.extend(std::mem::take(&mut self.handles.shapes));
         if let Some(site) = pointed_site {
             orbit::label_site(ui, rect, site);
         } else if let Some(legend) = Legend::of(world).ok().flatten().filter(|_| is_on_land) {

@@ -30,6 +30,11 @@ pub(super) struct Pointer {
 }
 
 impl Pointer {
+    /// A pointer over a place that was found without the GPU.
+    pub fn at(on_ground: Option<Vec2>) -> Self {
+        Self { on_ground, ..Self::default() }
+    }
+
     /// Whether a ray has been cast whose result has not been read back yet.
     pub fn is_waiting(&self) -> bool {
         self.pick.is_some()

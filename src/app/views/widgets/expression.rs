@@ -4,10 +4,12 @@
 use egui::text::{LayoutJob, TextFormat};
 use egui::{Response, RichText, Stroke, TextBuffer, TextEdit, TextStyle, Ui};
 
+use super::Place;
 use crate::settings::{Check, Diagnostic, Optional, Slot};
 
 /// Edits an optional expression, which `check` validates. An empty box unsets it.
-pub(super) fn show(ui: &mut Ui, setting: &mut dyn Optional, check: Check, label: &Response) {
+pub(super) fn show(ui: &mut Ui, setting: &mut dyn Optional, check: Check, label: &Response, place: &Place) {
+    let footprints: Vec<_> = place.footprints.iter().map(String::as_str).collect();
     let running = match setting.present() {
         Some(Slot::Text(text)) => text.clone(),
         _ => String::new(),
@@ -17,7 +19,7 @@ pub(super) fn show(ui: &mut Ui, setting: &mut dyn Optional, check: Check, label:
     let kept = ui.data(|data| data.get_temp::<(String, String)>(id)).filter(|(over, _)| *over == running);
     let mut typed = kept.map_or(running.clone(), |(_, typed)| typed);
 
-    let mistake_in = |text: &str| check(text, &[]).err().filter(|_| !text.trim().is_empty());
+    let mistake_in = |text: &str| check(text, &footprints).err().filter(|_| !text.trim().is_empty());
     let mut layouter = |ui: &Ui, text: &dyn TextBuffer, width: f32| {
         let mut job = underlined(ui, text.as_str(), mistake_in(text.as_str()));
         job.wrap.max_width = width;
@@ -25,7 +27,11 @@ pub(super) fn show(ui: &mut Ui, setting: &mut dyn Optional, check: Check, label:
     };
     let width = ui.clip_rect().right() - ui.cursor().left() - 24.0;
     let editor = TextEdit::multiline(&mut typed).id(id).desired_rows(1).desired_width(width).hint_text("none");
-    ui.add(editor.layouter(&mut layouter)).labelled_by(label.id);
+    // The box wraps a long expression, but Enter ends the edit and adds no line.
+    let response = ui.add(editor.return_key(None).layouter(&mut layouter)).labelled_by(label.id);
+    if response.has_focus() && ui.input(|input| input.key_pressed(egui::Key::Enter)) {
+        response.surrender_focus();
+    }
 
     let mut running = running;
     if let Some(mistake) = mistake_in(&typed) {

@@ -7,19 +7,22 @@ use egui::{
     Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui,
 };
 
-use crate::settings::{Choice, Entry, Field, FileName, Files, List, Optional, Series, Slot, Spec, Table};
+use crate::fields::check_field_expression;
+use crate::settings::{Choice, Entry, Field, FileName, Files, List, Optional, Series, Slot, Spec, Table, applies};
 
 /// The screen points from the panel's left edge to the values, so that they line up however deeply their table is
 /// nested.
 const VALUE_COLUMN: f32 = 156.0;
 
-/// What the widget for a map point needs to know of the map, in map coordinates.
-#[derive(Default)]
+/// What the widgets need to know of the map, in map coordinates.
+#[derive(Clone, Default)]
 pub(in crate::app::views) struct Place {
     /// Where a new point goes.
     pub centre: [f64; 2],
     /// How far a drag of one screen point moves it.
     pub step: f64,
+    /// The footprints of the terrain stack that an expression may read.
+    pub footprints: Vec<String>,
 }
 
 /// The table of a whole system. An absent one shows its defaults switched off, and is added to the scene when it is
@@ -75,6 +78,16 @@ pub(in crate::app::views) fn entry(ui: &mut Ui, Entry { spec, slot }: Entry, pla
                 });
             }
         }
+        Slot::Field(field) => {
+            let mut title = None;
+            row(ui, &spec, |ui, label| value(ui, Slot::Field(field), &spec, title.insert(label.clone()), place));
+            if let Some((text, label)) = field.expression.as_mut().zip(title) {
+                // A field whose box is emptied keeps its last expression.
+                let mut edited = Some(text.clone());
+                expression::show(ui, &mut edited, check_field_expression, &label, place);
+                edited.into_iter().for_each(|edited| *text = edited);
+            }
+        }
         slot => row(ui, &spec, |ui, label| value(ui, slot, &spec, label, place)),
     });
 }
@@ -124,9 +137,22 @@ fn table(ui: &mut Ui, table: &mut dyn Table, outer: &Spec, place: &Place) {
     rows(ui, table, Some(outer), place, |_| true);
 }
 
+/// Like `all_rows`, without the settings that have no effect under the table's present values.
+pub(in crate::app::views) fn rows(
+    ui: &mut Ui,
+    table: &mut dyn Table,
+    outer: Option<&Spec>,
+    place: &Place,
+    wanted: impl Fn(&Spec) -> bool,
+) {
+    let specs: Vec<_> = table.entries().iter().map(|entry| entry.spec).collect();
+    let idle: Vec<_> = specs.iter().filter(|spec| !applies(table, spec)).map(|spec| spec.name).collect();
+    all_rows(ui, table, outer, place, |spec| wanted(spec) && !idle.contains(&spec.name));
+}
+
 /// The entries of a table that are `wanted`, each with a button that restores its default. Numbers with no slider of
 /// their own take the slider and the unit of the `outer` setting, as the ends of a range do.
-pub(in crate::app::views) fn rows(
+pub(in crate::app::views) fn all_rows(
     ui: &mut Ui,
     table: &mut dyn Table,
     outer: Option<&Spec>,
@@ -172,8 +198,20 @@ pub(in crate::app::views) fn rows(
 fn list(ui: &mut Ui, list: &mut dyn List, spec: &Spec, place: &Place) {
     let mut removed = None;
     for (index, item) in list.items().into_iter().enumerate() {
+        let Slot::Table(item) = item else {
+            ui.push_id(index, |ui| {
+                ui.horizontal(|ui| {
+                    let label = ui.label(format!("{}", index + 1));
+                    match item {
+                        Slot::Pair(both) => both.into_iter().for_each(|slot| value(ui, slot, spec, &label, place)),
+                        item => value(ui, item, spec, &label, place),
+                    }
+                    removed = removed.or(ui.small_button("×").on_hover_text("Remove").clicked().then_some(index));
+                })
+            });
+            continue;
+        };
         // An item is titled by its first text entry, which is its name.
-        let Slot::Table(item) = item else { continue };
         let name = item
             .entries()
             .into_iter()
@@ -226,7 +264,7 @@ fn suggest(slot: Slot, spec: &Spec, place: &Place) {
 fn optional(ui: &mut Ui, optional: &mut dyn Optional, spec: &Spec, place: &Place) {
     if let Some(check) = spec.check {
         let label = ui.label(title(spec)).on_hover_text(spec.help());
-        return expression::show(ui, optional, check, &label);
+        return expression::show(ui, optional, check, &label, place);
     }
     let mut is_set = optional.present().is_some();
     row(ui, spec, |ui, label| {
@@ -328,7 +366,8 @@ fn files(ui: &mut Ui, Files(files): &mut Files, spec: &Spec) -> Response {
     first.inner
 }
 
-/// The control for a value in every cell: a number, or a raster's path and its scale, with a button to switch.
+/// The control for a value in every cell: a number, or a raster's path and its scale, with buttons to switch to
+/// either or to an expression.
 fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response {
     if let Some(over_time) = &mut field.series {
         let response = series(ui, over_time, spec, place);
@@ -338,6 +377,7 @@ fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response
         return response;
     }
     let response = match &mut field.file {
+        None if field.expression.is_some() => ui.weak("an expression"),
         None => number(ui, &mut field.scale, spec, place),
         Some(file) => {
             let path = committed_text(ui, &mut file.0);
@@ -346,10 +386,18 @@ fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response
             path
         }
     };
+    let lowest = spec.slider.map_or(0.0, |[low, _]| low);
     if ui.selectable_label(field.file.is_some(), "…").on_hover_text("Take this from a raster").clicked() {
         *field = match field.file {
             None => Field::raster(FileName::default(), 1.0),
-            Some(_) => Field::uniform(spec.slider.map_or(0.0, |[low, _]| low)),
+            Some(_) => Field::uniform(lowest),
+        };
+    }
+    if ui.selectable_label(field.expression.is_some(), "=").on_hover_text("Work this out from an expression").clicked()
+    {
+        *field = match &field.expression {
+            None => Field::expression(if field.varies() { lowest } else { field.scale }.to_string()),
+            Some(text) => Field::uniform(text.trim().parse().unwrap_or(lowest).max(spec.limits[0]).min(spec.limits[1])),
         };
     }
     response
@@ -384,7 +432,7 @@ fn points(ui: &mut Ui, points: &mut [[f64; 2]], spec: &Spec, place: &Place) {
 }
 
 /// A text box whose value changes only when it loses focus, so that a half-typed path is never opened.
-fn committed_text(ui: &mut Ui, text: &mut String) -> Response {
+pub(in crate::app::views) fn committed_text(ui: &mut Ui, text: &mut String) -> Response {
     let id = ui.next_auto_id().with("typing");
     let mut typed = ui.data_mut(|data| data.remove_temp::<String>(id)).unwrap_or_else(|| text.clone());
     let edit = if text.contains('\n') { TextEdit::multiline(&mut typed) } else { TextEdit::singleline(&mut typed) };

@@ -1,0 +1,291 @@
+//! The Stack tab: the list of entries, and the keys of the selected one.
+
+use std::sync::Arc;
+
+use egui::{Button, CollapsingHeader, ColorImage, Image, RichText, TextureHandle, Ui, Vec2};
+use glam::DVec2;
+
+use super::context::ViewContext;
+use super::icons;
+use super::widgets::{self, Place};
+use crate::app::actions::Action;
+use crate::app::model::{StackEditor, Tool};
+use crate::error::Error;
+use crate::settings::{Color, Spec};
+use crate::stack::{Group, KINDS, MAX_ENTRIES, StackEntry, THUMBNAIL_SIDE, Thumbnail, check_name, footprint_names};
+use crate::surface::{MAX_TYPES, Material, TerrainType};
+
+const GROUPS: [(&str, &[Group]); 4] = [
+    ("+ Shape", &[Group::Shape]),
+    ("+ Path", &[Group::Spline]),
+    ("+ Erosion", &[Group::Erosion]),
+    ("+ Other", &[Group::Filter, Group::Sculpt]),
+];
+/// The cells along the longer side that "Build at…" offers.
+const BUILD_SIDES: [u32; 6] = [256, 512, 1024, 2048, 4096, 8192];
+const THUMBNAIL_POINTS: f32 = 26.0;
+/// The keys that the list, the buttons and the handles edit.
+const EDITED_ELSEWHERE: [&str; 4] = ["kind", "name", "enabled", "strokes"];
+/// The keys of every entry, which are shown before those of its kind.
+const COMMON: [&str; 4] = ["seed", "strength", "mask", "protect"];
+
+#[derive(Default)]
+pub(super) struct StackPanel {
+    /// The thumbnails that were shown in the last frame, with their textures.
+    pictures: Vec<(Thumbnail, TextureHandle)>,
+}
+
+impl StackPanel {
+    pub fn show(&mut self, ui: &mut Ui, view: &mut ViewContext, place: &Place) {
+        if view.session.world.planet().is_some() {
+            return drop(ui.weak("Land on the planet to shape its ground."));
+        }
+        ui.horizontal_wrapped(|ui| {
+            GROUPS.into_iter().for_each(|(title, groups)| add_menu(ui, view, title, groups));
+            build_menu(ui, view);
+        });
+        if view.session.has_unscripted_land() {
+            let note =
+                "This world has been sculpted, evolved or saved, so edits here wait for Reset, which starts it again.";
+            ui.add(egui::Label::new(RichText::new(note).weak()).wrap());
+        }
+        CollapsingHeader::new("The ground below").show(ui, |ui| {
+            let keys = ["generator", "width", "height_range", "feature_size", "heading", "layers"];
+            widgets::rows(ui, &mut view.draft.terrain, None, place, |spec| keys.contains(&spec.name));
+        });
+        let mut shown = std::mem::take(&mut self.pictures);
+        // Only the rows in view are laid out, and the selected entry's keys stay within reach.
+        let list = egui::ScrollArea::vertical().id_salt("entries").max_height(8.5 * (THUMBNAIL_POINTS + 3.0));
+        list.auto_shrink([false, true]).show_rows(ui, THUMBNAIL_POINTS, view.draft.stack.len(), |ui, rows| {
+            rows.for_each(|index| drop(ui.push_id(index, |ui| self.row(ui, view, index, &mut shown))));
+        });
+        ui.separator();
+        match view.stack.selected.filter(|index| *index < view.draft.stack.len()) {
+            Some(index) => drop(ui.push_id(("entry", index), |ui| selected_entry(ui, view, index, place))),
+            None if view.draft.stack.is_empty() => drop(ui.weak("Add a shape, and drag it into place.")),
+            None => drop(ui.weak("Entries apply from the top down. Select one to edit it.")),
+        }
+    }
+
+    fn row(&mut self, ui: &mut Ui, view: &mut ViewContext, index: usize, shown: &mut Vec<(Thumbnail, TextureHandle)>) {
+        let count = view.draft.stack.len();
+        let entry = &mut view.draft.stack[index];
+        let title = entry.title().to_owned();
+        let mut target = None;
+        ui.horizontal(|ui| {
+            ui.set_height(THUMBNAIL_POINTS);
+            let switch = ui.checkbox(&mut entry.common.enabled, "");
+            name_for_screen_readers(ui, &switch, format!("{title} is on"));
+            let (rect, _) = ui.allocate_exact_size(Vec2::splat(THUMBNAIL_POINTS), egui::Sense::hover());
+            if let Some(pixels) = view.session.stack_cache.thumbnail(index) {
+                let kept =
+                    shown.iter().position(|(own, _)| Arc::ptr_eq(own, &pixels)).map(|found| shown.swap_remove(found).1);
+                let texture = kept.unwrap_or_else(|| {
+                    let image = ColorImage::from_rgba_unmultiplied([THUMBNAIL_SIDE as usize; 2], pixels.as_flattened());
+                    ui.ctx().load_texture("stack entry", image, Default::default())
+                });
+                Image::new((texture.id(), rect.size())).corner_radius(3.0).paint_at(ui, rect);
+                self.pictures.push((pixels, texture));
+            }
+            let detail = format!("{}{}", entry.kind_name(), if entry.common.protect { ", protected" } else { "" });
+            let button = Button::selectable(view.stack.selected == Some(index), title.as_str())
+                .right_text(RichText::new(detail).weak())
+                .truncate()
+                .min_size(egui::vec2(230.0, THUMBNAIL_POINTS));
+            let response = ui.add(button);
+            name_for_screen_readers(ui, &response, format!("Select {title}"));
+            if response.clicked() {
+                select(&mut view.stack, index);
+                view.brush.choose(Tool::Look);
+            }
+            for (icon, word, to) in
+                [(icons::EARLIER, "earlier", index.wrapping_sub(1)), (icons::LATER, "later", index + 1)]
+            {
+                let response = ui.add_enabled(to < count, Button::new("").min_size(Vec2::splat(20.0)));
+                let color = if to < count { ui.visuals().strong_text_color() } else { ui.visuals().weak_text_color() };
+                icons::paint(ui.painter(), icon, response.rect.shrink(4.0), color);
+                let help = format!("Apply {title} {word}");
+                name_for_screen_readers(ui, &response, help.clone());
+                target = target.or(response.on_hover_text(help).clicked().then_some(to));
+            }
+        });
+        if let Some(target) = target {
+            view.draft.stack.swap(index, target);
+            select(&mut view.stack, target);
+        }
+    }
+}
+
+fn name_for_screen_readers(ui: &Ui, response: &egui::Response, name: String) {
+    ui.accesskit_node_builder(response.id, |node| node.set_label(name));
+}
+
+fn select(editor: &mut StackEditor, index: usize) {
+    editor.selected = Some(index);
+    editor.draws_path = false;
+}
+
+/// A menu that adds an entry after the selected one, at the middle of the view.
+fn add_menu(ui: &mut Ui, view: &mut ViewContext, title: &str, groups: &[Group]) {
+    ui.menu_button(title, |ui| {
+        for (index, kind) in KINDS.iter().enumerate().filter(|(_, kind)| groups.contains(&kind.group)) {
+            let button = Button::new(widgets::title(&Spec::new(kind.name, "")));
+            if ui.add_enabled(view.draft.stack.len() < MAX_ENTRIES, button).on_hover_text(kind.help).clicked() {
+                let grid = view.session.world.grid();
+                let centre = view
+                    .draft
+                    .camera
+                    .target
+                    .map_or(grid.extent().map(|side| side / 2.0), |point| grid.to_metres(point));
+                let mut entry = StackEntry::new(index);
+                entry.suggest(grid, centre);
+                let has_path = entry.has_key("path");
+                insert(view, entry, kind.name);
+                view.stack.draws_path = has_path;
+            }
+        }
+    });
+}
+
+/// Adds an entry after the selected one, with a name and a seed of its own, and selects it.
+fn insert(view: &mut ViewContext, mut entry: StackEntry, stem: &str) {
+    let stack = &view.draft.stack;
+    entry.common.name = view.draft.unused_entry_name(stem);
+    entry.common.seed = unused_seed(stack);
+    let index = view.stack.selected.map_or(stack.len(), |index| stack.len().min(index + 1));
+    view.brush.choose(if entry.group() == Group::Sculpt { Tool::Raise } else { Tool::Look });
+    view.draft.stack.insert(index, entry);
+    select(&mut view.stack, index);
+}
+
+fn unused_seed(stack: &[StackEntry]) -> u32 {
+    stack.iter().map(|entry| entry.common.seed.wrapping_add(1)).max().unwrap_or(0)
+}
+
+fn build_menu(ui: &mut Ui, view: &mut ViewContext) {
+    let grid = view.session.world.grid();
+    let menu = ui.menu_button("Build at…", |ui| {
+        for side in BUILD_SIDES {
+            let mut terrain = view.draft.terrain.clone();
+            terrain.set_resolution(grid, side);
+            let [columns, rows] = terrain.cells.unwrap_or_default();
+            let spacing = RichText::new(format!("{:.2} m", grid.extent()[0] / f64::from(columns))).weak();
+            let button = Button::selectable(terrain.cells == view.draft.terrain.cells, format!("{columns} × {rows}"));
+            let response = ui.add(button.right_text(spacing));
+            name_for_screen_readers(ui, &response, format!("{columns} × {rows}"));
+            if response.clicked() {
+                view.draft.terrain = terrain;
+            }
+        }
+    });
+    menu.response.on_hover_text("Make the same land with more cells or fewer");
+}
+
+/// The buttons and the keys of the entry at `index`.
+fn selected_entry(ui: &mut Ui, view: &mut ViewContext, index: usize, place: &Place) {
+    rename(ui, view, index);
+    if buttons(ui, view, index) {
+        return;
+    }
+    let earlier = footprint_names(&view.draft.stack[..index]).into_iter().map(str::to_owned).collect();
+    let place = &Place { footprints: earlier, ..place.clone() };
+    let entry = &mut view.draft.stack[index];
+    if let Some(strokes) = entry.strokes() {
+        let note = "Raise, Lower, Smooth, Flatten and Roughen now add their strokes here.";
+        ui.add(egui::Label::new(format!("{} strokes. {note}", strokes.len())).wrap());
+    } else if view.stack.draws_path {
+        ui.colored_label(super::theme::ACCENT, "Drag over the land to draw its path.");
+    }
+    widgets::rows(ui, entry, None, place, |spec| COMMON.contains(&spec.name));
+    ui.separator();
+    widgets::rows(ui, entry, None, place, |spec| {
+        !COMMON.contains(&spec.name) && !EDITED_ELSEWHERE.contains(&spec.name)
+    });
+}
+
+/// The box for the entry's name. The expressions that read its footprint follow a change.
+fn rename(ui: &mut Ui, view: &mut ViewContext, index: usize) {
+    let old = view.draft.stack[index].name().to_owned();
+    let mut new = old.clone();
+    let spec = Spec::new("name", "One word, by which expressions read its footprint.");
+    widgets::row(ui, &spec, |ui, label| drop(widgets::committed_text(ui, &mut new).labelled_by(label.id)));
+    let new = new.trim().replace(' ', "_");
+    if new == old {
+        return;
+    }
+    let others: Vec<_> = view.draft.footprint_names().into_iter().filter(|name| *name != old).collect();
+    if let Err(mistake) = check_name(&new, &others) {
+        let error = Error::new(format!("The name {}", mistake.problem));
+        return view.emit(Action::ReportError(error));
+    }
+    if !old.is_empty() && !new.is_empty() {
+        view.draft.rename_footprint(&old, &new);
+    }
+    view.draft.stack[index].common.name = new;
+}
+
+/// The buttons that act on the entry. Returns whether the list has changed.
+fn buttons(ui: &mut Ui, view: &mut ViewContext, index: usize) -> bool {
+    let count = view.draft.stack.len();
+    let mut entry = view.draft.stack[index].clone();
+    let (mut duplicates, mut removes) = (false, false);
+    ui.horizontal_wrapped(|ui| {
+        if ui.button("Reseed").on_hover_text("Vary this entry, and no other").clicked() {
+            entry.common.seed = unused_seed(&view.draft.stack);
+        }
+        duplicates = ui.add_enabled(count < MAX_ENTRIES, Button::new("Duplicate")).clicked();
+        removes = ui.button("Remove").clicked();
+        if let Some(path) = entry.path() {
+            ui.toggle_value(&mut view.stack.draws_path, "Redraw")
+                .on_hover_text("Drag over the land to draw its path again");
+            if let Some(heights) = entry.heights() {
+                let pin =
+                    ui.add_enabled(view.session.is_live(), Button::selectable(!heights.is_empty(), "Pin heights"));
+                if pin.on_hover_text("Keep its present heights, whatever becomes of the land below it").clicked() {
+                    let terrain = view.session.world.terrain();
+                    let height = |point: &[f64; 2]| {
+                        let place = DVec2::from(terrain.grid.to_metres(*point)).as_vec2();
+                        (100.0 * f64::from(terrain.height_near(place.x, place.y))).round() / 100.0
+                    };
+                    entry.set_heights(&path.iter().filter(|_| heights.is_empty()).map(height).collect::<Vec<_>>());
+                }
+            }
+        }
+        if !entry.name().is_empty() {
+            colour_button(ui, view, entry.name());
+        }
+    });
+    view.draft.stack[index] = entry.clone();
+    if duplicates {
+        let stem = entry.title().to_owned();
+        insert(view, entry, &stem);
+    } else if removes {
+        view.draft.stack.remove(index);
+        view.stack.selected = None;
+    }
+    duplicates || removes
+}
+
+/// A button that adds a terrain type of bare ground over a footprint, or takes it away again.
+fn colour_button(ui: &mut Ui, view: &mut ViewContext, name: &str) {
+    let mut surface = view.draft.surface.clone().unwrap_or_default();
+    surface.adopt_types();
+    let own = surface.types.iter().position(|kind| kind.expression.as_deref() == Some(name));
+    let can_change = if own.is_some() { surface.types.len() > 1 } else { surface.types.len() < MAX_TYPES };
+    let help = "Cover its footprint with a terrain type of its own, on which nothing grows";
+    if !ui.add_enabled(can_change, Button::selectable(own.is_some(), "Colour")).on_hover_text(help).clicked() {
+        return;
+    }
+    match own {
+        Some(own) => drop(surface.types.remove(own)),
+        None => surface.types.push(TerrainType {
+            name: name.to_owned(),
+            material: Material::Soil,
+            color: Color::hex(0xb9a788),
+            priority: surface.types.iter().map(|kind| kind.priority + 1.0).fold(0.0, f64::max).min(1e6),
+            expression: Some(name.to_owned()),
+            ..Default::default()
+        }),
+    }
+    view.draft.surface = Some(surface);
+}

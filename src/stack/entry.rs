@@ -106,9 +106,14 @@ impl StackEntry {
         KINDS[self.tag.0].group
     }
 
+    /// Whether it routes the whole map's drainage, which takes many times as long as any other kind.
+    pub fn is_slow(&self) -> bool {
+        self.kind().operation().is_slow()
+    }
+
     /// Its share of a build's progress, where most kinds have 1.
     pub(super) fn relative_cost(&self) -> f32 {
-        if self.group() == Group::Erosion { 20.0 } else { 1.0 }
+        if self.is_slow() { 20.0 } else { 1.0 }
     }
 
     pub(super) fn apply(&self, step: &mut Step) -> Result<()> {

@@ -103,7 +103,7 @@ impl Stack<'_> {
             let report = |fraction: f32| (self.report)((spent + fraction * cost(index)) / total);
             report(0.0)?;
             stage = Arc::new(Step::apply(self, *index, &stage, &scratch, inputs.reborrow(), &report)?);
-            self.cache.insert(*key, &stage, self.entries[*index].group() == Group::Erosion);
+            self.cache.insert(*key, &stage, self.entries[*index].is_slow());
             spent += cost(index);
         }
         self.cache.set_thumbnails(enabled.into_iter().zip(stage.thumbnails.iter().cloned()).collect());

@@ -41,10 +41,11 @@ fn ring(raster: &Raster, centre: [f64; 2], radius: f64) -> Vec<f64> {
     (0..120).map(|step| at(raster, point(TAU * f64::from(step) / 120.0))).collect()
 }
 
+/// The steepest slope between two cells that share a side.
 fn steepest_degrees(raster: &Raster) -> f64 {
     let (all, columns) = (values(raster), raster.width() as usize);
     let inner = (0..all.len() - columns).filter(|index| index % columns + 1 < columns);
-    let rises = inner.map(|index| (all[index + 1] - all[index]).hypot(all[index + columns] - all[index]));
+    let rises = inner.map(|index| (all[index + 1] - all[index]).abs().max((all[index + columns] - all[index]).abs()));
     (rises.greatest() / raster.cell_size().unwrap()[0]).atan().to_degrees()
 }
 
@@ -232,7 +233,7 @@ fn thermal_erosion_conserves_the_ground_and_relaxes_it_to_a_field_of_angles() {
     let before = heights(FLAT, tower);
     let after = heights(FLAT, &format!("{tower}, {{ kind = 'thermal', talus_angle = 30, reach = 300 }}"));
     assert_under("ground made or lost", (sum(&values(&after)) / sum(&values(&before)) - 1.0).abs(), 1e-6);
-    assert_under("excess over the talus angle", steepest_degrees(&after) - 30.0, 3.0);
+    assert_under("excess over the talus angle", steepest_degrees(&after) - 30.0, 1.0);
     let around = ring(&after, [500.0; 2], 190.0);
     assert_under(
         "difference between directions",

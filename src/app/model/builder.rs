@@ -65,7 +65,7 @@ pub(in crate::app) struct Building {
     pub progress: f32,
     pub purpose: Purpose,
     /// Whether a `StackDrag` has shown its preview, so that its thread has ended.
-    pub(super) is_previewed: bool,
+    pub is_previewed: bool,
     /// Whether it is the scene that the window was opened for.
     pub is_first: bool,
     /// The last finished world, once a preview has replaced it. A failed or cancelled build goes back to it.

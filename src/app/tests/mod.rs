@@ -77,7 +77,9 @@ fn window_on(gpu: Gpu, scene: Scene, home: Option<&std::path::Path>) -> Harness<
 }
 
 fn finish_building(session: &mut Session) {
-    while session.building.is_some() {
+    // A drag in the stack keeps its preview until the button is released.
+    while session.building.as_ref().is_some_and(|building| !(building.is_previewed && session.workspace.stack.is_held))
+    {
         std::thread::yield_now();
         session.update(0.1).unwrap();
     }

@@ -8,12 +8,12 @@ type Window = Harness<'static, TestWindow>;
 
 /// A new terrain on few cells, seen as a map.
 fn new_terrain() -> Window {
-    let mut harness = interface("");
-    Action::NewTerrain.apply(harness.state_mut()).unwrap();
-    harness.run_steps(2);
-    harness.state_mut().draft.terrain.cells = Some([64, 64]);
-    harness.state_mut().draft.picture.quality = crate::scene::Quality::Draft;
-    keys(&mut harness, Modifiers::NONE, Key::M);
+    let mut scene = Scene::new_terrain().unwrap();
+    for change in ["terrain.cells=[64,64]", "vegetation.enabled=false", "sky.enabled=false", "camera={map=true}"] {
+        scene.set(change).unwrap();
+    }
+    let mut harness = window(scene, None);
+    click(&mut harness, "Stack");
     harness
 }
 
@@ -28,14 +28,14 @@ fn entry(harness: &Window, name: &str) -> StackEntry {
 
 /// The screen position of a map point. The selected shape's handles give the map's scale.
 fn screen(harness: &mut Window, name: &str) -> impl Fn([f64; 2]) -> Pos2 + use<> {
-    let [centre, rim] = ["Move", "Resize"].map(|label| harness.get_by_label(label).rect().center());
+    let [centre, rim] = ["Drag to move", "Drag to resize"].map(|label| harness.get_by_label(label).rect().center());
     let mut shape = entry(harness, name);
     let (at, scale) = (shape.centre().unwrap(), f64::from(rim.x - centre.x) / shape.number("radius").unwrap());
     move |[x, y]| centre + egui::vec2((scale * (x - at[0])) as f32, (scale * (at[1] - y)) as f32)
 }
 
 fn drag_handle(harness: &mut Window, label: &str, to: Pos2) {
-    let from = harness.get_by_label_contains(label).rect().center();
+    let from = harness.get_all_by_label_contains(label).next().unwrap().rect().center();
     hold(harness, &[from, from.lerp(to, 0.5), to]);
 }
 
@@ -52,8 +52,9 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
     let mut harness = new_terrain();
     add(&mut harness, "+ Shape", "Mountain");
     let on_screen = screen(&mut harness, "mountain");
-    drag_handle(&mut harness, "Move", on_screen([2400.0, 3000.0]));
-    assert!(distance(entry(&harness, "mountain").centre().unwrap(), [2400.0, 3000.0]) < 10.0);
+    drag_handle(&mut harness, "Drag to move", on_screen([2400.0, 3000.0]));
+    let centre = entry(&harness, "mountain").centre().unwrap();
+    assert!(distance(centre, [2400.0, 3000.0]) < 10.0, "{centre:?}");
     let draw = |harness: &mut Window, kind: &str, points: &[[f64; 2]]| {
         add(harness, "+ Path", kind);
         hold(harness, &points.iter().copied().map(&on_screen).collect::<Vec<_>>());
@@ -66,8 +67,8 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
     draw(&mut harness, "Valley", &[[1000.0, 3700.0], [900.0, 2800.0], [1200.0, 2000.0]]);
     set(&mut harness, Role::Slider, "Shape", 1.0);
     add(&mut harness, "+ Shape", "Basin");
-    drag_handle(&mut harness, "Move", on_screen([1300.0, 1600.0]));
-    drag_handle(&mut harness, "Resize", on_screen([1650.0, 1600.0]));
+    drag_handle(&mut harness, "Drag to move", on_screen([1300.0, 1600.0]));
+    drag_handle(&mut harness, "Drag to resize", on_screen([1650.0, 1600.0]));
     assert!((entry(&harness, "basin").number("radius").unwrap() - 350.0).abs() < 15.0);
     draw(&mut harness, "River", &[[1000.0, 3600.0], [850.0, 2900.0], [1150.0, 2300.0], [1300.0, 1650.0]]);
     draw(&mut harness, "Cliff", &[[2200.0, 750.0], [3000.0, 600.0], [3800.0, 750.0]]);
@@ -80,7 +81,7 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
     };
     protect(&mut harness);
     add(&mut harness, "+ Path", "Pad");
-    drag_handle(&mut harness, "Move", on_screen([2250.0, 1400.0]));
+    drag_handle(&mut harness, "Drag to move", on_screen([2250.0, 1400.0]));
     protect(&mut harness);
     add(&mut harness, "+ Erosion", "Carve");
     add(&mut harness, "+ Erosion", "Detail");
@@ -90,7 +91,7 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
 
     let steps_before = harness.state().history.counts()[0];
     click(&mut harness, "Select mountain");
-    drag_handle(&mut harness, "Move", on_screen([2600.0, 2550.0]));
+    drag_handle(&mut harness, "Drag to move", on_screen([2600.0, 2550.0]));
     click(&mut harness, "Select carve");
     set(&mut harness, Role::Slider, "Strength", 0.5);
     let reruns = harness.state().stack_cache.evaluations();
@@ -218,4 +219,11 @@ fn flatten_takes_a_typed_height_and_leaves_the_sea_level_and_each_brush_keeps_it
     let (heights, depths) = (layer(&harness, Layer::Height), layer(&harness, Layer::Water));
     assert!(heights.iter().any(|height| (height - 8.0).abs() < 0.01) && heights.iter().all(|height| *height < 8.001));
     assert!(heights.iter().zip(depths).all(|(height, depth)| (depth - (5.0 - height).max(0.0)).abs() < 1e-3));
+}
+
+#[test]
+fn a_new_terrain_opens_on_the_stack() {
+    let mut session = Session::new(&Gpu::for_tests(), Scene::from_toml(LAND).unwrap(), None).unwrap();
+    Action::NewTerrain.apply(&mut session).unwrap();
+    assert!(session.workspace.stack.is_open && session.building.is_some() && session.draft.sea_level() == Some(0.0));
 }

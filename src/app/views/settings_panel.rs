@@ -55,6 +55,7 @@ impl SettingsPanel {
             self.tab = Tab::Stack;
         }
         ui.horizontal_wrapped(|ui| {
+            ui.spacing_mut().item_spacing.x = 0.0;
             for (tab, name) in TABS {
                 if ui
                     .selectable_label(self.tab == tab && self.search.is_empty(), RichText::new(name).size(14.0))
@@ -77,7 +78,7 @@ impl SettingsPanel {
 
     /// Shows the search results, or else the present tab's own editors followed by every table that belongs to it.
     fn show_tab(&mut self, ui: &mut Ui, view: &mut ViewContext) {
-        ui.spacing_mut().slider_width = 108.0;
+        ui.spacing_mut().slider_width = 96.0;
         let world = &view.session.world;
         let grid = world.grid();
         let place = widgets::Place {

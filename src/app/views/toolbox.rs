@@ -13,6 +13,7 @@ pub(super) const WIDTH: f32 = 190.0;
 
 pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
     let button_size = vec2(WIDTH / 2.0 - 13.0, 22.0);
+    ui.spacing_mut().button_padding.x = 3.0;
     ui.add_space(4.0);
     ui.strong("See what changes");
     ui.horizontal(|ui| {

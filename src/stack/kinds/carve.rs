@@ -40,6 +40,10 @@ impl Operation for Carve {
         ground.apply_change(step, &Land { geology, ..Land::bare(ground.grid.clone(), heights) })
     }
 
+    fn is_slow(&self) -> bool {
+        true
+    }
+
     fn suggest(&mut self, _: &Suggestion) {
         self.second = CarveSettings::weathering();
     }

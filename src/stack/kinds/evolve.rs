@@ -40,6 +40,10 @@ impl Operation for Evolve {
         ground.apply_change(step, &evolved)
     }
 
+    fn is_slow(&self) -> bool {
+        true
+    }
+
     fn suggest(&mut self, _: &Suggestion) {
         self.first.years = 3e4;
         self.second.uplift = Field::uniform(0.0);

@@ -40,6 +40,10 @@ pub(super) trait Operation: Table {
     /// Replaces defaults that would not suit a new entry in the window.
     fn suggest(&mut self, _: &Suggestion) {}
 
+    fn is_slow(&self) -> bool {
+        false
+    }
+
     /// The path that it follows, and its width in metres.
     fn path(&self) -> Option<(&PathSettings, f64)> {
         None

@@ -12,7 +12,7 @@ use crate::stack::placement::{Blend, Placement, Usual};
 use crate::stack::ridge_lines::RidgeLines;
 use crate::stack::step::Step;
 
-const USUAL: Usual = Usual { height_per_radius: 0.6, blend: Blend::Add };
+const USUAL: Usual = Usual { height_per_radius: 0.5, blend: Blend::Add };
 
 shader_struct!("stack/mountain", MountainParams);
 

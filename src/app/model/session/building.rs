@@ -107,7 +107,13 @@ impl Session {
         } else {
             self.qualities_to_prepare(scene.settings.picture.quality)
         };
-        let builder = Builder::start(self.world.gpu(), &scene, purpose, &self.stack_cache, qualities);
+        let mut built = scene.clone();
+        // A drag's preview leaves out the slow erosion after the dragged entry.
+        if let Some(dragged) = self.workspace.stack.selected.filter(|_| purpose == Purpose::StackDrag) {
+            let later = built.settings.stack.iter_mut().skip(dragged + 1);
+            later.filter(|entry| entry.is_slow()).for_each(|entry| entry.common.strength = 0.0);
+        }
+        let builder = Builder::start(self.world.gpu(), &built, purpose, &self.stack_cache, qualities);
         let replaced = self.building.take().and_then(|earlier| {
             self.cancelled.retain(|thread| !thread.is_finished());
             self.cancelled.push(earlier.builder.cancel());

@@ -64,16 +64,16 @@ impl Handles {
         let turns = (0..=OUTLINE_POINTS).map(|index| std::f32::consts::TAU * index as f32 / OUTLINE_POINTS as f32);
         self.line(projection, turns.map(|angle| on_outline(Vec2::from_angle(angle))));
 
-        if let Some(place) = self.dragged(ui, projection, "Resize", on_outline(Vec2::X), Mark::Minor) {
+        if let Some(place) = self.dragged(ui, projection, "Drag to resize", on_outline(Vec2::X), Mark::Minor) {
             entry.set_number("radius", format!("{:.2e}", place.distance(centre)).parse().unwrap_or(radius.into()));
         }
         if entry.has_key("rotation")
-            && let Some(place) = self.dragged(ui, projection, "Turn", on_outline(Vec2::NEG_Y), Mark::Minor)
+            && let Some(place) = self.dragged(ui, projection, "Drag to turn", on_outline(Vec2::NEG_Y), Mark::Minor)
         {
             let toward = place - centre;
             entry.set_number("rotation", toward.x.atan2(-toward.y).to_degrees().round().into());
         }
-        if let Some(place) = self.dragged(ui, projection, "Move", centre, Mark::Main) {
+        if let Some(place) = self.dragged(ui, projection, "Drag to move", centre, Mark::Main) {
             entry.set_centre(projection.map_point(place));
         }
     }

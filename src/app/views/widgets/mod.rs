@@ -386,6 +386,8 @@ fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response
             path
         }
     };
+    ui.spacing_mut().button_padding.x = 3.0;
+    ui.spacing_mut().item_spacing.x = 1.0;
     let lowest = spec.slider.map_or(0.0, |[low, _]| low);
     if ui.selectable_label(field.file.is_some(), "…").on_hover_text("Take this from a raster").clicked() {
         *field = match field.file {

@@ -14,6 +14,9 @@ use crate::settings::{Entry, Field, Slot, Table};
 /// A cell this near to a river's channel, in cells, is an outlet. It leaves no gap in a diagonal river.
 const OUTLET_CELLS: f64 = 0.4;
 
+/// A change of this many cells' sides leaves a third of the relief that is finer than a cell.
+const FINE_RELIEF_CELLS: f64 = 0.1;
+
 /// What an `evolve` entry asks of a world.
 pub(crate) struct EvolutionJob<'a> {
     pub settings: EvolutionSettings,
@@ -84,8 +87,13 @@ impl WorkingGround {
     pub fn apply_change(&self, step: &mut Step, eroded: &Land) -> Result<()> {
         let changes = eroded.heights.values.iter().zip(&self.heights.values).map(|(after, before)| after - before);
         let changes = changes.map(|change| if change.is_nan() { 0.0 } else { change });
-        let mut heights = Raster::new(self.grid.size, changes.collect()).resampled_cubic(step.grid().size).values;
+        let changes = Raster::new(self.grid.size, changes.collect());
+        let size = step.grid().size;
+        let mut heights = changes.clone().resampled_cubic(size).values;
         heights.iter_mut().zip(&step.ground()?.heights.values).for_each(|(change, below)| *change += below);
+        if size != self.grid.size {
+            self.wear_away_fine_relief(&mut heights, &step.ground()?.heights, changes);
+        }
         step.heights.write(step.gpu(), &heights)?;
 
         let common = &step.entry().common;
@@ -93,6 +101,19 @@ impl WorkingGround {
         let mask = step.inputs_for(&common.mask)?.field::<CommonSettings>(&self.grid, &key, &common.mask)?;
         step.erosion = Erosion::of(eroded, |index| common.strength as f32 * mask.at(index));
         Ok(())
+    }
+
+    /// Takes from `heights` the relief of the ground `below` that is too fine for this grid, as far as the `changes`
+    /// would have eroded or buried it. A floodplain would otherwise keep the roughness of the land under it.
+    fn wear_away_fine_relief(&self, heights: &mut [f32], below: &Raster, mut changes: Raster) {
+        changes.map(f32::abs);
+        // Averaging bridges the lines along which erosion gives way to deposition.
+        let depths = changes.resampled(self.grid.size.map(|side| side.div_ceil(4))).resampled(below.size).values;
+        let broad = self.heights.clone().resampled_cubic(below.size).values;
+        let scale = (FINE_RELIEF_CELLS * self.grid.shorter_side()) as f32;
+        for (((height, below), broad), depth) in heights.iter_mut().zip(&below.values).zip(broad).zip(depths) {
+            *height -= (below - broad) * (1.0 - (-depth / scale).exp());
+        }
     }
 }
 

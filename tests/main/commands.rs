@@ -35,7 +35,8 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             "planet",
             "sandbox",
             "ranges",
-            "canyon"
+            "canyon",
+            "level"
         ]
     );
     for name in names {

@@ -48,7 +48,7 @@ fn a_save_that_fails_leaves_the_window_open_and_unsaved() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut harness = sculpted(None);
     harness.state_mut().save_as(file.path().join("world.landform"), Some(Transition::Quit));
-    harness.run_steps(2);
+    harness.run_steps(3);
     assert!(!harness.state().quitting && harness.state().document.is_unsaved());
     assert!(harness.query_by_label_contains("cannot write").is_some());
 }

@@ -277,7 +277,9 @@ fn carving_shows_its_progress_and_cancelling_keeps_the_last_world() {
         harness.step();
     }
     harness.step();
-    assert!(harness.state().world.grid().size[0] < 2000 && harness.query_by_label_contains("Carving").is_some());
+    assert!(
+        harness.state().world.grid().size[0] < 2000 && harness.query_by_label_contains("Shaping the land").is_some()
+    );
     click(&mut harness, "Cancel");
     assert!(
         harness.state().is_live() && harness.state().needs_reset && harness.state().world.revision().world == first

@@ -19,7 +19,9 @@ fn new_terrain() -> Window {
 
 fn add(harness: &mut Window, menu: &str, kind: &str) {
     click(harness, menu);
-    click(harness, kind);
+    // The toolbox has a River too.
+    harness.get_all_by_label(kind).last().unwrap().click();
+    harness.run_steps(3);
 }
 
 fn entry(harness: &Window, name: &str) -> StackEntry {
@@ -35,7 +37,7 @@ fn screen(harness: &mut Window, name: &str) -> impl Fn([f64; 2]) -> Pos2 + use<>
 }
 
 fn drag_handle(harness: &mut Window, label: &str, to: Pos2) {
-    let from = harness.get_all_by_label_contains(label).next().unwrap().rect().center();
+    let from = harness.get_all_by_label_contains(label).last().unwrap().rect().center();
     hold(harness, &[from, from.lerp(to, 0.5), to]);
 }
 

@@ -20,6 +20,8 @@ pub(crate) struct Legend {
     pub overlay: Overlay,
     title: String,
     pub range: [f32; 2],
+    /// Whether the ramp is even in the logarithm of the value. Both ends are then positive.
+    pub is_logarithmic: bool,
     pub ramp: [Color; 5],
 }
 
@@ -44,18 +46,19 @@ impl Legend {
             };
             (Overlay::Weight(rank), format!("Weight of {name}"), [0.0, 1.0])
         } else if let Some(text) = &picture.overlay {
-            let expression = Expression::parse(text, INPUTS).map_err(|diagnostic| Error::new(diagnostic.problem))?;
+            let names = [INPUTS, &settings.footprint_names()].concat();
+            let expression = Expression::parse(text, &names).map_err(|diagnostic| Error::new(diagnostic.problem))?;
             let specs: Vec<_> = TerrainType::default().entries().iter().map(|entry| entry.spec).collect();
             let spec_of = |input: &str| specs.iter().find(|spec| spec.name == input);
             let unit = expression
                 .lone_input()
-                .and_then(|input| spec_of(INPUTS[input]))
+                .and_then(|input| spec_of(names[input]))
                 .map(|spec| spec.unit)
                 .filter(|unit| !unit.is_empty());
             let unit = unit.map_or(String::new(), |unit| format!(" ({unit})"));
-            let usual = estimate_range(&expression, |input| match input {
+            let usual = estimate_range(&expression, &names, |input| match input {
                 "altitude" => world.terrain().height_range,
-                _ => spec_of(input).and_then(|spec| spec.slider).unwrap_or_default().map(|end| end as f32),
+                _ => spec_of(input).and_then(|spec| spec.slider).unwrap_or([0.0, 1.0]).map(|end| end as f32),
             });
             (Overlay::Expression(text.clone()), format!("{}{unit}", text.trim()), usual)
         } else {
@@ -66,7 +69,8 @@ impl Legend {
         let range = [low, if low == high { low + low.abs().max(1.0) } else { high }];
         // A range that is symmetric about zero takes the diverging colours.
         let ramp = if range[0] == -range[1] { DIVERGING } else { SEQUENTIAL }.map(Color::hex);
-        Ok(Some(Self { overlay, title, range, ramp }))
+        let is_logarithmic = world.canvas().is_some_and(|canvas| canvas.spec.logarithmic) && range[0] > 0.0;
+        Ok(Some(Self { overlay, title, range, is_logarithmic, ramp }))
     }
 
     /// The rectangle that the legend covers, in the lower left corner of `picture`.
@@ -98,7 +102,10 @@ impl Legend {
         let decimals = (2.0 - (high - low).abs().log10()).clamp(0.0, 6.0) as usize;
         for (fraction, anchor) in [(0.0, Align2::LEFT_TOP), (0.5, Align2::CENTER_TOP), (1.0, Align2::RIGHT_TOP)] {
             let place = bar.left_bottom() + vec2(fraction * bar.width(), 3.0);
-            let value = format!("{:.decimals$}", low + fraction * (high - low));
+            let value = match self.is_logarithmic {
+                true => format!("{:.0e}", low * (high / low).powf(fraction)),
+                false => format!("{:.decimals$}", low + fraction * (high - low)),
+            };
             shapes.push(Shape::text(fonts, place, anchor, value, FontId::proportional(12.0), Color32::WHITE));
         }
         shapes
@@ -107,10 +114,10 @@ impl Legend {
 
 /// Estimates an expression's least and greatest value, from 400 random trials in which each input takes one of nine
 /// values across its `usual` range.
-fn estimate_range(expression: &Expression, usual: impl Fn(&str) -> [f32; 2]) -> [f64; 2] {
+fn estimate_range(expression: &Expression, names: &[&str], usual: impl Fn(&str) -> [f32; 2]) -> [f64; 2] {
     let value = |trial: u32| {
         expression.evaluate(|input| {
-            let input = INPUTS[input];
+            let input = names[input];
             // Hashing the trial with the input's name gives an input one value throughout a trial.
             let bits = input
                 .bytes()

@@ -48,7 +48,7 @@ fn a_save_that_fails_leaves_the_window_open_and_unsaved() {
     let file = tempfile::NamedTempFile::new().unwrap();
     let mut harness = sculpted(None);
     harness.state_mut().save_as(file.path().join("world.landform"), Some(Transition::Quit));
-    harness.run_steps(2);
+    harness.run_steps(3);
     assert!(!harness.state().quitting && harness.state().document.is_unsaved());
     assert!(harness.query_by_label_contains("cannot write").is_some());
 }
@@ -134,7 +134,7 @@ fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
     type_path(&mut harness, &path);
     harness.get_by_role_and_label(Role::ComboBox, "Use it as").click();
     harness.run_steps(3);
-    click(&mut harness, "water.rain");
+    click(&mut harness, "Water: rain");
     click(&mut harness, "Import");
     assert!(harness.state().world.settings().water().unwrap().rain.file.is_some());
 

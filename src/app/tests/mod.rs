@@ -13,6 +13,7 @@ mod lost_work;
 mod orbit;
 mod pacing;
 mod plants;
+mod stack;
 mod stalls;
 mod weather;
 
@@ -76,7 +77,9 @@ fn window_on(gpu: Gpu, scene: Scene, home: Option<&std::path::Path>) -> Harness<
 }
 
 fn finish_building(session: &mut Session) {
-    while session.building.is_some() {
+    // A drag in the stack keeps its preview until the button is released.
+    while session.building.as_ref().is_some_and(|building| !(building.is_previewed && session.workspace.stack.is_held))
+    {
         std::thread::yield_now();
         session.update(0.1).unwrap();
     }
@@ -274,7 +277,9 @@ fn carving_shows_its_progress_and_cancelling_keeps_the_last_world() {
         harness.step();
     }
     harness.step();
-    assert!(harness.state().world.grid().size[0] < 2000 && harness.query_by_label_contains("Carving").is_some());
+    assert!(
+        harness.state().world.grid().size[0] < 2000 && harness.query_by_label_contains("Shaping the land").is_some()
+    );
     click(&mut harness, "Cancel");
     assert!(
         harness.state().is_live() && harness.state().needs_reset && harness.state().world.revision().world == first

@@ -20,7 +20,7 @@ fn new_terrain() -> Window {
 fn add(harness: &mut Window, menu: &str, kind: &str) {
     click(harness, menu);
     // The toolbox has a River too.
-    harness.get_all_by_label(kind).last().unwrap().click();
+    harness.get_all_by_label(kind).find(|node| node.rect().left() < MIDDLE.x).unwrap().click();
     harness.run_steps(3);
 }
 
@@ -84,6 +84,7 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
     protect(&mut harness);
     add(&mut harness, "+ Path", "Pad");
     drag_handle(&mut harness, "Drag to move", on_screen([2250.0, 1400.0]));
+    click(&mut harness, "Pin heights");
     protect(&mut harness);
     add(&mut harness, "+ Erosion", "Carve");
     add(&mut harness, "+ Erosion", "Detail");
@@ -92,7 +93,8 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
     assert!(stack.len() == 9 && harness.state().world.settings().stack == stack && harness.state().problem.is_none());
 
     let steps_before = harness.state().history.counts()[0];
-    click(&mut harness, "Select mountain");
+    harness.get_by_label("Edit mountain").click();
+    harness.run_steps(3);
     drag_handle(&mut harness, "Drag to move", on_screen([2600.0, 2550.0]));
     click(&mut harness, "Select carve");
     set(&mut harness, Role::Slider, "Strength", 0.5);
@@ -101,9 +103,10 @@ fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_re
     click(&mut harness, "Reseed");
     assert_eq!(harness.state().stack_cache.evaluations(), reruns + 1);
     let changed = layer(&harness, Layer::Height);
-    let road = footprint(&harness, "road");
-    assert!(changed != built && road.iter().sum::<f32>() > 10.0);
-    assert!((0..road.len()).all(|cell| road[cell] == 0.0 || (changed[cell] - built[cell]).abs() < 0.1));
+    let kept: Vec<_> =
+        footprint(&harness, "road").iter().zip(footprint(&harness, "pad")).map(|(road, pad)| road + pad).collect();
+    assert!(changed != built && kept.iter().sum::<f32>() > 10.0);
+    assert!((0..kept.len()).all(|cell| kept[cell] == 0.0 || (changed[cell] - built[cell]).abs() < 0.1));
     let names: Vec<_> = harness.state().history.names().skip(steps_before + 1).collect();
     assert_eq!(names, ["Move mountain", "Set strength of carve", "Reseed detail"]);
 
@@ -159,6 +162,9 @@ fn the_list_reorders_switches_duplicates_and_renames_and_a_mistake_keeps_the_las
     assert_eq!(names(&harness), "high_table plateau");
     assert_eq!(harness.state().world.settings().footprints_in_rules(), ["protected", "high_table"]);
     click(&mut harness, "Remove");
+    assert_eq!(harness.state().draft.stack.len(), 2);
+    harness.state_mut().draft.stack.remove(0);
+    harness.run_steps(3);
     assert!(harness.state().problem.as_ref().unwrap().contains("unknown input `high_table`"));
     assert!(layer(&harness, Layer::Height) == raised && harness.state().is_live());
     click(&mut harness, "Undo");

@@ -1,5 +1,6 @@
 //! The Stack tab: the list of entries, and the keys of the selected one.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use egui::{Button, CollapsingHeader, ColorImage, Image, RichText, TextureHandle, Ui, Vec2};
@@ -11,7 +12,7 @@ use super::widgets::{self, Place};
 use crate::app::actions::Action;
 use crate::app::model::{StackEditor, Tool};
 use crate::error::Error;
-use crate::settings::{Color, Spec};
+use crate::settings::{Color, Spec, Table};
 use crate::stack::{Group, KINDS, MAX_ENTRIES, StackEntry, THUMBNAIL_SIDE, Thumbnail, check_name, footprint_names};
 use crate::surface::{MAX_TYPES, Material, TerrainType};
 
@@ -24,6 +25,7 @@ const GROUPS: [(&str, &[Group]); 4] = [
 /// The cells along the longer side that "Build at…" offers.
 const BUILD_SIDES: [u32; 6] = [256, 512, 1024, 2048, 4096, 8192];
 const THUMBNAIL_POINTS: f32 = 26.0;
+const LISTED_ROWS: usize = 8;
 /// The keys that the list, the buttons and the handles edit.
 const EDITED_ELSEWHERE: [&str; 4] = ["kind", "name", "enabled", "strokes"];
 /// The keys of every entry, which are shown before those of its kind.
@@ -33,6 +35,8 @@ const COMMON: [&str; 4] = ["seed", "strength", "mask", "protect"];
 pub(super) struct StackPanel {
     /// The thumbnails that were shown in the last frame, with their textures.
     pictures: Vec<(Thumbnail, TextureHandle)>,
+    /// The entry that was selected in the last frame, and the rows that were whole in view.
+    last_shown: (Option<usize>, Range<usize>),
 }
 
 impl StackPanel {
@@ -55,8 +59,17 @@ impl StackPanel {
         });
         let mut shown = std::mem::take(&mut self.pictures);
         // Only the rows in view are laid out, and the selected entry's keys stay within reach.
-        let list = egui::ScrollArea::vertical().id_salt("entries").max_height(8.5 * (THUMBNAIL_POINTS + 3.0));
+        let pitch = THUMBNAIL_POINTS + ui.spacing().item_spacing.y;
+        let mut list = egui::ScrollArea::vertical().id_salt("entries").max_height((LISTED_ROWS as f32 + 0.5) * pitch);
+        let (last_selected, in_view) = self.last_shown.clone();
+        if let Some(index) =
+            view.stack.selected.filter(|index| Some(*index) != last_selected && !in_view.contains(index))
+        {
+            list = list.vertical_scroll_offset(pitch * index.saturating_sub(LISTED_ROWS / 2) as f32);
+        }
+        let selected = view.stack.selected;
         list.auto_shrink([false, true]).show_rows(ui, THUMBNAIL_POINTS, view.draft.stack.len(), |ui, rows| {
+            self.last_shown = (selected, rows.start + usize::from(rows.start > 0)..rows.start + LISTED_ROWS);
             rows.for_each(|index| drop(ui.push_id(index, |ui| self.row(ui, view, index, &mut shown))));
         });
         ui.separator();
@@ -140,6 +153,12 @@ fn add_menu(ui: &mut Ui, view: &mut ViewContext, title: &str, groups: &[Group]) 
                 let mut entry = StackEntry::new(index);
                 entry.suggest(grid, centre);
                 let has_path = entry.has_key("path");
+                // A river is full from the start, and so are its lakes.
+                view.draft
+                    .water
+                    .iter_mut()
+                    .filter(|_| entry.spring(grid).is_some())
+                    .for_each(|water| water.flowing = true);
                 insert(view, entry, kind.name);
                 view.stack.draws_path = has_path;
             }
@@ -189,10 +208,14 @@ fn selected_entry(ui: &mut Ui, view: &mut ViewContext, index: usize, place: &Pla
     }
     let earlier = footprint_names(&view.draft.stack[..index]).into_iter().map(str::to_owned).collect();
     let place = &Place { footprints: earlier, ..place.clone() };
+    let centre = view.draft.stack[index].centre();
+    let ground = ground_height(view, centre);
     let entry = &mut view.draft.stack[index];
+    let level_key = if has_level(entry) { "height" } else { "base" };
+    let had_level = entry.number(level_key).is_some();
     if let Some(strokes) = entry.strokes() {
         let note = "Raise, Lower, Smooth, Flatten and Roughen now add their strokes here.";
-        ui.add(egui::Label::new(format!("{} strokes. {note}", strokes.len())).wrap());
+        ui.add(egui::Label::new(format!("Strokes: {}. {note}", strokes.len())).wrap());
     } else if view.stack.draws_path {
         ui.colored_label(super::theme::ACCENT, "Drag over the land to draw its path.");
     }
@@ -201,6 +224,10 @@ fn selected_entry(ui: &mut Ui, view: &mut ViewContext, index: usize, place: &Pla
     widgets::rows(ui, entry, None, place, |spec| {
         !COMMON.contains(&spec.name) && !EDITED_ELSEWHERE.contains(&spec.name)
     });
+    // A level that has just been ticked starts at the ground, and not at 0.
+    if !had_level && entry.number(level_key).is_some() {
+        entry.set_number(level_key, ground);
+    }
 }
 
 /// The box for the entry's name. The expressions that read its footprint follow a change.
@@ -234,23 +261,17 @@ fn buttons(ui: &mut Ui, view: &mut ViewContext, index: usize) -> bool {
             entry.common.seed = unused_seed(&view.draft.stack);
         }
         duplicates = ui.add_enabled(count < MAX_ENTRIES, Button::new("Duplicate")).clicked();
-        removes = ui.button("Remove").clicked();
-        if let Some(path) = entry.path() {
-            ui.toggle_value(&mut view.stack.draws_path, "Redraw")
-                .on_hover_text("Drag over the land to draw its path again");
-            if let Some(heights) = entry.heights() {
-                let pin =
-                    ui.add_enabled(view.session.is_live(), Button::selectable(!heights.is_empty(), "Pin heights"));
-                if pin.on_hover_text("Keep its present heights, whatever becomes of the land below it").clicked() {
-                    let terrain = view.session.world.terrain();
-                    let height = |point: &[f64; 2]| {
-                        let place = DVec2::from(terrain.grid.to_metres(*point)).as_vec2();
-                        (100.0 * f64::from(terrain.height_near(place.x, place.y))).round() / 100.0
-                    };
-                    entry.set_heights(&path.iter().filter(|_| heights.is_empty()).map(height).collect::<Vec<_>>());
-                }
-            }
+        let mut without = view.draft.clone();
+        without.stack.remove(index);
+        let is_read =
+            without.check_names(&Default::default()).is_err() && view.draft.check_names(&Default::default()).is_ok();
+        let reason = "A mask, a field or a terrain type reads its footprint. Change that first, or switch this off";
+        removes = ui.add_enabled(!is_read, Button::new("Remove")).on_disabled_hover_text(reason).clicked();
+        if entry.has_key("path") {
+            let redraw = ui.add(Button::new("Redraw").selected(view.stack.draws_path));
+            view.stack.draws_path ^= redraw.on_hover_text("Drag over the land to draw its path again").clicked();
         }
+        pin_button(ui, view, &mut entry);
         if !entry.name().is_empty() {
             colour_button(ui, view, entry.name());
         }
@@ -266,6 +287,43 @@ fn buttons(ui: &mut Ui, view: &mut ViewContext, index: usize) -> bool {
     duplicates || removes
 }
 
+/// The terrain's height at a map point, or at the map's centre, to a centimetre.
+fn ground_height(view: &ViewContext, point: Option<[f64; 2]>) -> f64 {
+    let terrain = view.session.world.terrain();
+    let centre = terrain.grid.extent().map(|side| side / 2.0);
+    let place = DVec2::from(point.map_or(centre, |point| terrain.grid.to_metres(point))).as_vec2();
+    (100.0 * f64::from(terrain.height_near(place.x, place.y))).round() / 100.0
+}
+
+/// Whether an entry's `height` is that of its surface, as a pad's is, and not its size.
+fn has_level(entry: &mut StackEntry) -> bool {
+    entry.group() == Group::Spline && entry.has_key("at")
+}
+
+/// A button that gives a path or a pad its present heights, or lets it follow the ground again.
+fn pin_button(ui: &mut Ui, view: &ViewContext, entry: &mut StackEntry) {
+    let is_pinned = match entry.heights() {
+        Some(heights) => !heights.is_empty(),
+        None if has_level(entry) => entry.number("height").is_some(),
+        None => return,
+    };
+    let pin = ui.add_enabled(view.session.is_live(), Button::new("Pin heights").selected(is_pinned));
+    if !pin.on_hover_text("Keep its present heights, whatever becomes of the land below it").clicked() {
+        return;
+    }
+    match entry.path() {
+        Some(_) if is_pinned => entry.set_heights(&[]),
+        None if is_pinned => entry.reset_entry("height"),
+        Some(path) => {
+            entry.set_heights(&path.into_iter().map(|point| ground_height(view, Some(point))).collect::<Vec<_>>())
+        }
+        None => {
+            let level = ground_height(view, entry.centre());
+            entry.set_number("height", level);
+        }
+    }
+}
+
 /// A button that adds a terrain type of bare ground over a footprint, or takes it away again.
 fn colour_button(ui: &mut Ui, view: &mut ViewContext, name: &str) {
     let mut surface = view.draft.surface.clone().unwrap_or_default();
@@ -273,7 +331,7 @@ fn colour_button(ui: &mut Ui, view: &mut ViewContext, name: &str) {
     let own = surface.types.iter().position(|kind| kind.expression.as_deref() == Some(name));
     let can_change = if own.is_some() { surface.types.len() > 1 } else { surface.types.len() < MAX_TYPES };
     let help = "Cover its footprint with a terrain type of its own, on which nothing grows";
-    if !ui.add_enabled(can_change, Button::selectable(own.is_some(), "Colour")).on_hover_text(help).clicked() {
+    if !ui.add_enabled(can_change, Button::new("Colour").selected(own.is_some())).on_hover_text(help).clicked() {
         return;
     }
     match own {

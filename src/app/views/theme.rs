@@ -16,6 +16,7 @@ pub(in crate::app) fn apply_theme(context: &Context) {
         visuals.slider_trailing_fill = true;
         visuals.selection.bg_fill = Color32::from_rgb(122, 80, 32);
         visuals.selection.stroke = Stroke::new(1.0, Color32::from_rgb(255, 226, 186));
+        visuals.error_fg_color = Color32::from_rgb(255, 135, 120);
         visuals.hyperlink_color = ACCENT;
         let widgets = &mut visuals.widgets;
         widgets.noninteractive.fg_stroke.color = slate(178);

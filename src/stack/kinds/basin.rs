@@ -14,7 +14,7 @@ shader_struct!("stack/basin", BasinParams);
 settings! {
     struct BasinSettings {
         /// How ragged its outline and its slopes are.
-        roughness: f64 = 0.5 => range(0.0, 1.0);
+        roughness: f64 = 0.9 => range(0.0, 1.0);
     }
 }
 
@@ -28,5 +28,6 @@ impl Operation for Basin {
 
     fn suggest(&mut self, new: &Suggestion) {
         self.first.suggest(new, USUAL);
+        (self.first.radius, self.first.height) = (Some(new.length(0.09)), Some(new.length(0.005)));
     }
 }

@@ -47,7 +47,7 @@ impl Operation for Valley {
 
     fn suggest(&mut self, new: &Suggestion) {
         self.first.suggest(new);
-        (self.second.width, self.second.depth) = (new.length(0.2), new.length(0.02));
+        (self.second.width, self.second.depth) = (new.length(0.2), new.length(0.0125));
     }
 
     fn path(&self) -> Option<(&PathSettings, f64)> {

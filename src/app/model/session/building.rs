@@ -213,7 +213,9 @@ impl Session {
         self.needs_reset = false;
         self.is_blank = false;
         self.is_ready = true;
-        self.scene = scene;
+        // The view that Home goes back to stays that of the scene as it was opened or reset.
+        let home = if purpose.follows_stack() { self.scene.settings.clone() } else { scene.settings.clone() };
+        self.scene = Scene { settings: scene.settings.with_view_of(&home), ..scene };
         self.world = world;
         self.growth = 0.0;
         self.restart_time_control(is_new);

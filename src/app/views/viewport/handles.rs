@@ -39,8 +39,8 @@ impl Handles {
         for (index, entry) in view.draft.stack.iter_mut().enumerate().filter(|(index, _)| Some(*index) != selected) {
             let middle = entry.path().and_then(|path| path.get(path.len() / 2).copied());
             let Some(point) = entry.centre().or(middle).filter(|_| entry.common.enabled) else { continue };
-            let handle =
-                self.handle(ui, projection, ("entry", index), entry.title(), projection.place_of(point), Mark::Other);
+            let help = format!("Edit {}", entry.title());
+            let handle = self.handle(ui, projection, ("entry", index), &help, projection.place_of(point), Mark::Other);
             if handle.is_some_and(|(response, _)| response.clicked()) {
                 view.stack.selected = Some(index);
             }

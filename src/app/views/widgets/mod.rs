@@ -333,9 +333,15 @@ fn number<T: egui::emath::Numeric>(ui: &mut Ui, value: &mut T, spec: &Spec, plac
             Slider::new(&mut edited, low..=high)
                 .logarithmic(spec.logarithmic)
                 .clamping(SliderClamping::Never)
+                .update_while_editing(false)
                 .suffix(suffix),
         ),
-        None => ui.add(DragValue::new(&mut edited).speed(if spec.is_point { place.step } else { 1.0 }).suffix(suffix)),
+        None => ui.add(
+            DragValue::new(&mut edited)
+                .update_while_editing(false)
+                .speed(if spec.is_point { place.step } else { 1.0 })
+                .suffix(suffix),
+        ),
     };
     if response.changed() && edited.to_f64().is_finite() {
         *value = T::from_f64(edited.to_f64().clamp(spec.limits[0], spec.limits[1]));

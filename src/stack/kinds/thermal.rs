@@ -39,7 +39,7 @@ impl Operation for Thermal {
             let distance = match index < closing {
                 true => farthest * 0.5f64.powf(f64::from(index) / PASSES_PER_OCTAVE),
                 false => {
-                    if index % 2 == 0 {
+                    if index.is_multiple_of(2) {
                         NEAREST_CELLS
                     } else {
                         1.0

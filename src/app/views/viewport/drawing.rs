@@ -40,7 +40,8 @@ impl Drawing {
             && response.ctx.input(|input| input.pointer.button_down(PointerButton::Primary));
         let is_first = self.places.is_empty();
         // A whole click may fall within one slow frame.
-        if !is_held && !(is_first && response.clicked()) {
+        let is_down = is_held || (is_first && response.clicked());
+        if !is_down {
             view.stack.draws_path &= self.places.len() < 2;
             return self.places.clear();
         }

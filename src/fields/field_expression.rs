@@ -1,6 +1,7 @@
 //! Fields that are expressions over the ground below them and the footprints of the terrain stack.
 
 use glam::{DVec2, FloatExt, UVec2, Vec2};
+use serde::{Deserialize, Serialize};
 
 use super::{Footprints, Grid};
 use crate::error::{Error, Result};
@@ -15,12 +16,22 @@ pub(crate) fn check_field_expression(text: &str, footprints: &[&str]) -> Result<
     Expression::parse(text, &[&FIELD_INPUTS, footprints].concat()).map(drop)
 }
 
+/// The source of a river, in map coordinates, metres and m³/s.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct Spring {
+    pub at: [f64; 2],
+    pub radius: f64,
+    pub flow: f64,
+}
+
 /// The ground that a field's expression reads.
 pub(crate) struct GroundBelow {
     pub grid: Grid,
     /// They have data in every cell.
     pub heights: Raster,
     pub footprints: Footprints,
+    /// The sources of the stack's rivers. They belong to this ground, whatever the stack has become since.
+    pub springs: Vec<Spring>,
     /// The footprints that an expression may name, including those that cover nothing.
     pub names: Vec<String>,
 }
@@ -28,7 +39,13 @@ pub(crate) struct GroundBelow {
 impl GroundBelow {
     pub fn new(grid: &Grid, mut heights: Raster, footprints: Footprints, names: &[&str]) -> Self {
         heights.fill_ground();
-        Self { grid: grid.clone(), heights, footprints, names: names.iter().map(|name| (*name).to_owned()).collect() }
+        Self {
+            grid: grid.clone(),
+            heights,
+            footprints,
+            springs: Vec::new(),
+            names: names.iter().map(|name| (*name).to_owned()).collect(),
+        }
     }
 
     /// The height at metres east and south of the north-west corner, by bilinear interpolation. The border repeats.

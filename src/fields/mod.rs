@@ -12,7 +12,7 @@ mod spec;
 pub(crate) use assets::{Assets, utf8_name};
 pub(crate) use balance::{BalanceCounters, Flux, FluxTotals, Quantity};
 pub(crate) use common::*;
-pub(crate) use field_expression::{FIELD_INPUTS, GroundBelow, check_field_expression};
+pub(crate) use field_expression::{FIELD_INPUTS, GroundBelow, Spring, check_field_expression};
 pub(crate) use footprints::{FINE_WEAR, Footprint, Footprints, PROTECTED, RIVERS, SHARED_FOOTPRINTS};
 pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use inputs::{Inputs, Values};

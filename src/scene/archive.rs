@@ -14,7 +14,8 @@ use zip::{ZipArchive, ZipWriter};
 use super::{Scene, Settings, registered_systems};
 use crate::error::{Error, Result, bail};
 use crate::fields::{
-    Burn, CellField, FieldSpec, FluxTotals, Footprint, Footprints, Geology, Grid, MAX_SIDE, Persistence, utf8_name,
+    Burn, CellField, FieldSpec, FluxTotals, Footprint, Footprints, Geology, Grid, MAX_SIDE, Persistence, Spring,
+    utf8_name,
 };
 use crate::files::{self, MAX_RASTER_BYTES, MAX_TEXT_BYTES};
 use crate::raster::npy;
@@ -65,6 +66,7 @@ pub(crate) struct SavedWorld {
     pub values: Vec<Vec<f32>>,
     /// The footprints of the terrain stack.
     pub footprints: Footprints,
+    pub springs: Vec<Spring>,
     /// The heights at time 0, if the land has evolved since.
     pub starting_heights: Option<Vec<f32>>,
     /// What each system holds outside the fields.
@@ -220,6 +222,11 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
         },
     };
     let (footprints, starting_heights) = read_starting_ground(&mut reader, &manifest.summary)?;
+    let springs = reader.value::<Option<Vec<Spring>>>("springs")?.unwrap_or_default();
+    let is_possible = |spring: &Spring| [spring.radius, spring.flow].iter().all(|value| (0.0..=1e6).contains(value));
+    if springs.len() > MAX_ENTRIES || !springs.iter().all(is_possible) {
+        bail!("manifest.json is damaged: its springs are impossible");
+    }
     let mut systems = Vec::new();
     for system in registered_systems() {
         systems.extend(system.load(&mut reader)?.map(Arc::from));
@@ -232,16 +239,30 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     } = manifest.summary;
     let summary = Summary { grid, georeferenced, nodata, clock, geological_clock, fluxes, initial_storage, kernel };
     let settings = scene.settings.clone();
-    scene.saved =
-        Some(Arc::new(SavedWorld { summary, settings, fields, values, footprints, starting_heights, systems }));
+    scene.saved = Some(Arc::new(SavedWorld {
+        summary,
+        settings,
+        fields,
+        values,
+        footprints,
+        springs,
+        starting_heights,
+        systems,
+    }));
     Ok(scene)
 }
 
-/// Adds what the expressions of fields read, as far as the fields do not hold it.
+/// Adds the stack's footprints and springs, and the starting heights if the fields no longer hold them.
 fn write_starting_ground(saved: &SavedWorld, archive: &mut ArchiveWriter) -> Result<()> {
     let listed: Vec<_> = saved.footprints.iter().map(|(name, footprint)| (name, footprint.words().len())).collect();
     if !listed.is_empty() {
         archive.value("footprints", listed)?;
+    }
+    if !saved.springs.is_empty() {
+        archive.value("springs", &saved.springs)?;
+    }
+    if saved.starting_heights.is_some() {
+        archive.value("has_starting_height", true)?;
     }
     for (index, (_, footprint)) in saved.footprints.iter().enumerate() {
         archive.array(&format!("footprints/{index}"), &[footprint.words().len()], footprint.words())?;
@@ -265,7 +286,7 @@ fn read_starting_ground(
         footprints.insert(&name, footprint);
     }
     let [columns, rows] = summary.grid.size.map(|side| side as usize);
-    let has_evolved = !summary.geological_clock.is_unstarted();
+    let has_evolved = archive.value::<Option<bool>>("has_starting_height")?.unwrap_or_default();
     Ok((footprints, has_evolved.then(|| archive.finite_array("starting_height", &[rows, columns])).transpose()?))
 }
 

@@ -6,14 +6,15 @@ use super::{Settings, SkySettings, VegetationSettings, system_tables};
 use crate::carve::CarveSettings;
 use crate::dla::DlaSettings;
 use crate::evolution::EvolutionSettings;
+use crate::fields::Spring;
 use crate::fire::FireSettings;
 use crate::planet::PlanetSettings;
 use crate::plants::EcosystemSettings;
-use crate::settings::{Field, Slot, Table};
+use crate::settings::{Field, Series, Slot, Table};
 use crate::surface::{Rules, SurfaceSettings};
 use crate::system::{Config, Environment, Lightning, Site};
 use crate::terrain::Terrain;
-use crate::water::{ErosionSettings, WaterSettings};
+use crate::water::{ErosionSettings, Source, WaterSettings};
 
 /// The lightning strikes in an hour, in a world that can burn and that gives no rate.
 const DEFAULT_LIGHTNING_RATE: f64 = 4.0;
@@ -102,11 +103,12 @@ impl Settings {
         self.sky.as_ref().filter(|sky| sky.enabled)
     }
 
-    /// These settings as systems see them, on a terrain.
-    pub fn config(&self, terrain: &Terrain) -> Config {
+    /// These settings as systems see them, on a terrain that has these springs.
+    pub fn config(&self, terrain: &Terrain, springs: &[Spring]) -> Config {
         let mut settings = self.clone();
         if let Some(water) = &mut settings.water {
-            water.sources.extend(self.stack.iter().filter_map(|entry| entry.spring(&terrain.grid)));
+            let source = |&Spring { at, radius, flow }| Source { at, radius, flow: Series::Constant(flow) };
+            water.sources.extend(springs.iter().map(source));
         }
         settings.config_at(terrain.height_range, terrain.latitude)
     }

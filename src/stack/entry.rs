@@ -6,10 +6,9 @@ use super::kinds::{BrushStroke, Group, KIND_NAMES, KINDS, Kind, Suggestion};
 use super::spline::Spline;
 use super::step::Step;
 use crate::error::Result;
-use crate::fields::{FIELD_INPUTS, Grid, SHARED_FOOTPRINTS};
+use crate::fields::{FIELD_INPUTS, Grid, SHARED_FOOTPRINTS, Spring};
 use crate::settings::{Choice, Diagnostic, Entry, Field, Setting, Slot, Spec, Table, settings};
 use crate::surface::INPUTS;
-use crate::water::Source;
 
 pub(crate) const MAX_ENTRIES: usize = 1000;
 const MAX_NAME_LETTERS: usize = 40;
@@ -121,7 +120,7 @@ impl StackEntry {
     }
 
     /// The source of the water that it carries, if it is an enabled river.
-    pub fn spring(&self, grid: &Grid) -> Option<Source> {
+    pub fn spring(&self, grid: &Grid) -> Option<Spring> {
         self.kind().operation().spring(grid).filter(|_| self.is_enabled())
     }
 

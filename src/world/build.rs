@@ -161,7 +161,8 @@ impl World {
     /// Starts the scene's systems on finished land.
     fn on_land(gpu: &Gpu, scene: Scene, land: Land, georeferenced: bool, warnings: Vec<String>) -> Result<Self> {
         let Land { grid, heights, geology, footprints } = land;
-        let ground = GroundBelow::new(&grid, heights.clone(), footprints, &scene.settings.footprint_names());
+        let mut ground = GroundBelow::new(&grid, heights.clone(), footprints, &scene.settings.footprint_names());
+        ground.springs = scene.settings.stack.iter().filter_map(|entry| entry.spring(&grid)).collect();
         let mut world =
             Self::unconfigured(gpu, scene, Terrain::of(grid, heights, georeferenced), ground, None, warnings)?;
         let Self { scene, state, scheduler, warnings, .. } = &mut world;
@@ -187,7 +188,7 @@ impl World {
         warnings: Vec<String>,
     ) -> Result<Self> {
         let scheduler = Scheduler::new(registered_systems());
-        let config = scene.settings.config(&terrain);
+        let config = scene.settings.config(&terrain, &starting_ground.springs);
         let fields = Fields::new(gpu, terrain.grid.clone(), &scheduler.all_fields(&config));
         let saved_kernel = saved.and_then(|saved| saved.kernel.as_ref());
         let kernel = kernel_choice::choose(gpu, &terrain.grid, &scene.settings, saved_kernel);

@@ -86,7 +86,7 @@ impl World {
         let with_data = heights.values.iter_mut().zip(ground).filter(|(height, _)| !height.is_nan());
         with_data.for_each(|(height, ground)| *height = ground.base);
         let terrain = Terrain::of(grid.clone(), heights, *georeferenced);
-        self.state.config = self.settings().config(&terrain);
+        self.state.config = self.settings().config(&terrain, &self.state.starting_ground.springs);
         self.state.replace_terrain(terrain);
         // What brushes did is now part of the terrain.
         if self.state.fields.set_allocated(&Sculpted::SPEC, false).is_some() {

@@ -59,7 +59,16 @@ impl World {
             let systems = systems.into_iter().map(|saved| saved.wait(gpu).map(Arc::from)).collect::<Result<_>>()?;
             let footprints = starting_ground.footprints.clone();
             let starting_heights = (!geological_clock.is_unstarted()).then(|| starting_ground.heights.values.clone());
-            Ok(SavedWorld { summary, settings, fields, values: Vec::new(), footprints, starting_heights, systems })
+            Ok(SavedWorld {
+                summary,
+                settings,
+                fields,
+                values: Vec::new(),
+                footprints,
+                springs: starting_ground.springs.clone(),
+                starting_heights,
+                systems,
+            })
         })
     }
 
@@ -69,13 +78,14 @@ impl World {
         summary.grid.check(gpu).map_err(|cause| Error::in_file(&scene.name, cause))?;
         Self::check_memory(gpu, scene, &summary.grid, Headroom::default())?;
         let terrain = Terrain::of(summary.grid.clone(), initial_heights(saved), summary.georeferenced);
-        let previous = saved.settings.config(&terrain);
+        let previous = saved.settings.config(&terrain, &saved.springs);
         let heights = saved
             .starting_heights
             .clone()
             .map_or_else(|| terrain.heights.clone(), |values| summary.grid.raster(values));
         let ground =
             GroundBelow::new(&summary.grid, heights, saved.footprints.clone(), &scene.settings.footprint_names());
+        let ground = GroundBelow { springs: saved.springs.clone(), ..ground };
         let scene = Scene { saved: None, ..scene.clone() };
         let mut world = Self::unconfigured(gpu, scene, terrain, ground, Some(summary), Vec::new())?;
         world.initial_storage = summary.initial_storage;

@@ -56,7 +56,7 @@ impl World {
         }
         // A world that is saved must open again, so it never holds a name that its scene lacks.
         settings.check_names(&self.scene.origins)?;
-        let config = settings.config(self.terrain());
+        let config = settings.config(self.terrain(), &self.state.starting_ground.springs);
         let previous = std::mem::replace(&mut self.state.config, config);
         let inputs = self.state.inputs(&mut self.scene.assets, &mut self.warnings);
         self.scheduler.configure(&mut self.state, Setup::change(inputs, &previous))?;

@@ -300,6 +300,7 @@ fn strokes_replay_alike_at_any_size() {
         { path = [[200, 300], [700, 300], [700, 800]], radius = 120, amount = 40 },
         { tool = 'lower', path = [[300, 700]], radius = 150, amount = 30, falloff = 0.5 },
         { tool = 'roughen', path = [[200, 300], [400, 300]], radius = 150, amount = 5 },
+        { path = [] },
         { tool = 'smooth', path = [[700, 500]], radius = 150 },
         { tool = 'flatten', path = [[700, 800], [900, 800]], radius = 80, falloff = 0.5 },
     ] }";

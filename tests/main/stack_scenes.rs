@@ -81,6 +81,16 @@ fn a_saved_world_keeps_its_footprints_and_the_ground_that_its_expressions_read()
 }
 
 #[test]
+fn a_saved_world_keeps_its_rivers_springs() {
+    let folder = Folder::new();
+    let river = "[[stack]]\nkind = 'river'\npath = [[225, 290], [225, 0]]\nflow = 3\n[water]";
+    folder.world(&format!("{LAND}{river}")).save(folder.path("river.landform")).unwrap();
+    let mut world = World::new(gpu(), &Scene::open(folder.path("river.landform")).unwrap()).unwrap();
+    world.advance(10.0).unwrap();
+    assert_under("misfit in m³", world.mass_balance().unwrap().water.added - 30.0, 0.01);
+}
+
+#[test]
 fn set_and_get_find_an_entry_by_its_name_and_walls_stay_walls() {
     let folder = Folder::new();
     folder.grid("holed.asc", [20, 20], [5e5, 4e6], 10.0, |x, _| if x < 2.0 { -9999.0 } else { 7.0 });

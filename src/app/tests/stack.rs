@@ -209,8 +209,22 @@ fn an_edit_of_the_stack_never_discards_live_strokes_unasked() {
     click(&mut harness, "Raise");
     hold(&mut harness, &[MIDDLE]);
     let sculpted = layer(&harness, Layer::Height);
-    add(&mut harness, "+ Shape", "Crater");
+    // Saving, and a history that has run out, leave only the world itself to tell of the stroke.
+    harness.state_mut().document.mark_saved();
+    harness.state_mut().history.forget_strokes();
+    add(&mut harness, "+ Path", "River");
+    click(&mut harness, "Step");
     assert!(layer(&harness, Layer::Height) == sculpted && harness.state().needs_reset);
+    assert!(harness.state().world.mass_balance().unwrap().water.added < 0.01);
+}
+
+#[test]
+fn an_entry_cannot_move_above_one_that_its_mask_reads() {
+    let entries = "stack = [{ kind = 'crater', name = 'pit' }, { kind = 'warp', mask = { expression = 'pit' } }]";
+    let mut harness = interface(entries);
+    click(&mut harness, "Stack");
+    click(&mut harness, "Apply warp earlier");
+    assert!(harness.state().draft.stack[0].name() == "pit" && harness.state().problem.is_some());
 }
 
 #[test]

@@ -40,7 +40,22 @@ pub(super) struct StackPanel {
 }
 
 impl StackPanel {
+    /// An edit that would leave an expression with no entry to read, as a reordering can, is refused.
     pub fn show(&mut self, ui: &mut Ui, view: &mut ViewContext, place: &Place) {
+        self.show_editor(ui, view, place);
+        let before = &view.session.draft;
+        if view.draft.stack != before.stack
+            && let Err(error) = view.draft.check_names(&Default::default())
+            && before.check_names(&Default::default()).is_ok()
+        {
+            (view.draft, view.stack) = (before.clone(), view.session.workspace.stack);
+            view.emit(Action::ReportError(Error::new(format!(
+                "An entry must come before those that read it: {error}"
+            ))));
+        }
+    }
+
+    fn show_editor(&mut self, ui: &mut Ui, view: &mut ViewContext, place: &Place) {
         if view.session.world.planet().is_some() {
             return drop(ui.weak("Land on the planet to shape its ground."));
         }
@@ -235,7 +250,10 @@ fn rename(ui: &mut Ui, view: &mut ViewContext, index: usize) {
     let old = view.draft.stack[index].name().to_owned();
     let mut new = old.clone();
     let spec = Spec::new("name", "One word, by which expressions read its footprint.");
-    widgets::row(ui, &spec, |ui, label| drop(widgets::committed_text(ui, &mut new).labelled_by(label.id)));
+    // Until the world is built again, its footprints keep the names that they have.
+    ui.add_enabled_ui(!view.session.has_unscripted_land(), |ui| {
+        widgets::row(ui, &spec, |ui, label| drop(widgets::committed_text(ui, &mut new).labelled_by(label.id)));
+    });
     let new = new.trim().replace(' ', "_");
     if new == old {
         return;

@@ -28,9 +28,8 @@ pub(crate) use sculpt::{BrushStroke, StrokeTool};
 use super::spline::PathSettings;
 use super::step::Step;
 use crate::error::Result;
-use crate::fields::Grid;
+use crate::fields::{Grid, Spring};
 use crate::settings::Table;
-use crate::water::Source;
 
 /// What a kind of entry does.
 pub(super) trait Operation: Table {
@@ -50,7 +49,7 @@ pub(super) trait Operation: Table {
     }
 
     /// The source of the water that it carries.
-    fn spring(&self, _: &Grid) -> Option<Source> {
+    fn spring(&self, _: &Grid) -> Option<Spring> {
         None
     }
 

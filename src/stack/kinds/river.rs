@@ -2,12 +2,11 @@
 
 use super::{Operation, Suggestion};
 use crate::error::Result;
-use crate::fields::{Grid, RIVERS};
+use crate::fields::{Grid, RIVERS, Spring};
 use crate::gpu::{Bindings, shader_struct};
-use crate::settings::{Joined, Series, settings};
+use crate::settings::{Joined, settings};
 use crate::stack::spline::{PathSettings, Spline};
 use crate::stack::step::Step;
-use crate::water::Source;
 
 /// The bed's least gradient.
 const MIN_GRADE: f32 = 0.001;
@@ -61,12 +60,12 @@ impl Operation for River {
         Some((&self.first, self.second.width))
     }
 
-    fn spring(&self, grid: &Grid) -> Option<Source> {
+    fn spring(&self, grid: &Grid) -> Option<Spring> {
         let mut points =
             Spline::through(grid, &self.first)?.points.into_iter().map(|point| grid.to_map(point.as_dvec2().into()));
         let at = points.find(|point| grid.cell_at(*point, "").is_ok())?;
         let flow = self.second.flow;
-        (flow > 0.0).then_some(Source { at, radius: 0.4 * self.second.width, flow: Series::Constant(flow) })
+        (flow > 0.0).then_some(Spring { at, radius: 0.4 * self.second.width, flow })
     }
 }
 

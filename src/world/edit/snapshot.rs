@@ -108,7 +108,7 @@ impl World {
 
     /// Whether these settings would free a field that undo restores, and so change it everywhere.
     pub(crate) fn would_free_undoable_field(&self, settings: &Settings) -> bool {
-        let declared = self.scheduler.declared_fields(&settings.config(self.terrain()));
+        let declared = self.scheduler.declared_fields(&settings.config(self.terrain(), &[]));
         let is_freed = |spec: &FieldSpec| declared.iter().any(|field| field.spec.name == spec.name && !field.is_needed);
         self.undoable_fields().any(|(spec, _)| is_freed(spec))
     }

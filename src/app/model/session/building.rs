@@ -55,9 +55,8 @@ impl Session {
             draft.terrain = TerrainSettings { nodata: draft.terrain.nodata, ..terrain };
             draft.carve = with_painted_fields(carve, draft.carve.take());
             draft.planet = None;
-            // The ground now includes the stack. Its named entries stay as footprints, which expressions may read.
-            draft.stack.retain(|entry| !entry.name().is_empty() || entry.common.protect);
-            draft.stack.iter_mut().for_each(|entry| entry.common.strength = 0.0);
+            // The ground now includes the stack. Its entries stay for their footprints and their springs.
+            draft.stack.iter_mut().filter(|entry| entry.common.enabled).for_each(|entry| entry.common.strength = 0.0);
             session.rebuild();
             if let Some(building) = &mut session.building {
                 building.before = Some(before);

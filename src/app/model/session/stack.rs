@@ -17,6 +17,7 @@ impl Session {
     /// Whether the world has something that the scene could not make again, so that it is rebuilt only on request.
     pub fn has_unscripted_land(&self) -> bool {
         self.document.has_strokes
+            || self.has_sculpting()
             || self.history.has_strokes()
             || self.scene.saved.is_some()
             || self.world.years() > 0.0

@@ -58,6 +58,10 @@ impl Session {
 
     /// Restores the settings of the next step in one direction, and its land if a stroke made that step.
     fn move_in_history(&mut self, direction: Direction) -> Result<()> {
+        // A drag in the stack goes on writing to its entry, so it must end first.
+        if self.workspace.stack.is_held {
+            return Ok(());
+        }
         if self.is_following_stack() {
             self.cancel();
         }

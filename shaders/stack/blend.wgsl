@@ -17,8 +17,9 @@ struct Blending {
 // It is one texel unless the entry adds to them.
 @group(0) @binding(auto) var clearances_next: texture_storage_2d<rg32float, write>;
 
-// A change may grow by this much for each metre from ground that must stay.
-const ALLOWED_SLOPE = 0.6;
+// A change may grow by this much for each metre from ground that must stay. It is as steep as a road's cut and fill,
+// so that a later pad can level those.
+const ALLOWED_SLOPE = 1.0;
 // A weight of a half counts as this far from protected ground, in metres.
 const HALF_WEIGHT_DISTANCE = 40.0;
 

@@ -92,7 +92,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let section = 1.1 * sin(0.5 * abs(phase)) + 0.9 * abs(phase) / PI - 1.15;
         relief += amplitude * wavelength * section;
         gradient += 5.0 * amplitude * sign(phase) * sqrt(abs(sin(phase))) * across;
-        wear = max(wear, amplitude / GULLY_DEPTH * 3.0 * smoothstep(0.2, 1.1, -section));
+        // A gully is more worn than its branches.
+        wear += 1.6 * amplitude / GULLY_DEPTH * sqrt(wavelength / detail.size) * smoothstep(0.0, 1.15, -section);
         wavelength *= 0.5;
         depth *= 0.85;
     }
@@ -103,5 +104,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let outcrop = smoothstep(0.55, 1.0, slope) * hardness * resolved(0.7 * thickness / max(slope, 0.5));
     let ledge = detail.ledges * outcrop * thickness * sin(TAU * bed) / TAU;
     textureStore(heights, cell, vec4f(ground + exposure * (relief + 1.3 * ledge + scree)));
-    textureStore(footprint, cell, vec4f(exposure * wear));
+    // Water gathers in the hollows, so wear runs on along them and fades on the crests.
+    let concavity = (broad.mean - ground) / (0.06 * detail.size);
+    wear = wear * smoothstep(-1.5, 1.0, concavity) + detail.gullies * steepness * max(concavity, 0.0);
+    textureStore(footprint, cell, vec4f(exposure * (1.0 - exp(-wear))));
 }

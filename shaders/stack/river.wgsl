@@ -10,6 +10,7 @@ struct RiverParams {
     has_banks: u32,
     // 1 if the banks close around its first point, and 0 if it takes its water from a lake there.
     has_spring: u32,
+    sea_level: f32,
 }
 
 @group(0) @binding(auto) var<storage> river: RiverParams;
@@ -35,7 +36,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let lowest = bed.height + section - earthwork_rise(max(beyond - cell_side(), 0.0), FILL_SLOPE);
     // The banks end before the mouth, which they would otherwise close.
     let to_opening = min(spline_length() - bed.along, select(bed.along, FAR, river.has_spring != 0u));
-    let banked = f32(river.has_banks) * smoothstep(half_width, 4.0 * half_width, to_opening);
+    let above_sea = saturate((bed.height + river.depth - river.sea_level) / max(river.depth, 1e-3));
+    let banked = f32(river.has_banks) * smoothstep(half_width, 4.0 * half_width, to_opening) * above_sea;
     let ground = textureLoad(heights, cell).x;
     textureStore(heights, cell, vec4f(min(ground + banked * max(lowest - ground, 0.0), highest)));
 

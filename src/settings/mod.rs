@@ -115,6 +115,12 @@ impl Spec {
         self.doc.trim()
     }
 
+    /// The help without its Markdown, for a tooltip.
+    #[cfg(feature = "app")]
+    pub fn plain_help(&self) -> String {
+        self.help().replace('`', "")
+    }
+
     /// Uses `doc` as the help text if there is none yet.
     pub fn or_help(self, doc: &'static str) -> Self {
         Self { doc: if self.doc.is_empty() { doc } else { self.doc }, ..self }

@@ -117,6 +117,11 @@ impl<'a> Step<'a> {
         self.grid().cell[0].max(self.grid().cell[1]) as f32
     }
 
+    /// The sea's level, which is below all ground if there is no sea.
+    pub fn sea_level(&self) -> f32 {
+        self.stack.sea_level.map_or(-1e9, |level| level as f32)
+    }
+
     /// The entry's dotted key.
     pub fn key(&self) -> String {
         format!("stack.{}", self.index)

@@ -1,7 +1,7 @@
 //! No command replaces an input, and no signal loses a run.
 
 use landform::{Engine, Export, Renderer, World};
-#[cfg(unix)]
+#[cfg(target_os = "linux")]
 use landform::{Layer, Scene};
 
 use crate::support::*;
@@ -12,6 +12,7 @@ fn no_spelling_of_a_path_lets_an_output_replace_the_heightmap() {
     folder.raster("height.tif", [8, 8], |x, y| x * y).write("scene.toml", "terrain.file = './height.tif'");
     folder.succeed("export height.tif --for unreal --size 127 --plants 0 --out maps");
     let kept = ["height.tif", "maps/height.png"].map(|name| folder.read(name));
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut commands = vec![
         "run height.tif --out . --erode".to_owned(),
         "run scene.toml --out maps/..".to_owned(),

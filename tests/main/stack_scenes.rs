@@ -204,13 +204,15 @@ fn assert_level_takes_changes(side: u32, seed: u32) {
     assert_under("change with the detail's seed", rms_difference(&heights, &reseeded) / relief(&heights), 0.01);
 
     let (water, river, lake) = (layer(&world, Layer::Water), mask(&world, "river"), mask(&world, "lake"));
-    let dry_share = |footprint: &[f64], depth: f64| {
-        let inside: Vec<_> = (0..water.len()).filter(|cell| footprint[*cell] > 0.99).collect();
-        inside.iter().filter(|cell| water[**cell] < depth).count() as f64 / inside.len() as f64
+    let dry_share = |inside: &dyn Fn(usize) -> bool| {
+        let inside: Vec<_> = (0..water.len()).filter(|cell| inside(*cell)).collect();
+        inside.iter().filter(|cell| water[**cell] < 0.05).count() as f64 / inside.len() as f64
     };
-    assert_under("dry share of the river", dry_share(&river, 0.05), 0.1);
-    assert_under("dry share of the lake", dry_share(&lake, 0.5), 0.4);
-    assert!(at(&world.layer(Layer::Water).unwrap(), [1430.0, 1430.0]) > 5.0, "the river ends in the lake");
+    assert_under("dry share of the river", dry_share(&|cell| river[cell] > 0.99), 0.1);
+    let [depth, bed] = [Layer::Water, Layer::Height].map(|name| at(&world.layer(name).unwrap(), [1430.0, 1430.0]));
+    assert!(depth > 5.0, "the river ends in the lake");
+    assert_under("dry share of the basin", dry_share(&|cell| lake[cell] > 0.99), 0.1);
+    assert_eq!(dry_share(&|cell| lake[cell] > 0.99 && heights[cell] < bed + depth - 0.1), 0.0);
     world.set("water.rain=60").unwrap();
     world.advance(if side > 200 { 2400.0 } else { 600.0 }).unwrap();
     let on_pad =
@@ -244,4 +246,10 @@ fn the_level_takes_its_changes_at_other_seeds_and_builds_alike_at_four_times_the
             0.015,
         );
     }
+}
+
+#[test]
+fn a_pinned_road_warns_of_a_tall_embankment() {
+    let world = |heights: &str| Folder::new().world(&format!("{LAND}heights = {heights}"));
+    assert!(warns(&world("[95, 95]"), "an embankment of 9") && !warns(&world("[15, 15]"), "embankment"));
 }

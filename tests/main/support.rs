@@ -165,6 +165,7 @@ pub fn warns(world: &World, text: &str) -> bool {
 }
 
 /// Waits for something that only a broken program takes two minutes over, however busy the machine.
+#[cfg(unix)]
 pub fn wait_for(what: &str, mut happened: impl FnMut() -> bool) {
     let start = std::time::Instant::now();
     while !happened() {
@@ -174,11 +175,12 @@ pub fn wait_for(what: &str, mut happened: impl FnMut() -> bool) {
 }
 
 /// A child process that ends when the test does.
+#[cfg(unix)]
 pub struct Process(pub std::process::Child);
 
+#[cfg(unix)]
 impl Process {
     /// Sends the signal of this name, such as `TERM`.
-    #[cfg(unix)]
     pub fn signal(&self, name: &str) {
         Command::new("sh").args(["-c", &format!("kill -{name} {}", self.0.id())]).status().unwrap();
     }
@@ -189,6 +191,7 @@ impl Process {
     }
 }
 
+#[cfg(unix)]
 impl Drop for Process {
     fn drop(&mut self) {
         let _ = self.0.kill();

@@ -8,8 +8,11 @@ pub(super) fn name_of_change(before: &Settings, after: &Settings) -> String {
     if before.stack != after.stack {
         return name_of_stack_change(&before.stack, &after.stack);
     }
-    first_difference(&mut before.clone(), &mut after.clone())
-        .map_or("Change settings".into(), |key| format!("Set {key}"))
+    match first_difference(&mut before.clone(), &mut after.clone()).as_deref() {
+        Some("surface.types") => "Change the terrain types".into(),
+        Some(key) => format!("Set {key}"),
+        None => "Change settings".into(),
+    }
 }
 
 fn name_of_stack_change(before: &[StackEntry], after: &[StackEntry]) -> String {

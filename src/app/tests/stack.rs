@@ -162,13 +162,18 @@ fn the_list_reorders_switches_duplicates_and_renames_and_a_mistake_keeps_the_las
     assert_eq!(names(&harness), "high_table plateau");
     assert_eq!(harness.state().world.settings().footprints_in_rules(), ["protected", "high_table"]);
     click(&mut harness, "Remove");
-    assert_eq!(harness.state().draft.stack.len(), 2);
+    assert_eq!(names(&harness), "high_table plateau");
     harness.state_mut().draft.stack.remove(0);
     harness.run_steps(3);
     assert!(harness.state().problem.as_ref().unwrap().contains("unknown input `high_table`"));
     assert!(layer(&harness, Layer::Height) == raised && harness.state().is_live());
     click(&mut harness, "Undo");
     assert!(harness.state().problem.is_none());
+
+    click(&mut harness, "Basics");
+    click(&mut harness, "Carve valleys into this land");
+    assert_eq!(names(&harness), "high_table plateau carve");
+    assert!(harness.state().draft.terrain.file.is_none());
 }
 
 #[test]

@@ -4,7 +4,7 @@ use egui::{Button, RichText, Ui};
 
 use super::context::ViewContext;
 use super::widgets::{self, Place};
-use super::{rule_editor, toolbox};
+use super::{rule_editor, stack_panel, toolbox};
 use crate::app::actions::Action;
 use crate::app::model::{TimeScale, Transition};
 use crate::scene::Settings;
@@ -34,14 +34,17 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext, place: &Place) {
         rows(ui, &mut view.draft, table, &[name], place);
     }
     if view.session.world.planet().is_none() {
-        let help =
-            "Starts again from the ground as it is now, and erodes it for 20,000 years. Sculpting wears away too";
-        if ui
-            .add_enabled(view.session.is_live(), Button::new("Carve valleys into this land"))
-            .on_hover_text(help)
-            .clicked()
-        {
-            view.emit(Action::Request(Transition::Carve));
+        let joins_stack = !view.draft.stack.is_empty() && !view.session.has_unscripted_land();
+        let help = if joins_stack {
+            "Adds 20,000 years of erosion to the end of the stack"
+        } else {
+            "Starts again from the ground as it is now, and erodes it for 20,000 years. Sculpting wears away too"
+        };
+        let button = ui.add_enabled(view.session.is_live(), Button::new("Carve valleys into this land"));
+        match button.on_hover_text(help).clicked() {
+            true if joins_stack => stack_panel::append(view, "carve"),
+            true => view.emit(Action::Request(Transition::Carve)),
+            false => {}
         }
     }
     if view.draft.carve().is_some() {

@@ -148,7 +148,7 @@ fn rule(ui: &mut Ui, kind: &mut TerrainType, is_last: bool, place: &Place) {
     let mut chosen = None;
     ComboBox::from_id_salt("range").selected_text("Add a range").height(600.0).show_ui(ui, |ui| {
         for spec in unused {
-            if ui.selectable_label(false, spec.name).on_hover_text(spec.help()).clicked() {
+            if ui.selectable_label(false, spec.name).on_hover_text(spec.plain_help()).clicked() {
                 chosen = Some(spec);
             }
         }
@@ -166,7 +166,7 @@ pub(super) fn overlays(ui: &mut Ui, picture: &mut PictureSettings) {
             TerrainType::default().entries().into_iter().filter(|entry| INPUTS.contains(&entry.spec.name))
         {
             let is_on = picture.overlay.as_deref() == Some(spec.name);
-            if ui.add(Button::new(spec.name).selected(is_on)).on_hover_text(spec.help()).clicked() {
+            if ui.add(Button::new(spec.name).selected(is_on)).on_hover_text(spec.plain_help()).clicked() {
                 picture.overlay_type = None;
                 picture.overlay_range = None;
                 picture.overlay = (!is_on).then(|| spec.name.to_owned());

@@ -10,7 +10,7 @@ use super::context::ViewContext;
 use super::icons;
 use super::widgets::{self, Place};
 use crate::app::actions::Action;
-use crate::app::model::{StackEditor, Tool};
+use crate::app::model::{Session, StackEditor, Tool};
 use crate::error::Error;
 use crate::settings::{Color, Spec, Table};
 use crate::stack::{Group, KINDS, MAX_ENTRIES, StackEntry, THUMBNAIL_SIDE, Thumbnail, check_name, footprint_names};
@@ -48,10 +48,13 @@ impl StackPanel {
             && let Err(error) = view.draft.check_names(&Default::default())
             && before.check_names(&Default::default()).is_ok()
         {
+            let rule = if view.draft.stack.len() < before.stack.len() {
+                "An entry that is read can be switched off, but not removed"
+            } else {
+                "An entry must come before those that read it"
+            };
             (view.draft, view.stack) = (before.clone(), view.session.workspace.stack);
-            view.emit(Action::ReportError(Error::new(format!(
-                "An entry must come before those that read it: {error}"
-            ))));
+            view.emit(Action::ReportError(Error::new(format!("{rule}: {error}"))));
         }
     }
 
@@ -153,32 +156,39 @@ fn select(editor: &mut StackEditor, index: usize) {
     editor.draws_path = false;
 }
 
-/// A menu that adds an entry after the selected one, at the middle of the view.
+/// A menu that adds an entry after the selected one.
 fn add_menu(ui: &mut Ui, view: &mut ViewContext, title: &str, groups: &[Group]) {
     ui.menu_button(title, |ui| {
         for (index, kind) in KINDS.iter().enumerate().filter(|(_, kind)| groups.contains(&kind.group)) {
             let button = Button::new(widgets::title(&Spec::new(kind.name, "")));
-            if ui.add_enabled(view.draft.stack.len() < MAX_ENTRIES, button).on_hover_text(kind.help).clicked() {
-                let grid = view.session.world.grid();
-                let centre = view
-                    .draft
-                    .camera
-                    .target
-                    .map_or(grid.extent().map(|side| side / 2.0), |point| grid.to_metres(point));
-                let mut entry = StackEntry::new(index);
-                entry.suggest(grid, centre);
-                let has_path = entry.has_key("path");
-                // A river is full from the start, and so are its lakes.
-                view.draft
-                    .water
-                    .iter_mut()
-                    .filter(|_| entry.spring(grid).is_some())
-                    .for_each(|water| water.flowing = true);
-                insert(view, entry, kind.name);
-                view.stack.draws_path = has_path;
+            if ui
+                .add_enabled(view.draft.stack.len() < MAX_ENTRIES, button)
+                .on_hover_text(kind.help.replace('`', ""))
+                .clicked()
+            {
+                add(view, index);
             }
         }
     });
+}
+
+/// Adds an entry of the kind with this name to the end of the stack.
+pub(super) fn append(view: &mut ViewContext, kind_name: &str) {
+    view.stack.selected = None;
+    KINDS.iter().position(|kind| kind.name == kind_name).into_iter().for_each(|kind| add(view, kind));
+}
+
+/// Adds an entry of one of `KINDS`, at the middle of the view.
+fn add(view: &mut ViewContext, kind: usize) {
+    let grid = view.session.world.grid();
+    let centre = view.draft.camera.target.map_or(grid.extent().map(|side| side / 2.0), |point| grid.to_metres(point));
+    let mut entry = StackEntry::new(kind);
+    entry.suggest(grid, centre);
+    let has_path = entry.has_key("path");
+    // A river is full from the start, and so are its lakes.
+    view.draft.water.iter_mut().filter(|_| entry.spring(grid).is_some()).for_each(|water| water.flowing = true);
+    insert(view, entry, KINDS[kind].name);
+    view.stack.draws_path = has_path;
 }
 
 /// Adds an entry after the selected one, with a name and a seed of its own, and selects it.
@@ -224,7 +234,7 @@ fn selected_entry(ui: &mut Ui, view: &mut ViewContext, index: usize, place: &Pla
     let earlier = footprint_names(&view.draft.stack[..index]).into_iter().map(str::to_owned).collect();
     let place = &Place { footprints: earlier, ..place.clone() };
     let centre = view.draft.stack[index].centre();
-    let ground = ground_height(view, centre);
+    let ground = ground_height(view.session, centre);
     let entry = &mut view.draft.stack[index];
     let level_key = if has_level(entry) { "height" } else { "base" };
     let had_level = entry.number(level_key).is_some();
@@ -272,32 +282,28 @@ fn rename(ui: &mut Ui, view: &mut ViewContext, index: usize) {
 /// The buttons that act on the entry. Returns whether the list has changed.
 fn buttons(ui: &mut Ui, view: &mut ViewContext, index: usize) -> bool {
     let count = view.draft.stack.len();
-    let mut entry = view.draft.stack[index].clone();
     let (mut duplicates, mut removes) = (false, false);
     ui.horizontal_wrapped(|ui| {
         if ui.button("Reseed").on_hover_text("Vary this entry, and no other").clicked() {
-            entry.common.seed = unused_seed(&view.draft.stack);
+            view.draft.stack[index].common.seed = unused_seed(&view.draft.stack);
         }
         duplicates = ui.add_enabled(count < MAX_ENTRIES, Button::new("Duplicate")).clicked();
-        let mut without = view.draft.clone();
-        without.stack.remove(index);
-        let is_read =
-            without.check_names(&Default::default()).is_err() && view.draft.check_names(&Default::default()).is_ok();
-        let reason = "A mask, a field or a terrain type reads its footprint. Change that first, or switch this off";
-        removes = ui.add_enabled(!is_read, Button::new("Remove")).on_disabled_hover_text(reason).clicked();
+        removes = ui.button("Remove").clicked();
+        let entry = &mut view.draft.stack[index];
         if entry.has_key("path") {
             let redraw = ui.add(Button::new("Redraw").selected(view.stack.draws_path));
             view.stack.draws_path ^= redraw.on_hover_text("Drag over the land to draw its path again").clicked();
         }
-        pin_button(ui, view, &mut entry);
-        if !entry.name().is_empty() {
-            colour_button(ui, view, entry.name());
+        pin_button(ui, view.session, entry);
+        let name = entry.name().to_owned();
+        if !name.is_empty() {
+            colour_button(ui, view, &name);
         }
     });
-    view.draft.stack[index] = entry.clone();
     if duplicates {
-        let stem = entry.title().to_owned();
-        insert(view, entry, &stem);
+        let copy = view.draft.stack[index].clone();
+        let stem = copy.title().to_owned();
+        insert(view, copy, &stem);
     } else if removes {
         view.draft.stack.remove(index);
         view.stack.selected = None;
@@ -306,8 +312,8 @@ fn buttons(ui: &mut Ui, view: &mut ViewContext, index: usize) -> bool {
 }
 
 /// The terrain's height at a map point, or at the map's centre, to a centimetre.
-fn ground_height(view: &ViewContext, point: Option<[f64; 2]>) -> f64 {
-    let terrain = view.session.world.terrain();
+fn ground_height(session: &Session, point: Option<[f64; 2]>) -> f64 {
+    let terrain = session.world.terrain();
     let centre = terrain.grid.extent().map(|side| side / 2.0);
     let place = DVec2::from(point.map_or(centre, |point| terrain.grid.to_metres(point))).as_vec2();
     (100.0 * f64::from(terrain.height_near(place.x, place.y))).round() / 100.0
@@ -319,13 +325,13 @@ fn has_level(entry: &mut StackEntry) -> bool {
 }
 
 /// A button that gives a path or a pad its present heights, or lets it follow the ground again.
-fn pin_button(ui: &mut Ui, view: &ViewContext, entry: &mut StackEntry) {
+fn pin_button(ui: &mut Ui, session: &Session, entry: &mut StackEntry) {
     let is_pinned = match entry.heights() {
         Some(heights) => !heights.is_empty(),
         None if has_level(entry) => entry.number("height").is_some(),
         None => return,
     };
-    let pin = ui.add_enabled(view.session.is_live(), Button::new("Pin heights").selected(is_pinned));
+    let pin = ui.add_enabled(session.is_live(), Button::new("Pin heights").selected(is_pinned));
     if !pin.on_hover_text("Keep its present heights, whatever becomes of the land below it").clicked() {
         return;
     }
@@ -333,10 +339,10 @@ fn pin_button(ui: &mut Ui, view: &ViewContext, entry: &mut StackEntry) {
         Some(_) if is_pinned => entry.set_heights(&[]),
         None if is_pinned => entry.reset_entry("height"),
         Some(path) => {
-            entry.set_heights(&path.into_iter().map(|point| ground_height(view, Some(point))).collect::<Vec<_>>())
+            entry.set_heights(&path.into_iter().map(|point| ground_height(session, Some(point))).collect::<Vec<_>>())
         }
         None => {
-            let level = ground_height(view, entry.centre());
+            let level = ground_height(session, entry.centre());
             entry.set_number("height", level);
         }
     }

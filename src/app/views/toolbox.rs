@@ -87,7 +87,7 @@ fn field(ui: &mut Ui, brush: &mut BrushSettings, draft: &Settings) {
         .selected_text(title(&brush.field, draft));
     let list = list.show_ui(ui, |ui| {
         for (key, spec) in fields(draft) {
-            if ui.selectable_label(brush.field == key, title(&key, draft)).on_hover_text(spec.help()).clicked() {
+            if ui.selectable_label(brush.field == key, title(&key, draft)).on_hover_text(spec.plain_help()).clicked() {
                 brush.field = key;
                 let [_, highest] = spec.slider.unwrap_or(spec.limits);
                 brush.value = highest;

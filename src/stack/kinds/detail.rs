@@ -29,7 +29,7 @@ impl Operation for Detail {
             gullies: self.gullies as f32,
             ledges: self.ledges as f32,
             scree: self.scree as f32,
-            sea_level: step.stack.sea_level.unwrap_or(-1e6) as f32,
+            sea_level: step.sea_level(),
         };
         step.shared_footprint = Some(FINE_WEAR);
         step.run("stack/detail", Bounds::ALL, 200, &Bindings::new().constants("detail", &detail))

@@ -77,10 +77,9 @@ fn outfall(step: &Step, pad: &PadParams) -> Result<Vec<Vec2>> {
 
     let rivers = Raster::new(ground.grid.size, ground.footprints.values(RIVERS, ground.grid.size)).resampled(grid.size);
     let lattice = Lattice { size: grid.size, wraps: [false; 2], has_diagonals: true };
-    let sea_level = step.stack.sea_level.map_or(f32::MIN, |level| level as f32);
     let is_outlet = |index: &usize| {
         let is_low_river = rivers.values[*index] > 0.3 && heights[*index] < pad.level - pad.ditch_depth;
-        lattice.neighbours(*index).count() < 8 || heights[*index] < sea_level || is_low_river
+        lattice.neighbours(*index).count() < 8 || heights[*index] < step.sea_level() || is_low_river
     };
     let mut receivers: Vec<_> = (0..places.len()).collect();
     for [cell, receiver] in lattice.priority_flood(&heights, (0..places.len()).filter(is_outlet)) {

@@ -48,6 +48,7 @@ impl Operation for River {
                 depth: depth as f32,
                 has_banks: 1,
                 has_spring: (flow > 0.0).into(),
+                sea_level: step.sea_level(),
             },
         )
     }

@@ -9,6 +9,8 @@ use crate::stack::step::Step;
 
 /// The ground's profile is smoothed over this many widths.
 const SMOOTHING_WIDTHS: f64 = 4.0;
+/// A pinned road warns of a cutting or an embankment of more metres than this.
+const TALL_EARTHWORK: f32 = 50.0;
 
 shader_struct!("stack/road", RoadParams);
 
@@ -44,6 +46,16 @@ impl Operation for Road {
             fill_slope: fill_angle.to_radians().tan() as f32,
         };
         let bed = graded(&spline.along, &wanted, max_grade as f32 / 100.0);
+        let ground = step.ground()?;
+        let gaps = spline.points.iter().zip(&bed).map(|(point, bed)| bed - ground.height_near(*point));
+        let gap = gaps.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default();
+        if !heights.is_empty() && gap.abs() > TALL_EARTHWORK {
+            let earthwork = if gap > 0.0 { "an embankment" } else { "a cutting" };
+            step.warn(&format!(
+                "its pinned heights need {earthwork} of {:.0} m; unpin them to follow the land",
+                gap.abs()
+            ));
+        }
         spline.draw(step, "stack/road", &bed, Bindings::new().constants("road", &road))
     }
 

@@ -98,6 +98,8 @@ fn soak(name: &str, steps: u64) {
     let scene = small(name, [29, 23]);
     let mut world = World::new(&gpu, &scene).unwrap();
     let mut renderer = Renderer::new(&gpu);
+    // Shadow maps are allocated for the first picture by day, and the first count may fall at night.
+    renderer.render(&world, 16, 9).unwrap();
     let mut counts = Vec::new();
     let mut refused = 0;
     for round in 1..=steps / ROUND_STEPS {
@@ -138,9 +140,7 @@ fn soak(name: &str, steps: u64) {
     assert!(refused < steps / ROUND_STEPS / 2, "{name}: most changes were refused");
     // Each count is the GPU's megabytes, and then the process's.
     let ([first, .., last], [_, settled, ..]) = (&counts[..], &counts[..]) else { panic!("too few counts") };
-    // The plants' shadow cascades are allocated once, when a plant is first near enough to need them.
-    let cascades = if scene.settings.vegetation().is_some() { 3.2 } else { 0.0 };
-    assert!(last[0] < 1.02 * first[0] + 1.0 + cascades, "{name}: the GPU's memory grew");
+    assert!(last[0] < 1.02 * first[0] + 1.0, "{name}: the GPU's memory grew");
     // The driver compiles a pipeline for each new mix of systems, and most are met early.
     assert!(last[1] - settled[1] < (0.1 * settled[1] + 1.0).min(80.0), "{name}: the process's memory grew");
 }

@@ -45,7 +45,7 @@ pub(in crate::app::views) fn system(ui: &mut Ui, spec: &Spec, system: &mut dyn O
             rows(ui, table, None, place, |spec| !["enabled", "types", "ramp"].contains(&spec.name))
         });
     });
-    shown.header_response.on_hover_text(spec.help());
+    shown.header_response.on_hover_text(spec.plain_help());
     if was_absent && !table.is_enabled() {
         system.clear();
     }
@@ -94,7 +94,7 @@ pub(in crate::app::views) fn entry(ui: &mut Ui, Entry { spec, slot }: Entry, pla
 
 /// A setting on the toolbar.
 pub(in crate::app::views) fn inline(ui: &mut Ui, Entry { spec, slot }: Entry) {
-    let label = ui.label(title(&spec)).on_hover_text(spec.help());
+    let label = ui.label(title(&spec)).on_hover_text(spec.plain_help());
     value(ui, slot, &spec, &label, &Place::default());
 }
 
@@ -114,7 +114,7 @@ fn fold(ui: &mut Ui, spec: &Spec, heading: String, body: impl FnOnce(&mut Ui)) {
         .id_salt(spec.name)
         .show(ui, body)
         .header_response
-        .on_hover_text(spec.help());
+        .on_hover_text(spec.plain_help());
 }
 
 /// A row with a setting's label and tooltip. `body` adds its control, and gets the label to associate it with.
@@ -126,7 +126,7 @@ pub(in crate::app::views) fn row(ui: &mut Ui, spec: &Spec, body: impl FnOnce(&mu
         );
         let label = ui.allocate_ui_with_layout(size, Layout::left_to_right(Align::Center), |ui| {
             ui.set_min_width(size.x);
-            ui.label(title(spec)).on_hover_text(spec.help())
+            ui.label(title(spec)).on_hover_text(spec.plain_help())
         });
         body(ui, &label.inner);
     });
@@ -263,12 +263,12 @@ fn suggest(slot: Slot, spec: &Spec, place: &Place) {
 /// A setting that may be absent, with a checkbox that sets and unsets it. An expression gets a text box instead.
 fn optional(ui: &mut Ui, optional: &mut dyn Optional, spec: &Spec, place: &Place) {
     if let Some(check) = spec.check {
-        let label = ui.label(title(spec)).on_hover_text(spec.help());
+        let label = ui.label(title(spec)).on_hover_text(spec.plain_help());
         return expression::show(ui, optional, check, &label, place);
     }
     let mut is_set = optional.present().is_some();
     row(ui, spec, |ui, label| {
-        if ui.checkbox(&mut is_set, "").labelled_by(label.id).on_hover_text(spec.help()).changed() {
+        if ui.checkbox(&mut is_set, "").labelled_by(label.id).on_hover_text(spec.plain_help()).changed() {
             if is_set { suggest(optional.get_or_default(), spec, place) } else { optional.clear() }
         }
         match optional.present() {
@@ -320,7 +320,7 @@ fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) 
         Slot::Curve(curve) => curve::show(ui, curve, spec),
         Slot::Optional(_) | Slot::List(_) | Slot::Table(_) => return,
     };
-    response.labelled_by(label.id).on_hover_text(spec.help());
+    response.labelled_by(label.id).on_hover_text(spec.plain_help());
 }
 
 /// A slider over a number's useful range, into which any value within its limits can be typed.

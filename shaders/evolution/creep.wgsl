@@ -1,6 +1,7 @@
 // Moves ground between neighbours: all of it by soil creep, and alluvium faster, as the rivers that shift across it do.
 
-#import evolution/column
+#import evolution/model
+#import fields/column
 #import fields/mass_balance
 
 // The diffusivities times the pass's share of the step, in m².

@@ -1,6 +1,7 @@
 // Applies a step's uplift, erosion and deposition to the ground.
 
-#import evolution/column
+#import evolution/model
+#import fields/column
 #import fields/mass_balance
 
 // In metres.

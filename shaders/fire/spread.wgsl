@@ -3,9 +3,13 @@
 // would have reached it. The rate of spread in each direction is an ellipse that the wind and the slope stretch (after
 // Rothermel 1972 and Anderson 1983).
 
+#import fields/landforms
 #import fields/time
 #import fire/fuel
 #import noise/hash
+
+// Whether the world has volcanoes.
+override HAS_LAVA: bool;
 
 // Fuel that would burn at less than this fraction of the full rate does not ignite.
 const MIN_FLAMMABILITY = 0.04;
@@ -61,6 +65,15 @@ fn age_on_arrival(cell: vec2i, span: f32, rate_fraction: f32) -> f32 {
     return min(age, 2.0 * span);
 }
 
+// Whether molten lava is within two cells. Nothing grows on lava itself, nor on the cells that its edge blurs into.
+fn is_near_lava(cell: vec2i) -> bool {
+    var molten = 0.0;
+    for (var index = 0; index < 16; index++) {
+        molten += lava_at(nearest_on_map(cell + NEIGHBOURS[index])).molten;
+    }
+    return molten > 0.1;
+}
+
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
@@ -78,6 +91,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var age = 0.0;
     if may_ignite {
         age = age_on_arrival(cell, span, flammability(cell) * (1.0 - suppression));
+    }
+    if HAS_LAVA && state.scar < CHARRED && is_near_lava(cell) {
+        age = max(age, select(0.0, span, flammability(cell) * (1.0 - suppression) > MIN_FLAMMABILITY));
     }
     // A fire goes out when rain, water or snow smothers it, or when its scar, which fades from 1, is under `CHARRED`.
     if is_burning(state.age) {

@@ -1,7 +1,8 @@
 // Bakes the ground's unlit albedo and terrain-type weights at the sample points of a game-engine export.
 
 #import fields/ground
-#import render/materials
+#import render/cover
+#import render/cover_texel
 
 // The block of samples that one dispatch bakes.
 struct BakeBlock {
@@ -40,7 +41,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let footprint = block.stride.x * grid.cell.x;
 
     // The empty canopy sample leaves out trees.
-    let albedo = material_at(vec3f(map_pos.x, shape.x, map_pos.y), map_pos, shape.yz, footprint, CanopySample()).albedo;
+    let position = vec3f(map_pos.x, shape.x, map_pos.y);
+    let bare = material_at(position, map_pos, shape.yz, footprint, CanopySample());
+    let cover = mix(
+        mix(cover_texel(cell), cover_texel(cell + EAST), within.x),
+        mix(cover_texel(cell + SOUTH), cover_texel(cell + 1), within.x),
+        within.y,
+    );
+    let albedo = with_cover(bare, unpack_cover(cover), position, shape.yz, footprint).albedo;
     // This is the sRGB transfer function.
     let encoded = select(
         1.055 * pow(max(albedo, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055,

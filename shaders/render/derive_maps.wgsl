@@ -1,6 +1,7 @@
 // Derives the renderer's heightfield and its filterable 16-bit maps from the simulation's fields.
 
 #import fields/ground
+#import fields/landforms
 #import fields/water
 #import gpu/rectangle
 #import render/view
@@ -28,6 +29,18 @@ fn body_depth(depth: vec4f) -> vec4f {
     return clamp(1.5 * (depth - film_depth()), vec4f(0.0), depth) * f32(HAS_WATER);
 }
 
+// The thickness of the ice that is drawn at a cell, or at the nearest one.
+fn drawn_ice_at(cell: vec2i) -> f32 {
+    return select(0.0, ice_at(nearest_on_map(cell)).thickness, HAS_ICE);
+}
+
+// A cell's water, on ground that includes any ice. Ice hides the water that it displaces.
+fn visible_water_at(cell: vec2i) -> Water {
+    let here = water_at(nearest_on_map(cell));
+    let ice = drawn_ice_at(cell);
+    return Water(here.ground + ice, max(here.depth - ice, 0.0), here.velocity);
+}
+
 // The ground heights and water depths of four neighbouring cells.
 struct Neighbours {
     ground: vec4f,
@@ -36,10 +49,10 @@ struct Neighbours {
 
 // Loads the neighbours at minus and plus `first`, and then at minus and plus `second`.
 fn load_neighbours(cell: vec2i, first: vec2i, second: vec2i) -> Neighbours {
-    let a = water_at(nearest_on_map(cell - first));
-    let b = water_at(nearest_on_map(cell + first));
-    let c = water_at(nearest_on_map(cell - second));
-    let d = water_at(nearest_on_map(cell + second));
+    let a = visible_water_at(cell - first);
+    let b = visible_water_at(cell + first);
+    let c = visible_water_at(cell - second);
+    let d = visible_water_at(cell + second);
     return Neighbours(vec4f(a.ground, b.ground, c.ground, d.ground), vec4f(a.depth, b.depth, c.depth, d.depth));
 }
 
@@ -62,9 +75,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if !on_map(cell) {
         return;
     }
-    let here = water_at(cell);
+    let here = visible_water_at(cell);
     let near = load_neighbours(cell, EAST, SOUTH);
-    let height = height_at(cell);
+    let height = height_at(cell) + drawn_ice_at(cell);
     let depth = body_depth(vec4f(here.depth)).x;
     let velocity = velocity_at(cell);
 
@@ -73,7 +86,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // centre.
     let steps = water_over(near, height + depth, 0.0);
     let shore = max_component(clamp(-steps, vec4f(0.0), 4.0 * body_depth(near.depth)));
-    let gradient = mix(gradient_at(cell), 0.5 * (steps.yw - steps.xz) / grid.cell, deep_water_factor(depth));
+    let ice_rise = vec2f(
+        drawn_ice_at(cell + EAST) - drawn_ice_at(cell - EAST),
+        drawn_ice_at(cell + SOUTH) - drawn_ice_at(cell - SOUTH),
+    );
+    let dry_gradient = gradient_at(cell) + 0.5 * ice_rise / grid.cell;
+    let gradient = mix(dry_gradient, 0.5 * (steps.yw - steps.xz) / grid.cell, deep_water_factor(depth));
     // A dry cell takes the highest water level around it, but no higher than its own ground, so that a lake stays level
     // up to its bank. `-WALL` is a very low level that stands for a dry neighbour.
     let neighbour_level = max_component(
@@ -95,7 +113,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let damp = max(
         smoothstep(0.0, 1.0, max(here.depth, textureLoad(water_mean, cell, 0).x) / film_depth()),
         0.4 * f32(neighbour_level > -0.5),
-    );
+    ) * f32(drawn_ice_at(cell) == 0.0);
     let load = sediment_at(cell) / (view.max_concentration * max(here.depth, film_depth()));
 
     textureStore(heightfield, cell, vec4f(height, level, 0.0, 0.0));

@@ -5,7 +5,7 @@
 #import fields/stores
 #import gpu/rectangle
 
-@group(0) @binding(auto) var emission_out: texture_storage_2d<rgba16float, write>;
+@group(0) @binding(auto) var cover_out: texture_storage_2d<rgba16float, write>;
 
 // The time in which flames fall to 1/e in the open, and how much longer that takes under full tree cover.
 const GRASS_FLAME_SECONDS = 30.0;
@@ -30,7 +30,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let flames = ignition * exp(-age * age / (flame_seconds * flame_seconds));
     // Trees smoke more than grass, and a little smoke outlasts the flames. The weights are chosen for looks.
     textureStore(
-        emission_out,
+        cover_out,
         cell,
         vec4f(
             flames,

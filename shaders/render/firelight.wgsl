@@ -6,9 +6,6 @@
 
 const FLAME_COLOR = vec3f(1.0, 0.26, 0.035);
 
-// The fire's emission map. Its channels are the members of `Emission`.
-@group(0) @binding(auto) var emission: texture_2d<f32>;
-
 // What a fire gives off at a point, each from 0 to about 1.
 struct Emission {
     flames: f32,
@@ -21,7 +18,7 @@ struct Emission {
 // Samples the emission map, blurred over `footprint` metres. It is zero beyond the map.
 fn emission_at(map_pos: vec2f, footprint: f32) -> Emission {
     let is_on_map = all(map_pos > vec2f(0.0)) && all(map_pos < map_extent());
-    let texel = sample_map(emission, map_pos, footprint) * f32(is_on_map);
+    let texel = sample_cover(0, map_pos, footprint) * f32(is_on_map);
     return Emission(texel.x, texel.y, texel.z, texel.w);
 }
 

@@ -3,8 +3,8 @@
 #import render/aerial_perspective
 #import render/annotate
 #import render/clouds/volume
+#import render/cover
 #import render/firelight
-#import render/materials
 #import render/patch
 #import render/vegetation/shadow_cascades
 #import render/water
@@ -93,13 +93,18 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         bed_offset = coverage * refracted_path(view_dir, ripples.normal, min(flow.depth, MAX_REFRACTION_DEPTH));
     }
 
-    let material = material_at(
+    var material = material_at(
         in.position + bed_offset,
         mapped.map_pos + bed_offset.xz * mapped.flip,
         slope.gradient,
         footprint,
         forest,
     );
+    var cover = Cover();
+    if HAS_ICE || HAS_LAVA {
+        cover = cover_at(mapped.map_pos, footprint);
+        material = with_cover(material, cover, in.position, slope.gradient, footprint);
+    }
     var radiance = shade_ground(
         material,
         max(wet.dampness, coverage),
@@ -107,6 +112,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         view_dir,
         lighting,
     );
+    if HAS_LAVA {
+        // The glow, blurred over tens and hundreds of metres, lights the ground nearby.
+        let nearby = cover_at(mapped.map_pos, 50.0).glow + cover_at(mapped.map_pos, 200.0).glow;
+        radiance += lava_glow(cover, in.position, footprint)
+            + material.albedo * FLAME_COLOR * nearby * nearby * mix(0.2, 3.0, darkness());
+    }
     if HAS_FIRE {
         // Noise breaks the glow of the burning ground into patches.
         let embers = smoothstep(0.1, 0.7, pattern(GRAIN, in.position.xz, max(37.0, 150.0 * footprint), footprint).tone);

@@ -7,18 +7,23 @@
 @group(0) @binding(auto) var slopes: texture_2d<f32>;
 @group(0) @binding(auto) var wetness: texture_2d<f32>;
 @group(0) @binding(auto) var overview: texture_2d<f32>;
+// What `render/emission_map` writes is the first layer, and what `render/cover_map` writes is the last.
+@group(0) @binding(auto) var cover_maps: texture_2d_array<f32>;
 
 // The footprint at which a map is sampled at its finest mip level.
 const FULL_DETAIL = 0.0;
 
-// Samples a map at the mip level for a pixel that covers `footprint` metres. The 0.8 biases it toward a sharper level.
+// The mip level for a pixel that covers `footprint` metres. The 0.8 biases it toward a sharper level.
+fn map_level(footprint: f32) -> f32 {
+    return texture_level(log2(max(0.8 * footprint / grid.cell.x, 1.0)));
+}
+
 fn sample_map(map: texture_2d<f32>, map_pos: vec2f, footprint: f32) -> vec4f {
-    return textureSampleLevel(
-        map,
-        linear,
-        map_pos / map_extent(),
-        texture_level(log2(max(0.8 * footprint / grid.cell.x, 1.0))),
-    );
+    return textureSampleLevel(map, linear, map_pos / map_extent(), map_level(footprint));
+}
+
+fn sample_cover(layer: i32, map_pos: vec2f, footprint: f32) -> vec4f {
+    return textureSampleLevel(cover_maps, linear, map_pos / map_extent(), layer, map_level(footprint));
 }
 
 // A sample of the wetness map.

@@ -70,15 +70,17 @@ fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> TriplanarSample {
     return rock;
 }
 
-// Returns the height and slope of ripples or dunes that lie across the wind, `spacing` metres apart. The height is a
-// plain sine, but the slope, which shades them, is skewed to be gentle to windward and steep in the lee.
-fn wind_ripples(map_pos: vec2f, spacing: f32, footprint: f32) -> Pattern {
-    let bend = pattern(GRAIN, map_pos, 70.0 * spacing, spacing);
-    let phase = 6.2831853 * (dot(map_pos, view.wind_direction) / spacing + 2.2 * bend.height);
-    let ridge = Pattern(sin(phase), view.wind_direction * (cos(phase) - 0.4 * cos(2.0 * phase)), 0.0);
+// Returns the height and slope of ripples that lie across the wind, `spacing` metres apart. The wind near the ground
+// turns along a dune's flanks, so the ripples bend with its contours, and a slip face has none. The height is a plain
+// sine, but the slope, which shades them, is skewed to be gentle to windward and steep in the lee.
+fn wind_ripples(position: vec3f, gradient: vec2f, spacing: f32, footprint: f32) -> Pattern {
+    let bend = pattern(GRAIN, position.xz, 70.0 * spacing, spacing);
+    let phase = 6.2831853 * ((dot(position.xz, view.sand_drift) + 2.0 * position.y) / spacing + 2.2 * bend.height);
+    let ridge = Pattern(sin(phase), (view.sand_drift + 2.0 * gradient) * (cos(phase) - 0.4 * cos(2.0 * phase)), 0.0);
     // They fade out as their spacing falls from six pixels to two, and noise leaves some patches smooth.
     let resolved = scaled_pattern(ridge, saturate(0.25 * spacing / footprint - 0.5));
-    return scaled_pattern(resolved, saturate(0.8 + 1.5 * bend.tone));
+    let exposure = smoothstep(-0.3, -0.1, dot(gradient, view.sand_drift));
+    return scaled_pattern(resolved, exposure * saturate(0.8 + 1.5 * bend.tone));
 }
 
 // Height blending: returns each type's weight once the heights of the materials count. A type scores its weight plus
@@ -109,8 +111,8 @@ const PEBBLE_TILE = 2.9;
 // The width of the height blend, from near and from afar.
 const NEAR_BLEND_WIDTH = 0.18;
 const FAR_BLEND_WIDTH = 0.7;
-// The wavelengths of dunes and of wind ripples in sand and snow, in metres.
-const DUNE_SPACING = 23.0;
+// The wavelengths of megaripples and of wind ripples in sand and snow, in metres.
+const MEGARIPPLE_SPACING = 1.7;
 const RIPPLE_SPACING = 0.25;
 // No material is brighter than this.
 const MAX_ALBEDO = 0.8;
@@ -184,9 +186,9 @@ fn material_at(
     earth += vec4f(0.0, stony, 0.0, -stony);
     let drift = blend_types(palette.drift_materials, weights).xy;
 
-    var rippled = scaled_pattern(wind_ripples(world_pos, DUNE_SPACING, footprint), 0.7);
+    var rippled = scaled_pattern(wind_ripples(position, gradient, MEGARIPPLE_SPACING, footprint), 0.4);
     if IS_DETAILED {
-        rippled = add_patterns(rippled, wind_ripples(world_pos, RIPPLE_SPACING, footprint));
+        rippled = add_patterns(rippled, wind_ripples(position, gradient, RIPPLE_SPACING, footprint));
     }
     let mottle = 0.9 * macro_noise.tone + 0.6 * broad_noise.tone + 0.4 * near_noise.tone;
     let scattered_boulders = scaled_pattern(boulders, saturate(0.6 + 1.5 * broad_noise.tone));

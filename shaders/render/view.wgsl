@@ -9,6 +9,8 @@ override HAS_HORIZON: bool = false;
 override HAS_SEA: bool = false;
 override HAS_PLANTS: bool = false;
 override HAS_FIRE: bool = false;
+override HAS_ICE: bool = false;
+override HAS_LAVA: bool = false;
 // True when the eye is under the sea. No water is then drawn on the ground.
 override IS_SUBMERGED: bool = false;
 // True when the eye is above the water and some plants grow under it.
@@ -72,6 +74,8 @@ struct View {
     sea_level: f32,
     // Divides the water's absorption coefficients.
     water_clarity: f32,
+    // The unit vector along which sand drifts.
+    @size(16) sand_drift: vec2f,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -32,6 +32,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         vec2f(weighted(densities.trees, squares), weighted(densities.grass, squares))
             / max(weighted(weights, weights), 1e-6);
     let unprotected = 1.0 - footprint_at(PROTECTED_FOOTPRINT, cell);
+    let uncovered = (1.0 - saturate(inputs.ice)) * (1.0 - smoothstep(0.05, 0.4, inputs.lava));
     // The clamp keeps the cold within the range of a 16-bit float.
-    textureStore(habitat, cell, vec4f(growth * unprotected, inputs.moisture, clamp(inputs.cold, -900.0, 900.0)));
+    let cold = clamp(inputs.cold, -900.0, 900.0);
+    textureStore(habitat, cell, vec4f(growth * unprotected * uncovered, inputs.moisture, cold));
 }

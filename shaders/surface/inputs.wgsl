@@ -2,6 +2,7 @@
 // or grass, and `src/surface/settings.rs` declares their inputs.
 
 #import fields/ground
+#import fields/landforms
 #import fields/stores
 #import fields/water
 #import noise/perlin
@@ -13,13 +14,14 @@
 // `slope` is in degrees, `speed` in m/s, `flow` in m²/s and `drainage` in km². `curvature` is positive on ridges, and
 // `cold` is 1 at the snow line. The rest run from 0 to 1: `height` from the lowest ground to the highest, `burn` with
 // the freshness of a fire's scar, and `wear` with the depth that geological erosion removed. `scour_rate` is in
-// m/h, `erosion_rate` in mm a year, and `bed` runs from -1 for soft rock to 1 for hard.
+// m/h, `erosion_rate` in mm a year, and `bed` runs from -1 for soft rock to 1 for hard. `ice` and `sand` are in
+// metres, and `lava` is the freshness of erupted rock.
 struct Inputs {
     altitude: f32, height: f32, shore: f32, slope: f32, curvature: f32, sun: f32,
     wind: f32, cold: f32, snow: f32, moisture: f32, burn: f32,
     water: f32, depth: f32, deepest: f32, speed: f32, flow: f32, sediment: f32,
     soil: f32, change: f32, drainage: f32, wear: f32, deposit: f32,
-    scour_rate: f32, erosion_rate: f32, bed: f32,
+    scour_rate: f32, erosion_rate: f32, bed: f32, ice: f32, sand: f32, lava: f32,
     noise: f32, mask1: f32, mask2: f32, mask3: f32, mask4: f32,
     cell: vec2i,
 }
@@ -47,7 +49,7 @@ struct SurfaceConditions {
 
 // The numbers in the rules, which are kept out of the generated code so that changing one compiles nothing.
 struct RuleConstants {
-    values: array<vec4f, 1088>,
+    values: array<vec4f, 1116>,
 }
 
 @group(0) @binding(auto) var<uniform> conditions: SurfaceConditions;
@@ -122,6 +124,9 @@ fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
     let rock = load_clamped(rock_column, cell);
     inputs.erosion_rate = 1e3 * rock.z;
     inputs.bed = rock.w;
+    inputs.ice = ice_at(cell).thickness;
+    inputs.sand = sand_at(cell);
+    inputs.lava = lava_at(cell).freshness;
     inputs.noise = saturate(0.5 + dot(noises, vec3f(0.6, 0.35, 0.15)));
     let painted = load_clamped(masks, cell);
     inputs.mask1 = painted.x;

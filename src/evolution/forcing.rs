@@ -9,6 +9,7 @@ use crate::fields::{Grid, Inputs, Values};
 use crate::gpu::{Bindings, Buffer, Gpu, Texture, shader_struct};
 use crate::raster::cell_count;
 use crate::settings::Series;
+use crate::system::round_step;
 use crate::{files, series};
 
 /// Flow accumulation has 28 bits, and rounding may add one count for each cell.
@@ -81,14 +82,8 @@ impl Forcing {
     pub fn step_years(&self, grid: &Grid, most: f64) -> f64 {
         let side = grid.shorter_side();
         let limits = [MAX_UPLIFT_CELLS * side / self.peak_uplift, MAX_KNICKPOINT_CELLS * side / self.celerity, most];
-        round_step(limits.into_iter().fold(MAX_STEP_YEARS, f64::min))
+        round_step(limits.into_iter().fold(MAX_STEP_YEARS, f64::min).max(1.0))
     }
-}
-
-/// The longest of 1, 2 or 5 times a power of ten years within `limit`, and at least one year.
-pub(super) fn round_step(limit: f64) -> f64 {
-    let power = 10f64.powf(limit.max(1.0).log10().floor());
-    [5.0, 2.0].map(|digit| digit * power).into_iter().find(|years| *years <= limit).unwrap_or(power)
 }
 
 fn uplift_series(settings: &EvolutionSettings, inputs: &mut Inputs) -> Result<Vec<[f64; 2]>> {

@@ -2,12 +2,12 @@
 
 use wgpu::TextureFormat::{R32Float, R32Sint, R32Uint, Rgba32Float, Rgba32Uint};
 
-use super::forcing::{Forcing, round_step};
+use super::forcing::Forcing;
 use super::settings::EvolutionSettings;
 use crate::fields::{Geology, Grid, Ground, RockColumn, SurfaceWater};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, PingPong, Texture, shader_struct};
 use crate::settings::interpolate;
-use crate::system::State;
+use crate::system::{State, round_step};
 
 /// The textures that hold nothing from one step to the next but `structure`, with their bytes for each cell.
 const TEXTURES: [(&str, wgpu::TextureFormat, u64); 10] = [
@@ -74,7 +74,7 @@ impl Solver {
         match self.settings.time_step {
             None => self.forcing.step_years(grid, stable),
             Some(years) if years <= stable.max(1.0) => years,
-            Some(_) => round_step(stable),
+            Some(_) => round_step(stable.max(1.0)),
         }
     }
 

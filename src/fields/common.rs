@@ -214,6 +214,62 @@ impl Receiver {
 }
 
 field! {
+    /// Glacier ice, as it is drawn and as it melts. It lies on the ground, and is no part of it.
+    struct Ice {
+        /// In metres.
+        thickness,
+        /// The gain at its surface, in metres of ice a year. It is negative where the ice melts.
+        balance,
+        /// Its depth-averaged speed, in metres a year.
+        speed,
+        /// How fully debris covers it, from 0 to 1.
+        dirt,
+    }
+    name: "ice",
+    ghost_cells: false,
+    buffering: Single,
+    persistence: SavedAndUndone,
+    stores: Nothing,
+}
+
+impl Ice {
+    /// The density of ice over that of water.
+    pub const RELATIVE_DENSITY: f32 = 0.917;
+}
+
+field! {
+    /// The top of the ground that is loose sand: dunes, beaches and point bars.
+    struct Sand {
+        /// In metres.
+        thickness,
+    }
+    name: "sand",
+    ghost_cells: false,
+    buffering: Single,
+    persistence: SavedAndUndone,
+    stores: Nothing,
+}
+
+field! {
+    /// The top of the ground that has been erupted.
+    struct Lava {
+        /// The thickness that is still molten, in metres.
+        molten,
+        /// Its heat, from 1 at the vent toward 0.
+        heat,
+        /// The thickness of lava that has set and of tephra, in metres.
+        rock,
+        /// From 1 where the ground has just been covered to 0 where it has weathered.
+        freshness,
+    }
+    name: "lava",
+    ghost_cells: false,
+    buffering: Double,
+    persistence: SavedAndUndone,
+    stores: Nothing,
+}
+
+field! {
     /// The part of the ground's change that brushes made, which is neither erosion nor deposition.
     /// It is allocated at the first brush stroke.
     struct Sculpted {

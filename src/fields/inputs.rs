@@ -5,6 +5,7 @@ use std::sync::Arc;
 use super::{Assets, Grid, GroundBelow};
 use crate::error::{Error, Result, bail};
 use crate::files;
+use crate::gpu::{Gpu, Texture};
 use crate::raster::{Hints, Overlay, Quantity, Raster, Resampling, projection_names};
 use crate::settings::{Field, FileName, Slot, Spec, Table};
 
@@ -20,6 +21,16 @@ impl Values {
             Self::Uniform(value) => *value,
             Self::Cells(values) => values[index],
         }
+    }
+
+    /// A texture of the values for `load_clamped`, which is one texel if they are uniform.
+    pub fn upload(&self, gpu: &Gpu, grid: &Grid) -> Result<Texture> {
+        let (size, values) = match self {
+            Self::Uniform(value) => ([1; 2], std::slice::from_ref(value)),
+            Self::Cells(values) => (grid.size, &values[..]),
+        };
+        let texture = Texture::new(gpu, "field", size, wgpu::TextureFormat::R32Float);
+        texture.write(gpu, values).map(|()| texture)
     }
 }
 

@@ -95,6 +95,10 @@ impl Fields {
         self.pair::<F>()
     }
 
+    pub fn texture_of(&self, spec: &FieldSpec) -> &Texture {
+        &self.slots[self.index_of(spec)].textures
+    }
+
     /// The front and back buffers of `F`.
     pub fn pair<F: CellField>(&self) -> &PingPong {
         &self.slots[self.index_of(&F::SPEC)].textures

@@ -26,7 +26,7 @@ use glam::{DVec2, Vec2};
 pub(crate) use settings::FireSettings;
 
 use crate::error::Result;
-use crate::fields::{Burn, CellField, Inputs, PlantCover};
+use crate::fields::{Burn, CellField, Inputs, Lava, PlantCover};
 use crate::gpu::{Bindings, Buffer, Commands, Pending, shader_struct};
 use crate::raster::cells;
 use crate::system::{
@@ -194,7 +194,7 @@ impl FireUniform {
 
     /// Binds everything for a kernel that rewrites the burn field, and swaps that field's buffers.
     fn bind(&self, state: &mut State) -> Bindings {
-        let bindings = state.bindings().constants("fire", self);
+        let bindings = state.bindings().constants("fire", self).flag("HAS_LAVA", state.fields.has::<Lava>());
         state.fields.advance::<Burn>(bindings)
     }
 }

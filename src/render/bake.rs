@@ -57,6 +57,8 @@ impl Baker {
         commands.submit()?;
         let bindings = (patterns.bind(surface.bind(land)).flag("IS_DETAILED", true).flag("HAS_PLANTS", false))
             .flag("SMOOTHS_WEIGHTS", true)
+            // The exported heights are those of the bed, so the ice is left out.
+            .flag("HAS_LAVA", world.fields().has::<crate::fields::Lava>())
             .constants("view", &view)
             .constants("palette", &Palette::new(&types, false));
         Ok(Self { gpu: gpu.clone(), bindings, types, surface })

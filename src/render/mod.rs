@@ -1,7 +1,7 @@
 //! Draws a world. The window and the `render` command share all of it. docs/picture.md describes the models.
 //!
-//! A picture is drawn in this order: the atmosphere's lookup tables, the clouds' optical depths, the fire's emission
-//! map, the canopy map and the maps derived from the fields; the plants' shadows and culling; the opaque pass (cluster,
+//! A picture is drawn in this order: the atmosphere's lookup tables, the clouds' optical depths, the maps of fire,
+//! ice and lava, the canopy map and the maps derived from the fields; the plants' shadows and culling; the opaque pass (cluster,
 //! block sides, plants, ground with its water, backdrop); and the transparent pass (clouds, lightning, particles).
 
 mod appearance;
@@ -10,6 +10,7 @@ mod bake;
 mod camera;
 mod clouds;
 mod cluster;
+mod cover;
 mod daylight;
 mod film;
 mod legend;
@@ -52,6 +53,7 @@ use crate::world::World;
 use appearance::Appearance;
 use atmosphere::Atmosphere;
 use clouds::CloudRenderer;
+use cover::CoverMaps;
 use lightning::Bolts;
 use map_updates::UpdateBudget;
 use maps::{MapInputs, Maps};
@@ -89,6 +91,7 @@ struct RenderResources {
     patterns: Patterns,
     vegetation: Vegetation,
     clouds: CloudRenderer,
+    cover: CoverMaps,
     particles: Particles,
     lightning: Bolts,
     maps: Option<Maps>,
@@ -190,7 +193,8 @@ impl RenderResources {
             patterns: Patterns::bake(gpu, commands, quality.pattern_side),
             vegetation: Vegetation::new(gpu, quality),
             clouds: CloudRenderer::new(gpu, quality),
-            particles: Particles::new(gpu, quality.particle_lattice),
+            cover: CoverMaps::new(gpu),
+            particles: Particles::new(quality.particle_lattice),
             lightning: Bolts::default(),
             maps: None,
             frame: None,
@@ -256,7 +260,7 @@ impl RenderResources {
             .constants("palette", &Palette::new(&appearance.rules.settings.ranked(), appearance.vegetation.is_some()));
         self.atmosphere.refresh(commands, &globals, &appearance.daylight);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
-        let globals = self.particles.refresh(commands, globals, world, budget);
+        let globals = self.cover.refresh(commands, globals, world, budget);
         let globals = self.vegetation.refresh(commands, globals, world, appearance, shot)?;
 
         let cached = self.maps.take().filter(|maps| maps.world == world.revision().world);

@@ -1,12 +1,9 @@
-//! Flames, smoke, foam, spray, rain and snow, and the fire's emission map. The particles are stateless:
+//! Flames, smoke, foam, spray, rain and snow. The particles are stateless:
 //! `shaders/render/particles/` computes each from its index and the time.
 
-use wgpu::TextureFormat::Rgba16Float;
-
 use super::ViewCamera;
-use super::map_updates::{MapUpdates, UpdateBudget};
 use crate::fields::Snowpack;
-use crate::gpu::{Bindings, Commands, Gpu, Pyramid, shader_struct};
+use crate::gpu::{Bindings, shader_struct};
 use crate::world::World;
 
 /// The number of raindrops or snowflakes around the eye.
@@ -14,51 +11,15 @@ const PRECIPITATION_PARTICLES: u32 = 40_000;
 
 shader_struct!("render/particles/sprite", ParticleParams);
 
-/// The particle lattice, and the emission map.
+/// The particle lattice.
 pub(super) struct Particles {
     /// The number of sites on a side of the lattice over the map. It is a multiple of 32.
     side: u32,
-    emission: Pyramid,
-    emission_updates: MapUpdates<u64>,
 }
 
 impl Particles {
-    pub fn new(gpu: &Gpu, side: u32) -> Self {
-        Self {
-            side,
-            emission: Pyramid::new(gpu, "emission", [1; 2], Rgba16Float),
-            emission_updates: MapUpdates::new(gpu),
-        }
-    }
-
-    /// Updates the fire's emission map, and adds it to `globals`.
-    pub fn refresh(
-        &mut self,
-        commands: &mut Commands,
-        globals: Bindings,
-        world: &World,
-        budget: UpdateBudget,
-    ) -> Bindings {
-        let has_fire = world.settings().fire().is_some();
-        let size = if has_fire { world.grid().size } else { [1; 2] };
-        if self.emission.size() != size {
-            *self = Self {
-                emission: Pyramid::new(world.gpu(), "emission", size, Rgba16Float),
-                emission_updates: MapUpdates::new(world.gpu()),
-                side: self.side,
-            };
-        }
-        // The input is the world's identity, as another world on the same grid reuses the map.
-        let due = has_fire.then(|| self.emission_updates.due(world, world.revision().world, 0, budget));
-        for rectangle in due.into_iter().flatten() {
-            rectangle.run(
-                commands,
-                "render/emission_map",
-                &globals.clone().texture("emission_out", self.emission.base()),
-            );
-            self.emission.update_mips(commands, &rectangle);
-        }
-        globals.flag("HAS_FIRE", has_fire).texture("emission", &self.emission)
+    pub fn new(side: u32) -> Self {
+        Self { side }
     }
 
     /// Returns the shader and the quad count of each particle system that is active.

@@ -114,6 +114,7 @@ impl View {
             sea_level: settings.sea_level().unwrap_or(0.0) as f32,
             water_clarity: settings.picture.water_clarity as f32,
             wind_direction: (-sky.upwind()).into(),
+            sand_drift: settings.sand_drift().unwrap_or(-sky.upwind()).into(),
             wind_speed: sky.wind_speed as f32,
             air_km_per_metre: 1e-3 * air_fraction * (sky.haze as f32 / 0.2).min(1.0),
             min_height: low,

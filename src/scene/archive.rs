@@ -215,6 +215,7 @@ pub(super) fn read(path: &Path) -> Result<Scene> {
     }
     let mut reader = ArchiveReader {
         config: &scene.settings.config_without_terrain(),
+        grid,
         manifest: &manifest.system_values(),
         open: &mut |name, min_bytes, consume| {
             zip.check_size(name, min_bytes)?;

@@ -12,9 +12,9 @@ use crate::water::check_gauge_capacity;
 impl Scene {
     /// Refuses a span of geological `years` that this scene cannot run, so that this is reported before a long build.
     pub fn check_years(&self, years: f64) -> Result<()> {
-        if years > 0.0 && self.settings.evolution().is_none() {
+        if years > 0.0 && !self.settings.has_geology() {
             crate::error::bail!(
-                "geological time needs an `[evolution]` table in the scene; `--set 'evolution={{}}'` adds one"
+                "geological time needs an `[evolution]` table in the scene, or one of `[glaciers]`, `[dunes]`, `[meanders]`, `[coast]` and `[volcanism]`; `--set 'evolution={{}}'` adds one"
             );
         }
         crate::system::GeologicalClock::default().after(years).map(drop)

@@ -60,6 +60,34 @@ impl Settings {
         self.active(&self.evolution)
     }
 
+    /// The name and the `pace` of each table that runs on the geological clock.
+    pub fn geological_tables(&self) -> impl Iterator<Item = (&'static str, f64)> + use<> {
+        let paces = [
+            ("evolution", self.evolution().map(|table| table.pace)),
+            ("volcanism", self.active(&self.volcanism).map(|table| table.pace)),
+            ("glaciers", self.active(&self.glaciers).map(|table| table.pace)),
+            ("meanders", self.active(&self.meanders).map(|table| table.pace)),
+            ("coast", self.active(&self.coast).map(|table| table.pace)),
+            ("dunes", self.active(&self.dunes).map(|table| table.pace)),
+        ];
+        paces.into_iter().filter_map(|(name, pace)| Some((name, pace?)))
+    }
+
+    /// Whether any table runs on the geological clock.
+    pub fn has_geology(&self) -> bool {
+        self.geological_tables().next().is_some()
+    }
+
+    /// The table that sets the pace of geological time in the window, which is the slowest, and that pace.
+    pub fn pacing_table(&self) -> Option<(&'static str, f64)> {
+        self.geological_tables().min_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    /// The unit vector along which the dunes' winds move sand in all, with x east and y south.
+    pub fn sand_drift(&self) -> Option<glam::Vec2> {
+        self.active(&self.dunes)?.resultant()
+    }
+
     /// Turns `[evolution]` on. A new table goes on as `[carve]` did, if there is one.
     pub fn start_evolution(&mut self) -> &mut EvolutionSettings {
         let carried_on = || self.carve.as_ref().map(EvolutionSettings::continuing).unwrap_or_default();
@@ -143,6 +171,7 @@ impl Settings {
             sea_level: self.sea_level(),
             has_surface_water: self.water().is_some(),
             has_root_cohesion: self.erosion().is_some() && self.ecosystem().is_some(),
+            has_plants: self.vegetation().is_some_and(|vegetation| vegetation.enabled),
             reads_scour_rate: self.reads_scour_rate(),
             soil_capacity: self.active(&self.moisture).map_or(1.0, |moisture| moisture.capacity as f32),
             vegetation_years_per_hour: match self.ecosystem() {

@@ -22,7 +22,7 @@ macro_rules! presets {
     };
 }
 
-pub(crate) const ALL: [Preset; 15] = presets![
+pub(crate) const ALL: [Preset; 20] = presets![
     "alpine",
     "meadow",
     "arctic",
@@ -37,7 +37,12 @@ pub(crate) const ALL: [Preset; 15] = presets![
     "sandbox",
     "ranges",
     "canyon",
-    "level"
+    "level",
+    "glacier",
+    "dunes",
+    "meanders",
+    "coast",
+    "volcano"
 ];
 
 impl Preset {

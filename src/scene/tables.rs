@@ -5,9 +5,13 @@ use std::any::{Any, TypeId};
 use super::{CameraSettings, PictureSettings, SkySettings, VERSION, VegetationSettings};
 use crate::aggregation::Aggregation;
 use crate::carve::CarveSettings;
+use crate::coast::{Coast, CoastSettings};
 use crate::dla::DlaSettings;
+use crate::dunes::{DuneSettings, Dunes};
 use crate::evolution::{Evolution, EvolutionSettings};
 use crate::fire::{Fire, FireSettings};
+use crate::glaciers::{GlacierSettings, Glaciers};
+use crate::meanders::{MeanderSettings, Meanders};
 use crate::planet::{Orbit, PlanetSettings};
 use crate::plants::{EcosystemSettings, Vegetation};
 use crate::settings::settings;
@@ -15,6 +19,7 @@ use crate::stack::{MAX_ENTRIES, StackEntry};
 use crate::surface::SurfaceSettings;
 use crate::system::{SteadyRain, SurfaceMasks, System, Tables};
 use crate::terrain::TerrainSettings;
+use crate::volcanism::{Volcanism, VolcanismSettings};
 use crate::water::{Erosion, ErosionSettings, Flow, Gauges, WaterSettings};
 use crate::weather::{CloudSettings, Clouds, LandSurface, MoistureSettings, SnowSettings, WeatherSettings};
 
@@ -52,6 +57,8 @@ scene_tables! {
     version: u32 = VERSION => limits(1.0, f64::from(VERSION));
     /// The seed of every random choice.
     seed: u32 = 1 => limits(0.0, f64::from(u32::MAX)).at_start();
+    /// The geological years that pass before the world starts, if any table acts on that clock.
+    head_start: f64 = 0.0 => unit("yr").limits(0.0, 1e9).at_start();
     /// A whole planet, in place of the terrain.
     planet: Option<PlanetSettings> = None, runs [Orbit];
     /// The ground at the start.
@@ -66,6 +73,16 @@ scene_tables! {
     erosion: Option<ErosionSettings> = None, runs [Erosion];
     /// Uplift, rivers and hillslopes that shape the land through geological time, as `--years` passes.
     evolution: Option<EvolutionSettings> = None, runs [Evolution];
+    /// Vents that build cones, and lava that flows and sets, through geological time.
+    volcanism: Option<VolcanismSettings> = None, runs [Volcanism];
+    /// Ice that gathers, flows and carves troughs, through geological time.
+    glaciers: Option<GlacierSettings> = None, runs [Glaciers];
+    /// Lowland rivers that migrate and leave oxbow lakes, through geological time.
+    meanders: Option<MeanderSettings> = None, runs [Meanders];
+    /// Waves that cut cliffs and lay beaches, through geological time.
+    coast: Option<CoastSettings> = None, runs [Coast];
+    /// Sand that the wind heaps into dunes, through geological time.
+    dunes: Option<DuneSettings> = None, runs [Dunes];
     /// The temperature, and the time-lapse of snow and soil water.
     weather: WeatherSettings = WeatherSettings::default(), runs [LandSurface];
     /// Clouds that drift with the wind, shade the land and rain on it.

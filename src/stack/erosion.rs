@@ -5,11 +5,16 @@ use super::Land;
 use super::entry::CommonSettings;
 use super::stage::Erosion;
 use super::step::Step;
+use crate::coast::CoastSettings;
+use crate::dunes::DuneSettings;
 use crate::error::{Error, Result};
 use crate::evolution::EvolutionSettings;
 use crate::fields::{Assets, Grid, PROTECTED};
+use crate::glaciers::GlacierSettings;
+use crate::meanders::MeanderSettings;
 use crate::raster::Raster;
-use crate::settings::{Entry, Field, Slot, Table};
+use crate::settings::{Entry, Field, Slot, Table, settings};
+use crate::volcanism::VolcanismSettings;
 
 /// A cell this near to a river's channel, in cells, is an outlet. It leaves no gap in a diagonal river.
 const OUTLET_CELLS: f64 = 0.4;
@@ -17,9 +22,26 @@ const OUTLET_CELLS: f64 = 0.4;
 /// A change of this many cells' sides leaves a third of the relief that is finer than a cell.
 const FINE_RELIEF_CELLS: f64 = 0.1;
 
+settings! {
+    struct LandformTables {
+        /// Vents and lava, with the keys of `[volcanism]`.
+        volcanism: Option<VolcanismSettings> = None;
+        /// Ice, with the keys of `[glaciers]`. Only the land that it leaves is kept.
+        glaciers: Option<GlacierSettings> = None;
+        /// Migrating rivers, with the keys of `[meanders]`.
+        meanders: Option<MeanderSettings> = None;
+        /// Waves, with the keys of `[coast]`.
+        coast: Option<CoastSettings> = None;
+        /// Blown sand, with the keys of `[dunes]`.
+        dunes: Option<DuneSettings> = None;
+    }
+}
+
 /// What an `evolve` entry asks of a world.
 pub(crate) struct EvolutionJob<'a> {
-    pub settings: EvolutionSettings,
+    pub rivers: Option<EvolutionSettings>,
+    pub landforms: LandformTables,
+    pub sea_level: Option<f64>,
     pub years: f64,
     pub seed: u32,
     /// The files that the settings name.
@@ -62,8 +84,8 @@ impl WorkingGround {
     }
 
     /// Turns each of a table's fields that varies into a raster of this grid. Protected ground gets no erodibility, so
-    /// that rivers grade to it.
-    pub fn bake_fields<T: Table + Default>(&mut self, step: &mut Step, table: &mut T) -> Result<()> {
+    /// that rivers grade to it. `prefix` leads from the entry to the table, as `"dunes."` does.
+    pub fn bake_fields<T: Table + Default>(&mut self, step: &mut Step, prefix: &str, table: &mut T) -> Result<()> {
         let footprints = &step.below.footprints;
         let protected = footprints.get(PROTECTED).map(|_| {
             Raster::new(step.grid().size, footprints.values(PROTECTED, step.grid().size)).resampled(self.grid.size)
@@ -72,7 +94,7 @@ impl WorkingGround {
             let protected = protected.as_ref().filter(|_| spec.name == "erodibility");
             let Slot::Field(field) = slot else { continue };
             if field.varies() || protected.is_some() {
-                let key = format!("{}.{}", step.key(), spec.name);
+                let key = format!("{}.{prefix}{}", step.key(), spec.name);
                 let values = step.inputs_for(field)?.field::<T>(&self.grid, &key, field)?;
                 let exposure = |index: usize| protected.map_or(1.0, |protected| 1.0 - protected.values[index]);
                 let baked = (0..self.grid.cell_count()).map(|index| values.at(index) * exposure(index).max(0.0));
@@ -121,6 +143,9 @@ impl WorkingGround {
 pub(super) fn blame_entry(step: &Step, error: Error) -> Error {
     match error.key().and_then(|key| key.split_once('.')) {
         Some(("carve" | "evolution", name)) => step.error(name, error.clone()),
+        Some((table @ ("volcanism" | "glaciers" | "meanders" | "coast" | "dunes"), name)) => {
+            step.error(&format!("{table}.{name}"), error.clone())
+        }
         Some(_) => Error::at_key(step.key(), error.clone()),
         None => error,
     }

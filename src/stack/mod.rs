@@ -26,7 +26,7 @@ use std::sync::Arc;
 
 pub(crate) use cache::{StackCache, THUMBNAIL_SIDE, Thumbnail, fingerprint};
 pub(crate) use entry::{MAX_ENTRIES, StackEntry, check_name, footprint_names, is_identifier};
-pub(crate) use erosion::EvolutionJob;
+pub(crate) use erosion::{EvolutionJob, LandformTables};
 pub(crate) use kinds::{BrushStroke, Group, KINDS, StrokeTool};
 
 use crate::error::Result;

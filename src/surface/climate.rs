@@ -87,11 +87,12 @@ impl Climate {
             },
             TerrainType {
                 slope: above(rounded([38.0, 43.0, 31.0]), 14.0),
+                expression: Some("smooth(0.6, 0.1, sand)".into()),
                 ..kind("rock", Material::Rock, [0x5c5c5e, 0x727270, 0x8c5234], [0x3a3b40, 0x4d4c4a, 0xa9805a])
             },
             TerrainType {
                 expression: Some(format!(
-                    "max(smooth(3, 0.5, shore), {dunes} * smooth(15, 5, slope) * smooth(0.25, 0.5, noise) * smooth(0.2, 0.05, water))"
+                    "max(max(smooth(3, 0.5, shore), smooth(0.05, 0.4, sand)), {dunes} * smooth(15, 5, slope) * smooth(0.25, 0.5, noise) * smooth(0.2, 0.05, water))"
                 )),
                 ..kind("sand", Material::Sand, [0x5e5c58, 0xb9aa88, 0xb88f62], [0x4b4a48, 0xb09f7c, 0xc2a078])
             },

@@ -8,7 +8,7 @@ use crate::gpu::shader_struct;
 /// Stands for an end of a range that is not given.
 const UNBOUNDED: f64 = 1e12;
 /// The capacity of `RuleConstants`, as in `shaders/surface/inputs.wgsl`.
-const MAX_NUMBERS: usize = 4352;
+const MAX_NUMBERS: usize = 4464;
 // Each number in an expression takes at least a digit and an operator. The lowest type's rule is not emitted, which
 // leaves its room for the overlay's expression.
 const _: () = assert!(MAX_TYPES * (1 + 3 * INPUTS.len() + MAX_LENGTH.div_ceil(2)) <= MAX_NUMBERS);

@@ -139,6 +139,12 @@ inputs! {
     erosion_rate: "mm/yr", -3.0 to 3.0;
     /// The hardness of the bed of rock that evolving land exposes, from -1 to 1.
     bed: "", -1.0 to 1.0;
+    /// The thickness of glacier ice.
+    ice: "m", 0.0 to 300.0;
+    /// The thickness of loose sand in dunes, beaches and point bars.
+    sand: "m", 0.0 to 5.0;
+    /// Lava and tephra, from 1 when they are new to 0 when they have weathered.
+    lava: "", 0.0 to 1.0;
     /// Patchy noise from 0 to 1.
     noise: "", 0.0 to 1.0;
     /// `surface.mask1`.

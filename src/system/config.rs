@@ -50,6 +50,8 @@ pub(crate) struct Environment {
     pub sea_level: Option<f64>,
     /// Whether an ecosystem's roots act on erosion.
     pub has_root_cohesion: bool,
+    /// Whether any plants grow, be they an ecosystem's or only drawn.
+    pub has_plants: bool,
     /// Whether a surface rule or the overlay reads the input `scour_rate`.
     pub reads_scour_rate: bool,
     /// The water that saturates the soil, in metres; 1 in a world with no soil water.

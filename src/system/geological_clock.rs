@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::error::{Result, bail};
 
 /// The seconds in a Julian year.
-const YEAR: f64 = 31_557_600.0;
+pub(crate) const YEAR: f64 = 31_557_600.0;
 const MAX_YEARS: f64 = 1e10;
 
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
@@ -70,4 +70,10 @@ impl GeologicalClock {
     pub fn is_unstarted(&self) -> bool {
         *self == Self::default()
     }
+}
+
+/// The longest of 1, 2 or 5 times a power of ten years within `limit`, and at least a millionth of a year.
+pub(crate) fn round_step(limit: f64) -> f64 {
+    let power = 10f64.powf(limit.clamp(1e-6, MAX_YEARS).log10().floor());
+    [5.0, 2.0].map(|digit| digit * power).into_iter().find(|years| *years <= limit).unwrap_or(power)
 }

@@ -8,6 +8,7 @@ mod clock;
 mod config;
 mod declaration;
 mod geological_clock;
+mod ground_change;
 mod layer;
 mod lightning;
 mod precipitation;
@@ -15,6 +16,7 @@ mod rule_inputs;
 mod saving;
 mod scheduler;
 mod state;
+mod thin_film;
 
 use std::any::Any;
 use std::ops::RangeInclusive;
@@ -25,7 +27,8 @@ pub(crate) use calendar::{Calendar, Pacing};
 pub(crate) use clock::{CFL, Clock, ClockState, EROSION_STEPS, StepBounds};
 pub(crate) use config::{Config, Environment, Occasion, Setup, Site, Tables};
 pub(crate) use declaration::{Cadence, Declaration, Stage, StepLimit};
-pub(crate) use geological_clock::GeologicalClock;
+pub(crate) use geological_clock::{GeologicalClock, YEAR, round_step};
+pub(crate) use ground_change::Booking;
 pub(crate) use layer::{LayerData, LayerSpec};
 pub(crate) use lightning::{Lightning, Strike};
 pub(crate) use precipitation::{CloudRain, MAX_RAIN, MM_PER_HOUR, Rainfall, SteadyRain};
@@ -33,6 +36,7 @@ pub(crate) use rule_inputs::SurfaceMasks;
 pub(crate) use saving::{ArchiveReader, ArchiveWriter, PendingState, SavedState};
 pub(crate) use scheduler::{COUPLING_STEPS, MAX_STEPS_PER_SUBMISSION, Scheduler};
 pub(crate) use state::{Revision, State};
+pub(crate) use thin_film::ThinFilm;
 
 use crate::error::Result;
 use crate::fields::Inputs;
@@ -80,6 +84,11 @@ pub(crate) trait System: Any + Send {
 
     /// Records what it derives from the land, after a batch of geological steps.
     fn after_geological_steps(&mut self, _commands: &mut Commands, _state: &mut State) {}
+
+    /// Rebuilds its state outside the fields, after an undo or a keyframe has brought back the land of another year.
+    fn after_rewind(&mut self, _state: &mut State) -> Result<()> {
+        Ok(())
+    }
 
     /// Starts again on land that has evolved, which `state.terrain` now holds, if what it had no longer suits that.
     fn adopt_terrain(&mut self, _state: &mut State, _inputs: &mut Inputs) -> Result<()> {

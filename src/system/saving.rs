@@ -9,6 +9,7 @@ use serde_json::Value;
 
 use super::Config;
 use crate::error::{Error, Result, bail};
+use crate::fields::Grid;
 use crate::gpu::Pending;
 use crate::raster::npy::{self, Element};
 
@@ -59,6 +60,7 @@ type Consume<'a> = &'a mut dyn FnMut(&mut dyn std::io::Read) -> Result<()>;
 pub(crate) struct ArchiveReader<'a> {
     /// The scene as it was saved.
     pub config: &'a Config,
+    pub grid: &'a Grid,
     pub manifest: &'a Value,
     /// Opens the named file, checks that it has at least so many bytes, and passes it to the last argument.
     pub open: &'a mut dyn FnMut(&str, usize, Consume) -> Result<()>,

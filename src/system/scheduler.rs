@@ -5,7 +5,9 @@ use std::time::Duration;
 
 use super::{Cadence, Config, Occasion, Pacing, Setup, State, StepBounds, StepLimit, System};
 use crate::error::Result;
-use crate::fields::{Buffering, CellField, FieldSpec, FieldUse, Geology, Ground, Inputs, Scratch, Sculpted};
+use crate::fields::{
+    Buffering, CellField, FieldSpec, FieldUse, Geology, Ground, Inputs, Persistence, Scratch, Sculpted,
+};
 use crate::gpu::{Commands, Profiler};
 
 /// The steps in one coupling interval, which is how often slow systems exchange water with the flow.
@@ -172,12 +174,12 @@ impl Scheduler {
         end: Duration,
         profiler: Option<&mut Profiler>,
     ) -> Result<()> {
-        let step_years = self.limit_time_step(state).geological_step;
         let mut commands = Commands::new(&state.gpu);
         for _ in 0..steps {
             if state.geological_clock.time() >= end {
                 break;
             }
+            let step_years = self.limit_time_step(state).geological_step;
             state.geological_clock.tick(step_years, end);
             for scheduled in self.systems.iter_mut().filter(|scheduled| scheduled.cadence == Cadence::Geological) {
                 scheduled.system.step(&mut commands, state)?;
@@ -198,6 +200,22 @@ impl Scheduler {
         self.systems_mut().for_each(|system| system.after_geological_steps(&mut commands, state));
         state.revision.sculpted += 1;
         self.submit_edit(state, commands)
+    }
+
+    pub fn after_rewind(&mut self, state: &mut State) -> Result<()> {
+        self.systems_mut().try_for_each(|system| system.after_rewind(state))
+    }
+
+    /// The ground, and the saved fields that the geological systems need under `config`.
+    pub fn geological_fields(&self, config: &Config) -> Vec<FieldSpec> {
+        let declarations = self.systems().map(|system| system.declare(config));
+        let uses = declarations.filter(|declared| declared.cadence == Cadence::Geological).flat_map(|own| own.fields);
+        let mut specs = vec![Ground::SPEC];
+        for FieldUse { spec, is_needed } in uses {
+            let is_new = specs.iter().all(|known| known.name != spec.name);
+            specs.extend((is_needed && is_new && spec.persistence != Persistence::Transient).then_some(spec));
+        }
+        specs
     }
 
     pub fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {

@@ -8,8 +8,9 @@ use super::rule_inputs::RuleInputs;
 use super::{Clock, ClockState, Config, GeologicalClock};
 use crate::error::Result;
 use crate::fields::{Assets, Fields, Footprints, Grid, GroundBelow, Inputs, Quantity, Storage};
-use crate::gpu::{Bindings, Gpu, WaterKernel};
+use crate::gpu::{Bindings, Gpu, Texture, WaterKernel};
 use crate::raster::{Georeference, cell_count};
+use crate::settings::{Field, Table};
 use crate::terrain::Terrain;
 
 #[derive(Clone)]
@@ -85,6 +86,11 @@ impl State {
     /// A reader of the scene's files and of its fields' expressions, for this world.
     pub fn inputs<'a>(&self, assets: &'a mut Assets, warnings: &'a mut Vec<String>) -> Inputs<'a> {
         Inputs::new(assets, warnings, self.terrain.georeferenced).over(&self.starting_ground)
+    }
+
+    /// Uploads the field setting `key` of the table `T`, as `Values::upload` does.
+    pub fn upload_field<T: Table + Default>(&self, inputs: &mut Inputs, key: &str, field: &Field) -> Result<Texture> {
+        inputs.field::<T>(self.grid(), key, field)?.upload(&self.gpu, self.grid())
     }
 
     pub fn grid(&self) -> &Grid {

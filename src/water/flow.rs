@@ -4,7 +4,7 @@ use super::active_cells::{ActiveCells, StepKind};
 use super::forcing::{self, Forcing, Roughness};
 use super::{ErosionSettings, GRAVITY, WaterSettings, initial, steady, water_settings};
 use crate::error::Result;
-use crate::fields::{CellField, Inputs, MeanDepth, Sediment, Snowpack, SoilWater, SurfaceWater, field};
+use crate::fields::{CellField, Ice, Inputs, MeanDepth, Receiver, Sediment, Snowpack, SoilWater, SurfaceWater, field};
 use crate::gpu::{Commands, shader_struct};
 use crate::system::{
     CFL, Cadence, Config, Declaration, EROSION_STEPS, LayerData, LayerSpec, Occasion, Setup, Stage, State, StepLimit,
@@ -32,6 +32,7 @@ field! {
 }
 
 shader_struct!("water/average", Averaging);
+shader_struct!("water/follow_bed", Sea);
 
 /// The surface water system. With no `[water]` it still holds dry fields, and still bounds the time step.
 #[derive(Default)]
@@ -69,7 +70,9 @@ impl System for Flow {
     fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
         let settings = water_settings(&state.config);
         let has_changed = setup.previous.is_none_or(|previous| water_settings(previous) != settings);
-        if setup.occasion == Occasion::Change && !has_changed {
+        let has_lost_ice =
+            self.solver.as_ref().is_some_and(|solver| solver.forcing.has_meltwater && !state.fields.has::<Ice>());
+        if setup.occasion == Occasion::Change && !has_changed && !has_lost_ice {
             return Ok(());
         }
         if setup.occasion == Occasion::Start {
@@ -77,7 +80,7 @@ impl System for Flow {
         }
         let solver = match &mut self.solver {
             Some(solver) => {
-                if forcing::dependencies(&settings) != forcing::dependencies(&solver.settings) {
+                if has_lost_ice || forcing::dependencies(&settings) != forcing::dependencies(&solver.settings) {
                     solver.forcing = Forcing::new(state, &settings, &mut setup.inputs)?;
                 }
                 solver.settings = settings;
@@ -154,7 +157,18 @@ impl System for Flow {
         }
     }
 
-    /// The edges' inflows and outfalls depend on the ground along them.
+    fn after_geological_steps(&mut self, commands: &mut Commands, state: &mut State) {
+        // Where rivers are routed, the system that routes them draws the water.
+        if state.fields.has::<Receiver>() {
+            return;
+        }
+        let level = state.config.environment.sea_level.map_or(f32::MIN, |level| level as f32);
+        let bindings = state.fields.bindings().constants("sea", &Sea { level, ..Default::default() });
+        commands.run("water/follow_bed", state.grid().padded_size(), &state.fields.advance::<SurfaceWater>(bindings));
+        state.geological_clock.is_water_routed = state.geological_clock.steps() > 0;
+    }
+
+    /// The edges' inflows and outfalls depend on the ground along them, and the meltwater on the ice.
     fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
         let Some(solver) = &mut self.solver else { return Ok(()) };
         solver.forcing = Forcing::new(state, &solver.settings, inputs)?;

@@ -7,12 +7,12 @@ use super::inlets::{edge_fractions, source_fractions};
 use super::settings::Edge;
 use super::{WaterSettings, series};
 use crate::error::{Error, Result};
-use crate::fields::{Grid, Inputs, Values, field};
+use crate::fields::{Grid, Ice, Inputs, Values, field};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, shader_struct};
 use crate::raster::{Raster, cell_count, cells};
 use crate::series::Measure;
 use crate::settings::{Field, Series};
-use crate::system::{Clock, MM_PER_HOUR, State};
+use crate::system::{Clock, MM_PER_HOUR, State, YEAR};
 
 /// The code of a free outfall in `shaders/water/forcing.wgsl`. A wall is 0.
 const OPEN_EDGE: f32 = 1.0;
@@ -70,6 +70,7 @@ pub(super) struct Forcing {
     pub peak_inflow: f64,
     /// The deepest water that a stage boundary ever holds, in metres.
     pub peak_edge_depth: f64,
+    pub has_meltwater: bool,
 }
 
 /// The settings that a `Forcing` is built from. Uniform friction is not among them, so its slider rebuilds nothing.
@@ -94,7 +95,11 @@ impl Forcing {
             points: Vec::new(),
             varies: false,
             peak_edge_depth: 0.0,
+            peak_melt: 0.0,
         };
+        if state.fields.has::<Ice>() && settings.enabled {
+            builder.add_meltwater(&state.fields.read()?);
+        }
         if settings.manning.varies() {
             let manning = inputs.field::<WaterSettings>(grid, "water.manning", &settings.manning)?;
             state.fields.write(&face_roughness(grid, &manning, settings.edges.wraps()))?;
@@ -210,9 +215,23 @@ struct Builder<'a> {
     points: Vec<[f32; 2]>,
     varies: bool,
     peak_edge_depth: f64,
+    /// In m/s.
+    peak_melt: f64,
 }
 
 impl Builder<'_> {
+    /// Adds the melt of the glaciers, at its mean over the year.
+    fn add_meltwater(&mut self, ice: &[Ice]) {
+        let pitch = self.grid.padded_size()[0] as usize;
+        for ([column, row], ice) in cells(self.grid.size).zip(ice) {
+            if ice.thickness > 0.0 && ice.balance < 0.0 && !self.heights.at(column, row).is_nan() {
+                let rate = f64::from(-ice.balance * Ice::RELATIVE_DENSITY) / YEAR;
+                self.inflow[(row as usize + 1) * pitch + column as usize + 1] = rate as f32;
+                self.peak_melt = self.peak_melt.max(rate);
+            }
+        }
+    }
+
     /// Sets the code and the ghost cells of each side of the map, and adds the hydrographs of those that have one.
     fn add_edges(&mut self, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
         let edges = &settings.edges;
@@ -313,7 +332,7 @@ impl Builder<'_> {
     fn finish(self, gpu: &Gpu) -> Result<Forcing> {
         let mut inflow_cells = Vec::new();
         let mut terms = Vec::new();
-        let mut peak_inflow = 0f64;
+        let mut peak_inflow = self.peak_melt;
         for (texel, cell_terms) in self.terms {
             let start = terms.len() as u32;
             terms.extend(cell_terms.iter().map(|(term, _)| *term));
@@ -332,6 +351,7 @@ impl Builder<'_> {
             varies_with_time: self.varies,
             peak_inflow,
             peak_edge_depth: self.peak_edge_depth,
+            has_meltwater: self.peak_melt > 0.0,
         })
     }
 }

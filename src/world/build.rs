@@ -6,14 +6,15 @@ use std::ops::ControlFlow;
 use super::{Headroom, Layer, World, kernel_choice};
 use crate::carve::Carving;
 use crate::error::{Error, ErrorKind, Result};
-use crate::fields::{CellField, Fields, Geology, Grid, GroundBelow, Inputs};
+use crate::fields::{BalanceCounters, CellField, Fields, Geology, Grid, GroundBelow, Inputs};
 use crate::gpu::Gpu;
 use crate::planet::{Planet, PlanetSettings};
 use crate::scene::archive::Summary;
 use crate::scene::{CameraSettings, Scene, Settings, registered_systems};
-use crate::stack::{EvolutionJob, Land, Stack, StackCache, fingerprint};
+use crate::stack::{EvolutionJob, Land, LandformTables, Stack, StackCache, fingerprint};
 use crate::system::{ClockState, Scheduler, Setup, State};
 use crate::terrain::{Terrain, TerrainSettings, TerrainSource};
+use crate::water::WaterSettings;
 
 /// The state of a build between two iterations of carving, or two entries of the stack.
 pub(crate) struct BuildProgress<'a> {
@@ -46,8 +47,8 @@ impl World {
         Self::with_progress(gpu, scene, |_| ControlFlow::Continue(()))
     }
 
-    /// Like [`new`](Self::new), and reports the fraction of the carving and the stack that is done, from 0 to 1. If
-    /// `progress` breaks, building stops with [`ErrorKind::Cancelled`]. It is never called for a scene that has neither.
+    /// Like [`new`](Self::new), and reports the fraction of the carving, the stack and the head start that is done. If
+    /// `progress` breaks, building stops with [`ErrorKind::Cancelled`]. It is never called for a scene that has none.
     pub fn with_progress(gpu: &Gpu, scene: &Scene, mut progress: impl FnMut(f32) -> ControlFlow<()>) -> Result<Self> {
         Self::observed(gpu, scene, &StackCache::none(), &mut |build| progress(build.fraction))
     }
@@ -103,15 +104,14 @@ impl World {
 
         let georeferenced = inputs.georeferenced;
         let observer = RefCell::new(observer);
-        let report = |fraction: f32, carving: Option<&Carving>| match observer.borrow_mut()(&BuildProgress {
-            gpu,
-            settings,
-            fraction,
-            carving,
-            georeferenced,
-        }) {
+        let notify = |progress: &BuildProgress| match observer.borrow_mut()(progress) {
             ControlFlow::Continue(()) => Ok(()),
             ControlFlow::Break(()) => Err(Error::of_kind(ErrorKind::Cancelled, "carving was cancelled")),
+        };
+        // A head start takes the longest of all.
+        let build_share = if settings.has_geology() && settings.head_start > 0.0 { 0.2 } else { 1.0 };
+        let report = |fraction: f32, carving: Option<&Carving>| {
+            notify(&BuildProgress { gpu, settings, fraction: build_share * fraction, carving, georeferenced })
         };
         // `[carve]` and the stack each take half of the progress, if the scene has both.
         let carve_share = if settings.has_stack() { 0.5 * f32::from(settings.carve().is_some()) } else { 1.0 };
@@ -140,22 +140,71 @@ impl World {
         };
         drop(source);
         scene.assets = assets;
-        Self::on_land(gpu, scene, land, georeferenced, warnings)
+        let mut world = Self::on_land(gpu, scene, land, georeferenced, warnings)?;
+        if world.settings().has_geology() && world.settings().head_start > 0.0 {
+            let settings = world.settings().clone();
+            world.evolve_reporting(settings.head_start, &|fraction| {
+                let fraction = build_share + (1.0 - build_share) * fraction;
+                notify(&BuildProgress { gpu, settings: &settings, fraction, carving: None, georeferenced })
+            })?;
+            world.restart_mass_balance()?;
+        }
+        Ok(world)
+    }
+
+    /// Evolves the land for `years`. `report` takes the fraction that is done, and fails to cancel the rest.
+    fn evolve_reporting(&mut self, years: f64, report: &dyn Fn(f32) -> Result<()>) -> Result<()> {
+        let mut reported = Ok(());
+        self.run_until(self.goal_after_years(years)?, |world| {
+            reported = report((world.years() / years.max(1e-9)) as f32);
+            if reported.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+        })?;
+        reported
+    }
+
+    /// Makes what the fields hold now the starting storage of the mass balance.
+    fn restart_mass_balance(&mut self) -> Result<()> {
+        self.state.fields.balance = BalanceCounters::new(self.gpu());
+        self.initial_storage = self.state.storage_totals()?;
+        Ok(())
     }
 
     /// Evolves some land in a world of its own, for an `evolve` entry of the stack.
     fn evolved(gpu: &Gpu, land: Land, job: EvolutionJob) -> Result<Land> {
-        let EvolutionJob { settings, years, seed, assets, report } = job;
-        let settings = Settings { seed, evolution: Some(settings), ..Default::default() };
+        let EvolutionJob { rivers, landforms, sea_level, years, seed, assets, report } = job;
+        let LandformTables { volcanism, glaciers, meanders, coast, dunes } = landforms;
+        // `[evolution]` has a sea of its own.
+        let water = sea_level
+            .filter(|_| rivers.is_none())
+            .map(|level| WaterSettings { level: Some(level), ..Default::default() });
+        let settings = Settings {
+            seed,
+            water,
+            evolution: rivers,
+            volcanism,
+            glaciers,
+            meanders,
+            coast,
+            dunes,
+            ..Default::default()
+        };
+        if !settings.has_geology() {
+            return Ok(land);
+        }
+        let before = land.heights.values.clone();
         let mut world = Self::on_land(gpu, Scene { settings, assets, ..Scene::default() }, land, false, Vec::new())?;
-        let mut reported = Ok(());
-        world.run_until(world.goal_after_years(years)?, |world| {
-            reported = report((world.years() / years.max(1e-9)) as f32);
-            if reported.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
-        })?;
-        reported?;
-        let geology = if world.fields().has::<Geology>() { world.fields().read()? } else { Vec::new() };
-        Ok(Land { geology, ..Land::bare(world.grid().clone(), world.layer(Layer::Height)?) })
+        world.evolve_reporting(years, report)?;
+        let heights = world.layer(Layer::Height)?;
+        let geology = if world.settings().evolution().is_none() {
+            // `max` turns a wall's NaN to 0.
+            let net = |rise: f32| Geology { wear: (-rise).max(0.0), deposit: rise.max(0.0), ..Default::default() };
+            heights.values.iter().zip(before).map(|(after, before)| net(after - before)).collect()
+        } else if world.fields().has::<Geology>() {
+            world.fields().read()?
+        } else {
+            Vec::new()
+        };
+        Ok(Land { geology, ..Land::bare(world.grid().clone(), heights) })
     }
 
     /// Starts the scene's systems on finished land.
@@ -173,7 +222,13 @@ impl World {
         drop(geology);
         let inputs = state.inputs(&mut scene.assets, warnings);
         scheduler.configure(state, Setup::start(inputs))?;
-        world.initial_storage = world.state.storage_totals()?;
+        // A system may have added to the ground, as the dunes' starting sand does.
+        if world.is_terrain_stale() {
+            world.adopt_evolved_land()?;
+            world.restart_mass_balance()?;
+        } else {
+            world.initial_storage = world.state.storage_totals()?;
+        }
         Ok(world)
     }
 

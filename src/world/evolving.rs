@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::stepping::{MAX_FRAMES_IN_FLIGHT, Observer, PROGRESS_INTERVAL};
 use super::{Goal, World};
-use crate::error::{Result, bail};
+use crate::error::Result;
 use crate::evolution::Evolution;
 use crate::fields::{CellField, Ground, Sculpted};
 use crate::terrain::Terrain;
@@ -19,7 +19,8 @@ impl World {
         self.state.geological_clock.years()
     }
 
-    /// Evolves the land for this many geological years. The scene needs `[evolution]`.
+    /// Evolves the land for this many geological years. The scene needs `[evolution]`, `[glaciers]`, `[dunes]`,
+    /// `[meanders]`, `[coast]` or `[volcanism]`.
     ///
     /// The rivers and lakes are then those of the routed discharge, and the plants and the snow suit the new land.
     /// The next step of the water starts from steady flow.
@@ -46,7 +47,13 @@ impl World {
             }
         }
         self.finish_steps()?;
-        self.adopt_evolved_land()
+        self.adopt_evolved_land()?;
+        if self.lacks_rivers() { self.resume_hydraulics() } else { Ok(()) }
+    }
+
+    /// Whether the rivers and lakes are still those of older land, as no system routes them.
+    pub(crate) fn lacks_rivers(&self) -> bool {
+        self.state.geological_clock.is_water_routed && self.settings().evolution().is_none()
     }
 
     /// Submits whole steps for up to `years`, and at most `max_steps`, for a frame of the window. It does not wait, and
@@ -78,6 +85,7 @@ impl World {
         }
         if std::mem::take(&mut self.state.geological_clock.are_rivers_stale) {
             Evolution::find_rivers(&self.state)?;
+            self.scheduler.after_rewind(&mut self.state)?;
         }
         self.scheduler.finish_geological_steps(&mut self.state)?;
         let Terrain { grid, heights, georeferenced, .. } = &*self.state.terrain;
@@ -121,9 +129,7 @@ impl World {
     }
 
     fn submit_geological_steps(&mut self, steps: u64, end: Duration) -> Result<()> {
-        if self.settings().evolution().is_none() {
-            bail!("geological time needs an `[evolution]` table");
-        }
+        self.scene.check_years(f64::MIN_POSITIVE)?;
         self.scheduler.submit_geological_steps(&mut self.state, steps, end, self.profiler.as_mut())
     }
 }

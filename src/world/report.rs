@@ -153,8 +153,10 @@ impl World {
             let inputs = self.bind_rule_inputs(self.fields().bindings())?;
             self.state.config.environment.rules.habitat(&mut Commands::new(self.gpu()), &inputs, [1; 2])?;
         }
-        if self.settings().evolution().is_some() {
-            self.gpu().precompile(&["evolution"])?;
+        if self.settings().has_geology() {
+            // Each table's kernels are in the folder of its name.
+            let folders = self.settings().geological_tables().map(|(table, _)| table).chain(["system"]);
+            self.gpu().precompile(&folders.collect::<Vec<_>>())?;
         }
         self.scheduler.step_miniature(&self.state)
     }
@@ -206,7 +208,7 @@ impl World {
             "water": water,
             "ground": terms(balance.ground),
         });
-        if self.settings().evolution().is_some() {
+        if self.settings().has_geology() {
             let [start, end] = [start, end].map(|moment| moment.geological_clock);
             report["years"] = (end.years() - start.years()).into();
             report["geological_steps"] = end.steps().saturating_sub(start.steps()).into();

@@ -58,7 +58,10 @@ impl World {
             };
             let systems = systems.into_iter().map(|saved| saved.wait(gpu).map(Arc::from)).collect::<Result<_>>()?;
             let footprints = starting_ground.footprints.clone();
-            let starting_heights = (!geological_clock.is_unstarted()).then(|| starting_ground.heights.values.clone());
+            let bits = |heights: &Raster| heights.values.iter().map(|height| height.to_bits()).collect::<Vec<_>>();
+            let has_changed =
+                !geological_clock.is_unstarted() || bits(&starting_ground.heights) != bits(&terrain.heights);
+            let starting_heights = has_changed.then(|| starting_ground.heights.values.clone());
             Ok(SavedWorld {
                 summary,
                 settings,

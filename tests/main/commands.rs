@@ -36,7 +36,12 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             "sandbox",
             "ranges",
             "canyon",
-            "level"
+            "level",
+            "glacier",
+            "dunes",
+            "meanders",
+            "coast",
+            "volcano"
         ]
     );
     for name in names {

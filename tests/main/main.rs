@@ -3,8 +3,10 @@
 mod blender;
 mod carving;
 mod channels;
+mod coast;
 mod commands;
 mod dla;
+mod dunes;
 mod ecosystem;
 mod erosion;
 mod evolution;
@@ -18,14 +20,17 @@ mod forcing;
 mod generators;
 mod geomorphometry;
 // Compiling the commands here, outside the crate, proves that they use only its public API.
+mod glaciers;
 #[allow(dead_code)]
 #[path = "../../src/cli/headless/mod.rs"]
 mod headless;
 mod heightmaps;
 mod inputs;
+mod landforms;
 mod layering;
 mod library;
 mod lost_work;
+mod meanders;
 mod planet;
 mod plant;
 mod saving;
@@ -38,6 +43,7 @@ mod stream_power;
 mod support;
 #[path = "../../src/testing.rs"]
 mod testing;
+mod volcanism;
 mod waiting;
 mod waves;
 mod weather;

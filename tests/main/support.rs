@@ -254,3 +254,35 @@ pub fn solid(bytes: &[u8]) -> (Vec<[f32; 3]>, usize) {
     assert!(reader.read_colors(0).is_some() && reader.read_normals().is_some());
     (reader.read_positions().unwrap().collect(), reader.read_indices().unwrap().into_u32().len() / 3)
 }
+
+/// A layer of a world by its name.
+pub fn named_layer(world: &World, name: &str) -> Vec<f64> {
+    values(&world.layer_named(name).unwrap())
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+/// Interpolates a square map of `values` bilinearly, at a column and a row. Beyond the map it takes the nearest cell.
+pub fn bilinear(values: &[f64], point: [f64; 2]) -> f64 {
+    let side = values.len().isqrt();
+    let [x, y] = point.map(|place| place.clamp(0.0, side as f64 - 1.001));
+    let at = |east: usize, south: usize| values[(y as usize + south) * side + x as usize + east];
+    let along = |south: usize| at(0, south) + x.fract() * (at(1, south) - at(0, south));
+    along(0) + y.fract() * (along(1) - along(0))
+}
+
+/// Asserts that a world's water and ground both balance, to this fraction of what has come and gone or was there.
+#[track_caller]
+pub fn assert_balanced(world: &World, tolerance: f64) {
+    let balance = world.mass_balance().unwrap();
+    for (terms, rounding) in [(balance.water, 1e-5), (balance.ground, 1e-7)] {
+        let error = terms.start + terms.added - terms.removed - terms.end;
+        assert!(
+            error.abs() <= tolerance * (terms.added + terms.removed) + rounding * terms.start.abs() + 1e-6,
+            "{terms:?}"
+        );
+    }
+}

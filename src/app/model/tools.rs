@@ -19,6 +19,8 @@ pub(in crate::app) enum Tool {
     Channel,
     /// Draws the trace of a fault, which moves as the land evolves.
     Fault,
+    /// Opens a volcanic vent, which erupts as the land evolves.
+    Vent,
     Pour,
     Drain,
     Wave,
@@ -55,6 +57,7 @@ pub(in crate::app) const TOOLS: [(&str, &[Listing]); 4] = [
             (Tool::Dam, "Drag across a valley. The crest is level, and Strength lifts it over the stroke's start"),
             (Tool::Channel, "Drag downstream. The bed only ever falls, and Strength makes it deeper"),
             (Tool::Fault, "Drag a fault, whose left side rises in Ages. Strength is its slip, and Radius its reach"),
+            (Tool::Vent, "Click to open a volcanic vent, which erupts in Ages, or on one to close it"),
         ],
     ),
     (
@@ -97,6 +100,7 @@ impl Tool {
                 | Self::Section
                 | Self::River
                 | Self::Fault
+                | Self::Vent
                 | Self::Spring
                 | Self::Gauge
                 | Self::Paint
@@ -107,7 +111,7 @@ impl Tool {
 
     /// Whether the tool has a radius, which is drawn as a ring on the ground.
     pub fn has_cursor_ring(self) -> bool {
-        !matches!(self, Self::Look | Self::Section | Self::River | Self::Spring | Self::Gauge)
+        !matches!(self, Self::Look | Self::Section | Self::River | Self::Vent | Self::Spring | Self::Gauge)
     }
 }
 

@@ -14,8 +14,13 @@ use crate::water::{ErosionRule, StartingPoint};
 const MAX_RESULTS: usize = 30;
 
 /// The systems on the Basics tab: each one's title, its table, and the settings to show while it is on.
-const SYSTEMS: [(&str, &str, &[&str]); 8] = [
+const SYSTEMS: [(&str, &str, &[&str]); 13] = [
     ("Geological time", "evolution", &["uplift", "erodibility", "deposition", "sea_level"]),
+    ("Glaciers", "glaciers", &["equilibrium_line"]),
+    ("Dunes", "dunes", &["mobility"]),
+    ("Meanders", "meanders", &["migration"]),
+    ("Waves on the coast", "coast", &["retreat"]),
+    ("Volcanoes", "volcanism", &["tephra"]),
     ("Rain and rivers", "water", &["rain"]),
     ("Live erosion", "erosion", &[]),
     ("Clouds", "clouds", &["cover"]),
@@ -59,12 +64,15 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext, place: &Place) {
         let mut on = was_on;
         ui.checkbox(&mut on, RichText::new(title).strong());
         if table == "evolution" && on && !was_on {
-            view.emit(Action::SetTimeScale(TimeScale::Ages));
+            view.draft.start_evolution();
         } else if on != was_on
             && let Some(Slot::Toggle(enabled)) =
                 entry_at(&mut view.draft, &format!("{table}.enabled")).map(|entry| entry.slot)
         {
             *enabled = on;
+        }
+        if !was_on && view.draft.geological_tables().any(|(name, _)| name == table) {
+            view.emit(Action::SetTimeScale(TimeScale::Ages));
         }
         if on && was_on {
             rows(ui, &mut view.draft, table, names, place);

@@ -17,7 +17,7 @@ pub(super) fn show(ui: &mut Ui, session: &Session) {
     } else {
         String::from(if session.playing { "waiting" } else { "paused" })
     };
-    let (clock, steps) = if is_geological && world.settings().evolution().is_some() {
+    let (clock, steps) = if is_geological && world.settings().has_geology() {
         (years_text(world.years()), format!("{} steps", world.geological_steps()))
     } else {
         let seconds = (time % 60.0 * 10.0).floor() / 10.0;

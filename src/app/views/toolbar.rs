@@ -6,7 +6,7 @@ use super::context::ViewContext;
 use super::{menu_bar, widgets};
 use crate::app::actions::Action;
 use crate::app::model::{Dialog, NavigationMode, TimeScale, Transition};
-use crate::settings::Table;
+use crate::settings::{Table, table_at};
 
 pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
     ui.add_space(2.0);
@@ -46,13 +46,15 @@ fn time_control(ui: &mut Ui, view: &mut ViewContext) {
     for (scale, help) in [
         (TimeScale::Minutes, "The water flows"),
         (TimeScale::Seasons, "Snow falls and melts, and a year takes about a minute"),
-        (TimeScale::Ages, "Mountains rise, and rivers cut their valleys"),
+        (TimeScale::Ages, "Mountains rise, and rivers, ice, wind, waves and lava shape them"),
     ] {
         let button = Button::selectable(scale == chosen, format!("{scale:?}"));
         view.button(ui, button, Action::SetTimeScale(scale)).on_hover_text(help);
     }
     let entries = match chosen {
-        TimeScale::Ages => view.draft.evolution.as_mut().map(Table::entries),
+        TimeScale::Ages => {
+            view.draft.pacing_table().and_then(|(table, _)| table_at(&mut view.draft, table)).map(Table::entries)
+        }
         _ => view.draft.water.as_mut().map(Table::entries),
     };
     if let Some(pace) = entries.into_iter().flatten().find(|entry| entry.spec.name == "pace") {

@@ -20,7 +20,7 @@ pub struct Arguments {
     /// Simulate this long first
     #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_negative_numbers = true, default_value = "0")]
     time: f64,
-    /// Evolve the land for this many geological years before that; the scene needs [evolution]
+    /// Evolve the land for this many geological years before that; the scene needs [evolution], [glaciers] or the like
     #[arg(long, value_name = "N", value_parser = years, allow_negative_numbers = true, default_value = "0")]
     years: f64,
     /// Write this many numbered pictures, evenly spaced from the start to --years and --time, and along the camera's path

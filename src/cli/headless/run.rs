@@ -23,7 +23,7 @@ pub struct Arguments {
     /// Simulate this many steps
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
-    /// Evolve the land for this many geological years first; the scene needs [evolution]
+    /// Evolve the land for this many geological years first; the scene needs [evolution], [glaciers] or the like
     #[arg(long, value_name = "N", value_parser = years, allow_negative_numbers = true, default_value = "0")]
     years: f64,
     /// Save the world this often, in seconds of wall time, so that a run that is killed can be resumed; 0 never does

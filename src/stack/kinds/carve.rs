@@ -25,7 +25,7 @@ impl Operation for Carve {
         }
         let mut ground = WorkingGround::new(step, self.first.resolution)?;
         let mut settings = self.second.clone();
-        ground.bake_fields(step, &mut settings)?;
+        ground.bake_fields(step, "", &mut settings)?;
         let (mut assets, mut warnings) = (ground.assets.clone(), Vec::new());
         let inputs = &mut Inputs::new(&mut assets, &mut warnings, false);
         let uncarved = &mut |grid: &Grid, _: &mut Inputs| Ok(ground.with_outlets(grid));

@@ -169,7 +169,7 @@ kinds! {
     warp::Warp, Filter;
     /// Cuts valleys in one go, as `[carve]` does.
     carve::Carve, Erosion;
-    /// Steps uplift, rivers and sediment through time, as `[evolution]` does.
+    /// Steps uplift and rivers through time as `[evolution]` does, and ice, wind, waves, meanders or lava if asked.
     evolve::Evolve, Erosion;
     /// Slopes slump to their talus angle.
     thermal::Thermal, Erosion;

@@ -49,12 +49,10 @@ impl Operation for Road {
         let ground = step.ground()?;
         let gaps = spline.points.iter().zip(&bed).map(|(point, bed)| bed - ground.height_near(*point));
         let gap = gaps.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default();
-        if !heights.is_empty() && gap.abs() > TALL_EARTHWORK {
+        if gap.abs() > TALL_EARTHWORK {
             let earthwork = if gap > 0.0 { "an embankment" } else { "a cutting" };
-            step.warn(&format!(
-                "its pinned heights need {earthwork} of {:.0} m; unpin them to follow the land",
-                gap.abs()
-            ));
+            let remedy = if heights.is_empty() { "raise its greatest grade" } else { "pin its heights again" };
+            step.warn(&format!("it needs {earthwork} of {:.0} m; move its path, or {remedy}", gap.abs()));
         }
         spline.draw(step, "stack/road", &bed, Bindings::new().constants("road", &road))
     }

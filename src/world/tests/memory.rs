@@ -18,7 +18,7 @@ fn measured(gpu: &Gpu, tables: &str, sizes: [[u32; 2]; 2], is_used: bool) -> (f6
         }
         let mut world = World::new(gpu, &scene).unwrap();
         let mut renderer = Renderer::new(gpu);
-        world.evolve(f64::from(scene.settings.evolution.is_some())).unwrap();
+        world.evolve(f64::from(scene.settings.has_geology())).unwrap();
         world.step(16).unwrap();
         if is_used {
             world.dab(&Dab { radius: 100.0, ground: 1.0, ..Dab::default() }).unwrap();

@@ -1,3 +1,4 @@
+mod geology;
 mod kernels;
 mod memory;
 mod sleep;
@@ -84,7 +85,7 @@ fn assert_conserved(world: &World, case: &str) {
         // This is the channel that cannot be negative: the ground's soil, the water's depth, or any other field's
         // first. Brushes, erosion and subsidence may lower the ground, so the fields that record those have none.
         let amount = match name {
-            "sculpted" | "scour" | "rock_column" => continue,
+            "sculpted" | "scour" | "rock_column" | "lava_flux" => continue,
             "ground" => 2,
             "water" => 1,
             _ => 0,

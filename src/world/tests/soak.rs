@@ -116,7 +116,7 @@ fn soak(name: &str, steps: u64) {
                 }
             }
             world.grow_cluster().unwrap();
-            if world.settings().evolution().is_some() {
+            if world.settings().has_geology() {
                 world.evolve(2.0 * world.geological_step_years()).unwrap();
             }
             // Ask for more seconds than 200 steps can cover, so that each step is as long as is stable.

@@ -36,7 +36,7 @@ fn scenes() -> impl Iterator<Item = (&'static str, Scene)> {
 }
 
 /// The bits of every saved field and of every layer, by name.
-fn contents(world: &World) -> Vec<(String, Vec<u32>)> {
+pub(super) fn contents(world: &World) -> Vec<(String, Vec<u32>)> {
     // A brush allocates `Sculpted`, so it is left out: an undo only clears it.
     let fields = world.fields().saved().filter(|(spec, _)| spec.name != Sculpted::SPEC.name);
     let fields = fields.map(|(spec, texture)| (format!("field {}", spec.name), texture.read(world.gpu()).unwrap()));
@@ -45,7 +45,7 @@ fn contents(world: &World) -> Vec<(String, Vec<u32>)> {
 }
 
 #[track_caller]
-fn assert_same(case: &str, found: &[(String, Vec<u32>)], expected: &[(String, Vec<u32>)]) {
+pub(super) fn assert_same(case: &str, found: &[(String, Vec<u32>)], expected: &[(String, Vec<u32>)]) {
     let names = |contents: &[(String, Vec<u32>)]| contents.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>();
     assert_eq!(names(found), names(expected), "{case}");
     for ((name, found), (_, expected)) in found.iter().zip(expected) {

@@ -9,6 +9,7 @@ use crate::error::Result;
 use crate::evolution::Fault;
 use crate::fields::Grid;
 use crate::scene::Settings;
+use crate::volcanism::Vent;
 use crate::water::{Gauge, Source, WaterSettings};
 use crate::weather::{CloudSettings, PlacedCloud};
 use crate::world::{Snapshot, StrokeLevel, World};
@@ -53,13 +54,15 @@ impl Session {
         match stroke.tool {
             Tool::Look => {}
             Tool::Section => {
-                workspace.section = (centre != stroke.start).then_some([stroke.start, centre]);
+                // The last line stays until there is a new one, or its plot would close and resize the picture.
+                workspace.section = (centre != stroke.start).then_some([stroke.start, centre]).or(workspace.section);
                 workspace.river = None;
             }
             Tool::River => (workspace.section, workspace.river) = (None, Some(centre)),
             Tool::Fault => extend_fault(draft, stroke, grid, at, brush),
             // These tools act once for each click, however long it is held.
-            Tool::Wave | Tool::Spring | Tool::Gauge if !is_first => {}
+            Tool::Wave | Tool::Vent | Tool::Spring | Tool::Gauge if !is_first => {}
+            Tool::Vent => toggle_vent(draft, grid.rounded(at), world.years(), is_near),
             Tool::Spring => toggle_spring(draft.water.get_or_insert_default(), at, grid, brush.flow, is_near),
             Tool::Gauge => toggle_gauge(draft.water.get_or_insert_default(), at, is_near),
             Tool::Paint => self.with_draft_applied(move |session| session.world.paint(&dab))?,
@@ -121,6 +124,23 @@ fn toggle_spring(water: &mut WaterSettings, at: [f64; 2], grid: &Grid, flow: f64
         }
         None => {}
     }
+}
+
+/// Closes the vent that is near the pointer, or else opens one at the map point `at` from `year` on.
+fn toggle_vent(draft: &mut Settings, at: [f64; 2], year: f64, is_near: impl Fn([f64; 2]) -> bool) {
+    let volcanism = draft.volcanism.get_or_insert_default();
+    match volcanism.vents.iter().position(|vent| is_near(vent.at)) {
+        Some(index) if volcanism.enabled && volcanism.vents[index].until.is_none() => {
+            let vent = &mut volcanism.vents[index];
+            vent.until = Some(year.max(vent.since));
+        }
+        Some(index) => volcanism.vents[index].until = None,
+        None if volcanism.vents.len() < Vent::MAX_COUNT => {
+            volcanism.vents.push(Vent { at, since: year, ..Default::default() });
+        }
+        None => {}
+    }
+    volcanism.enabled = true;
 }
 
 /// Removes the gauge that is near the pointer, or else adds one with an unused name at the map point `at`.

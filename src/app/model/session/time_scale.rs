@@ -44,9 +44,9 @@ pub(super) struct TimeControl {
 }
 
 impl Session {
-    /// Ages needs `[evolution]`, which an undo or the panel may have taken away.
+    /// Ages needs a table on the geological clock, which an undo or the panel may have taken away.
     pub fn time_scale(&self) -> TimeScale {
-        if self.time.is_geological && self.draft.evolution().is_some() {
+        if self.time.is_geological && self.draft.has_geology() {
             TimeScale::Ages
         } else if self.has_fast_weather() {
             TimeScale::Seasons
@@ -81,6 +81,7 @@ impl Session {
                 draft.snow.get_or_insert_default().enabled = true;
                 draft.moisture.get_or_insert_default().enabled = true;
             }
+            TimeScale::Ages if draft.has_geology() => {}
             TimeScale::Ages => _ = draft.start_evolution(),
         }
         self.time.is_geological = scale == TimeScale::Ages;
@@ -95,7 +96,7 @@ impl Session {
     pub(super) fn restart_time_control(&mut self, is_new_scene: bool) {
         let TimeControl { is_geological, lapses, .. } = self.time;
         self.time = match is_new_scene {
-            true => TimeControl { is_geological: self.draft.evolution().is_some(), ..Default::default() },
+            true => TimeControl { is_geological: self.draft.has_geology(), ..Default::default() },
             false => TimeControl { is_geological, lapses, ..Default::default() },
         };
         self.suggest_uplift_brush();
@@ -105,7 +106,8 @@ impl Session {
 
     /// In Ages, has the Paint tool paint uplift unless the user has chosen a field.
     fn suggest_uplift_brush(&mut self) {
-        if self.time_scale() == TimeScale::Ages && self.brush.field == BrushSettings::new(self.world.grid()).field {
+        let has_uplift = self.time_scale() == TimeScale::Ages && self.draft.evolution().is_some();
+        if has_uplift && self.brush.field == BrushSettings::new(self.world.grid()).field {
             (self.brush.field, self.brush.value) = ("evolution.uplift".into(), 5.0);
         }
     }
@@ -116,7 +118,7 @@ impl Session {
     }
 
     pub fn is_evolving(&self) -> bool {
-        self.is_playing() && self.time_scale() == TimeScale::Ages && self.world.settings().evolution().is_some()
+        self.is_playing() && self.time_scale() == TimeScale::Ages && self.world.settings().has_geology()
     }
 
     /// The input of the surface rules that gives the erosion on the clock that plays.
@@ -159,7 +161,8 @@ impl Session {
                 Ok(())
             });
         }
-        if self.is_playing() && !self.is_evolving() && self.world.must_resume_hydraulics() {
+        let needs_flow = self.is_playing() && self.world.must_resume_hydraulics() || self.world.lacks_rivers();
+        if needs_flow && !self.is_evolving() {
             self.prepare_to_change(Region::whole(self.world.grid()));
             return self.run_task(World::resume_hydraulics, |_, resumed| resumed);
         }
@@ -211,10 +214,10 @@ impl Session {
         })
     }
 
-    /// Submits the geological steps for `elapsed` real seconds at `evolution.pace`, or as many as fit in a frame.
+    /// Submits the geological steps for `elapsed` real seconds at the pace of the settings, or as many as fit in a frame.
     pub(super) fn play_ages(&mut self, elapsed: f64) -> Result<()> {
         let step = self.world.geological_step_years();
-        let years = elapsed * self.world.settings().evolution().map_or(0.0, |evolution| evolution.pace);
+        let years = elapsed * self.world.settings().pacing_table().map_or(0.0, |(_, pace)| pace);
         // Years that the GPU cannot keep up with are dropped.
         self.time.years_due = self.time.years_due.min(step.max(years)) + years;
         let steps = self.world.play_years(self.time.years_due, self.pacer.request(elapsed).1.max(1))?;

@@ -15,8 +15,8 @@ const FAULT: Color32 = Color32::from_rgb(255, 90, 70);
 /// The number of segments in which the cross-section's line is draped over the ground.
 const SECTION_POINTS: u32 = 64;
 
-/// Marks the springs, the gauges, the line of the cross-section, the river that is plotted and, under their tool, the
-/// faults.
+/// Marks the springs, the gauges, the line of the cross-section, the river that is plotted and, under their tools, the
+/// faults and the vents.
 pub(super) fn paint_markers(painter: &Painter, session: &Session, river: &[RiverSample], camera: &ViewCamera) {
     let Session { world, workspace, draft, .. } = session;
     let grid = world.grid();
@@ -37,6 +37,12 @@ pub(super) fn paint_markers(painter: &Painter, session: &Session, river: &[River
     for fault in faults.filter(|_| session.brush.tool == Tool::Fault) {
         let trace = fault.line.iter().filter_map(|point| shown(DVec2::from(grid.to_metres(*point)).as_vec2()));
         painter.line(trace.collect(), Stroke::new(2.0, FAULT));
+    }
+    let vents = draft.volcanism.iter().flat_map(|volcanism| &volcanism.vents);
+    for vent in vents.filter(|_| session.brush.tool == Tool::Vent) {
+        let Some(place) = shown(DVec2::from(grid.to_metres(vent.at)).as_vec2()) else { continue };
+        let color = if vent.until.is_some() { Color32::GRAY } else { FAULT };
+        painter.circle(place, 4.5, color, Stroke::new(1.5, Color32::BLACK));
     }
     if let Some([start, end]) = workspace.section {
         let along = (0..=SECTION_POINTS).filter_map(|step| shown(start.lerp(end, step as f32 / SECTION_POINTS as f32)));

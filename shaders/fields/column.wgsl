@@ -1,6 +1,6 @@
-// Writes a change of the ground.
+// Writes a change of the ground over geological time.
 
-#import evolution/model
+#import fields/ground
 #import fields/water
 
 // Raises a cell by `rise` metres, and sets its soil. The height is kept as its nearest f32 and the

@@ -1,0 +1,13 @@
+// Updates the flux of ice between the blocks.
+
+#import glaciers/model
+#import system/film_flux
+
+fn diffusivity(thickness: f32, slope: f32, donor: Film, block: vec2i) -> f32 {
+    return ice_diffusivity(thickness, slope);
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    store_fluxes(vec2i(id.xy));
+}

@@ -19,6 +19,7 @@ fn world(gpu: &Gpu, side: u32, quality: &str, camera: &str) -> Result<World, Err
     // Carving and flowing water are slow to set up, so a lake stands in for the rivers.
     [
         "carve.enabled=false",
+        "stack=[]",
         "water={ level = 1650 }",
         "picture.supersampling=1",
         "clouds.enabled=false",

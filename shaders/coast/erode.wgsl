@@ -10,26 +10,26 @@
 const PLATFORM_DEPTH = 4.0;
 const PLATFORM_WIDTH = 80.0;
 // Above this exposure a beach is lower, by `SCOUR` metres for each unit.
-const SHELTERED = 0.4;
-const SCOUR = 14.0;
+const SHELTERED = 0.5;
+const SCOUR = 30.0;
 // The fraction of the way to its profile that a beach goes, while an open coast retreats by one cell.
 const RELAXATION = 1.0;
 // The fraction of the drift that is lost to deep water in that time.
 const OFFSHORE_LOSS = 0.02;
 
 // The highest that rock with this notch can stand over the sea.
-fn highest_rock(notch: f32) -> f32 {
+fn highest_rock(notch: f32, slope: f32) -> f32 {
     let inland = wave_reach() - notch;
     let platform = -PLATFORM_DEPTH * (1.0 - exp(min(inland, 0.0) / PLATFORM_WIDTH));
-    return select(1e9, select(platform, inland * coast.cliff_slope, inland > 0.0), notch > 1e-6);
+    return select(1e9, select(platform, inland * slope, inland > 0.0), notch > FAILED);
 }
 
 // The highest that a cell can stand over the neighbours that are part of a cliff.
-fn highest_face(cell: vec2i) -> f32 {
+fn highest_face(cell: vec2i, slope: f32) -> f32 {
     var highest = 1e9;
     for (var index = 0; index < 9; index++) {
         let offset = vec2i(index % 3, index / 3) - 1;
-        let rest = max(elevation_at(cell + offset), 0.0) + coast.cliff_slope * length(vec2f(offset) * grid.cell);
+        let rest = max(elevation_at(cell + offset), 0.0) + slope * length(vec2f(offset) * grid.cell);
         highest = select(highest, min(highest, rest), index != 4 && shore_at(cell + offset).notch > 0.0);
     }
     return highest;
@@ -44,10 +44,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     var here = shore_at(cell);
     let elevation = elevation_at(cell);
     let thickness = textureLoad(sand, cell).x;
-    let excess = elevation - thickness - min(highest_rock(here.notch), highest_face(cell));
+    let slope = cliff_slope_at(cell);
+    let excess = elevation - thickness - min(highest_rock(here.notch, slope), highest_face(cell, slope));
     let fallen = max(excess, 0.0) * (1.0 - ground_at(cell).hardness);
-    // The least notch marks a face that has failed, so that the failure goes on up the cliff.
-    here.notch = max(here.notch, select(0.0, 1e-6, fallen > 0.0));
+    here.notch = max(here.notch, select(0.0, FAILED, fallen > 0.0));
     here.load += coast.beaches * fallen;
 
     let cells_of_retreat = min(coast.retreat / grid.cell.x, 0.5);

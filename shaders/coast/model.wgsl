@@ -1,7 +1,7 @@
 // What the coast's kernels share. `src/coast/mod.rs` gives the equations.
 
 #import fields/ground
-#import noise/hash
+#import noise/perlin
 
 // Most members are the `[coast]` settings of the same names.
 struct CoastStep {
@@ -35,6 +35,10 @@ struct Shore {
 // Waves move nothing below this depth, and build beaches up to this height. Both are in metres.
 const CLOSURE_DEPTH = 10.0;
 const BERM_HEIGHT = 2.0;
+// The spacing of the hard cores of rock that are left as stacks, in metres.
+const CORE_SPACING = 75.0;
+// The notch that marks a face which has failed, so that the failure goes on up the cliff.
+const FAILED = 1e-6;
 
 fn shore_at(cell: vec2i) -> Shore {
     let texel = textureLoad(shore, nearest_on_map(cell), 0);
@@ -54,4 +58,15 @@ fn elevation_at(cell: vec2i) -> f32 {
 // How far inland the waves cut, in metres. A cell whose notch is this deep is at the sea's level.
 fn wave_reach() -> f32 {
     return 2.5 * max(grid.cell.x, grid.cell.y);
+}
+
+// How far a cell is inside a hard core of rock, from 0 to `coast.variation`.
+fn hard_core(cell: vec2i) -> f32 {
+    let noise = perlin(NEXT_OCTAVE * vec2f(cell) * grid.cell / (2.0 * CORE_SPACING), coast.seed + 2u).x;
+    return coast.variation * smoothstep(0.33, 0.43, noise);
+}
+
+// The slope at which a cell's face stands. Hard rock stands steeper.
+fn cliff_slope_at(cell: vec2i) -> f32 {
+    return coast.cliff_slope * (1.0 + 1.5 * hard_core(cell));
 }

@@ -3,7 +3,7 @@
 #import fields/ground
 #import fields/stores
 #import glaciers/refine
-#import noise/value
+#import noise/perlin
 
 @group(0) @binding(auto) var erodibility: texture_2d<f32>;
 // As `glaciers/basal` writes it.
@@ -20,17 +20,29 @@ const SHELTER = 4.0;
 const FULL_CONTACT = 30.0;
 // Undercut walls give way from this slope, which is 45°.
 const WALL_SLOPE = 1.0;
-// The sizes in metres of the hard and soft patches of the rock.
-const PATCH_SIZES = vec2f(520.0, 130.0);
+// The size in metres of the largest hard and soft patches of the rock.
+const PATCH_SIZE = 900.0;
+
+// The logarithm of the rock's softness, in five octaves. Hard patches are left as knobs and steps.
+fn rock_patches(metres: vec2f) -> f32 {
+    var point = metres / PATCH_SIZE;
+    var sum = 0.0;
+    for (var octave = 0u; octave < 5u; octave++) {
+        sum += 0.7 * pow(0.62, f32(octave)) * perlin(point, glacier.seed + octave).x;
+        point = 1.07 * NEXT_OCTAVE * point + 0.37;
+    }
+    return sum;
+}
 
 // The mean slope from a cell up to a ring of this radius in metres. It is negative on a knob.
 fn concavity(cell: vec2i, height: f32, radius: f32) -> f32 {
     var sum = 0.0;
     for (var pair = 0; pair < 3; pair++) {
         let angle = 1.0471976 * (f32(pair) + dither(glacier.number));
-        let offset = vec2i(round(radius * vec2f(cos(angle), sin(angle)) / grid.cell));
-        let is_inside = on_map(cell + offset) && on_map(cell - offset);
-        sum += f32(is_inside) * (height_at(cell + offset) + height_at(cell - offset) - 2.0 * height);
+        // The ring flattens toward the map's edge, so that it stays symmetric.
+        let room = min(cell, grid.size - 1 - cell);
+        let offset = clamp(vec2i(round(radius * vec2f(cos(angle), sin(angle)) / grid.cell)), -room, room);
+        sum += height_at(cell + offset) + height_at(cell - offset) - 2.0 * height;
     }
     return sum / (6.0 * radius);
 }
@@ -65,12 +77,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         * clamp(1.0 - SHELTER * concavity(cell, height, radius), 0.0, 2.0);
     let rockfall = saturate(2.0 * (downhill_slope(cell, height) - WALL_SLOPE));
     let metres = (vec2f(cell) + 0.5) * grid.cell;
-    let broad = value_noise(metres / PATCH_SIZES.x, glacier.seed).x;
-    let fine = value_noise(mat2x2f(0.8, 0.6, -0.6, 0.8) * metres / PATCH_SIZES.y, glacier.seed + 1u).x;
-    let softness = load_clamped(erodibility, cell).x * (1.0 + 0.3 * broad + 0.2 * fine) * (1.0 - here.hardness);
+    let patches = rock_patches(metres);
+    let softness = load_clamped(erodibility, cell).x * exp(patches) * (1.0 - here.hardness);
     // The limit keeps a long step from overshooting.
     let worn = min(softness * speed_and_moraine.x * glacier.years, 0.2 * side) * max(abrasion, rockfall);
-    let moraine = speed_and_moraine.y * (1.0 + 0.5 * fine);
+    let moraine = speed_and_moraine.y * exp(0.6 * patches);
     textureStore(scratch, cell, vec4f(moraine - worn));
 
     let first = stencil.middle * glacier.block;

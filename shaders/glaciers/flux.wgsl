@@ -3,8 +3,8 @@
 #import glaciers/model
 #import system/film_flux
 
-fn diffusivity(thickness: f32, slope: f32, donor: Film, block: vec2i) -> f32 {
-    return ice_diffusivity(thickness, slope);
+fn mobility(thickness: f32, slope: f32, donor: Film, block: vec2i) -> vec2f {
+    return vec2f(ice_diffusivity(thickness, slope), 1.0);
 }
 
 @compute @workgroup_size(16, 16)

@@ -2,14 +2,14 @@
 
 #import render/materials
 
-const ICE_COLOR = vec3f(0.42, 0.53, 0.6);
+const ICE_COLOR = vec3f(0.36, 0.48, 0.56);
 const FIRN_COLOR = vec3f(0.78, 0.8, 0.83);
 const CREVASSE_COLOR = vec3f(0.03, 0.13, 0.22);
 const DEBRIS_COLOR = vec3f(0.1, 0.088, 0.075);
 const BASALT_COLOR = vec3f(0.022, 0.02, 0.02);
 const WEATHERED_BASALT_COLOR = vec3f(0.075, 0.052, 0.04);
 // The ice's surface drops by about this many metres from one crevasse to the next.
-const CREVASSE_DROP = 5.0;
+const CREVASSE_DROP = 3.0;
 
 // The members are the channels of `cover_texel`.
 struct Cover {
@@ -41,21 +41,22 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
     let broad = pattern(GRAIN, position.xz, 613.0, footprint);
     let near = pattern(GRAIN, position.xz, 83.0, footprint);
     let rubble = pattern(STONES, position.xz, 37.0, footprint);
-    let snow = smoothstep(-0.1, 0.5, -cover.dirt + 0.5 * broad.tone + 0.2 * near.height);
-    let debris = smoothstep(0.15, 0.9, cover.dirt + 0.25 * near.tone + 0.15 * rubble.height) * (1.0 - snow);
+    let snow = smoothstep(-0.1, 0.5, -cover.dirt + 0.25 * broad.tone + 0.1 * near.height);
+    let debris = smoothstep(0.1, 0.75, cover.dirt + 0.25 * near.tone + 0.15 * rubble.height) * (1.0 - snow);
 
     let slope = length(gradient);
-    let phase = position.y / CREVASSE_DROP + 1.6 * broad.height + 0.35 * near.height;
-    let patches = pattern(GRAIN, position.xz + 97.0 * floor(phase), 420.0, footprint).tone;
-    let opening = 0.3 * smoothstep(0.06, 0.3, slope) * saturate(0.35 + 2.0 * patches + broad.tone - 0.5 * snow);
+    let sway = pattern(GRAIN, position.xz, 1500.0, max(footprint, 22.0));
+    let phase = position.y / CREVASSE_DROP + 1.5 * sway.height + 0.06 * near.height;
+    let breaks = pattern(GRAIN, position.xz + 97.0 * floor(phase), 900.0, max(footprint, 12.0)).tone;
+    let opening = 0.22 * smoothstep(0.03, 0.2, slope) * saturate(0.5 + 2.0 * breaks + 1.5 * sway.tone - 0.7 * snow);
     // A crevasse that is narrower than a pixel only darkens it.
     let blur = max(footprint * slope / CREVASSE_DROP, 0.02);
     let crevasse = saturate((opening - abs(fract(phase) - 0.5)) / blur + 0.5) * min(2.0 * opening / blur, 1.0)
         * (1.0 - debris) * (1.0 - smoothstep(0.4, 1.0, blur));
 
-    let clean = mix(ICE_COLOR * exp(0.25 * near.tone + 0.15 * broad.height), FIRN_COLOR, snow);
+    let clean = mix(ICE_COLOR * exp(0.1 * near.tone + 0.1 * broad.height - 0.5 * max(cover.dirt, 0.0)), FIRN_COLOR, snow);
     let albedo = mix(clean, DEBRIS_COLOR * exp(0.6 * rubble.tone + 0.4 * near.height), debris);
-    let bump = (0.25 - 0.2 * snow) * (near.slope + broad.slope) + 0.6 * debris * rubble.slope;
+    let bump = (0.14 - 0.1 * snow) * (near.slope + broad.slope) + 0.6 * debris * rubble.slope;
     let ice = MaterialSample(
         mix(albedo, CREVASSE_COLOR, 0.85 * crevasse),
         normal_from_gradient(gradient + bump),
@@ -81,10 +82,15 @@ fn with_basalt(under: MaterialSample, cover: Cover, position: vec3f, gradient: v
 
 // The light that molten lava gives off, relative to the picture's white. Only the cracks in its crust glow as it cools.
 fn lava_glow(cover: Cover, position: vec3f, footprint: f32) -> vec3f {
-    let plates = pattern(CRAGS, position.xz, max(140.0, 90.0 * footprint), footprint);
-    let drift = pattern(GRAIN, position.xz, max(260.0, 170.0 * footprint), footprint);
-    let heat = smoothstep(0.3, 1.25, cover.glow * (1.0 - 0.55 * plates.height + 0.35 * drift.tone));
-    return heat * heat * vec3f(2.2, 0.08 + 0.5 * heat * heat, 0.03 * heat * heat * heat);
+    let plates = pattern(GRAIN, position.xz, 230.0, max(footprint, 2.0));
+    let rafts = pattern(GRAIN, position.xz, 900.0, 3.0 * footprint);
+    let heat = cover.glow * (1.0 + 0.3 * rafts.height);
+    // The cracks are the zero crossings of two noises. From afar they blur into an even, dull red.
+    let width = 0.03 + 0.3 * heat * heat * heat;
+    let sharp = 1.0 - smoothstep(0.0, width, min(abs(plates.height), abs(plates.tone)));
+    let cracks = mix(sharp, 1.5 * width, smoothstep(1.5, 4.0, footprint));
+    let exposed = 0.8 * smoothstep(0.7, 1.05, heat) + 0.8 * cracks * smoothstep(0.2, 0.7, heat);
+    return exposed * exposed * vec3f(0.8, 0.025 + 0.06 * exposed * exposed, 0.001);
 }
 
 fn with_cover(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2f, footprint: f32) -> MaterialSample {

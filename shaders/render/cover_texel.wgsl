@@ -11,6 +11,6 @@ fn cover_texel(cell: vec2i) -> vec4f {
         saturate(glacier.thickness / 10.0),
         mix(glacier.dirt, -1.0, smoothstep(-0.6, 0.3, glacier.balance)),
         erupted.freshness,
-        erupted.heat * smoothstep(0.1, 1.5, erupted.molten),
+        erupted.heat * smoothstep(0.3, 3.5, erupted.molten),
     );
 }

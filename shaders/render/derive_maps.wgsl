@@ -34,11 +34,13 @@ fn drawn_ice_at(cell: vec2i) -> f32 {
     return select(0.0, ice_at(nearest_on_map(cell)).thickness, HAS_ICE);
 }
 
-// A cell's water, on ground that includes any ice. Ice hides the water that it displaces.
+// A cell's water, on ground that includes any ice. Ice hides the water that it displaces, and none is
+// drawn on molten lava.
 fn visible_water_at(cell: vec2i) -> Water {
     let here = water_at(nearest_on_map(cell));
     let ice = drawn_ice_at(cell);
-    return Water(here.ground + ice, max(here.depth - ice, 0.0), here.velocity);
+    let is_boiled = HAS_LAVA && here.depth < 1.0 && lava_at(nearest_on_map(cell)).molten > 0.0;
+    return Water(here.ground + ice, max(here.depth - ice, 0.0) * f32(!is_boiled), here.velocity);
 }
 
 // The ground heights and water depths of four neighbouring cells.

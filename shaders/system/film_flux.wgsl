@@ -1,4 +1,5 @@
-// Updates the flux of a thin film. The importer defines `diffusivity(thickness, slope, donor, cell)`.
+// Updates the flux of a thin film. The importer defines `mobility(thickness, slope, donor, cell)`, which returns the
+// diffusivity (x), and the fraction of the donor that one face may take in a pass (y).
 
 #import system/thin_film
 
@@ -21,12 +22,12 @@ fn face_flux(cell: vec2i, along: vec2i, last: f32) -> f32 {
     }
     // The mean is accurate where the layer is smooth, but at a cliff it would draw on ice that the donor lacks.
     let thickness = min(donor.thickness, 0.5 * (here.thickness + there.thickness));
-    let spreading = diffusivity(thickness, length(vec2f(fall, 0.25 * sideways / spacing.y)), donor, cell);
+    let freedom = mobility(thickness, length(vec2f(fall, 0.25 * sideways / spacing.y)), donor, cell);
     let side = min(spacing.x, spacing.y);
     let stable = MAX_DIFFUSION_NUMBER * side * side / film_grid.dt;
-    let flux = mix(last, spreading * fall, stable / max(spreading, stable));
+    let flux = mix(last, freedom.x * fall, stable / max(freedom.x, stable));
     // No face takes more than a quarter of its donor, so no thickness goes negative.
-    let most = 0.25 * spacing.x / film_grid.dt;
+    let most = min(freedom.y, 0.25) * spacing.x / film_grid.dt;
     return select(0.0, clamp(flux, -most * there.thickness, most * here.thickness), on_film(cell + along));
 }
 

@@ -67,8 +67,9 @@ impl System for Dunes {
         let settings = config.active::<DuneSettings>();
         let is_on = settings.is_some();
         let has_plants = is_on && config.environment.has_plants;
+        let has_sand = is_on || config.environment.has_built_sand;
         Declaration {
-            fields: vec![Sand::needed_if(is_on), Scratch::needed_if(is_on), PlantCover::needed_if(has_plants)],
+            fields: vec![Sand::needed_if(has_sand), Scratch::needed_if(is_on), PlantCover::needed_if(has_plants)],
             cadence: Cadence::Geological.when(is_on),
             private_bytes_per_cell: settings.map_or(0, |own| 2 * 8 + 4 + 4 * u64::from(own.mobility.varies())),
             buffer_bytes_per_cell: 0,
@@ -119,18 +120,18 @@ fn pass_capacity(grid: &Grid) -> f64 {
     MAX_SLAB * HOP * grid.shorter_side().powi(2)
 }
 
-/// Writes the starting sand. In a new world it goes on top of the terrain.
+/// Adds the starting sand to any that is there. In a new world it goes on top of the terrain.
 fn lay_sand(state: &mut State, setup: &mut Setup, settings: &DuneSettings) -> Result<()> {
     let given = setup.inputs.field::<DuneSettings>(state.grid(), "dunes.sand", &settings.sand)?;
-    let sand = state.terrain.heights.values.iter().enumerate().map(|(index, height)| Sand {
-        thickness: if height.is_nan() { 0.0 } else { (given.at(index) / QUANTUM).round() * QUANTUM },
-    });
-    let sand: Vec<_> = sand.collect();
+    let (mut ground, mut sand) = (state.fields.read::<Ground>()?, state.fields.read::<Sand>()?);
+    let whole_quanta = |metres: f32| (metres / QUANTUM).round() * QUANTUM;
+    for index in (0..sand.len()).filter(|index| !state.terrain.heights.values[*index].is_nan()) {
+        let (added, lying) = (whole_quanta(given.at(index)), whole_quanta(sand[index].thickness));
+        sand[index].thickness = if setup.occasion == Occasion::Start { lying + added } else { lying.max(added) };
+        ground[index].base += added;
+        ground[index].soil += added;
+    }
     if setup.occasion == Occasion::Start {
-        let mut ground = state.fields.read::<Ground>()?;
-        for (ground, sand) in ground.iter_mut().zip(&sand) {
-            *ground = Ground { base: ground.base + sand.thickness, soil: ground.soil + sand.thickness, ..*ground };
-        }
         state.fields.write(&ground)?;
         state.geological_clock.is_terrain_stale = true;
     }

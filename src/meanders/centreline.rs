@@ -37,12 +37,12 @@ impl Migration<'_> {
 }
 
 impl Centreline {
-    /// The line through two or more points, with its corners rounded over about `widths`.
-    pub fn through(points: Vec<DVec3>, width: f64, widths: f64) -> Self {
-        let mut line = Self(points);
+    /// The line through two or more points, with its corners rounded over about `widths`. It has yet to be graded.
+    pub fn through(points: impl Iterator<Item = DVec2>, width: f64, widths: f64) -> Self {
+        let mut line = Self(points.map(|point| point.extend(0.0)).collect());
         line.resample(width, false);
         for _ in 0..(2.0 * (widths / SPACING).powi(2)) as usize {
-            line.diffuse(DVec3::splat(0.25));
+            line.smooth();
         }
         line.resample(width, true);
         line
@@ -52,12 +52,30 @@ impl Centreline {
         self.0.windows(2).map(|pair| pair[0].xy().distance(pair[1].xy())).sum()
     }
 
-    /// Lowers each level to the least of those upstream of it.
-    pub fn make_falling(&mut self) {
-        let mut level = f64::MAX;
+    /// Sets the levels to a profile that only falls, and is nowhere above the `ground`. It is concave as a graded river's
+    /// is, except where that would cut over `max_cut` metres below the lowest ground so far.
+    pub fn grade(&mut self, ground: impl Fn(DVec2) -> f64, max_cut: f64) {
+        let mut lowest = f64::MAX;
         for point in &mut self.0 {
-            level = level.min(point.z);
-            point.z = level;
+            lowest = lowest.min(ground(point.xy()));
+            point.z = lowest;
+        }
+        // The profile is the lower convex hull of those levels.
+        let mut hull: Vec<DVec2> = Vec::new();
+        for (point, index) in self.0.iter().zip(0..) {
+            let next = DVec2::new(f64::from(index), point.z);
+            while let [.., before, last] = hull[..]
+                && (last - before).perp_dot(next - last) <= 0.0
+            {
+                hull.pop();
+            }
+            hull.push(next);
+        }
+        for pair in hull.windows(2) {
+            for index in pair[0].x as usize + 1..pair[1].x as usize {
+                let graded = pair[0].y + (pair[1].y - pair[0].y) * (index as f64 - pair[0].x) / (pair[1].x - pair[0].x);
+                self.0[index].z = graded.max(self.0[index].z - max_cut);
+            }
         }
     }
 
@@ -84,8 +102,6 @@ impl Centreline {
         }
         self.0 = moved;
         self.cut_off_loops(step.width);
-        // The bed regrades, which spreads the step that a cut-off leaves.
-        self.diffuse(DVec3::new(0.0, 0.0, 2.5 * step.amount));
         self.resample(step.width, true);
     }
 
@@ -106,14 +122,14 @@ impl Centreline {
         }
     }
 
-    /// Moves each point but the ends toward its neighbours, by a diffusion number for each coordinate.
-    fn diffuse(&mut self, numbers: DVec3) {
-        let changes: Vec<_> = self.0.windows(3).map(|near| numbers * (near[0] - 2.0 * near[1] + near[2])).collect();
-        self.0[1..].iter_mut().zip(changes).for_each(|(point, change)| *point += change);
+    /// Moves each point but the ends halfway to the middle of its neighbours.
+    pub fn smooth(&mut self) {
+        let smoothed: Vec<_> = self.0.windows(3).map(|near| near[0].midpoint(near[2]).midpoint(near[1])).collect();
+        self.0[1..].iter_mut().zip(smoothed).for_each(|(point, smoothed)| *point = smoothed);
     }
 
     /// Spaces the points evenly. They follow a Catmull-Rom spline if `is_curved`, since chords would shrink every bend.
-    fn resample(&mut self, width: f64, is_curved: bool) {
+    pub fn resample(&mut self, width: f64, is_curved: bool) {
         let (length, last) = (self.length(), self.0.len() - 1);
         let reaches = ((length / (SPACING * width)).round() as usize).clamp(1, MAX_POINTS - 1);
         let mut points = vec![self.0[0]];

@@ -26,7 +26,7 @@ use centreline::{Centreline, Migration};
 use glam::{DVec2, DVec3, Vec3Swizzles};
 use saving::Rivers;
 pub(crate) use settings::MeanderSettings;
-use valley::Valley;
+use valley::{Valley, wandering_line};
 
 use crate::error::{Error, Result};
 use crate::fields::{CellField, Ground, Sand, Scratch, SurfaceWater, field};
@@ -156,7 +156,10 @@ impl System for Meanders {
             return Ok(());
         }
         let width = solver.settings.width_on(state.grid());
-        solver.rivers.lines.iter_mut().for_each(|line| *line = retraced(state, &cells, line, width));
+        for line in &mut solver.rivers.lines {
+            *line = retraced(state, &cells, line, width);
+            solver.rivers.valley.grade(line, solver.settings.relative_depth * width);
+        }
         Ok(())
     }
 
@@ -197,7 +200,9 @@ fn start_rivers(state: &State, settings: &MeanderSettings) -> Result<Rivers> {
     }
     let width = settings.width_on(grid);
     let line = |(course, index): (&Vec<_>, u32)| {
-        valley.river_along(course, width, Random::child(environment.site.seed, index))
+        let mut line = wandering_line(course, width, Random::child(environment.site.seed, index));
+        valley.grade(&mut line, settings.relative_depth * width);
+        line
     };
     Ok(Rivers { lines: courses.iter().zip(0..).map(line).collect(), valley })
 }
@@ -218,14 +223,8 @@ fn retraced(state: &State, cells: &[Floodplain], old: &Centreline, width: f64) -
     }
     let between = std::iter::successors(Some(receivers[head.1]), |cell| Some(receivers[*cell]))
         .take_while(|cell| *cell != mouth.1);
-    let point = |cell: usize| {
-        let centre = grid.centre([cell as u32 % grid.size[0], cell as u32 / grid.size[0]]);
-        DVec2::from(centre).extend(if cells[cell].nearness > 0.0 { cells[cell].level.into() } else { head.0.z })
-    };
-    let mut line =
-        Centreline::through([head.0].into_iter().chain(between.map(point)).chain([mouth.0]).collect(), width, 0.5);
-    line.make_falling();
-    line
+    let centres = between.map(|cell| grid.centre([cell as u32 % grid.size[0], cell as u32 / grid.size[0]]).into());
+    Centreline::through([head.0.xy()].into_iter().chain(centres).chain([mouth.0.xy()]), width, 0.5)
 }
 
 impl Solver {
@@ -250,9 +249,7 @@ impl Solver {
                 mobility: &mobility,
             };
             (0..passes as u32).for_each(|_| line.migrate(&step));
-            // A river that has moved onto lower ground must not be left standing above it.
-            line.0.iter_mut().for_each(|point| point.z = point.z.min(valley.height_at(point.xy())));
-            line.make_falling();
+            valley.grade(line, settings.relative_depth * width);
         }
     }
 

@@ -15,8 +15,10 @@ const HEAD_FRACTION: f32 = 0.02;
 const HALVING_BANK: f64 = 4.0;
 /// So do those on ground with this slope.
 const HALVING_SLOPE: f64 = 0.08;
-/// A river slows to a stop within this many widths of the map's edge.
-const EDGE_WIDTHS: f64 = 3.0;
+/// A river cuts at most this many of its depths into a valley's floor, to even out its slope.
+const MAX_CUT_DEPTHS: f64 = 3.0;
+/// A river slows from the second of these widths from the map's edge, and stops at the first.
+const EDGE_WIDTHS: [f64; 2] = [2.0, 6.0];
 
 #[derive(Clone)]
 pub(super) struct Valley {
@@ -56,7 +58,7 @@ impl Valley {
         let bank = (height - point.z).max(0.0) / depth;
         let to_edge = point.xy().min(DVec2::from(self.grid.extent()) - point.xy()).min_element() / width;
         let resistance = 1.0 + (bank / HALVING_BANK).powi(2) + (slope.length() / HALVING_SLOPE).powi(2);
-        ((to_edge - 0.5) / EDGE_WIDTHS).clamp(0.0, 1.0) / resistance
+        ((to_edge - EDGE_WIDTHS[0]) / (EDGE_WIDTHS[1] - EDGE_WIDTHS[0])).clamp(0.0, 1.0) / resistance
     }
 
     /// The course of the river that drains the most land, from its head to the sea or the map's edge.
@@ -91,21 +93,20 @@ impl Valley {
         course
     }
 
-    /// A river along a course of two or more points, with slight bends for the meanders to grow from.
-    pub fn river_along(&self, course: &[DVec2], width: f64, seed: u32) -> Centreline {
-        let mut line = Centreline::through(course.iter().map(|point| point.extend(0.0)).collect(), width, 1.5);
-        let mut random = Random::new(seed);
-        let mut bent = line.0.clone();
-        for index in 1..bent.len() - 1 {
-            bent[index] += (4.0 * width * (random.fraction() - 0.5) * line.normal(index)).extend(0.0);
-        }
-        for _ in 0..16 {
-            let smoothed: Vec<_> = bent.windows(3).map(|near| 0.25 * (near[0] + near[2]) + 0.5 * near[1]).collect();
-            bent[1..].iter_mut().zip(smoothed).for_each(|(point, smoothed)| *point = smoothed);
-        }
-        line = Centreline::through(bent, width, 0.0);
-        line.0.iter_mut().for_each(|point| point.z = self.height_at(point.xy()));
-        line.make_falling();
-        line
+    /// Gives a line the long profile of a river of this depth.
+    pub fn grade(&self, line: &mut Centreline, depth: f64) {
+        line.grade(|point| self.height_at(point), MAX_CUT_DEPTHS * depth);
     }
+}
+
+/// A line along a course of two or more points, with slight bends for the meanders to grow from.
+pub(super) fn wandering_line(course: &[DVec2], width: f64, seed: u32) -> Centreline {
+    let straight = Centreline::through(course.iter().copied(), width, 1.5);
+    let (mut line, mut random) = (straight.clone(), Random::new(seed));
+    for index in 1..line.0.len() - 1 {
+        line.0[index] += (4.0 * width * (random.fraction() - 0.5) * straight.normal(index)).extend(0.0);
+    }
+    (0..16).for_each(|_| line.smooth());
+    line.resample(width, true);
+    line
 }

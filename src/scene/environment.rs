@@ -11,6 +11,7 @@ use crate::fire::FireSettings;
 use crate::planet::PlanetSettings;
 use crate::plants::EcosystemSettings;
 use crate::settings::{Field, Series, Slot, Table};
+use crate::stack::StackEntry;
 use crate::surface::{Rules, SurfaceSettings};
 use crate::system::{Config, Environment, Lightning, Site};
 use crate::terrain::Terrain;
@@ -171,6 +172,7 @@ impl Settings {
             sea_level: self.sea_level(),
             has_surface_water: self.water().is_some(),
             has_root_cohesion: self.erosion().is_some() && self.ecosystem().is_some(),
+            has_built_sand: self.has_stack() && self.stack.iter().any(StackEntry::leaves_sand),
             has_plants: self.vegetation().is_some_and(|vegetation| vegetation.enabled),
             reads_scour_rate: self.reads_scour_rate(),
             soil_capacity: self.active(&self.moisture).map_or(1.0, |moisture| moisture.capacity as f32),

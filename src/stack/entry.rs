@@ -110,6 +110,10 @@ impl StackEntry {
         self.kind().operation().is_slow()
     }
 
+    pub fn leaves_sand(&self) -> bool {
+        self.is_enabled() && self.kind().operation().leaves_sand()
+    }
+
     /// Its share of a build's progress, where most kinds have 1.
     pub(super) fn relative_cost(&self) -> f32 {
         if self.is_slow() { 20.0 } else { 1.0 }

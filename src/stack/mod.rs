@@ -45,12 +45,14 @@ pub(crate) struct Land {
     pub heights: Raster,
     /// It is empty unless the ground was eroded.
     pub geology: Vec<Geology>,
+    /// The thickness of loose sand. It is empty unless an entry left some.
+    pub sand: Vec<f32>,
     pub footprints: Footprints,
 }
 
 impl Land {
     pub fn bare(grid: Grid, heights: Raster) -> Self {
-        Self { grid, heights, geology: Vec::new(), footprints: Footprints::default() }
+        Self { grid, heights, geology: Vec::new(), sand: Vec::new(), footprints: Footprints::default() }
     }
 }
 

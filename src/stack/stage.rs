@@ -42,6 +42,7 @@ pub(super) struct Stage {
 pub(super) struct Erosion {
     wear: Raster,
     deposit: Raster,
+    sand: Option<Raster>,
 }
 
 impl Erosion {
@@ -51,12 +52,14 @@ impl Erosion {
             let weighted = land.geology.iter().enumerate().map(|(index, cell)| weight(index) * depth(cell));
             Raster::new(land.grid.size, weighted.collect())
         };
+        let sand = land.sand.iter().enumerate().map(|(index, sand)| weight(index) * sand);
+        let sand = (!land.sand.is_empty()).then(|| Raster::new(land.grid.size, sand.collect()));
         (!land.geology.is_empty())
-            .then(|| Self { wear: depths(|cell| cell.wear), deposit: depths(|cell| cell.deposit) }.into())
+            .then(|| Self { wear: depths(|cell| cell.wear), deposit: depths(|cell| cell.deposit), sand }.into())
     }
 
     pub fn bytes(&self) -> u64 {
-        2 * size_of_val(&self.wear.values[..]) as u64
+        (2 + u64::from(self.sand.is_some())) * size_of_val(&self.wear.values[..]) as u64
     }
 }
 
@@ -94,7 +97,13 @@ impl Stage {
         let geology = if self.erosions.is_empty() { Vec::new() } else { self.geology(grid, &heights) };
         let walls = heights.values.iter_mut().zip(self.walls.iter()).filter(|(_, is_wall)| **is_wall);
         walls.for_each(|(height, _)| *height = f32::NAN);
-        Ok(Land { grid: grid.clone(), heights, geology, footprints: self.footprints.clone() })
+        Ok(Land { grid: grid.clone(), heights, geology, sand: self.sand(grid), footprints: self.footprints.clone() })
+    }
+
+    /// The sand that all the erosions left, which is empty if none left any.
+    fn sand(&self, grid: &Grid) -> Vec<f32> {
+        let layers = self.erosions.iter().filter_map(|erosion| Some(erosion.sand.clone()?.resampled(grid.size).values));
+        layers.reduce(|sum, layer| sum.iter().zip(layer).map(|(sum, sand)| sum + sand).collect()).unwrap_or_default()
     }
 
     /// The sums of all the erosions, with the drainage of the finished ground.

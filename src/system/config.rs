@@ -50,6 +50,8 @@ pub(crate) struct Environment {
     pub sea_level: Option<f64>,
     /// Whether an ecosystem's roots act on erosion.
     pub has_root_cohesion: bool,
+    /// Whether the terrain stack leaves loose sand.
+    pub has_built_sand: bool,
     /// Whether any plants grow, be they an ecosystem's or only drawn.
     pub has_plants: bool,
     /// Whether a surface rule or the overlay reads the input `scour_rate`.

@@ -6,11 +6,12 @@ use std::ops::ControlFlow;
 use super::{Headroom, Layer, World, kernel_choice};
 use crate::carve::Carving;
 use crate::error::{Error, ErrorKind, Result};
-use crate::fields::{BalanceCounters, CellField, Fields, Geology, Grid, GroundBelow, Inputs};
+use crate::fields::{BalanceCounters, CellField, Fields, Geology, Grid, GroundBelow, Inputs, Sand};
 use crate::gpu::Gpu;
 use crate::planet::{Planet, PlanetSettings};
 use crate::scene::archive::Summary;
 use crate::scene::{CameraSettings, Scene, Settings, registered_systems};
+use crate::settings::Table;
 use crate::stack::{EvolutionJob, Land, LandformTables, Stack, StackCache, fingerprint};
 use crate::system::{ClockState, Scheduler, Setup, State};
 use crate::terrain::{Terrain, TerrainSettings, TerrainSource};
@@ -33,7 +34,9 @@ impl BuildProgress<'_> {
     /// A world of the carving so far, only to be drawn, if it is on a level of at most `max_cells`. It has the scene's
     /// look and its sea, and no running system.
     pub fn preview(&self, max_cells: usize) -> Option<Result<World>> {
-        let carving = self.carving.filter(|carving| carving.cell_count() <= max_cells && !self.settings.has_stack())?;
+        // The carving is no likeness of the land if the stack goes on to do more than erode it.
+        let is_alike = self.settings.stack.iter().all(|entry| entry.is_slow() || !entry.is_enabled());
+        let carving = self.carving.filter(|carving| carving.cell_count() <= max_cells && is_alike)?;
         let scene = Scene { settings: self.settings.for_preview(), ..Scene::default() };
         Some(carving.so_far().and_then(|(grid, heights)| {
             World::on_land(self.gpu, scene, Land::bare(grid, heights), self.georeferenced, Vec::new())
@@ -204,12 +207,14 @@ impl World {
         } else {
             Vec::new()
         };
-        Ok(Land { geology, ..Land::bare(world.grid().clone(), heights) })
+        let sand =
+            if world.fields().has::<Sand>() { bytemuck::cast_vec(world.fields().read::<Sand>()?) } else { Vec::new() };
+        Ok(Land { geology, sand, ..Land::bare(world.grid().clone(), heights) })
     }
 
     /// Starts the scene's systems on finished land.
     fn on_land(gpu: &Gpu, scene: Scene, land: Land, georeferenced: bool, warnings: Vec<String>) -> Result<Self> {
-        let Land { grid, heights, geology, footprints } = land;
+        let Land { grid, heights, geology, sand, footprints } = land;
         let mut ground = GroundBelow::new(&grid, heights.clone(), footprints, &scene.settings.footprint_names());
         ground.springs = scene.settings.stack.iter().filter_map(|entry| entry.spring(&grid)).collect();
         let mut world =
@@ -219,7 +224,11 @@ impl World {
             state.fields.set_allocated(&Geology::SPEC, true);
             state.fields.write(&geology)?;
         }
-        drop(geology);
+        if !sand.is_empty() {
+            state.fields.set_allocated(&Sand::SPEC, true);
+            state.fields.write::<Sand>(bytemuck::cast_slice(&sand))?;
+        }
+        drop((geology, sand));
         let inputs = state.inputs(&mut scene.assets, warnings);
         scheduler.configure(state, Setup::start(inputs))?;
         // A system may have added to the ground, as the dunes' starting sand does.

@@ -48,7 +48,7 @@ fn carved_land_drains_like_real_land_and_plain_noise_fails() {
 fn alpine_and_every_upland_generator_at_five_seeds_drain_like_real_land() {
     assert_drains_like_land(
         "alpine",
-        &World::new(gpu(), &Scene::open("alpine").unwrap()).unwrap().layer(Layer::Height).unwrap(),
+        &World::new(gpu(), &carved_only("alpine")).unwrap().layer(Layer::Height).unwrap(),
     );
     for generator in UPLANDS {
         for seed in 1..=5 {
@@ -139,12 +139,19 @@ fn a_finer_grid_gives_the_same_landscape() {
 #[ignore = "a long check"]
 fn a_grid_four_times_finer_gives_the_same_landscape() {
     for preset in ["alpine", "island"] {
-        assert_one_landscape(&mut Scene::open(preset).unwrap(), [256, 1024]);
+        assert_one_landscape(&mut carved_only(preset), [256, 1024]);
     }
     for (generator, width) in [("perlin", 5000), ("ridged", 10_000), ("midpoint", 20_000), ("hybrid", 30_000)] {
         let scene = format!("terrain = {{ generator = '{generator}', width = {width} }}\n[carve]");
         assert_one_landscape(&mut Scene::from_toml(&scene).unwrap(), [256, 1024]);
     }
+}
+
+/// A preset without the ice or the waves that follow its carving.
+fn carved_only(preset: &str) -> Scene {
+    let mut scene = Scene::open(preset).unwrap();
+    scene.set("stack=[]").unwrap();
+    scene
 }
 
 const HILLS: &str = "terrain = { cells = [90, 70], cell_size = 40, height_range = [-100, 600] }";

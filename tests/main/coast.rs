@@ -65,7 +65,9 @@ fn a_headland_retreats_at_least_twice_as_fast_as_a_bay_which_gets_a_beach() {
         let [headland, bay] = [0, 1].map(|place| 10.0 * (before[place] - shores(&world)[place]));
         println!("bays {} m deep: the headland retreats {headland:.0} m, and the bay {bay:.0} m", 20.0 * amplitude);
         assert!(headland > 40.0 && headland >= 2.0 * bay);
-        let sand = named_layer(&world, "sand");
+        let heights = layer(&world, Layer::Height);
+        let on_the_shore = |(sand, height): (f64, f64)| if height > -2.0 { sand } else { 0.0 };
+        let sand: Vec<_> = named_layer(&world, "sand").into_iter().zip(heights).map(on_the_shore).collect();
         let [on_headland, in_bay] = [64, 32].map(|column| sand.iter().skip(column).step_by(128).sum::<f64>());
         assert!(in_bay > 1.0 && in_bay > 4.0 * on_headland, "{in_bay} against {on_headland}");
     }

@@ -97,7 +97,7 @@ const VALLEY: &str = "
 /// A V-shaped valley that falls toward the south.
 fn valley() -> Folder {
     let folder = Folder::new();
-    folder.raster("valley.tif", [64, 64], |x, y| 1500.0 - 9.0 * y + (30.0 * (x - 31.5).abs()).min(500.0) - 0.1 * y * y);
+    folder.raster("valley.tif", [64, 64], |x, y| 1500.0 - 9.0 * y + (30.0 * (x - 32.0).abs()).min(500.0) - 0.1 * y * y);
     folder
 }
 
@@ -106,7 +106,7 @@ fn a_glacier_turns_a_v_into_a_u_and_melts_when_the_snow_line_rises() {
     let mut world = valley().world(VALLEY);
     let exponent = |world: &World| {
         let heights = layer(world, Layer::Height);
-        median((20..44).filter_map(|row| section_exponent(&heights, [31.5, row.into()], [1.0, 0.0], 28)).collect())
+        median((20..44).filter_map(|row| section_exponent(&heights, [32.0, row.into()], [1.0, 0.0], 28)).collect())
     };
     let before = exponent(&world);
     world.evolve(1000.0).unwrap();

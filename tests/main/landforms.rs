@@ -34,8 +34,10 @@ fn an_evolve_entry_and_a_head_start_each_give_the_land_of_a_run() {
 
         // An entry has a seed of its own, so its land is only alike.
         let entry = format!("stack = [{{ kind = 'evolve', rivers = false, years = {years}, {table} = {{ {keys} }} }}]");
-        let ratio =
-            change(&layer(&Folder::new().world(&format!("{LAND}\n{entry}")), Layer::Height)) / change(&expected);
+        let built = Folder::new().world(&format!("{LAND}\n{entry}"));
+        assert_eq!(built.layer_names().contains(&"sand"), run.layer_names().contains(&"sand"), "[{table}]");
+        assert!(table != "dunes" || sum(&named_layer(&built, "sand")) > 0.99 * 5.0 * 40.0 * 32.0);
+        let ratio = change(&layer(&built, Layer::Height)) / change(&expected);
         assert!((0.5..2.0).contains(&ratio), "[{table}] changes {ratio} times as much in the stack");
     }
 }

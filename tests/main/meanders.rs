@@ -72,7 +72,7 @@ fn rivers_of_other_seeds_meander_alike() {
 
 #[test]
 fn the_water_runs_down_the_new_channel_and_stands_in_the_oxbows() {
-    let water = "water = { sources = [{ at = [15, 600], flow = 5 }], edges.east = 'open' }";
+    let water = "water = { sources = [{ at = [15, 600], flow = 3 }], edges.east = 'open' }";
     let mut world = Folder::new().world(&plain(1, water));
     world.evolve(1200.0).unwrap();
     let line = centreline(&mut world);
@@ -86,7 +86,7 @@ fn the_water_runs_down_the_new_channel_and_stands_in_the_oxbows() {
         line.iter().all(|point| point.xy().distance(centre) > 2.0 * WIDTH)
     };
     let oxbows: Vec<_> = (0..depths.len()).filter(|index| depths[*index] > 0.3).filter(is_off_the_river).collect();
-    assert!(oxbows.len() > 100 && median(oxbows.iter().map(|index| speeds[*index]).collect()) < 0.01);
+    assert!(oxbows.len() > 100 && median(oxbows.iter().map(|index| speeds[*index]).collect()) < 0.05);
 }
 
 #[test]

@@ -42,7 +42,7 @@ fn lava_that_never_cools_stops_at_its_yield_thickness() {
             vents = [{{ at = [100, 700], rate = 1e5, until = 1.5 }}]
             tephra = 0
             variation = 0
-            viscosity = 1e4
+            viscosity = 1e3
             cooling_time = 1e12
             yield_strength = {strength}"
         ));

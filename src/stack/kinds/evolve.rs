@@ -55,6 +55,11 @@ impl Operation for Evolve {
         true
     }
 
+    fn leaves_sand(&self) -> bool {
+        let LandformTables { meanders, coast, dunes, .. } = &self.first.second;
+        meanders.is_some() || coast.is_some() || dunes.is_some()
+    }
+
     fn suggest(&mut self, _: &Suggestion) {
         self.first.first.years = 3e4;
         self.second.uplift = Field::uniform(0.0);

@@ -43,6 +43,11 @@ pub(super) trait Operation: Table {
         false
     }
 
+    /// Whether it leaves loose sand, which the world then keeps.
+    fn leaves_sand(&self) -> bool {
+        false
+    }
+
     /// The path that it follows, and its width in metres.
     fn path(&self) -> Option<(&PathSettings, f64)> {
         None

@@ -19,6 +19,7 @@ pub(super) fn turn_on(table: &str) -> String {
         "clouds" => "cells = [16, 16], cover = 0.9, time_lapse = 5",
         "snow" => "depth = 0.1",
         "fire" => "too_moist = 100, ignitions = [{ at = [100, 100], radius = 300, time = 1 }]",
+        "glaciers" => "resolution = 8",
         "dla" => "cells = [16, 16], particles = 30",
         "ecosystem" => "limit = 300, time_lapse = 100, species = [{ name = 'a', grammar = 'axiom: F' }]",
         _ => "",

@@ -12,7 +12,9 @@ fn main() -> Result<(), Error> {
     let gpu = Gpu::new()?;
     let world = |is_on: bool| {
         let mut scene = Scene::open("alpine")?;
-        ["carve", "stack.ice_age", "ecosystem"].iter().try_for_each(|table| scene.set(&format!("{table}.enabled=false")))?;
+        ["carve", "stack.ice_age", "ecosystem"]
+            .iter()
+            .try_for_each(|table| scene.set(&format!("{table}.enabled=false")))?;
         ["clouds", "snow", "moisture", "fire"]
             .iter()
             .try_for_each(|table| scene.set(&format!("{table}.enabled={is_on}")))?;

@@ -54,7 +54,8 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
     let crevasse = saturate((opening - abs(fract(phase) - 0.5)) / blur + 0.5) * min(2.0 * opening / blur, 1.0)
         * (1.0 - debris) * (1.0 - smoothstep(0.4, 1.0, blur));
 
-    let clean = mix(ICE_COLOR * exp(0.1 * near.tone + 0.1 * broad.height - 0.5 * max(cover.dirt, 0.0)), FIRN_COLOR, snow);
+    let tone = 0.1 * near.tone + 0.1 * broad.height - 0.5 * max(cover.dirt, 0.0);
+    let clean = mix(ICE_COLOR * exp(tone), FIRN_COLOR, snow);
     let albedo = mix(clean, DEBRIS_COLOR * exp(0.6 * rubble.tone + 0.4 * near.height), debris);
     let bump = (0.14 - 0.1 * snow) * (near.slope + broad.slope) + 0.6 * debris * rubble.slope;
     let ice = MaterialSample(
@@ -67,17 +68,20 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
 }
 
 // Lays basalt over a material. As it weathers it browns, and the ground under it shows through in patches.
-fn with_basalt(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2f, footprint: f32) -> MaterialSample {
+fn with_basalt(bare: MaterialSample, cover: Cover, position: vec3f, gradient: vec2f, footprint: f32) -> MaterialSample {
     let broad = pattern(GRAIN, position.xz, 331.0, footprint);
-    let blocks = add_patterns(pattern(CRAGS, position.xz, 173.0, footprint), pattern(STONES, position.xz, 23.0, footprint));
-    let weathering = saturate(1.6 * (1.0 - cover.basalt) + 0.15 + 0.5 * broad.tone) * (1.0 - saturate(8.0 * cover.glow));
+    let blocks =
+        add_patterns(pattern(CRAGS, position.xz, 173.0, footprint), pattern(STONES, position.xz, 23.0, footprint));
+    let weathering =
+        saturate(1.6 * (1.0 - cover.basalt) + 0.15 + 0.5 * broad.tone) * (1.0 - saturate(8.0 * cover.glow));
     let basalt = MaterialSample(
         mix(BASALT_COLOR, WEATHERED_BASALT_COLOR, weathering) * exp(0.4 * blocks.tone + 0.3 * blocks.height),
         normal_from_gradient(gradient + 0.6 * blocks.slope),
         saturate(1.0 + 0.3 * blocks.height),
         0.1,
     );
-    return mix_materials(under, basalt, smoothstep(0.05, 0.5, cover.basalt * (1.0 + broad.height + 0.4 * blocks.height)));
+    let share = smoothstep(0.05, 0.5, cover.basalt * (1.0 + broad.height + 0.4 * blocks.height));
+    return mix_materials(bare, basalt, share);
 }
 
 // The light that molten lava gives off, relative to the picture's white. Only the cracks in its crust glow as it cools.

@@ -54,6 +54,25 @@ fn waves_from_one_side_and_weak_rock_each_speed_the_retreat() {
 }
 
 #[test]
+fn hard_rock_is_left_as_stacks() {
+    let stacks = |coast: &str| {
+        let mut world = world(100, coast, |x, y| (10.0 * (46.0 - (x - 49.5).hypot(y - 49.5))).clamp(-20.0, 40.0));
+        world.evolve(2500.0).unwrap();
+        let heights = layer(&world, Layer::Height);
+        // A stack is tall ground with the sea between it and the island's middle.
+        let is_stack = |index: &usize| {
+            let [east, south] = [index % 100, index / 100].map(|place| place as f64 - 49.5);
+            let is_sea = |step: i32| {
+                bilinear(&heights, [east, south].map(|offset| 49.5 + offset * f64::from(step) / 40.0)) < 0.0
+            };
+            heights[*index] > 10.0 && (1..40).any(is_sea)
+        };
+        (0..heights.len()).filter(is_stack).count()
+    };
+    assert!(stacks("") == 0 && stacks("variation = 0.8") > 3);
+}
+
+#[test]
 fn a_headland_retreats_at_least_twice_as_fast_as_a_bay_which_gets_a_beach() {
     for amplitude in [12.0, 24.0] {
         // The land is to the north, with a headland in the middle and a bay to each side.

@@ -175,3 +175,30 @@ fn the_scour_rate_is_the_speed_at_which_the_ground_falls() {
     let expected = rates.iter().map(|cell| cell.rate.max(0.0)).sum::<f32>() * (session.world.time() - since) as f32;
     assert!(fallen > 0.1 && (expected / fallen - 1.0).abs() < 0.15, "{expected} against {fallen}");
 }
+
+#[test]
+fn the_vent_tool_starts_an_eruption_in_ages_and_ends_it() {
+    let mut session = session("terrain = { generator = 'flat', cells = [32, 32], cell_size = 10 }");
+    stroke(&mut session, Tool::Vent, &[[100.0, 100.0]]);
+    session.set_time_scale(TimeScale::Ages);
+    assert!(session.draft.evolution.is_none() && session.time_scale() == TimeScale::Ages);
+    session.draft.volcanism.as_mut().unwrap().pace = 10.0;
+    let volume = |heights: Vec<f32>| 100.0 * heights.iter().sum::<f32>();
+    let erupted = volume(play(&mut session));
+    assert!(session.world.years() > 1.0 && (erupted / (1e5 * session.world.years() as f32) - 1.0).abs() < 1e-3);
+    stroke(&mut session, Tool::Vent, &[[100.0, 100.0]]);
+    assert!((volume(play(&mut session)) / erupted - 1.0).abs() < 1e-4);
+    assert_eq!(volume(scrub(&mut session, 0, 0)), 0.0);
+}
+
+#[test]
+fn lowering_the_equilibrium_line_brings_ice_without_a_restart() {
+    let land = "terrain = { cells = [24, 24], width = 2400, height_range = [500, 900] }\nwater.edges = 'open'";
+    let mut session = session(&format!("{land}\n[glaciers]"));
+    let ice = |session: &Session| session.world.layer_named("ice").unwrap().values.iter().sum::<f32>();
+    play(&mut session);
+    assert!(session.world.years() > 0.0 && ice(&session) == 0.0);
+    session.draft.glaciers.as_mut().unwrap().equilibrium_line.scale = 650.0;
+    play(&mut session);
+    assert!(ice(&session) > 1000.0 && !session.needs_reset);
+}

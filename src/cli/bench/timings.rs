@@ -119,7 +119,9 @@ fn time_frames(gpu: &Gpu, is_quick: bool, report: Report) -> Result<()> {
     let side = SIDES[usize::from(!is_small)];
     let quality = if is_small { "draft" } else { "high" };
     let mut scene = Scene::open("alpine")?;
-    for assignment in ["carve.enabled=false", "stack=[]", "water.flowing=false", &format!("picture.quality='{quality}'")] {
+    for assignment in
+        ["carve.enabled=false", "stack=[]", "water.flowing=false", &format!("picture.quality='{quality}'")]
+    {
         scene.set(assignment)?;
     }
     scene.set(&format!("terrain.cells=[{side},{side}]"))?;

@@ -1,4 +1,5 @@
 mod growth;
+mod landforms;
 mod light;
 mod mesh;
 mod moving;

@@ -12,7 +12,7 @@ fn main() -> Result<(), Error> {
     let gpu = Gpu::new()?;
     let world = |is_on: bool| {
         let mut scene = Scene::open("alpine")?;
-        ["carve", "stack.ice_age", "ecosystem"]
+        ["carve", "stack.ice_age", "stack.weathering", "ecosystem"]
             .iter()
             .try_for_each(|table| scene.set(&format!("{table}.enabled=false")))?;
         ["clouds", "snow", "moisture", "fire"]

@@ -10,7 +10,7 @@
 const PLATFORM_DEPTH = 4.0;
 const PLATFORM_WIDTH = 80.0;
 // Above this exposure a beach is lower, by `SCOUR` metres for each unit.
-const SHELTERED = 0.5;
+const SHELTERED = 0.66;
 const SCOUR = 30.0;
 // The fraction of the way to its profile that a beach goes, while an open coast retreats by one cell.
 const RELAXATION = 1.0;

@@ -12,24 +12,32 @@
 // The rise of the ground and of its soil.
 @group(0) @binding(auto) var scratch: texture_storage_2d<rg32float, write>;
 
-// The bed's concavity is measured over this many thicknesses of ice.
-const STRESS_RADIUS = 1.0;
+// The bed's concavity is measured over the ice's thickness, and over at least this many metres.
+const MIN_RADIUS = 100.0;
 // Erosion stops where the bed around a cell rises, on average, at one over this slope.
 const SHELTER = 4.0;
 // Ice that is thinner than this many metres erodes less.
-const FULL_CONTACT = 30.0;
+const FULL_CONTACT = 45.0;
 // Undercut walls give way from this slope, which is 45°.
 const WALL_SLOPE = 1.0;
-// The size in metres of the largest hard and soft patches of the rock.
-const PATCH_SIZE = 900.0;
+// The size in metres of the largest hard and soft patches of the rock, and their length along its strike over that.
+const PATCH_SIZE = 700.0;
+const PATCH_STRETCH = 1.8;
 
-// The logarithm of the rock's softness, in five octaves. Hard patches are left as knobs and steps.
+// The logarithm of the rock's softness. Hard patches are left as knobs and steps, and the joints between them, which
+// are the zero crossings of each octave, are quarried into clefts.
 fn rock_patches(metres: vec2f) -> f32 {
-    var point = metres / PATCH_SIZE;
+    let strike = 6.2831853 * unit_float(hash(glacier.seed));
+    let turn = mat2x2f(cos(strike), sin(strike), -sin(strike), cos(strike));
+    var point = turn * metres / (PATCH_SIZE * vec2f(PATCH_STRETCH, 1.0));
     var sum = 0.0;
+    var weight = 1.0;
     for (var octave = 0u; octave < 5u; octave++) {
-        sum += 0.7 * pow(0.62, f32(octave)) * perlin(point, glacier.seed + octave).x;
-        point = 1.07 * NEXT_OCTAVE * point + 0.37;
+        let noise = perlin(point, glacier.seed + octave);
+        sum += weight * (0.5 * noise.x + 0.9 * (0.2 - abs(noise.x)));
+        // The next octave is warped and weighted by this one, so that rough rock comes in patches.
+        weight = 0.75 * mix(weight, 1.0, 0.3) * (1.0 + noise.x);
+        point = mat2x2f(2.0, 0.5, -0.4, 2.0) * point + 0.25 * noise.yz;
     }
     return sum;
 }
@@ -72,15 +80,15 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
 
     let side = max(grid.cell.x, grid.cell.y);
-    let radius = max(STRESS_RADIUS * fitted.mean_thickness, 2.0 * side);
-    let abrasion = smoothstep(0.0, FULL_CONTACT, fitted.thickness)
+    let radius = max(max(fitted.mean_thickness, MIN_RADIUS), 2.0 * side);
+    // By the cell's own thickness alone, thin ice would deepen every hollow that it fills into a pit.
+    let abrasion = smoothstep(0.0, FULL_CONTACT, mix(fitted.thickness, fitted.mean_thickness, 0.6))
         * clamp(1.0 - SHELTER * concavity(cell, height, radius), 0.0, 2.0);
-    let rockfall = saturate(2.0 * (downhill_slope(cell, height) - WALL_SLOPE));
-    let metres = (vec2f(cell) + 0.5) * grid.cell;
-    let patches = rock_patches(metres);
-    let softness = load_clamped(erodibility, cell).x * exp(patches) * (1.0 - here.hardness);
+    let patches = rock_patches((vec2f(cell) + 0.5) * grid.cell);
+    let rockfall = saturate(2.0 * (downhill_slope(cell, height) - WALL_SLOPE * exp(-0.8 * patches)));
     // The limit keeps a long step from overshooting.
-    let worn = min(softness * speed_and_moraine.x * glacier.years, 0.2 * side) * max(abrasion, rockfall);
+    let usual = min(load_clamped(erodibility, cell).x * speed_and_moraine.x * glacier.years, 0.12 * side);
+    let worn = usual * exp(patches) * max(abrasion, rockfall) * (1.0 - here.hardness);
     let moraine = speed_and_moraine.y * exp(0.6 * patches);
     textureStore(scratch, cell, vec4f(moraine - worn));
 

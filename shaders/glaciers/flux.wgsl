@@ -3,11 +3,16 @@
 #import glaciers/model
 #import system/film_flux
 
-fn mobility(thickness: f32, slope: f32, donor: Film, block: vec2i) -> vec2f {
-    return vec2f(ice_diffusivity(thickness, slope), 1.0);
+fn ice_flux(block: vec2i, along: vec2i) -> f32 {
+    let face = face_at(block, along);
+    return relaxed_flux(face, ice_diffusivity(face.thickness, face.slope), 1.0);
 }
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
-    store_fluxes(vec2i(id.xy));
+    let block = vec2i(id.xy);
+    if on_film(block) {
+        let fluxes = vec2f(ice_flux(block, vec2i(1, 0)), ice_flux(block, vec2i(0, 1)));
+        textureStore(film_flux_next, block, fluxes.xyxy);
+    }
 }

@@ -53,6 +53,22 @@ fn scroll_height(cell: vec2i, age: f32) -> f32 {
     return SCROLL_HEIGHT * meander.depth * (0.6 + value_noise(vec2f(phase, along), meander.seed).x);
 }
 
+// The lowest level of some cells of the oxbow lake that a cell is in, all of which the river left in one step. Over a
+// few steps this levels the lake, whose banks still have the river's slope.
+fn oxbow_level(cell: vec2i, here: Floodplain) -> f32 {
+    var level = here.level;
+    let is_lake = here.age > 0.0 && here.rest > 0.0 && height_at(cell) < here.level - 0.3 * meander.depth;
+    for (var index = 0; index < select(0, 24, is_lake); index++) {
+        let angle = 2.3999632 * f32(index) + 6.2831853 * fract(7.0 * meander.scroll_phase);
+        let reach = 0.6 * sqrt(f32(index + 1)) * meander.width;
+        let other = nearest_on_map(cell + vec2i(round(reach * vec2f(cos(angle), sin(angle)) / grid.cell)));
+        let there = floodplain_at(other);
+        let is_same = there.rest == here.rest && height_at(other) < there.level - 0.3 * meander.depth;
+        level = select(level, min(level, there.level), is_same);
+    }
+    return level;
+}
+
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let cell = vec2i(id.xy);
@@ -72,7 +88,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         here.age = 1.001 + meander.years * saturate((away - 0.5) / max(away - widths_away(before), 1e-3));
     }
     let is_near = away < BAR_WIDTHS;
-    here.level = select(before.level, nearest.y, is_near || (here.age == 0.0 && away < INFLUENCE));
+    here.level = select(oxbow_level(cell, before), nearest.y, is_near);
     here.rest = select(before.rest + meander.years, 0.0, is_near);
 
     let height = height_at(cell);

@@ -1,13 +1,27 @@
-// Updates the flux of a thin film. The importer defines `mobility(thickness, slope, donor, cell)`, which returns the
-// diffusivity (x), and the fraction of the donor that one face may take in a pass (y).
+// The flux of a thin film through the faces of its cells.
 
 #import system/thin_film
 
 // An explicit pass is stable up to this product of diffusivity and time, over a cell's area.
 const MAX_DIFFUSION_NUMBER = 0.11;
 
-// The flux from a cell to its neighbour in the direction `along`, given that of the last pass.
-fn face_flux(cell: vec2i, along: vec2i, last: f32) -> f32 {
+// The face between a cell and its neighbour to the east or the south.
+struct Face {
+    // The surface's fall toward the neighbour, and the magnitude of its whole gradient.
+    fall: f32,
+    slope: f32,
+    // The film's thickness at the face, and the concentration of its tracer.
+    thickness: f32,
+    concentration: f32,
+    // The thickness in the cell (x) and in its neighbour (y). Both are 0 at the grid's edge.
+    sides: vec2f,
+    // The metres from one to the other.
+    spacing: f32,
+    // The flux of the last pass.
+    last_flux: f32,
+}
+
+fn face_at(cell: vec2i, along: vec2i) -> Face {
     let across = along.yx;
     let spacing = vec2f(dot(film_grid.cell, vec2f(along)), dot(film_grid.cell, vec2f(across)));
     let here = film_at(cell);
@@ -20,21 +34,24 @@ fn face_flux(cell: vec2i, along: vec2i, last: f32) -> f32 {
     if fall > 0.0 {
         donor = here;
     }
-    // The mean is accurate where the layer is smooth, but at a cliff it would draw on ice that the donor lacks.
-    let thickness = min(donor.thickness, 0.5 * (here.thickness + there.thickness));
-    let freedom = mobility(thickness, length(vec2f(fall, 0.25 * sideways / spacing.y)), donor, cell);
-    let side = min(spacing.x, spacing.y);
-    let stable = MAX_DIFFUSION_NUMBER * side * side / film_grid.dt;
-    let flux = mix(last, freedom.x * fall, stable / max(freedom.x, stable));
-    // No face takes more than a quarter of its donor, so no thickness goes negative.
-    let most = min(freedom.y, 0.25) * spacing.x / film_grid.dt;
-    return select(0.0, clamp(flux, -most * there.thickness, most * here.thickness), on_film(cell + along));
+    return Face(
+        fall,
+        length(vec2f(fall, 0.25 * sideways / spacing.y)),
+        // The mean is accurate where the film is smooth, but at a cliff it would draw on more than the donor has.
+        min(donor.thickness, 0.5 * (here.thickness + there.thickness)),
+        concentration(donor),
+        vec2f(here.thickness, there.thickness) * f32(on_film(cell + along)),
+        spacing.x,
+        dot(textureLoad(film_flux, cell, 0).xy, vec2f(along)),
+    );
 }
 
-fn store_fluxes(cell: vec2i) {
-    if on_film(cell) {
-        let last = textureLoad(film_flux, cell, 0);
-        let fluxes = vec2f(face_flux(cell, vec2i(1, 0), last.x), face_flux(cell, vec2i(0, 1), last.y));
-        textureStore(film_flux_next, cell, vec4f(fluxes, 0.0, 0.0));
-    }
+// A face's new flux. It takes at most the fraction `share` of its donor in a pass, and never over a quarter, so that no
+// thickness goes negative.
+fn relaxed_flux(face: Face, diffusivity: f32, share: f32) -> f32 {
+    let side = min(film_grid.cell.x, film_grid.cell.y);
+    let stable = MAX_DIFFUSION_NUMBER * side * side / film_grid.dt;
+    let flux = mix(face.last_flux, diffusivity * face.fall, stable / max(diffusivity, stable));
+    let most = min(share, 0.25) * face.spacing / film_grid.dt * face.sides;
+    return clamp(flux, -most.y, most.x);
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::expr::Expression;
-use crate::fields::{Burn, CellField, Geology, RockColumn, Scour, Sediment, SurfaceWater};
+use crate::fields::{Burn, CellField, Geology, Ice, Lava, RockColumn, Sand, Scour, Sediment, SurfaceWater};
 use crate::raster::cells;
 use crate::testing::Extremes;
 use crate::world::Dab;
@@ -151,7 +151,14 @@ fn each_input_has_its_known_value() {
     world.state_mut().fields.set_allocated(&RockColumn::SPEC, true);
     world.fields().write(&[Scour { last_change: 9.0, rate: 1e-3 }; 65 * 65]).unwrap();
     world.fields().write(&[RockColumn { uplift: 9.0, erosion: 8.0, erosion_rate: 2e-3, bed: -0.4 }; 65 * 65]).unwrap();
-    let of_erosion = [("scour_rate", 3.6), ("erosion_rate", 2.0), ("bed", -0.4)];
+    [Ice::SPEC, Sand::SPEC, Lava::SPEC]
+        .iter()
+        .for_each(|spec| drop(world.state_mut().fields.set_allocated(spec, true)));
+    world.fields().write(&[Ice { thickness: 80.0, ..Default::default() }; 65 * 65]).unwrap();
+    world.fields().write(&[Sand { thickness: 2.5 }; 65 * 65]).unwrap();
+    world.fields().write(&[Lava { freshness: 0.3, ..Default::default() }; 65 * 65]).unwrap();
+    let of_erosion =
+        [("scour_rate", 3.6), ("erosion_rate", 2.0), ("bed", -0.4), ("ice", 80.0), ("sand", 2.5), ("lava", 0.3)];
     for (input, expected) in of_erosion {
         let found = values(&world, "", input)[index(TIP)];
         assert!((found / expected - 1.0).abs() < 0.005, "{input} is {found}");

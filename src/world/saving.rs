@@ -58,9 +58,9 @@ impl World {
             };
             let systems = systems.into_iter().map(|saved| saved.wait(gpu).map(Arc::from)).collect::<Result<_>>()?;
             let footprints = starting_ground.footprints.clone();
-            let bits = |heights: &Raster| heights.values.iter().map(|height| height.to_bits()).collect::<Vec<_>>();
-            let has_changed =
-                !geological_clock.is_unstarted() || bits(&starting_ground.heights) != bits(&terrain.heights);
+            // A wall's height is NaN in the terrain, and so counts as unchanged.
+            let mut pairs = starting_ground.heights.values.iter().zip(&terrain.heights.values);
+            let has_changed = !geological_clock.is_unstarted() || pairs.any(|(then, now)| (then - now).abs() > 0.0);
             let starting_heights = has_changed.then(|| starting_ground.heights.values.clone());
             Ok(SavedWorld {
                 summary,

@@ -132,7 +132,7 @@ fn bad_arguments_are_explained() {
     folder.write("file", "").write("plain.toml", "terrain.cells = [4, 4]");
     for (arguments, expected) in [
         ("run alpin --out out", "did you mean `alpine`?"),
-        ("presets tundra", "alpine, meadow, arctic, desert, island"),
+        ("presets kilimanjaro", "alpine, meadow, arctic, desert, island"),
         ("run alpine --out out --set water.rian=3", "did you mean `rain`?"),
         ("run alpine --out out --set water.rain", "key=value"),
         ("run alpine --out out --time -1", "0 or more"),

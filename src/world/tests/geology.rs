@@ -6,13 +6,13 @@ use crate::fields::Ground;
 
 /// Land with a sea, and each geological table with keys that give it work there.
 const LAND: &str = "
-    terrain = { cells = [26, 21], width = 1040, height_range = [-20, 60], feature_size = 700 }
+    terrain = { cells = [46, 41], width = 1840, height_range = [-20, 60], feature_size = 700 }
     water = { rain = 2, level = 0, edges = 'open' }
     picture.quality = 'draft'";
 const TABLES: [&str; 5] = [
     "glaciers = { equilibrium_line = 10, thickness = 20, resolution = 12 }",
     "dunes = { winds = [{ from = 250 }] }",
-    "meanders = {}",
+    "meanders = { rivers = [{ path = [[5, 400], [1830, 1200]] }] }",
     "coast = { waves_from = 100 }",
     "volcanism = { vents = [{ at = [500, 400] }] }",
 ];
@@ -111,8 +111,8 @@ fn every_setting_at_either_limit_leaves_the_fields_finite() {
 #[test]
 fn each_steps_on_the_smallest_grids() {
     for (table, cells) in TABLES.iter().flat_map(|table| ["[2, 2]", "[3, 40]", "[37, 2]"].map(|cells| (table, cells))) {
-        let table = table.replace("[500, 400]", "[1, 1]");
-        let mut world = world(&format!("{}\n{table}", LAND.replace("[26, 21]", cells)));
+        let table = table.replace("[500, 400]", "[1, 1]").replace("400], [1830, 1200", "1], [1830, 9");
+        let mut world = world(&format!("{}\n{table}", LAND.replace("[46, 41]", cells)));
         take_steps(&mut world, 3);
         assert_conserved(&world, &format!("{table} on {cells}"));
     }

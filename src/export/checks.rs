@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::land::LANDFORM_MASKS;
 use super::{Engine, Export, Layout, paths};
 use crate::error::{Error, Result, bail};
 use crate::files;
@@ -68,6 +69,7 @@ impl Export {
         let stem = stem.unwrap_or_default();
         let is_splat = stem.strip_prefix("splat").is_some_and(|index| index.parse::<u8>().is_ok());
         let is_mask = RELIEF_MASKS.contains(&stem)
+            || layers.contains(&stem) && LANDFORM_MASKS.iter().any(|(name, _)| *name == stem)
             || layers.iter().any(|layer| layer.starts_with("mask_") && layer.to_lowercase() == stem);
         let is_gis = self.engine == Engine::Gis;
         match (self.engine, extension) {

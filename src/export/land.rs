@@ -11,6 +11,15 @@ use crate::render::Baker;
 use crate::surface::{TerrainType, drainage};
 use crate::world::{Layer, World};
 
+/// The layers of the geological systems that become masks, with their units.
+pub(super) const LANDFORM_MASKS: [(&str, &str); 6] = [
+    ("ice", "m"),
+    ("sand", "m"),
+    ("lava", "m"),
+    ("volcanic_rock", "m"),
+    ("wave_exposure", "exposure"),
+    ("floodplain_age", "years"),
+];
 /// Drainage is worked out on the CPU, on at most this many cells a side.
 const FLOW_CELLS: u32 = 2048;
 /// Unreal and Unity take heights as 16-bit integers, called codes. For them, a map whose heights span less than this
@@ -115,13 +124,16 @@ impl ExportData {
         let has_holes = walls.values.contains(&1.0) || layout.is_padded();
         let masks = masks.into_iter().chain(has_holes.then_some(("holes", "share", walls)));
         let mut masks: Vec<_> = masks.map(|(name, unit, values)| Mask { name, unit, values }).collect();
-        // A GIS gets the footprints among the layers.
-        for name in
-            world.output_layers().into_iter().filter(|name| name.starts_with("mask_") && layout.engine != Engine::Gis)
-        {
+        // A GIS gets the footprints and the landforms among the layers.
+        let unit_of = |name: &str| match LANDFORM_MASKS.iter().find(|(known, _)| *known == name) {
+            Some((_, unit)) => Some(*unit),
+            None => name.starts_with("mask_").then_some("share"),
+        };
+        for name in world.output_layers().into_iter().filter(|_| layout.engine != Engine::Gis) {
+            let Some(unit) = unit_of(name) else { continue };
             let mut values = world.layer_named(name)?;
             values.map(|value| value.max(0.0));
-            masks.push(Mask { name, unit: "share", values });
+            masks.push(Mask { name, unit, values });
         }
         Ok(Self { gpu: gpu.clone(), grid, heights, range, baker, splat_layers, masks, water: water_maps })
     }

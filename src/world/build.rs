@@ -12,7 +12,7 @@ use crate::planet::{Planet, PlanetSettings};
 use crate::scene::archive::Summary;
 use crate::scene::{CameraSettings, Scene, Settings, registered_systems};
 use crate::settings::Table;
-use crate::stack::{EvolutionJob, Land, LandformTables, Stack, StackCache, fingerprint};
+use crate::stack::{EvolutionJob, Group, Land, LandformTables, Stack, StackCache, fingerprint};
 use crate::system::{ClockState, Scheduler, Setup, State};
 use crate::terrain::{Terrain, TerrainSettings, TerrainSource};
 use crate::water::WaterSettings;
@@ -35,7 +35,7 @@ impl BuildProgress<'_> {
     /// look and its sea, and no running system.
     pub fn preview(&self, max_cells: usize) -> Option<Result<World>> {
         // The carving is no likeness of the land if the stack goes on to do more than erode it.
-        let is_alike = self.settings.stack.iter().all(|entry| entry.is_slow() || !entry.is_enabled());
+        let is_alike = self.settings.stack.iter().all(|entry| entry.group() == Group::Erosion || !entry.is_enabled());
         let carving = self.carving.filter(|carving| carving.cell_count() <= max_cells && is_alike)?;
         let scene = Scene { settings: self.settings.for_preview(), ..Scene::default() };
         Some(carving.so_far().and_then(|(grid, heights)| {

@@ -87,7 +87,9 @@ fn a_headland_retreats_at_least_twice_as_fast_as_a_bay_which_gets_a_beach() {
         let heights = layer(&world, Layer::Height);
         let on_the_shore = |(sand, height): (f64, f64)| if height > -2.0 { sand } else { 0.0 };
         let sand: Vec<_> = named_layer(&world, "sand").into_iter().zip(heights).map(on_the_shore).collect();
-        let near = |column: usize| (column - 8..=column + 8).map(|column| sand.iter().skip(column).step_by(128).sum::<f64>()).sum::<f64>();
+        let near = |column: usize| {
+            (column - 8..=column + 8).map(|column| sand.iter().skip(column).step_by(128).sum::<f64>()).sum::<f64>()
+        };
         let [on_headland, in_bay] = [64, 32].map(near);
         assert!(in_bay > 10.0 && in_bay > 4.0 * on_headland, "{in_bay} against {on_headland}");
     }

@@ -51,6 +51,10 @@ fn a_run_writes_each_systems_layers_and_they_all_run_together() {
         let least = if name == "floodplain_age" { -1.0 } else { 0.0 };
         assert!(folder.values(&format!("out/{name}.tif")).iter().copied().greatest() > least, "{name}");
     }
+    folder.succeed("export out/world.landform --for godot --out game");
+    for name in ["ice", "sand", "wave_exposure", "volcanic_rock"] {
+        assert!(folder.values(&format!("game/{name}.png")).iter().copied().greatest() > 0.0, "{name}");
+    }
     for quantity in ["water", "ground"] {
         let [start, added, removed, end] = balance_terms(&report, quantity);
         assert_under(quantity, (start + added - removed - end).abs() / (added + removed), 1e-4);
@@ -71,6 +75,8 @@ fn mistakes_are_named() {
     ] {
         folder.write("scene.toml", format!("{LAND}\n{keys}")).refuse("run scene.toml --out out --years 0", &[expected]);
     }
+    folder.raster("sand.tif", [4, 4], |x, _| x).write("scene.toml", format!("{LAND}\ndunes.sand = 'sand.tif'"));
+    folder.refuse("run scene.toml --out . --years 0", &["would replace the input"]);
     assert!(warns(
         &folder.world("terrain = { cells = [8, 8], height_range = [5, 9] }\ncoast = {}"),
         "no ground is below the sea"

@@ -202,3 +202,22 @@ fn lowering_the_equilibrium_line_brings_ice_without_a_restart() {
     play(&mut session);
     assert!(ice(&session) > 1000.0 && !session.needs_reset);
 }
+
+#[test]
+fn starting_again_from_the_present_ground_keeps_its_dunes_and_its_ice() {
+    let tables = "dunes = {}\nglaciers = { equilibrium_line = 5, sliding = 0 }";
+    let mut session = session(&format!(
+        "head_start = 50\nterrain = {{ cells = [24, 24], width = 480, height_range = [0, 9] }}\n{tables}"
+    ));
+    let layers =
+        |session: &Session| ["height", "sand", "ice"].map(|name| session.world.layer_named(name).unwrap().values);
+    let before = layers(&session);
+    session.start_from_here(None).unwrap();
+    while session.world.years() > 0.0 {
+        session.update(0.0).unwrap();
+        assert_eq!(session.problem, None);
+    }
+    for (after, before) in layers(&session).iter().zip(before) {
+        assert!(before.iter().any(|value| *value > 0.1) && after.iter().zip(before).all(|(a, b)| (a - b).abs() < 1e-3));
+    }
+}

@@ -6,7 +6,9 @@ use crate::app::model::history::{History, Step};
 use crate::app::model::tools::BrushSettings;
 use crate::carve::CarveSettings;
 use crate::error::Result;
+use crate::raster::Raster;
 use crate::scene::{Scene, presets};
+use crate::settings::Field;
 use crate::terrain::{TerrainSettings, Upsampling};
 use crate::world::{Layer, World};
 
@@ -39,22 +41,38 @@ impl Session {
         self.commit_changes(None);
         let read_back = |world: &mut World| -> Result<_> {
             let checkpoint = world.checkpoint().wait(world.gpu())?;
-            let heights = world.layer(Layer::Height)?;
+            let mut heights = world.layer(Layer::Height)?;
+            let is_on = |table| world.settings().geological_tables().any(|(name, _)| name == table);
+            let [sand, ice] = [("dunes", "sand"), ("glaciers", "ice")]
+                .map(|(table, name)| is_on(table).then(|| world.layer_named(name)));
+            let (sand, ice) = (sand.transpose()?, ice.transpose()?);
+            // The dunes lay their sand on the terrain again.
+            heights
+                .values
+                .iter_mut()
+                .zip(sand.iter().flat_map(|sand| &sand.values))
+                .for_each(|(height, sand)| *height -= sand);
+            let mut hold =
+                |name, layer: Option<Raster>| layer.map(|layer| world.assets_mut().hold(name, &layer)).transpose();
+            let covers = [hold("sand", sand)?, hold("ice", ice)?].map(|file| file.map(|file| Field::raster(file, 1.0)));
             let terrain = TerrainSettings {
                 file: Some(world.assets_mut().hold("ground", &heights)?.into()),
                 width: (heights.cell_size() != Some(world.grid().cell)).then(|| world.grid().extent()[0]),
                 upsampling: Upsampling::Cubic,
                 ..Default::default()
             };
-            Ok((checkpoint, terrain))
+            Ok((checkpoint, terrain, covers))
         };
         self.run_task(read_back, |session, read| {
-            let (checkpoint, terrain) = read?;
+            let (checkpoint, terrain, [sand, ice]) = read?;
             let before = (session.world_state(checkpoint), session.draft.clone());
             let draft = &mut session.draft;
             draft.terrain = TerrainSettings { nodata: draft.terrain.nodata, ..terrain };
             draft.carve = with_painted_fields(carve, draft.carve.take());
             draft.planet = None;
+            draft.head_start = 0.0;
+            draft.dunes.iter_mut().zip(sand).for_each(|(dunes, sand)| dunes.sand = sand);
+            draft.glaciers.iter_mut().zip(ice).for_each(|(glaciers, ice)| glaciers.thickness = ice);
             // The ground now includes the stack. Its entries stay for their footprints and their springs.
             draft.stack.iter_mut().filter(|entry| entry.common.enabled).for_each(|entry| entry.common.strength = 0.0);
             session.rebuild();

@@ -180,6 +180,7 @@ impl Scene {
         let settings = Settings {
             terrain: TerrainSettings { file: Some(file.into()), ..Default::default() },
             carve: None,
+            stack: Vec::new(),
             vegetation: Some(VegetationSettings::default()),
             water: preset.water.map(|water| WaterSettings {
                 level: None,

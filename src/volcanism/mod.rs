@@ -32,7 +32,8 @@ use crate::system::{
 /// The volume that the largest vent erupts in one pass of the flow, in cubes of a cell's side.
 const PASS_VOLUME: f64 = 1.5;
 const MAX_PASSES: f64 = 50.0;
-const MAX_STEP_YEARS: f64 = 100.0;
+/// On coarse cells a step could be far longer, but an eruption would then jump in the window.
+const MAX_STEP_YEARS: f64 = 2.0;
 
 field! {
     /// The lava's flux through a cell's faces, in m²/s.

@@ -240,3 +240,11 @@ fn a_bare_heightmap_says_that_it_starts_wet_and_erodes() {
         ""
     );
 }
+
+#[test]
+fn a_bare_heightmap_starts_with_its_own_heights() {
+    let folder = Folder::new();
+    folder.raster("peaks.tif", [40, 30], |x, y| 2500.0 + 9.0 * x + 40.0 * (y / 3.0).sin());
+    folder.succeed("run peaks.tif --out out --time 0");
+    assert_eq!(folder.values("out/height.tif"), folder.values("peaks.tif"));
+}

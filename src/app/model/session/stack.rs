@@ -20,7 +20,8 @@ impl Session {
             || self.has_sculpting()
             || self.history.has_strokes()
             || self.scene.saved.is_some()
-            || self.world.years() > 0.0
+            // The clock rounds a head start to whole seconds.
+            || self.world.years() > self.world.settings().head_start + 1e-6
     }
 
     /// Whether a build is under way because the stack was edited.

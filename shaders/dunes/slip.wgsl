@@ -6,8 +6,8 @@
 // The metres that go east (x) and south (y).
 @group(0) @binding(auto) var scratch: texture_storage_2d<rg32float, write>;
 
-// The tangent of the angle of repose, which is 31.5°.
-const REPOSE = 0.613;
+// The tangent of the angle of repose, which is 30.8°.
+const REPOSE = 0.596;
 // Sand that the wind moves also creeps downhill. This is its diffusion number for a slab of one cell's side.
 const CREEP = 1.4;
 

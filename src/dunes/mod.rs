@@ -37,7 +37,7 @@ const GUSTS: u32 = 89;
 /// The distances in cells over which sand avalanches after each pass in turn. Long ones carry it down a tall slip face.
 const PASS_STRIDES: [i32; 4] = [1, 2, 1, 4];
 /// Those of the avalanches that end a step.
-const SETTLING_STRIDES: [i32; 16] = [8, 5, 4, 3, 3, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1];
+const SETTLING_STRIDES: [i32; 26] = [12, 8, 8, 6, 5, 5, 4, 4, 3, 3, 3, 3, 2, 2, 2, 2, 2, 2, 1, 1, 1, 1, 1, 1, 1, 1];
 /// As in `shaders/dunes/model.wgsl`, in metres.
 const QUANTUM: f32 = 1.0 / 32768.0;
 

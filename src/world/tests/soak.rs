@@ -166,6 +166,8 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
             water.for_each(|water| (water.gauges, water.sources, water.pools) = Default::default());
             scene.settings.fire.iter_mut().for_each(|fire| fire.ignitions.clear());
             scene.settings.evolution.iter_mut().for_each(|evolution| evolution.inflows.clear());
+            scene.settings.meanders.iter_mut().for_each(|meanders| meanders.rivers.clear());
+            scene.settings.volcanism.iter_mut().for_each(|volcanism| volcanism.vents.clear());
             scene.settings.weather.strikes.clear();
             scene.settings.dla.iter_mut().for_each(|dla| dla.at = None);
             let case = format!("{name} on {size:?}");
@@ -174,7 +176,7 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
                 world.dab(&any_dab(&world, &mut seeded_random(1))).unwrap();
                 world.ignite_disc([0.0; 2], 50.0).unwrap();
             }
-            if scene.settings.evolution().is_some() {
+            if scene.settings.has_geology() {
                 world.evolve(5.0 * world.geological_step_years()).unwrap();
             }
             for _ in 0..3 {
@@ -204,6 +206,10 @@ fn small(name: &str, size: [u32; 2]) -> Scene {
     // Only the sliders of keys that are set get moved.
     if let Some(sky) = &mut scene.settings.sky {
         sky.latitude = Some(sky.latitude());
+    }
+    // Static trees are sown afresh on evolved land, and their memory follows their number. An ecosystem has a limit.
+    if scene.settings.head_start > 0.0 && scene.settings.vegetation.is_some() {
+        scene.settings.ecosystem.get_or_insert_default();
     }
     let Settings { terrain, planet, clouds, ecosystem, dla, .. } = &mut scene.settings;
     let preset_size = terrain.cells.replace(size).unwrap_or(size);

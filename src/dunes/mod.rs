@@ -200,7 +200,8 @@ fn gust(grid: &Grid, wind: &Wind, number: u32, slab: f64) -> DunePass {
     DunePass {
         taps,
         direction: direction.as_vec2().into(),
-        hop: hop.as_vec2().into(),
+        // On a map of very few cells a hop would otherwise go round it more than once.
+        hop: (hop % DVec2::from(grid.size.map(f64::from))).as_vec2().into(),
         slab: (slab * side) as f32,
         ..Default::default()
     }

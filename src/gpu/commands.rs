@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::frame::cleared_depth;
 use super::program::{Pipeline, Program, Purpose, Variant};
+use super::trace::Timestamps;
 use super::{Bindings, Buffer, Frame, Gpu, Texture, count, lock, shaders};
 use crate::error::{Error, Result};
 
@@ -84,20 +85,20 @@ impl Commands {
     }
 
     pub fn submit(self) -> Result<()> {
-        self.submit_with(|_| Ok(()))
+        self.submit_with(|_, _| Ok(()))
     }
 
     /// Runs the kernels, then clears `frame` and draws each shader's geometry into it.
     pub fn submit_and_draw(self, frame: &Frame, draws: &[Draw]) -> Result<()> {
         let gpu = self.gpu.clone();
         let purpose = Purpose::Picture { samples: frame.samples };
-        self.submit_with(|encoder| draw(&gpu, frame.begin(encoder), purpose, draws))
+        self.submit_with(|encoder, timestamps| draw(&gpu, frame.begin(encoder), purpose, draws, timestamps))
     }
 
     /// Runs the kernels, then blends each shader's geometry over the picture in `frame`.
     pub fn submit_and_overlay(self, frame: &Frame, draws: &[Draw]) -> Result<()> {
         let gpu = self.gpu.clone();
-        self.submit_with(|encoder| {
+        self.submit_with(|encoder, timestamps| {
             let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
             let color = wgpu::RenderPassColorAttachment {
                 view: &frame.picture.view,
@@ -109,7 +110,7 @@ impl Commands {
                 color_attachments: &[Some(color)],
                 ..Default::default()
             });
-            draw(&gpu, pass, Purpose::Overlay, draws)
+            draw(&gpu, pass, Purpose::Overlay, draws, timestamps)
         })
     }
 
@@ -117,23 +118,29 @@ impl Commands {
     /// be recorded afterward.
     pub fn submit_and_draw_depth(&mut self, depth: &Texture, draws: &[Draw]) -> Result<()> {
         let gpu = self.gpu.clone();
-        std::mem::replace(self, Self::new(&gpu)).submit_with(|encoder| {
+        std::mem::replace(self, Self::new(&gpu)).submit_with(|encoder, timestamps| {
             let depth_stencil_attachment = Some(cleared_depth(depth));
             let pass = encoder
                 .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-            draw(&gpu, pass, Purpose::Depth, draws)
+            draw(&gpu, pass, Purpose::Depth, draws, timestamps)
         })
     }
 
     /// Submits the kernels, followed by whatever `then` encodes. They share one pass, because Metal limits the passes
     /// in an encoder.
-    fn submit_with(self, then: impl FnOnce(&mut wgpu::CommandEncoder) -> Result<()>) -> Result<()> {
+    fn submit_with(self, then: impl FnOnce(&mut wgpu::CommandEncoder, &mut Timestamps) -> Result<()>) -> Result<()> {
         let (gpu, dispatches) = self.finish()?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        dispatches.iter().for_each(|dispatch| dispatch.encode(&mut pass));
+        let mut timestamps = Timestamps::new(&gpu);
+        timestamps.mark(None, |set, index| pass.write_timestamp(set, index));
+        for dispatch in &dispatches {
+            dispatch.encode(&mut pass);
+            timestamps.mark(Some(["kernel", dispatch.program.name]), |set, index| pass.write_timestamp(set, index));
+        }
         drop(pass);
-        then(&mut encoder)?;
+        then(&mut encoder, &mut timestamps)?;
+        timestamps.resolve(&mut encoder);
         gpu.submit(Some(encoder));
         gpu.check()
     }
@@ -145,7 +152,14 @@ impl Commands {
     }
 }
 
-fn draw(gpu: &Gpu, mut pass: wgpu::RenderPass, purpose: Purpose, draws: &[Draw]) -> Result<()> {
+fn draw(
+    gpu: &Gpu,
+    mut pass: wgpu::RenderPass,
+    purpose: Purpose,
+    draws: &[Draw],
+    timestamps: &mut Timestamps,
+) -> Result<()> {
+    timestamps.mark(Some(["draw", "start of a render pass"]), |set, index| pass.write_timestamp(set, index));
     for (shader, bindings, geometry) in draws {
         let (program, group) = prepare(gpu, shader, purpose, bindings)?;
         if let Pipeline::Render(pipeline) = &program.pipeline {
@@ -162,6 +176,7 @@ fn draw(gpu: &Gpu, mut pass: wgpu::RenderPass, purpose: Purpose, draws: &[Draw])
             }
             Geometry::Indirect(_, arguments, offset) => pass.draw_indexed_indirect(&arguments.raw, *offset),
         }
+        timestamps.mark(Some(["draw", shader]), |set, index| pass.write_timestamp(set, index));
     }
     Ok(())
 }

@@ -25,7 +25,8 @@ impl Gpu {
             return wanted;
         }
         let blocks = wanted / PROBE_BYTES;
-        let granted = if self.is_software() { probe_process(blocks) } else { self.probe_device(blocks) };
+        let probe = || if self.is_software() { probe_process(blocks) } else { self.probe_device(blocks) };
+        let granted = self.traced("memory", "probe", probe);
         if granted == blocks { wanted } else { granted * PROBE_BYTES }
     }
 

@@ -18,6 +18,7 @@ mod shaders;
 mod tests;
 mod throttle;
 mod timing;
+mod trace;
 mod transfer;
 mod water_kernel;
 
@@ -43,6 +44,7 @@ pub use water_kernel::WaterKernel;
 use crate::error::{Error, ErrorKind, Result};
 use adapter::{choose_adapter, instance};
 use counters::count;
+use trace::Trace;
 
 /// The samplers that any shader can bind, by their names in `shaders/gpu/samplers.wgsl`.
 const SAMPLERS: [&str; 3] = ["linear", "tiling", "shadow_sampler"];
@@ -74,6 +76,7 @@ struct Shared {
     pipeline_cache: OnceLock<wgpu::PipelineCache>,
     /// The first error that the driver reported. It stays `None` on a caller's own device.
     fault: Arc<Mutex<Option<Error>>>,
+    trace: Option<Arc<Trace>>,
 }
 
 /// Which limits and features to request of an adapter.
@@ -109,7 +112,7 @@ impl Gpu {
         if !lacking.is_empty() {
             return Err(Error::gpu(format!("the device needs wgpu's default limits: {}", lacking.join(", "))));
         }
-        Ok(Self::wrap(adapter.clone(), device.clone(), queue.clone()))
+        Ok(Self::wrap(adapter.clone(), device.clone(), queue.clone(), Trace::of_process()?))
     }
 
     /// A handle on the same device that reports the long tasks of its worlds: sampling a planet, the years of
@@ -181,6 +184,7 @@ impl Gpu {
         limits: DeviceLimits,
     ) -> Result<Self> {
         let adapter = choose_adapter(instance, name, surface)?;
+        let trace = Trace::of_process()?;
         let mut descriptor = wgpu::DeviceDescriptor::default();
         if limits == DeviceLimits::Extended {
             let offered = adapter.limits();
@@ -192,10 +196,13 @@ impl Gpu {
             descriptor.required_features =
                 adapter.features() & (wgpu::Features::TIMESTAMP_QUERY | wgpu::Features::PIPELINE_CACHE);
         }
+        if trace.is_some() {
+            descriptor.required_features |= adapter.features() & trace::FEATURES;
+        }
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|cause| Error::gpu(format!("cannot open {}: {cause}", adapter.get_info().name)))?;
 
-        let mut gpu = Self::wrap(adapter, device, queue);
+        let mut gpu = Self::wrap(adapter, device, queue, trace);
         if let Some(name) = std::env::var("LANDFORM_KERNEL").ok().filter(|name| !name.is_empty()) {
             gpu.water_kernel = name.parse().map_err(|cause| Error::new(format!("LANDFORM_KERNEL: {cause}")))?;
         }
@@ -216,7 +223,7 @@ impl Gpu {
     }
 
     /// Makes the samplers and the empty caches for an open device.
-    fn wrap(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue) -> Self {
+    fn wrap(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, trace: Option<Arc<Trace>>) -> Self {
         let samplers = SAMPLERS.map(|name| {
             let mode = if name == "tiling" { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
             device.create_sampler(&wgpu::SamplerDescriptor {
@@ -238,6 +245,7 @@ impl Gpu {
             prober: OnceLock::new(),
             pipeline_cache: OnceLock::new(),
             fault: Arc::default(),
+            trace,
         };
         Self { device, queue, adapter, shared: Arc::new(shared), progress: None, water_kernel: WaterKernel::Auto }
     }
@@ -286,7 +294,7 @@ impl Gpu {
     }
 
     fn submit(&self, commands: Option<wgpu::CommandEncoder>) -> wgpu::SubmissionIndex {
-        self.submit_finished(commands.map(wgpu::CommandEncoder::finish))
+        self.submit_finished(commands.map(|commands| self.traced("queue", "encode", || commands.finish())))
     }
 
     pub(crate) fn submit_finished(
@@ -295,7 +303,7 @@ impl Gpu {
     ) -> wgpu::SubmissionIndex {
         let mut count = lock(&self.shared.submitting);
         *count += 1;
-        self.queue.submit(commands)
+        self.traced("queue", "submit", || self.queue.submit(commands))
     }
 
     #[cfg(test)]
@@ -313,13 +321,14 @@ impl Gpu {
     pub(crate) fn wait(&self) -> Result<()> {
         count(|counters| counters.waits += 1);
         count(|counters| counters.round_trips += 1);
-        self.poll(wgpu::PollType::wait_indefinitely())
+        self.traced("wait", "until idle", || self.poll(wgpu::PollType::wait_indefinitely()))
     }
 
     /// Blocks until a submission is done. The caller has submitted more since, so that the GPU stays busy.
     fn wait_for(&self, submission: wgpu::SubmissionIndex) -> Result<()> {
         count(|counters| counters.waits += 1);
-        self.poll(wgpu::PollType::Wait { submission_index: Some(submission), timeout: None })
+        let until_done = wgpu::PollType::Wait { submission_index: Some(submission), timeout: None };
+        self.traced("wait", "with more queued", || self.poll(until_done))
     }
 
     fn poll(&self, how: wgpu::PollType) -> Result<()> {

@@ -137,7 +137,7 @@ impl Programs {
             return Ok(Arc::clone(program));
         }
         let source = variant.resolve(library)?;
-        let program = Arc::new(compile(gpu, &variant, &source)?);
+        let program = Arc::new(gpu.traced("compile", variant.shader, || compile(gpu, &variant, &source))?);
         self.compiled.fetch_add(1, Ordering::Relaxed);
         *entry = Some((Arc::clone(&program), source.text));
         Ok(program)

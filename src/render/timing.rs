@@ -23,6 +23,7 @@ impl Renderer {
         let quality = QualitySettings::live(world.settings().picture.quality, false);
         let camera = place_camera(world, &world.settings().camera, size)?;
         let shot = Shot { is_moving: plays, ..Shot::whole(size, camera, 0.0) };
+        let gpu = world.gpu().clone();
         let mut frame = || {
             let began = Instant::now();
             if plays {
@@ -36,7 +37,7 @@ impl Renderer {
         let began = Instant::now();
         let mut times = Vec::new();
         while times.len() < MIN_FRAMES || (times.len() < MAX_FRAMES && began.elapsed() < DURATION) {
-            times.push(frame()?);
+            times.push(gpu.traced("frame", if plays { "playing" } else { "paused" }, &mut frame)?);
         }
         times.sort_by(f64::total_cmp);
         Ok(times[times.len() / 2])

@@ -34,18 +34,19 @@ pub(super) fn run(gpu: &Gpu, kernels: &[WaterKernel], is_quick: bool, report: Re
     for (name, tables) in [("Water step", ""), ("Water and erosion step", "[erosion]")] {
         for kernel in kernels {
             let time = |side| time_step(&gpu.with_kernel(*kernel), side, tables);
-            on_growing_grids(&format!("{name} ({kernel})"), sides, MAX_MS, time, report)?;
+            on_growing_grids(gpu, &format!("{name} ({kernel})"), sides, MAX_MS, time, report)?;
         }
     }
-    on_growing_grids("Geological step", sides, MAX_MS, |side| time_geological_step(gpu, side), report)?;
+    on_growing_grids(gpu, "Geological step", sides, MAX_MS, |side| time_geological_step(gpu, side), report)?;
     // The first carving compiles the kernels.
     time_carving(gpu, 16)?;
-    on_growing_grids("Carving", sides, MAX_CARVING_MS, |side| time_carving(gpu, side), report)?;
+    on_growing_grids(gpu, "Carving", sides, MAX_CARVING_MS, |side| time_carving(gpu, side), report)?;
     time_frames(gpu, is_quick, report)
 }
 
 /// Reports `time` on each grid in turn, until the next would pass `max_ms` or has no room.
 fn on_growing_grids(
+    gpu: &Gpu,
     name: &str,
     sides: &[u32],
     max_ms: f64,
@@ -58,7 +59,7 @@ fn on_growing_grids(
         if ms_per_cell * cells > max_ms {
             break;
         }
-        let ms = match time(side) {
+        let ms = match gpu.traced("bench", &format!("{name}, {side}"), || time(side)) {
             Err(error) if error.kind() == ErrorKind::OutOfMemory && side > SIDES[0] => break,
             timed => timed?,
         };
@@ -132,8 +133,9 @@ fn time_frames(gpu: &Gpu, is_quick: bool, report: Report) -> Result<()> {
     let mut renderer = Renderer::new(gpu);
     for [width, height] in PICTURES.into_iter().take(if is_quick { 1 } else { PICTURES.len() }) {
         for (state, plays) in [("paused", false), ("playing", true)] {
-            let ms = renderer.time_frames(&mut world, width, height, plays)?;
-            report(Timing { name: format!("Frame of {width} × {height}, {quality}, {state}"), side, ms })?;
+            let name = format!("Frame of {width} × {height}, {quality}, {state}");
+            let ms = gpu.traced("bench", &name, || renderer.time_frames(&mut world, width, height, plays))?;
+            report(Timing { name, side, ms })?;
         }
     }
     Ok(())

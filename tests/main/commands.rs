@@ -217,3 +217,31 @@ fn the_bench_passes_its_checks_and_times_steps_carving_and_frames() {
         assert!(results.iter().any(|result| result["name"].as_str().unwrap().starts_with(work)), "{work}");
     }
 }
+
+#[test]
+fn a_trace_lists_each_kernel_that_ran_changes_no_result_and_replaces_no_file() {
+    let folder = Folder::new();
+    folder.run("terrain.cells = [16, 16]\nwater.rain = 500", "--steps 300");
+    let run = || {
+        let arguments = "run scene.toml --out traced --steps 300".split(' ');
+        landform().current_dir(folder.path("")).env("LANDFORM_TRACE", "trace.json").args(arguments).output().unwrap()
+    };
+    assert!(run().status.success());
+    assert!(folder.read("traced/water.tif") == folder.read("out/water.tif"));
+
+    let trace = String::from_utf8(folder.read("trace.json")).unwrap();
+    let events: Vec<serde_json::Value> =
+        serde_json::from_str(&format!("{}]", trace.trim_end_matches([',', '\n']))).unwrap();
+    let of_clock =
+        |category| events.iter().filter(move |event| event["name"] == "system/clock" && event["cat"] == category);
+    assert_eq!(of_clock("compile").count(), 1);
+    // Only some backends can write a timestamp inside a pass.
+    if cfg!(target_os = "linux") {
+        let starts: Vec<_> = of_clock("kernel").map(|event| event["ts"].as_f64().unwrap()).collect();
+        assert!(starts.len() >= 300 && starts.is_sorted() && starts[0] < starts[299], "{starts:?}");
+    }
+
+    let again = run();
+    assert!(again.status.code() == Some(1) && String::from_utf8_lossy(&again.stderr).contains("LANDFORM_TRACE"));
+    assert!(folder.read("trace.json") == trace.as_bytes());
+}

@@ -85,7 +85,7 @@ pub use export::{Engine, Export};
 pub use gpu::{Gpu, WaterKernel};
 pub use lsystem::LSystem;
 pub use raster::Raster;
-pub use render::{Camera, Film, Renderer, write_animated_png, write_png};
+pub use render::{Camera, Film, Renderer, write_animated_png, write_exr, write_png};
 pub use scene::Scene;
 pub use water::GaugeRecord;
 /// The version of wgpu that [`Gpu::from_device`] and [`LiveTextures`] use.

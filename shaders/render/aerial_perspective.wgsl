@@ -2,8 +2,8 @@
 //
 //     L_eye = L_surface·transmittance + inscatter
 
+#import render/hdr
 #import render/lighting
-#import render/tone_map
 #import surface/terrain_analysis
 
 // The light that a medium adds along a view ray, and the fraction of the surface's light that it passes.
@@ -94,7 +94,7 @@ fn aerial_perspective_at(position: vec3f, beam: vec3f) -> AerialPerspective {
     return aerial;
 }
 
-// Applies aerial perspective to a surface's radiance, and tone-maps the result.
-fn tone_map_through(aerial: AerialPerspective, radiance: vec3f) -> vec3f {
-    return tone_map(radiance * aerial.transmittance + aerial.inscatter);
+// Applies aerial perspective to a surface's radiance.
+fn seen_through(aerial: AerialPerspective, radiance: vec3f) -> vec3f {
+    return radiance * aerial.transmittance + aerial.inscatter;
 }

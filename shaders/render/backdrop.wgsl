@@ -67,5 +67,5 @@ fn fragment(in: FullscreenVertex) -> @location(0) vec4f {
     if HAS_SEA {
         radiance = mix(radiance, open_sea(view_dir, width), saturate(0.5 - view_dir.y / view.pixel_angle));
     }
-    return dithered(tone_map(radiance), in.clip.xy);
+    return object_texel(radiance);
 }

@@ -1,6 +1,7 @@
 // Bakes the ground's unlit albedo and terrain-type weights at the sample points of a game-engine export.
 
 #import fields/ground
+#import gpu/srgb
 #import render/cover
 #import render/cover_texel
 
@@ -49,13 +50,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         within.y,
     );
     let albedo = with_cover(bare, unpack_cover(cover), position, shape.yz, footprint).albedo;
-    // This is the sRGB transfer function.
-    let encoded = select(
-        1.055 * pow(max(albedo, vec3f(1e-6)), vec3f(1.0 / 2.4)) - 0.055,
-        12.92 * albedo,
-        albedo < vec3f(0.0031308),
-    );
-    textureStore(colors, id.xy, vec4f(encoded, 1.0));
+    textureStore(colors, id.xy, vec4f(linear_to_srgb(albedo), 1.0));
     let weights = weights_at(map_pos, footprint);
     textureStore(first_weights_out, id.xy, weights[0]);
     textureStore(middle_weights_out, id.xy, weights[1]);

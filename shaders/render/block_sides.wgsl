@@ -73,8 +73,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         vec3f(in.outward.x, 0.0, in.outward.y),
         Lighting(0.7 * beam, 1.0, 0.5 * beam + 0.4 * skylight.above),
     );
-    return dithered(
-        tone_map_through(aerial_perspective_at(vec3f(in.position.x, in.surface, in.position.z), beam), albedo * lit),
-        in.clip.xy,
-    );
+    let aerial = aerial_perspective_at(vec3f(in.position.x, in.surface, in.position.z), beam);
+    return object_texel(seen_through(aerial, albedo * lit));
 }

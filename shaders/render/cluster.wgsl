@@ -115,5 +115,5 @@ fn fragment(in: Varyings) -> SphereFragment {
     let lit = irradiance(normal, Lighting(direct, in.color.a, 0.15 * (direct + skylight.above)));
     let specular = 0.03 * specular_GGX(outward, normalize(position - view.eye), 0.3) * direct;
     let clip = project(position);
-    return SphereFragment(vec4f(tone_map(in.color.rgb * (lit + specular) + in.inscatter), 1.0), clip.z / clip.w);
+    return SphereFragment(object_texel(in.color.rgb * (lit + specular) + in.inscatter), clip.z / clip.w);
 }

@@ -1,5 +1,6 @@
 // The vertex stage of a fullscreen triangle, which gives each pixel its view direction.
 
+#import render/screen_triangle
 #import render/view
 
 struct FullscreenVertex {
@@ -9,7 +10,7 @@ struct FullscreenVertex {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> FullscreenVertex {
-    let corner = vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0;
+    let corner = screen_triangle_corner(index);
     let ndc = view.tile_centre + corner * view.tile_half_size;
     return FullscreenVertex(vec4f(corner, 0.0, 1.0), view.forward + ndc.x * view.right + ndc.y * view.up);
 }

@@ -15,7 +15,7 @@ override HAS_LAVA: bool = false;
 override IS_SUBMERGED: bool = false;
 // True when the eye is above the water and some plants grow under it.
 override HAS_UNDERWATER_PLANTS: bool = false;
-// True when an overlay or contours are drawn.
+// True when an overlay or contours are drawn. Rock is then not displaced.
 override IS_ANNOTATED: bool = false;
 
 // The constants of one view.
@@ -75,7 +75,16 @@ struct View {
     // Divides the water's absorption coefficients.
     water_clarity: f32,
     // The unit vector along which sand drifts.
-    @size(16) sand_drift: vec2f,
+    sand_drift: vec2f,
+    // Added to a pixel's position before it is dithered. It differs between the samples that are averaged over time.
+    dither_offset: vec2f,
+    // For the same purpose, a number from 0 to 1.
+    sample_phase: f32,
+    // Under 1, it sharpens the ground's textures to suit a picture that has several samples for each pixel.
+    footprint_scale: f32,
+    // In a map view, which is orthographic, the distance at which `right` and `up` reach the picture's edges. It is 0
+    // in perspective.
+    @size(8) map_distance: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -4,8 +4,8 @@
 //
 // where F is the Fresnel reflectance, d the light's path in metres down to the bed and back, a the absorption, s the
 // sediment load with its extinction k, C the colour of deep water and E the irradiance. Foam is blended over that.
-// Normals come from flow-mapped ripples and from wind waves, and do not displace the mesh. Reflections march the
-// heightfield, so they show terrain, tree lines and sky, but no single plant.
+// Normals come from flow-mapped ripples and from wind waves, and do not displace the mesh. Reflections here march
+// the heightfield, so they show terrain, tree lines and sky. `render/ground/water` adds the plants on the screen.
 
 #import render/flow
 #import render/heightfield
@@ -24,6 +24,8 @@ const SMALLEST_CLEAR_MAP = 120.0;
 // The refractive index of air over that of water.
 const AIR_TO_WATER_IOR = 1.0 / 1.333;
 const REFLECTION_STEPS = 32;
+// Refraction displaces the bed as if the water were at most this deep, in metres.
+const MAX_REFRACTION_DEPTH = 12.0;
 
 // The sky-view lookup table, with the clouds if there are any.
 @group(0) @binding(auto) var reflected_sky_lut: texture_2d<f32>;

@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use super::frame::cleared_depth;
 use super::program::{Pipeline, Program, Purpose, Variant};
+use super::render_pass::RenderPass;
 use super::trace::Timestamps;
-use super::{Bindings, Buffer, Frame, Gpu, Texture, count, lock, shaders};
+use super::{Bindings, Buffer, Geometry, Gpu, PassKind, Texture, count, lock, shaders};
 use crate::error::{Error, Result};
 
 pub(super) struct Dispatch {
@@ -33,29 +33,21 @@ impl Dispatch {
     }
 }
 
-/// What a draw is made of. Vertex shaders build everything from their indices.
-pub(crate) enum Geometry<'a> {
-    /// A count of vertices, and of instances.
-    Vertices(u32, u32),
-    /// A buffer of 16-bit indices, and a count of instances.
-    Indexed(&'a Buffer, u32),
-    /// A buffer of 16-bit indices, a buffer in which a kernel wrote the draw's arguments, and their offset in bytes.
-    Indirect(&'a Buffer, &'a Buffer, u64),
-}
-
 /// A shader, what it binds, and what it draws.
-pub(crate) type Draw<'a> = (&'static str, &'a Bindings, Geometry<'a>);
+pub(crate) type Draw<'a> = (&'static str, &'a Bindings, Geometry);
 
-/// Kernels that are recorded to run in order. The first error in recording any of them is returned on submission.
+/// Kernels and render passes that are recorded to run in order. The first error in recording them is returned on submission.
 pub(crate) struct Commands {
     pub(super) gpu: Gpu,
     dispatches: Vec<Dispatch>,
+    /// Each render pass, with the number of dispatches that come before it.
+    passes: Vec<(usize, RenderPass)>,
     first_error: Option<Error>,
 }
 
 impl Commands {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { gpu: gpu.clone(), dispatches: Vec::new(), first_error: None }
+        Self { gpu: gpu.clone(), dispatches: Vec::new(), passes: Vec::new(), first_error: None }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -84,62 +76,39 @@ impl Commands {
         }
     }
 
-    pub fn submit(self) -> Result<()> {
-        self.submit_with(|_, _| Ok(()))
+    /// Records a render pass of this `kind`, which draws each shader's geometry into `colors` and `depth`.
+    pub fn draw(&mut self, kind: PassKind, colors: &[&Texture], depth: Option<&Texture>, draws: &[Draw]) {
+        let prepared = |(shader, bindings, geometry): &Draw| {
+            prepare(&self.gpu, shader, Purpose::Draw(kind), bindings)
+                .map(|(program, group)| (program, group, geometry.clone()))
+        };
+        match draws.iter().map(prepared).collect() {
+            Ok(draws) => {
+                let colors = colors.iter().copied().cloned().collect();
+                self.passes.push((self.dispatches.len(), RenderPass { kind, colors, depth: depth.cloned(), draws }));
+            }
+            Err(error) => drop(self.first_error.get_or_insert(error)),
+        }
     }
 
-    /// Runs the kernels, then clears `frame` and draws each shader's geometry into it.
-    pub fn submit_and_draw(self, frame: &Frame, draws: &[Draw]) -> Result<()> {
-        let gpu = self.gpu.clone();
-        let purpose = Purpose::Picture { samples: frame.samples };
-        self.submit_with(|encoder, timestamps| draw(&gpu, frame.begin(encoder), purpose, draws, timestamps))
+    /// Submits all that has been recorded so far. More can be recorded afterward.
+    pub fn flush(&mut self) -> Result<()> {
+        let fresh = Self::new(&self.gpu);
+        std::mem::replace(self, fresh).submit()
     }
 
-    /// Runs the kernels, then blends each shader's geometry over the picture in `frame`.
-    pub fn submit_and_overlay(self, frame: &Frame, draws: &[Draw]) -> Result<()> {
-        let gpu = self.gpu.clone();
-        self.submit_with(|encoder, timestamps| {
-            let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-            let color = wgpu::RenderPassColorAttachment {
-                view: &frame.picture.view,
-                depth_slice: None,
-                resolve_target: None,
-                ops,
-            };
-            let pass = encoder.begin_render_pass(&wgpu::RenderPassDescriptor {
-                color_attachments: &[Some(color)],
-                ..Default::default()
-            });
-            draw(&gpu, pass, Purpose::Overlay, draws, timestamps)
-        })
-    }
-
-    /// Runs the kernels so far, and then clears `depth` and draws only into that, as for a shadow map. More kernels can
-    /// be recorded afterward.
-    pub fn submit_and_draw_depth(&mut self, depth: &Texture, draws: &[Draw]) -> Result<()> {
-        let gpu = self.gpu.clone();
-        std::mem::replace(self, Self::new(&gpu)).submit_with(|encoder, timestamps| {
-            let depth_stencil_attachment = Some(cleared_depth(depth));
-            let pass = encoder
-                .begin_render_pass(&wgpu::RenderPassDescriptor { depth_stencil_attachment, ..Default::default() });
-            draw(&gpu, pass, Purpose::Depth, draws, timestamps)
-        })
-    }
-
-    /// Submits the kernels, followed by whatever `then` encodes. They share one pass, because Metal limits the passes
-    /// in an encoder.
-    fn submit_with(self, then: impl FnOnce(&mut wgpu::CommandEncoder, &mut Timestamps) -> Result<()>) -> Result<()> {
+    pub fn submit(mut self) -> Result<()> {
+        let passes = std::mem::take(&mut self.passes);
         let (gpu, dispatches) = self.finish()?;
         let mut encoder = gpu.device.create_command_encoder(&Default::default());
-        let mut pass = encoder.begin_compute_pass(&Default::default());
         let mut timestamps = Timestamps::new(&gpu);
-        timestamps.mark(None, |set, index| pass.write_timestamp(set, index));
-        for dispatch in &dispatches {
-            dispatch.encode(&mut pass);
-            timestamps.mark(Some(["kernel", dispatch.program.name]), |set, index| pass.write_timestamp(set, index));
+        let mut encoded = 0;
+        for (preceding, pass) in &passes {
+            encode_kernels(&mut encoder, &dispatches[encoded..*preceding], &mut timestamps);
+            pass.encode(&mut encoder, &mut timestamps);
+            encoded = *preceding;
         }
-        drop(pass);
-        then(&mut encoder, &mut timestamps)?;
+        encode_kernels(&mut encoder, &dispatches[encoded..], &mut timestamps);
         timestamps.resolve(&mut encoder);
         gpu.submit(Some(encoder));
         gpu.check()
@@ -152,33 +121,17 @@ impl Commands {
     }
 }
 
-fn draw(
-    gpu: &Gpu,
-    mut pass: wgpu::RenderPass,
-    purpose: Purpose,
-    draws: &[Draw],
-    timestamps: &mut Timestamps,
-) -> Result<()> {
-    timestamps.mark(Some(["draw", "start of a render pass"]), |set, index| pass.write_timestamp(set, index));
-    for (shader, bindings, geometry) in draws {
-        let (program, group) = prepare(gpu, shader, purpose, bindings)?;
-        if let Pipeline::Render(pipeline) = &program.pipeline {
-            pass.set_pipeline(pipeline);
-        }
-        pass.set_bind_group(0, &group, &[]);
-        if let Geometry::Indexed(indices, _) | Geometry::Indirect(indices, ..) = geometry {
-            pass.set_index_buffer(indices.raw.slice(..), wgpu::IndexFormat::Uint16);
-        }
-        match geometry {
-            Geometry::Vertices(count, instances) => pass.draw(0..*count, 0..*instances),
-            Geometry::Indexed(indices, instances) => {
-                pass.draw_indexed(0..indices.raw.size() as u32 / 2, 0, 0..*instances)
-            }
-            Geometry::Indirect(_, arguments, offset) => pass.draw_indexed_indirect(&arguments.raw, *offset),
-        }
-        timestamps.mark(Some(["draw", shader]), |set, index| pass.write_timestamp(set, index));
+/// Encodes kernels in one compute pass, because Metal limits the passes in an encoder.
+fn encode_kernels(encoder: &mut wgpu::CommandEncoder, dispatches: &[Dispatch], timestamps: &mut Timestamps) {
+    if dispatches.is_empty() {
+        return;
     }
-    Ok(())
+    let mut pass = encoder.begin_compute_pass(&Default::default());
+    timestamps.mark(None, |set, index| pass.write_timestamp(set, index));
+    for dispatch in dispatches {
+        dispatch.encode(&mut pass);
+        timestamps.mark(Some(["kernel", dispatch.program.name]), |set, index| pass.write_timestamp(set, index));
+    }
 }
 
 /// The pipeline and the bind group for a shader with these bindings, each made if it is not in the cache.

@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 
 use super::program::{Purpose, Variant};
 use super::shaders::{self, EMBEDDED, Resolved};
-use super::{Bindings, Gpu};
+use super::{Bindings, Gpu, PassKind};
 use crate::error::Result;
 use crate::files;
 
@@ -33,7 +33,8 @@ impl Gpu {
     }
 
     /// Compiles the variant of a shader that these bindings select. They need not hold its resources.
-    pub(crate) fn precompile_draw(&self, shader: &'static str, purpose: Purpose, bindings: &Bindings) -> Result<()> {
+    pub(crate) fn precompile_draw(&self, shader: &'static str, kind: PassKind, bindings: &Bindings) -> Result<()> {
+        let purpose = Purpose::Draw(kind);
         let variant = Variant { shader, flags: bindings.flags.clone(), generated: bindings.generated.clone(), purpose };
         self.shared.programs.get(self, variant, &shaders::source).map(drop)
     }

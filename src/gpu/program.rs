@@ -8,12 +8,8 @@ use std::sync::{Arc, Mutex};
 
 use super::resources::Identity;
 use super::shaders::{Library, Resolved};
-use super::{Gpu, lock};
+use super::{Gpu, PassKind, lock};
 use crate::error::{Error, Result, bail};
-
-/// The format of pictures. They hold sRGB-encoded values, as egui and PNG expect.
-pub(crate) const COLOR_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
-pub(crate) const DEPTH_FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Depth32Float;
 
 /// The most pipelines with generated code that are kept. Typing the expression of a surface rule compiles one at every
 /// keystroke, and each holds megabytes in the driver.
@@ -40,14 +36,9 @@ pub(super) struct Variant {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(crate) enum Purpose {
+pub(super) enum Purpose {
     Kernel,
-    Picture {
-        samples: u32,
-    },
-    Depth,
-    /// Blends premultiplied colours over a finished picture.
-    Overlay,
+    Draw(PassKind),
 }
 
 impl Variant {
@@ -207,8 +198,8 @@ fn compile(gpu: &Gpu, variant: &Variant, source: &Resolved) -> Result<Program> {
             let pipeline = device.create_compute_pipeline(&descriptor);
             (pipeline.get_bind_group_layout(0), Pipeline::Compute(pipeline))
         }
-        purpose => {
-            let pipeline = render_pipeline(device, label, &module, compilation_options, purpose, cache);
+        Purpose::Draw(kind) => {
+            let pipeline = render_pipeline(device, label, &module, compilation_options, kind, cache);
             (pipeline.get_bind_group_layout(0), Pipeline::Render(pipeline))
         }
     };
@@ -226,37 +217,24 @@ fn compile(gpu: &Gpu, variant: &Variant, source: &Resolved) -> Result<Program> {
     })
 }
 
-/// Triangles with no vertex buffers, in reversed depth: 1 is near and 0 is the sky.
+/// Triangles with no vertex buffers.
 fn render_pipeline(
     device: &wgpu::Device,
     label: wgpu::Label,
     module: &wgpu::ShaderModule,
     options: wgpu::PipelineCompilationOptions,
-    purpose: Purpose,
+    kind: PassKind,
     cache: Option<&wgpu::PipelineCache>,
 ) -> wgpu::RenderPipeline {
-    let (samples, targets): (_, &[_]) = match purpose {
-        Purpose::Picture { samples } => (samples, &[Some(COLOR_FORMAT.into())]),
-        Purpose::Overlay => {
-            let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-            (1, &[Some(wgpu::ColorTargetState { blend, ..COLOR_FORMAT.into() })])
-        }
-        _ => (1, &[]),
-    };
+    let targets = &kind.color_states();
     device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label,
         layout: None,
         vertex: wgpu::VertexState { module, entry_point: None, compilation_options: options.clone(), buffers: &[] },
         fragment: Some(wgpu::FragmentState { module, entry_point: None, compilation_options: options, targets }),
         primitive: wgpu::PrimitiveState::default(),
-        depth_stencil: (purpose != Purpose::Overlay).then_some(wgpu::DepthStencilState {
-            format: DEPTH_FORMAT,
-            depth_write_enabled: Some(true),
-            depth_compare: Some(wgpu::CompareFunction::GreaterEqual),
-            stencil: Default::default(),
-            bias: Default::default(),
-        }),
-        multisample: wgpu::MultisampleState { count: samples, ..Default::default() },
+        depth_stencil: kind.depth_state(),
+        multisample: Default::default(),
         multiview_mask: None,
         cache,
     })

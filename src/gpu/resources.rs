@@ -36,16 +36,26 @@ impl Texture {
             | TextureUsages::STORAGE_BINDING
             | TextureUsages::COPY_SRC
             | TextureUsages::COPY_DST;
-        Self::create(gpu, label, size, format, [levels, 1], layers, usage)
+        Self::create(gpu, label, size, format, levels, layers, usage)
     }
 
-    /// A texture to draw into.
-    pub fn attachment(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat, samples: u32) -> Self {
-        let mut usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        if samples == 1 && format.has_color_aspect() {
-            usage |= TextureUsages::COPY_SRC;
-        }
-        Self::create(gpu, label, size, format, [1, samples], None, usage)
+    /// A texture to draw into, which shaders can then read.
+    pub fn attachment(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
+        Self::create(
+            gpu,
+            label,
+            size,
+            format,
+            1,
+            None,
+            TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING,
+        )
+    }
+
+    /// An attachment that kernels can write as well.
+    pub fn storage_attachment(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
+        let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING | TextureUsages::STORAGE_BINDING;
+        Self::create(gpu, label, size, format, 1, None, usage)
     }
 
     /// A zeroed 3-D texture of `Rgba8Unorm` that kernels read and write.
@@ -66,7 +76,7 @@ impl Texture {
     /// An array of square depth textures, such as shadow cascades, to draw into a layer at a time and then to sample.
     pub fn depth_array(gpu: &Gpu, label: &str, side: u32, layers: u32) -> Self {
         let usage = TextureUsages::RENDER_ATTACHMENT | TextureUsages::TEXTURE_BINDING;
-        Self::create(gpu, label, [side; 2], DEPTH_FORMAT, [1, 1], Some(layers), usage)
+        Self::create(gpu, label, [side; 2], DEPTH_FORMAT, 1, Some(layers), usage)
     }
 
     fn create(
@@ -74,7 +84,7 @@ impl Texture {
         label: &str,
         size: [u32; 2],
         format: TextureFormat,
-        [levels, samples]: [u32; 2],
+        levels: u32,
         layers: Option<u32>,
         usage: TextureUsages,
     ) -> Self {
@@ -82,7 +92,7 @@ impl Texture {
             label: Some(label),
             size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: layers.unwrap_or(1) },
             mip_level_count: levels,
-            sample_count: samples,
+            sample_count: 1,
             dimension: wgpu::TextureDimension::D2,
             format,
             usage,

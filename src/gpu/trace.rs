@@ -109,7 +109,8 @@ impl<'a> Timestamps<'a> {
     /// Ends the submission with a download of the timestamps, which enter the trace when they arrive.
     pub fn resolve(self, encoder: &mut wgpu::CommandEncoder) {
         use wgpu::BufferUsages as Usages;
-        let Self { gpu, trace: Some(trace), sets, work } = self else { return };
+        let Self { gpu, trace, sets, work } = self;
+        let Some(trace) = trace.filter(|_| !work.is_empty()) else { return };
         let size = u64::from(wgpu::QUERY_SIZE) * work.len() as u64;
         let [resolved, staging] =
             [Usages::QUERY_RESOLVE | Usages::COPY_SRC, Usages::MAP_READ | Usages::COPY_DST].map(|usage| {

@@ -22,6 +22,8 @@ pub(super) struct Appearance {
     /// Whether clouds and particles are drawn. They are not on a map or over an overlay, which they would hide.
     pub shows_weather: bool,
     pub is_submerged: bool,
+    /// Whether water is drawn on the ground, which it is not when the eye is under it.
+    pub shows_water: bool,
     /// Whether the eye is above the water while some plants live under it.
     pub has_underwater_plants: bool,
     /// What is drawn around the map. It is never `Auto`. A `Block` shows the map's cut sides, and a `Horizon` continues
@@ -87,6 +89,7 @@ impl Appearance {
             daylight: Daylight { overcast: overcast as f32, ..clear },
             shows_weather,
             is_submerged,
+            shows_water: settings.water().is_some() && !is_submerged,
             has_underwater_plants,
             sky,
             rules,
@@ -96,6 +99,11 @@ impl Appearance {
             floor_height: if surround == Surround::Sea { sea } else { low - 0.04 * terrain.width() },
             contour_interval: if picture.contours { interval } else { 0.0 },
         })
+    }
+
+    /// Whether the ground has an overlay or contours.
+    pub fn is_annotated(&self) -> bool {
+        self.legend.is_some() || self.contour_interval > 0.0
     }
 }
 

@@ -7,6 +7,7 @@
 use wgpu::TextureFormat::Rgba16Float;
 
 use super::daylight::Daylight;
+use super::view::View;
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture};
 
 /// The slices of distance in the aerial perspective LUT. It must match `shaders/render/sky/lookup.wgsl`.
@@ -20,6 +21,8 @@ pub(super) struct Atmosphere {
     aerial_perspective: Texture,
     skylight: Buffer,
     computed_for: Option<Daylight>,
+    /// The kilometres over the lowest ground from which the aerial perspective was computed.
+    eye_altitude: Option<f32>,
 }
 
 impl Atmosphere {
@@ -33,6 +36,7 @@ impl Atmosphere {
             aerial_perspective: table([48, 32 * SLICES]),
             skylight: Buffer::zeroed(gpu, "skylight", size_of::<[[f32; 4]; 3]>()),
             computed_for: None,
+            eye_altitude: None,
         }
     }
 
@@ -68,18 +72,21 @@ impl Atmosphere {
         last
     }
 
-    /// Updates the aerial perspective, and every other LUT that is out of date. `globals` must bind the LUTs, the view
-    /// and `daylight`.
-    pub fn refresh(&mut self, commands: &mut Commands, globals: &Bindings, daylight: &Daylight) {
+    /// Updates every LUT that is out of date. `globals` must bind the LUTs, `view` and `daylight`.
+    pub fn refresh(&mut self, commands: &mut Commands, globals: &Bindings, daylight: &Daylight, view: &View) {
         let writing_to = |table: &Texture| globals.clone().texture("output_lut", table);
         let last = self.refresh_medium_luts(commands, globals, daylight);
         // The exposure's `gain` is applied in tone mapping, so a change in that alone needs no new sky.
-        if last.is_none_or(|last| Daylight { gain: daylight.gain, ..last } != *daylight) {
+        let is_new_sky = last.is_none_or(|last| Daylight { gain: daylight.gain, ..last } != *daylight);
+        if is_new_sky {
             commands.run("render/sky/sky_view_lut", self.sky_view.size(), &writing_to(&self.sky_view));
             commands.run("render/sky/irradiance", [1, 1], globals);
         }
-        let [columns, rows] = self.aerial_perspective.size();
-        commands.run("render/sky/aerial_lut", [columns, rows / SLICES], &writing_to(&self.aerial_perspective));
+        let eye_altitude = (view.eye[1] - view.min_height) * view.air_km_per_metre;
+        if self.eye_altitude.replace(eye_altitude) != Some(eye_altitude) || is_new_sky {
+            let [columns, rows] = self.aerial_perspective.size();
+            commands.run("render/sky/aerial_lut", [columns, rows / SLICES], &writing_to(&self.aerial_perspective));
+        }
     }
 }
 

@@ -202,11 +202,11 @@ impl CloudLayer {
             base: base as f32,
             thickness: thickness as f32,
             extinction: (EXTINCTION * settings.opacity * opacity) as f32,
-            haze: 0.1 * view.air_km_per_metre * (settings.shafts * opacity) as f32,
+            haze: 0.04 * view.air_km_per_metre * (settings.shafts * opacity) as f32,
             noise_size: tile as f32,
             stretch: stretch as f32,
             // Heavier rain has larger drops, so its extinction grows less than in proportion to its rate.
-            rain_extinction: (6e-5 * settings.rain.powf(0.63)) as f32,
+            rain_extinction: (2.5e-5 * settings.rain.powf(0.63)) as f32,
             step_scale,
             // Seen from above, clouds beyond the map's edges would hide a map that is drawn as a cut block.
             outside_fade: if appearance.surround == Surround::Block {

@@ -1,9 +1,9 @@
 //! Draws a world. The window and the `render` command share all of it. docs/picture.md describes the models.
 //!
-//! A picture is drawn in this order: the atmosphere's lookup tables, the clouds' optical depths, the maps of fire,
-//! ice and lava, the canopy map and the maps derived from the fields; the plants' shadows and culling; the opaque pass (cluster,
-//! block sides, plants, ground with its water, backdrop); and the transparent pass (clouds, lightning, particles).
+//! `Renderer::draw_land` lists the passes that give a frame its radiance. Tone mapping and anti-aliasing follow, as
+//! `live` arranges them for the window and `still` for a file.
 
+mod antialiasing;
 mod appearance;
 mod atmosphere;
 mod bake;
@@ -13,10 +13,14 @@ mod cluster;
 mod cover;
 mod daylight;
 mod film;
+mod frame;
+mod ground;
 mod legend;
 mod lightning;
+mod live;
 mod map_updates;
 mod maps;
+mod objects;
 mod orbit;
 mod orbit_camera;
 mod palette;
@@ -33,6 +37,7 @@ mod still;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod tone_mapping;
 mod vegetation;
 mod view;
 mod viewpoint;
@@ -40,30 +45,35 @@ mod warm_up;
 
 pub(crate) use bake::{Baked, Baker};
 pub(crate) use camera::ViewCamera;
-pub use film::{Film, write_animated_png, write_png};
+pub use film::{Film, write_animated_png, write_exr, write_png};
 pub(crate) use legend::Legend;
 pub(crate) use quality::QualitySettings;
 pub(crate) use view::Shot;
 pub use viewpoint::Camera;
 
 use crate::error::{Result, bail};
-use crate::gpu::{Bindings, Buffer, Commands, Frame, Geometry, Gpu, Texture};
+use crate::gpu::{Bindings, Buffer, Commands, Geometry, Gpu, Texture};
 use crate::scene::Surround;
 use crate::world::World;
+use antialiasing::Output;
 use appearance::Appearance;
 use atmosphere::Atmosphere;
 use clouds::CloudRenderer;
 use cover::CoverMaps;
+use frame::{Frame, TRANSPARENT_PASS, reuse_or};
+use ground::GroundPasses;
 use lightning::Bolts;
 use map_updates::UpdateBudget;
 use maps::{MapInputs, Maps};
+use objects::Objects;
 use orbit::PlanetRenderer;
 use palette::Palette;
 use particles::Particles;
-use patches::{PatchSelection, QUADS};
+use patches::GroundMesh;
 use patterns::Patterns;
 use quads::Quads;
 use quality::Lags;
+use tone_mapping::{Look, ToneMapping};
 use vegetation::Vegetation;
 use view::View;
 use warm_up::Requirements;
@@ -76,12 +86,33 @@ pub struct Renderer {
     gpu: Gpu,
     /// The cached resources. A picture that fails leaves `None`, as they may be half updated.
     resources: Option<RenderResources>,
+    targets: Targets,
     planet_renderer: Option<PlanetRenderer>,
     /// The triangle indices of one patch of the ground.
     indices: Buffer,
     quads: Quads,
     /// What it was last prepared for.
     prepared: Option<Requirements>,
+}
+
+/// The GPU resources whose sizes depend on the picture's. Each is made when it is first needed.
+#[derive(Default)]
+struct Targets {
+    frame: Option<Frame>,
+    ground: Option<GroundPasses>,
+    tone_mapping: Option<ToneMapping>,
+    output: Option<Output>,
+}
+
+/// A frame whose radiance has been recorded.
+struct Drawn {
+    frame: Frame,
+    /// Binds the frame's radiance and depth, and all that they were drawn from.
+    globals: Bindings,
+    /// Whether it is to get an overlay, contours or a brush's circle.
+    is_annotated: bool,
+    /// The scene's exposure compensation, as a factor on the radiance.
+    gain: f32,
 }
 
 /// The GPU resources whose sizes depend on the quality settings.
@@ -95,7 +126,6 @@ struct RenderResources {
     particles: Particles,
     lightning: Bolts,
     maps: Option<Maps>,
-    frame: Option<Frame>,
 }
 
 impl Renderer {
@@ -108,6 +138,7 @@ impl Renderer {
         Self {
             gpu: gpu.clone(),
             resources: None,
+            targets: Targets::default(),
             planet_renderer: None,
             indices,
             quads: Quads::new(gpu),
@@ -115,78 +146,93 @@ impl Renderer {
         }
     }
 
-    /// Submits the passes of one picture, and returns its texture without waiting for the GPU.
-    pub(crate) fn draw(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<&Texture> {
+    /// Records the passes that draw a shot's radiance and depth. Some may be submitted at once.
+    fn draw_radiance(
+        &mut self,
+        commands: &mut Commands,
+        world: &World,
+        shot: &Shot,
+        quality: QualitySettings,
+    ) -> Result<Drawn> {
         if !self.gpu.is(world.gpu()) {
             bail!("this world is on another `Gpu` than the renderer");
         }
-        if let Some(planet) = world.planet() {
-            return self
-                .planet_renderer
-                .get_or_insert_with(|| PlanetRenderer::new(&self.gpu))
-                .draw(world, planet, shot);
+        if self.targets.frame.take_if(|frame| frame.size() != shot.tile_size).is_some() {
+            self.targets.ground = None;
         }
-        let gpu = &self.gpu;
+        let frame = self.targets.frame.get_or_insert_with(|| Frame::new(&self.gpu, shot.tile_size)).clone();
+        let globals = Bindings::new().texture("radiance", &frame.radiance).texture("depths", &frame.depth);
+        let Some(planet) = world.planet() else {
+            return self.draw_land(commands, frame, &globals, world, shot, quality);
+        };
+        let renderer = self.planet_renderer.get_or_insert_with(|| PlanetRenderer::new(&self.gpu));
+        let (drawn_from, daylight) = renderer.draw(commands, &frame, world, planet, shot)?;
+        Ok(Drawn { frame, globals: drawn_from.and(&globals), is_annotated: false, gain: daylight.gain })
+    }
+
+    /// The passes of a frame on land, in order. `targets` binds the frame.
+    fn draw_land(
+        &mut self,
+        commands: &mut Commands,
+        frame: Frame,
+        targets: &Bindings,
+        world: &World,
+        shot: &Shot,
+        quality: QualitySettings,
+    ) -> Result<Drawn> {
         let appearance = Appearance::new(world, Some(&shot.camera))?;
         let view = View::new(world, &appearance, shot);
-        let mut commands = Commands::new(gpu);
-        let mut resources = match self.resources.take() {
-            Some(resources) => resources.at_quality(gpu, &mut commands, quality),
-            None => RenderResources::new(gpu, &mut commands, quality),
-        };
-        let globals = resources.prepare(&mut commands, world, &appearance, &view, shot)?;
-        let (globals, visible_plants) =
-            resources.vegetation.cull(&mut commands, globals, world, &appearance, &view, &shot.camera)?;
+        let mut resources = RenderResources::at_quality(self.resources.take(), commands, quality);
+        let ground = self.targets.ground.get_or_insert_with(|| GroundPasses::new(&self.gpu, &frame));
+
+        // Lookup tables and derived maps; then the plants' shadow maps and draw lists.
+        let globals = ground.bind(resources.prepare(commands, world, &appearance, &view, shot)?.and(targets));
+        let (globals, plants) =
+            resources.vegetation.cull(commands, globals, world, &appearance, &view, &shot.camera)?;
+        let mesh = GroundMesh::select(world, &appearance, &view, shot, quality, &globals);
+
+        ground.draw_depth(commands, &mesh.patches, Geometry::Indexed(self.indices.clone(), mesh.patch_count));
+        let objects = Objects { plants, mesh: &mesh, cluster: cluster::bind(&globals, world, shot.growth) };
+        objects.draw(commands, &frame, &globals, &appearance, &self.quads);
+        ground.classify(commands, &globals);
+        ground.fill_gbuffer(commands, &globals);
+        ground.light(commands, &globals);
+        if appearance.shows_water {
+            ground.shade_water(commands, &globals);
+        }
+        ground.composite(commands, &globals);
+        resources.draw_transparent(commands, &frame, &globals, &self.quads, world, &appearance, shot)?;
+
         if shot.is_warm_up {
-            warm_up::precompile_occasional_draws(gpu, &globals, quality)?;
+            warm_up::precompile_occasional_draws(&self.gpu, &globals)?;
             resources.lightning.grow_ahead(world)?;
         }
+        self.resources = Some(resources);
+        let is_annotated = appearance.is_annotated() || shot.brush.is_some() || shot.is_warm_up;
+        Ok(Drawn { frame, globals, is_annotated, gain: appearance.daylight.gain })
+    }
 
-        let grid = world.grid();
-        let has_horizon = appearance.surround == Surround::Horizon;
-        let quad_angle = quality.quad_pixels * view.pixel_angle * shot.camera.map_zoom();
-        let patches = PatchSelection::new(world.terrain(), &view, quad_angle, has_horizon).patches();
-        let border: Vec<_> =
-            patches.iter().copied().filter(|patch| !has_horizon && patch.touches_border(grid)).collect();
-        let [ground, sides] =
-            [&patches, &border].map(|list| globals.clone().buffer("patches", &Buffer::structs(gpu, "patches", list)));
+    /// Takes the bloom and the exposure from a frame of the whole picture. `rate` is as for `ToneMapping::meter`.
+    fn meter(&mut self, commands: &mut Commands, drawn: &Drawn, shot: &Shot, look: Look, rate: f32) {
+        self.tone_mapping(shot).meter(commands, &drawn.frame.radiance, look, rate);
+    }
 
-        let backdrop = globals.clone().flag("HAS_STARS", appearance.daylight.night > 0.0);
-        let cluster = cluster::bind(&globals, world, shot.growth);
-        let mut draws = Vec::from_iter(
-            cluster.iter().map(|(bindings, count)| ("render/cluster", bindings, self.quads.at_least(*count))),
-        );
-        // Each patch on the border has four sides of `QUADS` quads, with six vertices to a quad.
-        if !border.is_empty() {
-            draws.push(("render/block_sides", &sides, Geometry::Vertices(4 * QUADS * 6, border.len() as u32)));
-        }
-        draws.extend(visible_plants.iter().flat_map(vegetation::VisiblePlants::draws));
-        draws.push(("render/ground", &ground, Geometry::Indexed(&self.indices, patches.len() as u32)));
-        draws.push((
-            if appearance.is_submerged { "render/underwater/surface" } else { "render/backdrop" },
-            &backdrop,
-            Geometry::Vertices(3, 1),
-        ));
+    /// Tone-maps and annotates a frame, and returns its linear display colours.
+    fn tone_map(&mut self, commands: &mut Commands, drawn: &Drawn, shot: &Shot, look: Look) -> Texture {
+        self.tone_mapping(shot).apply(commands, &drawn.globals, &drawn.frame, shot, look);
+        let ground = self.targets.ground.as_ref().filter(|_| drawn.is_annotated);
+        ground.map_or(&drawn.frame.display, |ground| ground.annotate(commands, &drawn.globals)).clone()
+    }
 
-        let cached = resources.frame.take().filter(|frame| frame.picture.size() == shot.tile_size);
-        let mut frame = cached.unwrap_or_else(|| Frame::new(gpu, shot.tile_size, quality.samples));
-        commands.submit_and_draw(&frame, &draws)?;
-        if appearance.is_submerged {
-            let mut commands = Commands::new(gpu);
-            let globals = globals.texture("depths", frame.copy_depth(&mut commands));
-            commands.submit_and_overlay(
-                &frame,
-                &[("render/underwater/light_shafts", &globals, Geometry::Vertices(3, 1))],
-            )?;
-        } else if appearance.shows_weather {
-            resources.draw_transparent(&mut frame, globals, &self.quads, world, shot)?;
-        }
-        Ok(&self.resources.insert(resources).frame.insert(frame).picture)
+    fn tone_mapping(&mut self, shot: &Shot) -> &mut ToneMapping {
+        let aspect = shot.camera.aspect;
+        reuse_or(&mut self.targets.tone_mapping, |held| held.suits(aspect), || ToneMapping::new(&self.gpu, aspect))
     }
 }
 
 impl RenderResources {
-    fn new(gpu: &Gpu, commands: &mut Commands, quality: QualitySettings) -> Self {
+    fn new(commands: &mut Commands, quality: QualitySettings) -> Self {
+        let gpu = &commands.gpu().clone();
         Self {
             quality,
             atmosphere: Atmosphere::new(gpu),
@@ -197,42 +243,57 @@ impl RenderResources {
             particles: Particles::new(quality.particle_lattice),
             lightning: Bolts::default(),
             maps: None,
-            frame: None,
         }
     }
 
-    /// These resources, or new ones if the quality differs. What does not depend on the quality is kept.
-    fn at_quality(self, gpu: &Gpu, commands: &mut Commands, quality: QualitySettings) -> Self {
-        if quality == self.quality {
-            return self;
+    /// The `last` resources, or new ones if the quality differs. What does not depend on the quality is kept.
+    fn at_quality(last: Option<Self>, commands: &mut Commands, quality: QualitySettings) -> Self {
+        match last {
+            None => Self::new(commands, quality),
+            Some(last) if last.quality == quality => last,
+            Some(last) => {
+                let fresh = Self::new(commands, quality);
+                Self {
+                    vegetation: fresh.vegetation.with_plants_of(last.vegetation),
+                    lightning: last.lightning,
+                    ..fresh
+                }
+            }
         }
-        let fresh = Self::new(gpu, commands, quality);
-        Self { vegetation: fresh.vegetation.with_plants_of(self.vegetation), lightning: self.lightning, ..fresh }
     }
 
-    /// Draws everything transparent: the clouds, and then the lightning and the particles.
+    /// Blends what is transparent over the frame: light shafts under water, or else clouds, lightning and particles.
+    #[expect(clippy::too_many_arguments)]
     fn draw_transparent(
         &mut self,
-        frame: &mut Frame,
-        globals: Bindings,
+        commands: &mut Commands,
+        frame: &Frame,
+        globals: &Bindings,
         all_quads: &Quads,
         world: &World,
+        appearance: &Appearance,
         shot: &Shot,
     ) -> Result<()> {
-        let systems = self.particles.systems(world, self.quality.is_detailed);
-        let flashes = self.lightning.visible(world)?;
-        if systems.is_empty() && flashes.is_empty() && world.clouds().is_none() {
+        if appearance.is_submerged {
+            let shafts = ("render/underwater/light_shafts", globals, Geometry::FULLSCREEN);
+            commands.draw(TRANSPARENT_PASS, &[&frame.radiance], None, &[shafts]);
+        }
+        if appearance.is_submerged || !appearance.shows_weather {
             return Ok(());
         }
-        let mut commands = Commands::new(world.gpu());
-        let globals =
-            self.particles.bind(globals.texture("depths", frame.copy_depth(&mut commands)), world, &shot.camera);
-        let marched = self.clouds.march(&mut commands, &globals, shot.tile_size, shot.supersampling);
-        let clouds = marched.iter().map(|marched| ("render/clouds/composite", marched, Geometry::Vertices(3, 1)));
+        let systems = self.particles.systems(world, self.quality.is_detailed);
+        let flashes = self.lightning.visible(world)?;
+        let globals = self.particles.bind(globals.clone(), world, &shot.camera);
+        let marched = self.clouds.march(commands, &globals, shot.tile_size, shot.supersampling);
+        let clouds = marched.iter().map(|marched| ("render/clouds/composite", marched, Geometry::FULLSCREEN));
         let particles = systems.into_iter().map(|(shader, quads)| (shader, &globals, all_quads.at_least(quads)));
         let flashes: Vec<_> = flashes.iter().map(|(bolt, quads)| (globals.clone().and(bolt), *quads)).collect();
         let bolts = flashes.iter().map(|(bolt, quads)| ("render/particles/bolt", bolt, all_quads.at_least(*quads)));
-        commands.submit_and_overlay(frame, &clouds.chain(bolts).chain(particles).collect::<Vec<_>>())
+        let draws: Vec<_> = clouds.chain(bolts).chain(particles).collect();
+        if !draws.is_empty() {
+            commands.draw(TRANSPARENT_PASS, &[&frame.radiance], None, &draws);
+        }
+        Ok(())
     }
 
     /// Updates the lookup tables and the derived maps, and returns everything that a draw can bind.
@@ -248,17 +309,17 @@ impl RenderResources {
         let budget = UpdateBudget { lags, focus: shot.camera.focus(world) };
         let globals = (self.patterns.bind(self.atmosphere.bind(world.bindings())))
             .flag("IS_DETAILED", self.quality.is_detailed)
-            .flag("HAS_WATER", world.settings().water().is_some() && !appearance.is_submerged)
+            .flag("HAS_WATER", appearance.shows_water)
             .flag("IS_SUBMERGED", appearance.is_submerged)
             .flag("HAS_UNDERWATER_PLANTS", appearance.has_underwater_plants)
             .flag("HAS_HORIZON", appearance.surround == Surround::Horizon)
             .flag("HAS_SEA", appearance.surround == Surround::Sea)
-            .flag("IS_ANNOTATED", appearance.legend.is_some() || appearance.contour_interval > 0.0)
+            .flag("IS_ANNOTATED", appearance.is_annotated())
             .flag("HAS_PLANTS", appearance.vegetation.is_some())
             .constants("view", view)
             .constants("daylight", &appearance.daylight)
             .constants("palette", &Palette::new(&appearance.rules.settings.ranked(), appearance.vegetation.is_some()));
-        self.atmosphere.refresh(commands, &globals, &appearance.daylight);
+        self.atmosphere.refresh(commands, &globals, &appearance.daylight, view);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
         let globals = self.cover.refresh(commands, globals, world, budget);
         let globals = self.vegetation.refresh(commands, globals, world, appearance, shot)?;

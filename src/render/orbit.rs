@@ -6,9 +6,10 @@ use wgpu::TextureFormat::Rgba32Float;
 use super::Shot;
 use super::atmosphere::Atmosphere;
 use super::daylight::Daylight;
+use super::frame::{Frame, OBJECT_PASS, reuse_or};
 use super::view::View;
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Frame, Geometry, Gpu, Texture, shader_struct};
+use crate::gpu::{Bindings, Buffer, Commands, DepthUse, Geometry, Gpu, PassKind, Texture, shader_struct};
 use crate::planet::{Planet, frame_at};
 use crate::scene::SkySettings;
 use crate::world::World;
@@ -26,17 +27,25 @@ shader_struct!("render/orbit/frame", Orbit);
 /// The GPU resources that draw a planet.
 pub(super) struct PlanetRenderer {
     atmosphere: Atmosphere,
-    /// The picture's frame, and the G-buffer that `render/orbit/gbuffer` fills for it.
-    targets: Option<(Frame, Texture)>,
+    /// What `render/orbit/gbuffer` fills. It has a margin of one pixel, for central differences.
+    gbuffer: Option<Texture>,
 }
 
 impl PlanetRenderer {
     pub fn new(gpu: &Gpu) -> Self {
-        Self { atmosphere: Atmosphere::new(gpu), targets: None }
+        Self { atmosphere: Atmosphere::new(gpu), gbuffer: None }
     }
 
-    /// Fills the G-buffer in bands of rows, one submission each to keep them short, and then shades it.
-    pub fn draw(&mut self, world: &World, planet: &Planet, shot: &Shot) -> Result<&Texture> {
+    /// Fills the G-buffer in bands of rows, one submission each to keep them short, and then shades it into `frame`.
+    /// Returns all that it was drawn from, and its daylight.
+    pub fn draw(
+        &mut self,
+        commands: &mut Commands,
+        frame: &Frame,
+        world: &World,
+        planet: &Planet,
+        shot: &Shot,
+    ) -> Result<(Bindings, Daylight)> {
         let gpu = world.gpu();
         let settings = &planet.settings;
         let size = shot.tile_size;
@@ -53,24 +62,31 @@ impl PlanetRenderer {
             thickness_scale: THICKNESS_SCALE,
             cloud_height: CLOUD_HEIGHT,
         };
-        let cached = self.targets.take().filter(|(frame, _)| frame.picture.size() == size);
-        // The frame has one sample a pixel, and the G-buffer has a margin of one pixel for central differences.
-        let make = || (Frame::new(gpu, size, 1), Texture::new(gpu, "gbuffer", size.map(|side| side + 2), Rgba32Float));
-        let (frame, gbuffer) = self.targets.insert(cached.unwrap_or_else(make));
+        let padded = size.map(|side| side + 2);
+        let gbuffer = reuse_or(
+            &mut self.gbuffer,
+            |held| held.size() == padded,
+            || Texture::new(gpu, "gbuffer", padded, Rgba32Float),
+        );
         let globals = (planet.bind(self.atmosphere.bind(Bindings::new())).texture("gbuffer", gbuffer))
             .buffer("orbit", &Buffer::structs(gpu, "orbit", &[orbit]))
             .constants("view", &View::camera_only(shot))
             .constants("daylight", &daylight);
-        let mut commands = Commands::new(gpu);
-        self.atmosphere.refresh_medium_luts(&mut commands, &globals, &daylight);
+        self.atmosphere.refresh_medium_luts(commands, &globals, &daylight);
         let [columns, rows] = gbuffer.size();
         let band = (planet.batch() / columns as usize).max(1).next_multiple_of(16);
         for first in (0..rows).step_by(band) {
             let bindings = globals.clone().buffer("first_row", &Buffer::array(gpu, "first_row", &[first]));
             commands.run("render/orbit/gbuffer", [columns, (band as u32).min(rows - first)], &bindings);
-            std::mem::replace(&mut commands, Commands::new(gpu)).submit()?;
+            commands.flush()?;
         }
-        commands.submit_and_draw(frame, &[("render/orbit/draw", &globals, Geometry::Vertices(3, 1))])?;
-        Ok(&frame.picture)
+        let pass = PassKind { depth_use: DepthUse::Clear, ..OBJECT_PASS };
+        commands.draw(
+            pass,
+            &[&frame.radiance],
+            Some(&frame.depth),
+            &[("render/orbit/draw", &globals, Geometry::FULLSCREEN)],
+        );
+        Ok((globals, daylight))
     }
 }

@@ -3,11 +3,15 @@
 
 use glam::{Mat4, Vec2, Vec3, Vec3Swizzles, Vec4};
 
-use super::view::View;
+use super::QualitySettings;
+use super::appearance::Appearance;
+use super::view::{Shot, View};
 use crate::fields::Grid;
-use crate::gpu::shader_struct;
+use crate::gpu::{Bindings, Buffer, shader_struct};
 use crate::raster::cells;
+use crate::scene::Surround;
 use crate::terrain::Terrain;
+use crate::world::World;
 
 /// The number of quads along a patch's side, as in `shaders/render/patch.wgsl`.
 pub(super) const QUADS: u32 = 16;
@@ -28,6 +32,39 @@ pub(super) fn indices() -> Vec<u16> {
         [vertex(x, y), vertex(x, y + 1), vertex(x + 1, y + 1), vertex(x, y), vertex(x + 1, y + 1), vertex(x + 1, y)]
     };
     cells([QUADS; 2]).flat_map(quad).collect()
+}
+
+/// The patches of one view, each list bound with the view's globals.
+pub(super) struct GroundMesh {
+    pub patches: Bindings,
+    pub patch_count: u32,
+    /// Those that have a cut side. There are none under a horizon.
+    pub border: Bindings,
+    pub border_count: u32,
+}
+
+impl GroundMesh {
+    pub fn select(
+        world: &World,
+        appearance: &Appearance,
+        view: &View,
+        shot: &Shot,
+        quality: QualitySettings,
+        globals: &Bindings,
+    ) -> Self {
+        let has_horizon = appearance.surround == Surround::Horizon;
+        let quad_angle = quality.quad_pixels * view.pixel_angle * shot.camera.map_zoom();
+        let patches = PatchSelection::new(world.terrain(), view, quad_angle, has_horizon).patches();
+        let border: Vec<_> =
+            patches.iter().copied().filter(|patch| !has_horizon && patch.touches_border(world.grid())).collect();
+        let bind = |list: &[Patch]| globals.clone().buffer("patches", &Buffer::structs(world.gpu(), "patches", list));
+        Self {
+            patches: bind(&patches),
+            patch_count: patches.len() as u32,
+            border: bind(&border),
+            border_count: border.len() as u32,
+        }
+    }
 }
 
 /// Selects the quadtree's patches for one view, with frustum culling.

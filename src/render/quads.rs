@@ -18,7 +18,7 @@ impl Quads {
     }
 
     /// Returns a draw of `count` quads, rounded up to whole chunks.
-    pub fn at_least(&self, count: u32) -> Geometry<'_> {
-        Geometry::Indexed(&self.indices, count.div_ceil(CHUNK.into()))
+    pub fn at_least(&self, count: u32) -> Geometry {
+        Geometry::Indexed(self.indices.clone(), count.div_ceil(CHUNK.into()))
     }
 }

@@ -5,9 +5,9 @@ use crate::scene::Quality;
 /// The sizes and levels of detail that a `Quality` stands for.
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct QualitySettings {
-    /// The samples for each pixel in multisample anti-aliasing (MSAA).
+    /// The jittered frames that are averaged for a view that stays the same. With 1 there is no anti-aliasing.
     pub samples: u32,
-    /// Whether to draw the finest textures, foam and spray, and the terrain's reflection in water.
+    /// Whether to draw the finest textures, foam and spray, reflections of the land, screen-space occlusion and bloom.
     pub is_detailed: bool,
     /// The least width of a quad of the ground's mesh, in pixels.
     pub quad_pixels: f32,
@@ -50,7 +50,7 @@ impl Lags {
 
 impl QualitySettings {
     const HIGH: Self = Self {
-        samples: 4,
+        samples: 24,
         is_detailed: true,
         quad_pixels: 7.0,
         pattern_side: 512,
@@ -66,7 +66,10 @@ impl QualitySettings {
 
     /// Returns the settings for the interactive window. `is_software` says that the adapter runs on the CPU.
     pub fn live(quality: Quality, is_software: bool) -> Self {
+        // Each frame holds a software adapter up for seconds.
+        let samples = if is_software { 4 } else { Self::HIGH.samples };
         let medium = Self {
+            samples,
             quad_pixels: 9.0,
             shadow_side: 1024,
             plant_detail: 0.7,
@@ -79,7 +82,7 @@ impl QualitySettings {
         };
         match quality {
             Quality::Auto if is_software => Self::live(Quality::Draft, true),
-            Quality::Auto | Quality::High => Self { cloud_pixels_per_ray: 2, ..Self::HIGH },
+            Quality::Auto | Quality::High => Self { samples, cloud_pixels_per_ray: 2, ..Self::HIGH },
             Quality::Medium => medium,
             Quality::Draft => Self {
                 samples: 1,

@@ -29,7 +29,7 @@ impl Renderer {
             if plays {
                 world.play(FRAME_SECONDS, 1)?;
             }
-            self.draw(world, &shot, quality)?;
+            self.draw_live(world, &shot, quality, size, 0)?;
             world.gpu().wait().map(|()| 1e3 * began.elapsed().as_secs_f64())
         };
         // The first frame compiles the shaders and builds the maps, so it is not counted.
@@ -50,14 +50,14 @@ impl Renderer {
         let quality = QualitySettings::live(world.settings().picture.quality, false);
         let camera = place_camera(world, &world.settings().camera, [width, height])?;
         let shot = Shot { is_moving: true, ..Shot::whole([width, height], camera, 0.0) };
-        self.draw(world, &shot, quality)?;
+        self.draw_live(world, &shot, quality, shot.size, 0)?;
         let frames = quality.lags.lighting + 1;
         let mut total = Duration::ZERO;
         for _ in 0..frames {
             world.play(FRAME_SECONDS, 1)?;
             world.gpu().wait()?;
             let began = Instant::now();
-            self.draw(world, &shot, quality)?;
+            self.draw_live(world, &shot, quality, shot.size, 0)?;
             world.gpu().wait()?;
             total += began.elapsed();
         }

@@ -3,6 +3,7 @@
 use glam::{Mat4, Vec2, Vec3};
 
 use super::ViewCamera;
+use super::antialiasing::Sample;
 use super::appearance::Appearance;
 use crate::gpu::shader_struct;
 use crate::world::World;
@@ -11,6 +12,8 @@ use crate::world::World;
 const MAX_AIR_PATH: f32 = 12_000.0;
 /// The extinction of the densest fog, per metre, which is a visibility of 200 m.
 const MAX_FOG_EXTINCTION: f64 = 0.02;
+/// Shifting interleaved gradient noise by this many pixels gives each pixel a well spread series (Jimenez 2014).
+const DITHER_SHIFT: f32 = 5.588238;
 
 shader_struct!("render/view", View);
 
@@ -19,12 +22,15 @@ shader_struct!("render/view", View);
 pub(crate) struct Shot {
     /// The size of the whole picture, in drawn pixels.
     pub size: [u32; 2],
-    /// The corner of the tile to draw, in drawn pixels.
-    pub tile_corner: [u32; 2],
+    /// The corner of the tile to draw, in drawn pixels. A tile's margin may lie outside the picture.
+    pub tile_corner: [i32; 2],
     pub tile_size: [u32; 2],
     pub camera: ViewCamera,
     /// The number of drawn pixels on a side of each output pixel.
     pub supersampling: u32,
+    pub sample: Sample,
+    /// The fraction of a drawn pixel that the ground's textures are filtered over.
+    pub footprint_scale: f32,
     /// The width of contour lines, in drawn pixels.
     pub line_width: f32,
     /// The animation time in seconds, which moves ripples, plants and particles.
@@ -48,6 +54,8 @@ impl Shot {
             tile_size: size,
             camera,
             supersampling: 1,
+            sample: Sample::default(),
+            footprint_scale: 1.0,
             line_width: 1.0,
             time,
             brush: None,
@@ -63,10 +71,10 @@ impl View {
     pub fn camera_only(shot: &Shot) -> Self {
         let camera = &shot.camera;
         let half_view = shot.camera.half_view();
-        let [corner, part, size] =
-            [shot.tile_corner, shot.tile_size, shot.size].map(|pair| Vec2::from(pair.map(|side| side as f32)));
+        let corner = Vec2::from(shot.tile_corner.map(|side| side as f32));
+        let [part, size] = [shot.tile_size, shot.size].map(|pair| Vec2::from(pair.map(|side| side as f32)));
         // The tile's centre and half size are in a picture that runs from -1 to 1, with y up.
-        let centre = ((2.0 * corner + part) / size - 1.0) * Vec2::new(1.0, -1.0);
+        let centre = ((2.0 * (corner + shot.sample.jitter) + part) / size - 1.0) * Vec2::new(1.0, -1.0);
         let half = part / size;
         Self {
             tile_centre: centre.into(),
@@ -80,6 +88,10 @@ impl View {
             time: shot.time,
             line_width: shot.line_width,
             tile_first_pixel: corner.into(),
+            dither_offset: (corner + DITHER_SHIFT * shot.sample.number as f32).into(),
+            sample_phase: (std::f32::consts::GOLDEN_RATIO * shot.sample.number as f32).fract(),
+            footprint_scale: shot.footprint_scale,
+            map_distance: if camera.is_map { camera.map_zoom() * camera.distance } else { 0.0 },
             ..Default::default()
         }
     }

@@ -1,10 +1,11 @@
 //! What is done before a picture: checking that there is room to draw it, and compiling its shaders.
 
 use super::appearance::Appearance;
+use super::frame::{OBJECT_PASS, TRANSPARENT_PASS};
 use super::still::place_camera;
 use super::{QualitySettings, Renderer, Shot, ViewCamera};
 use crate::error::Result;
-use crate::gpu::{Bindings, Gpu, Purpose};
+use crate::gpu::{Bindings, Gpu};
 use crate::scene::{Scene, Settings};
 use crate::world::{Headroom, World};
 
@@ -55,28 +56,31 @@ impl Renderer {
     pub(crate) fn prepare(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<()> {
         // A failure is not tried again. The picture itself then reports it.
         self.prepared = Some(Requirements::of(world, shot, quality));
-        let kept = self.resources.as_mut().filter(|resources| resources.quality == quality);
-        let picture = kept.and_then(|resources| resources.frame.take());
+        let targets = std::mem::take(&mut self.targets);
         let size = shot.tile_size.map(|side| side.div_ceil(PREPARATION_SHRINK));
         let tiny = Shot { is_warm_up: true, is_moving: shot.is_moving, ..Shot::whole(size, shot.camera, 0.0) };
         let compiled = self.gpu.pipelines_compiled();
-        self.draw(world, &tiny, quality)?;
+        self.draw_moving_and_still(world, &tiny, quality)?;
         if self.gpu.pipelines_compiled() != compiled {
             // The kernels of the cached maps may need new variants too, and run only when the maps are made.
             self.resources.iter_mut().for_each(|resources| resources.maps = None);
             self.draw_near_and_far(world, &tiny, quality)?;
         }
-        if let Some(resources) = &mut self.resources {
-            resources.frame = picture;
-        }
+        self.targets = targets;
         Ok(())
+    }
+
+    /// Draws the first frame of a live picture, and the next if that is made in another way.
+    fn draw_moving_and_still(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<()> {
+        let mut repeats = 0..=Self::repeats_to_converge(world, quality).min(1);
+        repeats.try_for_each(|repeats| self.draw_live(world, shot, quality, shot.size, repeats).map(drop))
     }
 
     /// Draws from close to the ground, where there is grass, and then as the shot has it. It also runs both queries.
     fn draw_near_and_far(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<()> {
         let close = world.planet().is_none().then_some(ViewCamera { distance: CLOSE_DISTANCE, ..shot.camera });
         for camera in close.into_iter().chain([shot.camera]) {
-            self.draw(world, &Shot { is_warm_up: true, camera, ..*shot }, quality)?;
+            self.draw_moving_and_still(world, &Shot { is_warm_up: true, camera, ..*shot }, quality)?;
         }
         self.pick(world, shot.camera.ray(glam::Vec2::ZERO))?;
         close.map_or(Ok(()), |_| shot.camera.query_ground(world).map(drop))
@@ -127,11 +131,10 @@ impl ViewRequirements {
 }
 
 /// Compiles the draws that depend on the view or the moment: the map's sides, the sky by day and by night, and a bolt.
-pub(super) fn precompile_occasional_draws(gpu: &Gpu, globals: &Bindings, quality: QualitySettings) -> Result<()> {
-    let opaque = Purpose::Picture { samples: quality.samples };
-    gpu.precompile_draw("render/block_sides", opaque, globals)?;
+pub(super) fn precompile_occasional_draws(gpu: &Gpu, globals: &Bindings) -> Result<()> {
+    gpu.precompile_draw("render/block_sides", OBJECT_PASS, globals)?;
     for has_stars in [false, true] {
-        gpu.precompile_draw("render/backdrop", opaque, &globals.clone().flag("HAS_STARS", has_stars))?;
+        gpu.precompile_draw("render/backdrop", OBJECT_PASS, &globals.clone().flag("HAS_STARS", has_stars))?;
     }
-    gpu.precompile_draw("render/particles/bolt", Purpose::Overlay, globals)
+    gpu.precompile_draw("render/particles/bolt", TRANSPARENT_PASS, globals)
 }

@@ -114,6 +114,17 @@ settings! {
         /// A saved picture is drawn this many times as wide, and averaged down. By default 2 at `high` quality, and
         /// otherwise 1.
         supersampling: Option<u32> = None => range(1.0, 4.0).suggest(&[2.0]);
+        /// The fraction of the light that spreads into a glow around bright things. `draft` has none.
+        bloom: f64 = 0.015 => limits(0.0, 1.0).slider(0.0, 0.3);
+        /// How far the exposure follows what is in view. At 0 it follows only the sun, and at 1 the picture's mean is a
+        /// middle grey. `sky.exposure` is added to it.
+        auto_exposure: f64 = 0.0 => range(0.0, 1.0);
+        /// Multiplies the stops by which each pixel is over or under a middle grey.
+        contrast: f64 = 1.0 => limits(0.25, 3.0).slider(0.6, 1.6);
+        /// The strength of colours. 0 gives greys.
+        saturation: f64 = 1.0 => limits(0.0, 4.0).slider(0.0, 2.0);
+        /// The white balance, from blue at -1 to amber at 1.
+        warmth: f64 = 0.0 => range(-1.0, 1.0);
         /// What lies around the map: nothing, so that it is a cut `block`; an open `sea`; or more land out to a
         /// `horizon`. `auto` is a sea around an island, and otherwise a block.
         surround: Surround = Surround::Auto;

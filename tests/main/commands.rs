@@ -245,3 +245,35 @@ fn a_trace_lists_each_kernel_that_ran_changes_no_result_and_replaces_no_file() {
     assert!(again.status.code() == Some(1) && String::from_utf8_lossy(&again.stderr).contains("LANDFORM_TRACE"));
     assert!(folder.read("trace.json") == trace.as_bytes());
 }
+
+#[test]
+fn an_exr_has_the_librarys_linear_pixels_and_depth_and_a_film_numbers_its_files() {
+    use exr::prelude::{ReadChannels, ReadLayers, ReadSpecificChannel, Vec2};
+    let folder = Folder::new();
+    let world = folder.world("terrain.cells = [16, 16]\npicture.quality = 'draft'\ncamera.pitch = 8");
+    let expected = landform::Renderer::new(gpu()).render_linear(&world, 24, 10).unwrap();
+    folder.succeed("render scene.toml --out a.EXR --size 24x10");
+    let channels = exr::prelude::read().no_deep_data().largest_resolution_level().specific_channels();
+    let store = |pixels: &mut Vec<[f32; 4]>, Vec2(x, y): Vec2<usize>, pixel: (f32, f32, f32, f32)| {
+        pixels[y * 24 + x] = pixel.into()
+    };
+    let reader = channels
+        .required("R")
+        .required("G")
+        .required("B")
+        .required("Z")
+        .collect_pixels(|_, _| vec![[0.0; 4]; 240], store);
+    let found = reader
+        .first_valid_layer()
+        .all_attributes()
+        .from_file(folder.path("a.EXR"))
+        .unwrap()
+        .layer_data
+        .channel_data
+        .pixels;
+    assert!(found.as_flattened().iter().zip(expected.as_flattened()).all(|(a, b)| (a - b).abs() <= 1e-3 * b));
+    assert!(found.iter().any(|pixel| pixel[3] == 1e9) && found.iter().any(|pixel| pixel[3] < 1e4));
+
+    assert_eq!(folder.succeed("render scene.toml --out f.exr --size 8x8 --frames 2"), "f_0000.exr\nf_0001.exr\n");
+    folder.refuse("render scene.toml --out f.exr --frames 2 --animated", &["only a PNG can be animated"]);
+}

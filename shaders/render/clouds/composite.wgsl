@@ -1,15 +1,14 @@
 // Composites the low-resolution clouds over the picture by bilateral upsampling: each pixel favours the nearby rays
 // that ended at about its own depth.
 
-#import noise/hash
 #import render/clouds/rays
+#import render/screen_triangle
 
 @group(0) @binding(auto) var cloud_color: texture_2d<f32>;
 
-// Draws one triangle that covers the screen.
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(vec2f(vec2u(index & 1u, index >> 1u)) * 4.0 - 1.0, 0.0, 1.0);
+    return vec4f(screen_triangle_corner(index), 0.0, 1.0);
 }
 
 @fragment
@@ -31,10 +30,5 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
         sum += weight * textureLoad(cloud_color, ray, 0);
         total += weight;
     }
-    // The colour is premultiplied, and is dithered by half an 8-bit step to hide banding.
-    let color = sum / total;
-    return vec4f(
-        color.rgb + color.a * (unit_float(hash_cell(pixel + vec2i(view.tile_first_pixel), 1u)) - 0.5) / 255.0,
-        color.a,
-    );
+    return sum / total;
 }

@@ -1,4 +1,4 @@
-// Marches one ray through the haze and the clouds, and writes a tone-mapped, premultiplied colour for compositing.
+// Marches one ray through the haze and the clouds, and writes their premultiplied radiance for compositing.
 
 // These uniforms are bound as storage buffers, because Mesa 22 crashes on a kernel's fourth uniform buffer.
 #stored grid skylight shadow_transforms daylight
@@ -61,9 +61,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = pixel_of_ray(vec2i(id.xy));
     let view_dir = pixel_ray(vec2f(pixel) + 0.5);
     let range = ray_distance_at(pixel);
-    // Each 3 × 3 block of rays has nine different jitters, which `render/clouds/composite` averages away.
-    let in_block = (id.xy + vec2u(view.tile_first_pixel) / u32(cloud_rays.pixels_per_ray)) % 3u;
-    let jitter = (f32((3u * in_block.x + 7u * in_block.y) % 9u) + 0.5) / 9.0;
+    // Each 3 × 3 block of rays has nine different jitters, which `render/clouds/composite` averages away. They shift
+    // with each sample in time, so that temporal anti-aliasing takes out the banding that is left.
+    // The multiple of 3 that is added keeps a tile's margin positive.
+    let in_block = (id.xy + vec2u(vec2i(view.tile_first_pixel) / cloud_rays.pixels_per_ray + 3072)) % 3u;
+    let jitter = fract((f32((3u * in_block.x + 7u * in_block.y) % 9u) + 0.5) / 9.0 + view.sample_phase);
     let clouds = march_clouds(view.eye, view_dir, range, jitter);
     let shafts = march_haze(view_dir, range, jitter);
     // Seen from above the cloud base, the haze is behind the clouds, and from below it is in front. `fractions` holds
@@ -71,10 +73,6 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let is_under = view.eye.y < cloud_layer.base;
     let fractions =
         vec2f(clouds.a * select(1.0, 1.0 - shafts.a, is_under), shafts.a * select(1.0 - clouds.a, 1.0, is_under));
-    let opacity = fractions.x + fractions.y;
-    textureStore(
-        cloud_color,
-        id.xy,
-        opacity * vec4f(tone_map((fractions.x * clouds.rgb + fractions.y * shafts.rgb) / max(opacity, 1e-9)), 1.0),
-    );
+    let radiance = min(fractions.x * clouds.rgb + fractions.y * shafts.rgb, vec3f(MAX_RADIANCE));
+    textureStore(cloud_color, id.xy, vec4f(radiance, fractions.x + fractions.y));
 }

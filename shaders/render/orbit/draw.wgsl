@@ -7,7 +7,7 @@
 #import render/orbit/frame
 #import render/sky/bodies
 #import render/sky/march
-#import render/tone_map
+#import render/hdr
 
 // x: the ground's height in metres; y: a noise that varies its colour; z: the thickness of the cloud in front of it; w:
 // that of the cloud that shadows it.
@@ -149,8 +149,5 @@ fn fragment(in: FullscreenVertex) -> @location(0) vec4f {
         (1.0 - exp(-2.8 * cloud_thickness * sqrt(cloud_thickness) / sqrt(max(-dot(shell, view_dir), 0.1)))) * covered;
     // The clouds lie above about half of the air, so they take the square root of its transmittance and part of its
     // inscatter.
-    return dithered(
-        tone_map(mix(radiance, cloud * sqrt(integral.transmittance) + 0.6 * integral.inscatter, opacity)),
-        in.clip.xy,
-    );
+    return object_texel(mix(radiance, cloud * sqrt(integral.transmittance) + 0.6 * integral.inscatter, opacity));
 }

@@ -51,7 +51,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
             centre,
             radius * normalize(view.up),
             radius,
-            vec4f(0.72, 0.72, 1.0, power * glow),
+            vec4f(0.3, 0.3, 0.55, power * glow),
             vec4f(0.0),
         );
     }
@@ -64,7 +64,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         centre,
         along + half_width * normalize(along + 1e-9),
         half_width,
-        vec4f(0.8, 0.8, 1.0, opacity),
+        vec4f(vec3f(2.0, 2.0, 3.2) * opacity, opacity),
         vec4f(1.0),
     );
 }

@@ -84,7 +84,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
             - 0.08,
     ) * (1.0 - smoothstep(0.7, 1.0, abs(in.quad.x)));
     // The colour runs from red through orange to yellow with heat, as a black body's does.
-    let color = vec3f(1.0, 0.2 + 0.62 * heat, 0.02 + 0.3 * heat * heat * heat);
+    let color = (0.7 + 2.6 * heat) * vec3f(1.0, 0.06 + 0.3 * heat * heat, 0.003 + 0.012 * heat * heat * heat);
     // The colour is premultiplied, so an alpha under 1 makes the flame partly additive.
     return vec4f(color, 0.75) * saturate(in.color.a * smoothstep(0.0, 0.45, heat)) * soft_particle_fade(in);
 }

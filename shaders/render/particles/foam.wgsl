@@ -12,7 +12,7 @@ const MAX_PATCH_SIZE = 10.0;
 // The varyings of one patch of foam.
 struct FoamPatch {
     @builtin(position) clip: vec4f,
-    // The tone-mapped colour (rgb), and the fraction of the foam that remains (a).
+    // The radiance (rgb), and the fraction of the foam that remains (a).
     @location(0) @interpolate(flat) color: vec4f,
     // The patch's centre (xy) and the offset to its downstream end (zw), in metres.
     @location(1) @interpolate(flat) placement: vec4f,
@@ -57,7 +57,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let up = normalize(cross(cross(view_dir, view.up), view_dir)) * half_length
         * min(abs(view_dir.y) + length(flow.gradient) + 0.15, 1.0);
     let cover = sprite(index, position, 1.15 * up, 1.15 * half_length, vec4f(remaining), vec4f(0.0));
-    let color = tone_map_through(aerial_perspective_at(position, beam), radiance);
+    let color = seen_through(aerial_perspective_at(position, beam), radiance);
     return FoamPatch(
         cover.clip,
         vec4f(color, cover.color.a),

@@ -39,7 +39,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     // Particles also fade out toward the box's walls, where they wrap, and close to the eye.
     let visibility = saturate(20.0 * (sqrt(rate / SATURATING_RATE) - random.z) - 0.5)
         * (1.0 - smoothstep(0.35 * BOX_SIDE, 0.5 * BOX_SIDE, length(offset))) * smoothstep(0.8, 2.5, length(offset));
-    let color = vec4f(tone_map(0.9 * particle_radiance_at(position)), visibility * select(0.6, 1.3, is_snow));
+    let color = vec4f(0.9 * particle_radiance_at(position), visibility * select(0.6, 1.3, is_snow));
     // A raindrop is a streak as long as its motion in 2/45 s, and a snowflake is a disc 18 mm in radius.
     let half_length = select(velocity / 45.0, 0.018 * normalize(view.up), is_snow);
     let half_width = select(0.004, 0.018, is_snow);

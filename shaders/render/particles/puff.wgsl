@@ -9,9 +9,6 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let ragged = textureSampleLevel(patterns, tiling, 0.09 * in.quad + in.custom.xy, GRAIN, 2.0).x - 0.5;
     let body = saturate(1.0 - dot(in.quad, in.quad));
     let opacity = saturate(in.color.a * body * saturate(body + 2.2 * ragged)) * soft_particle_fade(in);
-    // Dither the result, or many faint layers would all round the same way and tint the picture.
-    let rounding = min(opacity, 1.0 / 255.0)
-        * (unit_float(hash_cell(vec2i(in.clip.xy + view.tile_first_pixel), u32(65535.0 * in.custom.x))) - 0.5);
     // A puff is a little brighter at its top and where the noise is high, which gives it shape.
-    return vec4f(in.color.rgb * (1.0 + 0.1 * in.quad.y + 0.25 * ragged), 1.0) * opacity + rounding;
+    return vec4f(in.color.rgb * (1.0 + 0.2 * in.quad.y + 0.5 * ragged), 1.0) * opacity;
 }

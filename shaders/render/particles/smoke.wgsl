@@ -32,13 +32,13 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let radiance =
         mix(vec3f(0.05, 0.047, 0.045), vec3f(0.26, 0.27, 0.28), saturate(2.0 * age)) * particle_radiance_at(position)
         + 0.12 * firelight(site.map_pos) * exp(-plume_height / 70.0);
-    let opacity = min(3.0 * source, 0.8) * smoothstep(0.0, 0.08, site.age) * (1.0 - site.age) * (1.0 - 0.6 * age);
+    let opacity = min(2.0 * source, 0.6) * smoothstep(0.0, 0.08, site.age) * (1.0 - site.age) * (1.0 - 0.6 * age);
     return sprite(
         index,
         position,
         radius * normalize(view.up),
         radius,
-        vec4f(tone_map_through(aerial_perspective_at(position, direct_light_at(position.y)), radiance), opacity),
+        vec4f(seen_through(aerial_perspective_at(position, direct_light_at(position.y)), radiance), opacity),
         site.random,
     );
 }

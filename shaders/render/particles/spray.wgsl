@@ -33,7 +33,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let map_pos = advect(site.map_pos, 0.5 * seconds, 0.0) + 0.3 * seconds * view.wind_direction * view.wind_speed;
     let radius = (0.4 * site.spacing + 3.0 * strength) * (0.6 + site.age);
     let position = vec3f(map_pos.x, bilinear_height(map_pos) + 0.7 * radius, map_pos.y);
-    let color = tone_map_through(
+    let color = seen_through(
         aerial_perspective_at(position, direct_light_at(position.y)),
         0.8 * particle_radiance_at(position),
     );

@@ -29,7 +29,7 @@ struct Varyings {
     @builtin(position) clip: vec4f,
     // The position in the quad, from -1 to 1.
     @location(0) quad: vec2f,
-    // The tone-mapped colour (rgb) and the opacity (a).
+    // The radiance (rgb) and the opacity (a).
     @location(1) color: vec4f,
     // Four values that each kind of particle uses in its own way.
     @location(2) @interpolate(flat) custom: vec4f,

@@ -18,7 +18,7 @@ fn fragment(in: FullscreenVertex) -> @location(0) vec4f {
         (view.sea_level - view.eye.y) / max(view_dir.y, 1e-4),
     );
     let steps = select(6, 20, IS_DETAILED);
-    let offset = interleaved_gradient_noise(in.clip.xy + view.tile_first_pixel);
+    let offset = interleaved_gradient_noise(in.clip.xy + view.dither_offset);
     var sum = 0.0;
     for (var step = 0; step < steps; step++) {
         let range = reach * (f32(step) + offset) / f32(steps);
@@ -33,7 +33,7 @@ fn fragment(in: FullscreenVertex) -> @location(0) vec4f {
     }
     // Shafts are brightest toward the light, and vanish in a calm. Their lobe, tint and strength are chosen for looks.
     let forward = 0.35 + 1.6 * exp(2.5 * (dot(view_dir, daylight.to_light) - 1.0));
-    let light = tone_map(0.5 * direct_light_at(view.sea_level)) * vec3f(0.45, 0.85, 0.8) * saturate(view.wind_speed);
+    let light = 0.4 * direct_light_at(view.sea_level) * vec3f(0.04, 0.65, 0.9) * saturate(view.wind_speed);
     // The alpha of 0 makes premultiplied blending additive.
     return vec4f(light * forward * sum * reach / f32(steps) * 0.42 / view.water_clarity, 0.0);
 }

@@ -34,5 +34,5 @@ fn fragment(in: FullscreenVertex) -> @location(0) vec4f {
         * (0.75 + 1.5 * cosine);
     // The window's edge is blurred.
     let surface = mix(internal_reflection, above, smoothstep(-0.25, 0.35, cos_squared_out));
-    return dithered(tone_map_through(aerial_perspective_at(position, beam), surface), in.clip.xy);
+    return object_texel(seen_through(aerial_perspective_at(position, beam), surface));
 }

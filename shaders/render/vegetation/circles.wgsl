@@ -1,10 +1,13 @@
 // Draws each plant as the circle of its ecological neighbourhood, coloured by its state (Deussen et al. 1998).
 
+#import gpu/srgb
+#import render/hdr
 #import render/heightfield
 #import render/quads
 #import render/vegetation/specimen
 #import render/view
 
+// In sRGB.
 const COMMON_COLOR = vec3f(0.16, 0.62, 0.2);
 const DOMINANT_COLOR = vec3f(0.86, 0.16, 0.13);
 const OLD_COLOR = vec3f(0.98, 0.84, 0.15);
@@ -51,5 +54,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         discard;
     }
     // Only a circle more than a few pixels wide has a dark rim.
-    return vec4f(in.color * (1.0 - 0.5 * f32(radial > 1.0 - pixel && pixel < 0.3)), 1.0);
+    return vec4f(srgb_to_linear(in.color * (1.0 - 0.5 * f32(radial > 1.0 - pixel && pixel < 0.3))), DISPLAY_ALPHA);
 }

@@ -43,7 +43,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 fn fragment(in: Varyings) -> @location(0) vec4f {
     // The offset of 17 pixels keeps the dither between views independent of the shadows' dither.
     let texel = sample_impostor(in.view_coords, in.near.w, in.right.w, screen_dither(in.clip.xy + 17.0));
-    if texel.color.a < 0.5 || is_dithered_out(in.clip.xy + view.tile_first_pixel, in.dither_range) {
+    if texel.color.a < 0.5 || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }
     // `texel.shape` is the baked normal (xyz) and the depth toward the eye, in bounding radii (w).
@@ -62,8 +62,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         estimated_light_visibility(normal, in.bounce.a),
         in.clip.xy,
     );
-    return vec4f(
-        tone_map(sqrt_albedo * sqrt_albedo * in.tint * (light.shaded + lit * light.direct) + in.inscatter),
-        1.0,
-    );
+    return object_texel(sqrt_albedo * sqrt_albedo * in.tint * (light.shaded + lit * light.direct) + in.inscatter);
 }

@@ -36,7 +36,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let texel = sample_atlas(in.uv);
-    if texel.a < 0.5 || is_dithered_out(in.clip.xy + view.tile_first_pixel, in.dither_range) {
+    if texel.a < 0.5 || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }
     // The atlas holds √albedo × coverage (rgb), and coverage (a).
@@ -45,5 +45,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if IS_SUBMERGED {
         lit *= caustics(in.position.xyz);
     }
-    return vec4f(tone_map(sqrt_albedo * sqrt_albedo * (in.shaded + lit * in.sunlit.rgb) + in.inscatter), 1.0);
+    return object_texel(sqrt_albedo * sqrt_albedo * (in.shaded + lit * in.sunlit.rgb) + in.inscatter);
 }

@@ -1,5 +1,6 @@
 // The packed record of a visible plant, as the draw lists hold it.
 
+#import gpu/bfloat16
 #import noise/interleaved_gradient
 
 // True when the view is the light's, which is orthographic.
@@ -61,16 +62,6 @@ fn style_of(plant: Instance) -> InstanceStyle {
     let bytes = unpack4x8unorm(plant.style.x);
     let roots = 2.0 * unpack4x8unorm(plant.style.y);
     return InstanceStyle(plant.style.x & 255u, bytes.y, bytes.z, bytes.w, roots.rgb * roots.rgb, roots.a * roots.a);
-}
-
-// Packs the upper halves of two floats into a word. Mesa 22 lacks `pack2x16float`.
-fn pack_bfloat16_pair(first: f32, second: f32) -> u32 {
-    let rounded = bitcast<vec2u>(vec2f(first, second)) + 0x8000u;
-    return (rounded.x >> 16u) | (rounded.y & 0xffff0000u);
-}
-
-fn unpack_bfloat16_pair(pair: u32) -> vec2f {
-    return bitcast<vec2f>(vec2u(pair << 16u, pair & 0xffff0000u));
 }
 
 // Packs a model's radius and height at 12 bits each, in 2048ths of a model unit, and a signed byte for the fraction of

@@ -19,7 +19,7 @@ struct CascadeBoxes {
 
 // Returns a dither value from 0 to 1 that is continuous across the tiles of a large picture.
 fn screen_dither(pixel: vec2f) -> f32 {
-    return interleaved_gradient_noise(pixel + view.tile_first_pixel);
+    return interleaved_gradient_noise(pixel + view.dither_offset);
 }
 
 // Returns how far a light-space point is from a cascade's centre: 0 there, and 1 at its sides or at 70% of its half

@@ -174,6 +174,24 @@ fn a_paused_window_with_a_still_camera_gives_the_gpu_no_work() {
 }
 
 #[test]
+fn a_paused_picture_is_drawn_again_until_it_converges_and_then_rests() {
+    let gpu = Gpu::for_one_test();
+    let scene = Scene::from_toml(&format!("picture.quality = 'medium'\n{LAND}")).unwrap();
+    let mut harness = window_on(gpu.clone(), scene, None);
+    harness.run_steps(30);
+    harness.state_mut().draft.camera.heading += 10.0;
+    let is_drawn = |_| {
+        let before = gpu.submissions();
+        harness.step();
+        gpu.submissions() > before
+    };
+    let drawn: Vec<_> = (0..40).map(is_drawn).collect();
+    assert!(drawn[1..4] == [true; 3] && drawn[30..] == [false; 10], "{drawn:?}");
+    // This fails if the interface goes on asking for frames.
+    harness.run();
+}
+
+#[test]
 fn a_starting_value_waits_for_a_reset() {
     let mut harness = interface("[water]");
     set(&mut harness, Role::Slider, "Depth *", 2.0);

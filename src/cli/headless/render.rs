@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use landform::{Film, Renderer, write_animated_png, write_png};
+use landform::{Film, Renderer, World, write_animated_png, write_exr, write_png};
 
 use super::progress::{Progress, Span};
 use super::{Options, Result, SCENE_HELP, build, pair, print, seconds, years};
@@ -11,7 +11,7 @@ use super::{Options, Result, SCENE_HELP, build, pair, print, seconds, years};
 pub struct Arguments {
     #[arg(help = SCENE_HELP)]
     scene: PathBuf,
-    /// The picture to write
+    /// The picture to write: a PNG, or an OpenEXR file of linear light and depth if the name ends in .exr
     #[arg(long, value_name = "FILE.png")]
     out: PathBuf,
     /// Its size in pixels
@@ -43,10 +43,20 @@ pub struct Arguments {
 pub fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     let Arguments { out, size, fps, .. } = arguments;
     let extension = out.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    if !["png", "apng"].contains(&extension.as_str()) {
-        return Err(format!("{}: pictures are PNG, so the name must end in .png or .apng", out.display()).into());
+    if !["png", "apng", "exr"].contains(&extension.as_str()) {
+        return Err(format!(
+            "{}: pictures are PNG or OpenEXR, so the name must end in .png, .apng or .exr",
+            out.display()
+        )
+        .into());
     }
     let is_animated = arguments.animated || extension == "apng";
+    let is_linear = extension == "exr";
+    if is_animated && is_linear {
+        return Err(
+            format!("{}: only a PNG can be animated; without --animated, each frame is a file", out.display()).into()
+        );
+    }
     let paths = match arguments.frames {
         Some(frames) if !is_animated => (0..frames).map(|frame| numbered(out, frame)).collect(),
         _ => vec![out.clone()],
@@ -70,26 +80,41 @@ pub fn render(arguments: &Arguments, options: &Options) -> Result<()> {
     };
     let stages = (0..frames).map(fraction_of).map(goals_of).collect::<Result<Vec<_>>>()?;
 
-    let pictures = (0..frames).zip(stages).map(|(frame, goals)| {
-        if frames == 1 {
-            for goal in goals {
-                let span = Span::to(&world, goal);
-                progress.run(&mut world, span, goal, |_| {})?;
+    // Brings the world to a frame's moment, and returns the frame's time in the film.
+    let advance = |world: &mut World, frame: u32| -> Result<f64, landform::Error> {
+        for goal in stages[frame as usize] {
+            if frames == 1 {
+                progress.run(world, Span::to(world, goal), goal, |_| {})?;
+                progress.show_waiting("Drawing");
+            } else {
+                let detail = format!("picture {} of {frames}", frame + 1);
+                world.run_until(goal, |_| progress.show("Drawing", f64::from(frame) / f64::from(frames), &detail))?;
             }
-            progress.show_waiting("Drawing");
-            return renderer.render(&world, width, height);
         }
-        let detail = format!("picture {} of {frames}", frame + 1);
-        for goal in goals {
-            world.run_until(goal, |_| progress.show("Drawing", f64::from(frame) / f64::from(frames), &detail))?;
+        Ok(f64::from(frame) / f64::from(*fps))
+    };
+    if is_linear {
+        for (frame, path) in (0..).zip(&paths) {
+            let seconds = advance(&mut world, frame)?;
+            let pixels = match frames {
+                1 => renderer.render_linear(&world, width, height),
+                _ => film.render_linear_frame(&mut renderer, &mut world, width, height, fraction_of(frame), seconds),
+            };
+            write_exr(path, width, height, &pixels?)?;
         }
-        let seconds = f64::from(frame) / f64::from(*fps);
-        film.render_frame(&mut renderer, &mut world, width, height, fraction_of(frame), seconds)
-    });
-    if is_animated {
-        write_animated_png(out, width, height, *fps, pictures)?;
     } else {
-        paths.iter().zip(pictures).try_for_each(|(path, pixels)| write_png(path, width, height, &pixels?))?;
+        let pictures = (0..frames).map(|frame| {
+            let seconds = advance(&mut world, frame)?;
+            match frames {
+                1 => renderer.render(&world, width, height),
+                _ => film.render_frame(&mut renderer, &mut world, width, height, fraction_of(frame), seconds),
+            }
+        });
+        if is_animated {
+            write_animated_png(out, width, height, *fps, pictures)?;
+        } else {
+            paths.iter().zip(pictures).try_for_each(|(path, pixels)| write_png(path, width, height, &pixels?))?;
+        }
     }
     progress.clear();
     print(&paths.iter().map(|path| path.display().to_string()).collect::<Vec<_>>().join("\n"))?;
@@ -105,7 +130,8 @@ pub fn render(arguments: &Arguments, options: &Options) -> Result<()> {
 /// The path of one frame: `path` with the frame's number before its extension.
 fn numbered(path: &Path, frame: u32) -> PathBuf {
     let mut name = path.file_stem().unwrap_or_default().to_owned();
-    name.push(format!("_{frame:04}.png"));
+    let is_exr = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("exr"));
+    name.push(format!("_{frame:04}.{}", if is_exr { "exr" } else { "png" }));
     path.with_file_name(name)
 }
 

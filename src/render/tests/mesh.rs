@@ -1,6 +1,7 @@
 //! Levels of detail.
 
 use super::*;
+use crate::render::patches::PatchSelection;
 use crate::testing::Extremes;
 
 /// Pure red ground in clear air, so that any pixel with as much blue as red shows the backdrop.

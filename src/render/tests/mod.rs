@@ -1,9 +1,12 @@
+mod antialiasing;
 mod growth;
+mod hdr;
 mod landforms;
 mod light;
 mod mesh;
 mod moving;
 mod orbit;
+mod screen_space;
 mod vegetation;
 mod water;
 mod weather;

@@ -6,7 +6,7 @@ const LAWN: &str = "surface.types = [{ name = 'a', color = '#6f8f4a', grass = 1 
 const CLAY: &str = "surface.types = [{ name = 'a', color = '#b0a090' }]";
 
 /// Builds a world with plants of one species, from CSV rows of `x,y,radius`.
-fn world_with_plants(species: &str, rows: &str, tables: &str) -> World {
+pub(super) fn world_with_plants(species: &str, rows: &str, tables: &str) -> World {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("points.csv");
     std::fs::write(&path, format!("x,y,radius\n{rows}")).unwrap();
@@ -96,7 +96,8 @@ fn a_tree_keeps_its_size_and_its_colour_as_its_impostor_gives_way_to_its_mesh() 
             let picture = Picture(renderer.render(&world, side, side).unwrap());
             let redness = picture.0.iter().map(|pixel| f32::from(pixel[0])).sum::<f32>() / picture.0.len() as f32;
             // The figures are how much of the ground's red the tree hides, and the tree's own brightness.
-            let figures = [1.0 - redness / picture.at(0, side as usize / 2)[0] as f32, picture.greenery()[1]];
+            let ground = (0..side as usize).map(|row| picture.at(0, row)[0] as f32).sum::<f32>() / side as f32;
+            let figures = [1.0 - redness / ground, picture.greenery()[1]];
             (figures, renderer.resources.as_ref().unwrap().vegetation.counts(world.gpu())[1])
         };
         // Each picture is a quarter larger than the last. The tree has no chunks of mesh in the first, and some in the

@@ -71,7 +71,11 @@ impl DrawLists {
     /// Returns the two indirect draws, given the shader for meshes and the shader for impostors.
     pub fn draws<'a>(&'a self, shaders: [&'static str; 2], bindings: &'a Bindings) -> [Draw<'a>; 2] {
         [0, 1].map(|index| {
-            (shaders[index], bindings, Geometry::Indirect(&self.quads.indices, &self.arguments, DRAW_OFFSETS[index]))
+            (
+                shaders[index],
+                bindings,
+                Geometry::Indirect(self.quads.indices.clone(), self.arguments.clone(), DRAW_OFFSETS[index]),
+            )
         })
     }
 

@@ -13,7 +13,7 @@ use super::appearance::Appearance;
 use super::view::{Shot, View};
 use super::{QualitySettings, ViewCamera};
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, Pyramid};
+use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, PassKind, Pyramid};
 use crate::plants::Ecosystem;
 use crate::raster::cell_count;
 use crate::scene::VegetationSettings;
@@ -223,12 +223,10 @@ impl Vegetation {
             let shadow_pass = globals.clone().flag("IS_SHADOW_PASS", true).constants("view", &cascade.view(view, side));
             let shadow_pass =
                 self.lists.fill(commands, shadow_pass, LodParams { detail: SHADOW_DETAIL, ..lod }, count, None);
-            commands.submit_and_draw_depth(
-                layer,
-                &self
-                    .lists
-                    .draws(["render/vegetation/shadow_meshes", "render/vegetation/shadow_impostors"], &shadow_pass),
-            )
+            let shaders = ["render/vegetation/shadow_meshes", "render/vegetation/shadow_impostors"];
+            commands.draw(PassKind::DEPTH_ONLY, &[], Some(layer), &self.lists.draws(shaders, &shadow_pass));
+            // The GPU starts on each cascade while the rest is recorded.
+            commands.flush()
         })?;
 
         let globals = self.cascades.bind(globals);

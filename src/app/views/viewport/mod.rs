@@ -24,7 +24,7 @@ use crate::app::actions::Action;
 use crate::app::model::{NavigationMode, Session, Tool};
 use crate::error::Result;
 use crate::gpu::{Download, Texture};
-use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Shot, ViewCamera};
+use crate::render::{Legend, MAX_PICTURE_SIDE, QualitySettings, Renderer, Shot, ViewCamera};
 use crate::scene::{Quality, Settings};
 use crate::system::Revision;
 use crate::world::RiverSample;
@@ -49,6 +49,8 @@ pub(in crate::app) enum Picture {
 pub(in crate::app) struct Viewport {
     /// The last picture, and everything that it depended on.
     drawn: Option<(TextureId, (Shot, Revision, Settings))>,
+    /// The times that it has been drawn again since any of that changed.
+    repeats: u32,
     /// What `read_input` found in this frame; `None` if there is no picture to draw.
     input: Option<FrameInput>,
     pointer: Pointer,
@@ -97,8 +99,7 @@ impl Viewport {
         if Legend::of(&session.world).is_err() {
             view.emit(Action::ClearOverlayType);
         }
-        let pixels = rect.size() * ui.pixels_per_point();
-        view.emit(Action::SetPictureSize([pixels.x, pixels.y].map(|side| (side as u32).clamp(1, MAX_PICTURE_SIDE))));
+        view.emit(Action::SetPictureSize(viewport_pixels(ui, rect)));
         let response = ui.allocate_rect(rect, Sense::click_and_drag());
         self.input = Some(match session.world.planet() {
             Some(planet) => orbit::read_input(&response, view, &planet.settings, frame_seconds(ui)),
@@ -172,7 +173,7 @@ impl Viewport {
         Some(Shot { brush: ring, is_moving, growth: session.growth, ..Shot::whole(size, camera, self.ripple_time) })
     }
 
-    /// Draws the world with its annotations. A picture that would not change is not rendered again.
+    /// Draws the world with its annotations. A picture that would not change is rendered only until it has converged.
     pub(super) fn show(
         &mut self,
         ui: &mut Ui,
@@ -192,16 +193,22 @@ impl Viewport {
         let is_on_land = world.planet().is_none();
         let is_moving = shot.is_moving;
         let wanted = (shot, world.revision(), world.settings().clone());
-        if let Some(mut renderer) = session.renderer()
-            && self.drawn.as_ref().is_none_or(|(_, drawn)| *drawn != wanted)
-        {
+        let quality = session.picture_quality(session.draft.picture.quality);
+        let size = viewport_pixels(ui, rect);
+        let last_repeat = Renderer::repeats_to_converge(world, quality);
+        let has_changed = self.drawn.as_ref().is_none_or(|(_, drawn)| *drawn != wanted);
+        if let Some(mut renderer) = session.renderer().filter(|_| has_changed || self.repeats < last_repeat) {
             // While the world moves, one ground query must be answered before the next is made.
-            if is_on_land && (self.ground_query.is_none() || !is_moving) {
+            if has_changed && is_on_land && (self.ground_query.is_none() || !is_moving) {
                 self.ground_query = Some(camera.query_ground(world)?);
             }
-            let quality = session.picture_quality(session.draft.picture.quality);
-            self.drawn = Some((show_picture(Picture::Present, renderer.draw(world, &wanted.0, quality)?), wanted));
+            self.repeats = if has_changed { 0 } else { self.repeats + 1 };
+            let picture = renderer.draw_live(world, &shot, quality, size, self.repeats)?;
+            self.drawn = Some((show_picture(Picture::Present, picture), wanted));
             self.was_moving = is_moving;
+            if self.repeats < last_repeat {
+                ui.request_repaint();
+            }
         }
         if session.is_playing() {
             self.ripple_time = (self.ripple_time + frame_seconds(ui)) % 3600.0;
@@ -230,6 +237,12 @@ impl Viewport {
         }
         Ok(())
     }
+}
+
+/// The size of a finished picture that fills `rect`.
+fn viewport_pixels(ui: &Ui, rect: Rect) -> [u32; 2] {
+    let pixels = rect.size() * ui.pixels_per_point();
+    [pixels.x, pixels.y].map(|side| (side.round() as u32).clamp(1, MAX_PICTURE_SIDE))
 }
 
 /// The fraction of the viewport's `pixels` that a picture is drawn with while it changes.

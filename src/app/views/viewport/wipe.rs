@@ -6,7 +6,7 @@ use super::annotations::label;
 use super::{Picture, ShowPicture};
 use crate::app::model::Session;
 use crate::error::Result;
-use crate::render::Shot;
+use crate::render::{Renderer, Shot};
 
 /// The width of the line's handle, in screen points.
 const GRIP: f32 = 14.0;
@@ -17,6 +17,8 @@ pub(super) struct Wipe {
     offset: f32,
     /// The frozen world's last picture, with its shot and that world's identity.
     drawn: Option<(TextureId, Shot, u64)>,
+    /// The times that it has been drawn again since either changed.
+    repeats: u32,
 }
 
 impl Wipe {
@@ -32,10 +34,19 @@ impl Wipe {
         let Some(before) = &session.comparison else { return Ok(()) };
         let shot = Shot { is_moving: false, ..Shot::whole(shot.size, shot.camera, 0.0) };
         let identity = before.world.revision().world;
-        let picture = match self.drawn {
-            Some((picture, drawn, world)) if (drawn, world) == (shot, identity) => picture,
+        let last_repeat = Renderer::repeats_to_converge(&before.world, before.quality);
+        let unchanged = self.drawn.filter(|(_, drawn, world)| (*drawn, *world) == (shot, identity));
+        let picture = match unchanged {
+            Some((picture, ..)) if self.repeats >= last_repeat => picture,
             _ => {
-                show_picture(Picture::Before, before.renderer.borrow_mut().draw(&before.world, &shot, before.quality)?)
+                self.repeats = unchanged.map_or(0, |_| self.repeats + 1);
+                ui.request_repaint();
+                let mut renderer = before.renderer.borrow_mut();
+                let size = super::viewport_pixels(ui, rect);
+                show_picture(
+                    Picture::Before,
+                    renderer.draw_live(&before.world, &shot, before.quality, size, self.repeats)?,
+                )
             }
         };
         self.drawn = Some((picture, shot, identity));

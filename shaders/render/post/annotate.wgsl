@@ -1,8 +1,14 @@
-// Annotations drawn over the terrain: a colour-mapped overlay, contour lines and the brush outline.
+// Annotations over the ground: a colour-mapped overlay, contour lines and the brush outline. They are drawn after tone
+// mapping, so that they have their legend's colours at any exposure.
 
+#import gpu/srgb
+#import render/ground/pixel
 #import render/maps
-#import render/view
+#import render/surround
 
+// As `render/post/tone_map` writes it. Its alpha is the share of each pixel that shows the ground.
+@group(0) @binding(auto) var display: texture_2d<f32>;
+@group(0) @binding(auto) var annotated_out: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(auto) var overlay: texture_2d<f32>;
 
 // Returns the overlay's value in a cell, clamped to the edge of the map.
@@ -69,4 +75,23 @@ const BRUSH_COLOR = vec3f(1.0, 0.8, 0.25);
 fn with_brush(color: vec3f, map_pos: vec2f, footprint: f32) -> vec3f {
     let off_ring = abs(distance(map_pos, view.brush_centre) - view.brush_radius) / footprint;
     return mix(color, BRUSH_COLOR, select(0.0, 1.0 - smoothstep(0.8, 2.0, off_ring), view.brush_radius > 0.0));
+}
+
+@compute @workgroup_size(16, 16)
+fn main(@builtin(global_invocation_id) id: vec3u) {
+    if any(id.xy >= textureDimensions(annotated_out)) {
+        return;
+    }
+    let texel = textureLoad(display, id.xy, 0);
+    let ground = ground_pixel_at(vec2i(id.xy));
+    var color = linear_to_srgb(texel.rgb);
+    if IS_ANNOTATED {
+        let mapped = map_point_at(ground.position.xz);
+        let normal = normal_from_gradient(sample_slope(mapped.map_pos, ground.footprint).gradient * mapped.flip);
+        let height = ground.position.y - max(unpack_wetness(textureLoad(pixel_wetness, id.xy, 0)).depth, 0.0);
+        let marked = annotated(color, mapped.map_pos, normal, height, ground.height_per_pixel);
+        color = select(color, marked, mapped.outside < 1e-3);
+    }
+    let marked = srgb_to_linear(with_brush(color, ground.position.xz, ground.footprint / view.footprint_scale));
+    textureStore(annotated_out, id.xy, vec4f(select(texel.rgb, mix(texel.rgb, marked, texel.a), texel.a > 0.0), 1.0));
 }

@@ -1,0 +1,35 @@
+// The depth prepass of the ground and its water, which are one surface, so that shorelines cannot z-fight. Later passes
+// shade each visible pixel of it once.
+
+#import gpu/bfloat16
+#import render/flow
+#import render/patch
+
+struct Varyings {
+    @builtin(position) clip: vec4f,
+    @location(0) position: vec3f,
+}
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: u32) -> Varyings {
+    let position = patch_vertex(patches[instance], vec2u(index % (QUADS + 1u), index / (QUADS + 1u)));
+    return Varyings(project(position), position);
+}
+
+// Writes what `ground_pixel_at` unpacks. Derivatives are taken here, where they cannot cross a silhouette.
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec2u {
+    let footprint = view.footprint_scale * footprint_of(in.position);
+    var height_per_pixel = 0.0;
+    if IS_ANNOTATED {
+        var bed = in.position.y;
+        if HAS_WATER {
+            bed -= max(wetness_at(in.position.xz, map_point_at(in.position.xz).map_pos, footprint).depth, 0.0);
+        }
+        height_per_pixel = length(vec2f(dpdx(bed), dpdy(bed)));
+    }
+    if IS_SUBMERGED && in.position.y > view.sea_level {
+        discard;
+    }
+    return vec2u(bitcast<u32>(in.position.y), pack_bfloat16_pair(footprint, height_per_pixel));
+}

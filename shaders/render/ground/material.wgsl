@@ -1,0 +1,59 @@
+// Fills the G-buffer with the ground's material. Under water that is the material of the bed, as it is seen through a
+// level surface.
+
+#import render/cover
+#import render/ground/gbuffer
+#import render/ground/pixel
+#import render/water
+
+// The fraction of its albedo that soaked ground loses.
+const WET_DARKENING = 0.4;
+// The GGX roughness of dry ground and of wet ground, and the strength of wet ground's highlight.
+const DRY_ROUGHNESS = 0.45;
+const WET_ROUGHNESS = 0.25;
+const WET_SPECULAR = 0.6;
+
+@vertex
+fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+    return masked_triangle(index, DRY_GROUND);
+}
+
+@fragment
+fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
+    let ground = ground_pixel_at(vec2i(clip.xy));
+    let footprint = ground.footprint;
+    let mapped = map_point_at(ground.position.xz);
+    // Land beyond the map mirrors the map, so vectors that are sampled there are mirrored too.
+    let gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
+    var forest = CanopySample();
+    if HAS_PLANTS {
+        forest = canopy_sample_at(mapped, ground.position, footprint);
+    }
+
+    var damp = 0.0;
+    var gloss = 0.0;
+    var bed_offset = vec3f(0.0);
+    if HAS_WATER {
+        let wet = unpack_wetness(textureLoad(pixel_wetness, vec2i(clip.xy), 0));
+        let coverage = water_coverage(wet, footprint);
+        damp = max(wet.dampness, coverage);
+        gloss = wet.dampness * wet.dampness * (1.0 - coverage);
+        let depth = min(flow_of(wet, Slope()).depth, MAX_REFRACTION_DEPTH);
+        bed_offset = coverage * refracted_path(normalize(ground.position - view.eye), vec3f(0.0, 1.0, 0.0), depth);
+    }
+
+    let bed_map_pos = mapped.map_pos + bed_offset.xz * mapped.flip;
+    var material = material_at(ground.position + bed_offset, bed_map_pos, gradient, footprint, forest);
+    if HAS_ICE || HAS_LAVA {
+        material = with_cover(material, cover_at(mapped.map_pos, footprint), ground.position, gradient, footprint);
+    }
+    return pack_shading(
+        Shading(
+            material.albedo * (1.0 - WET_DARKENING * damp),
+            material.normal,
+            material.sky_visibility,
+            max(material.specular, WET_SPECULAR * gloss),
+            mix(DRY_ROUGHNESS, WET_ROUGHNESS, gloss),
+        ),
+    );
+}

@@ -1,5 +1,5 @@
-//! The maps of what lies on the ground: fire, and ice and lava. They share one array, as the ground's fragment shader
-//! has no texture to spare.
+//! The maps of what lies on the ground: fire, and ice and lava. They share one array, as a shader may have only 16
+//! textures.
 
 use wgpu::TextureFormat::Rgba16Float;
 

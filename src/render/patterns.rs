@@ -4,7 +4,7 @@ use wgpu::TextureFormat::{Rgba8Unorm, Rgba32Float};
 
 use crate::gpu::{Bindings, Commands, Gpu, Pyramid, Texture};
 
-/// The patterns are layers of one array texture, because the ground's shader has no texture bindings to spare.
+/// The patterns are layers of one array texture, because the water's shader has no texture bindings to spare.
 const NAMES: [&str; 4] = ["grain", "stones", "crags", "waves"];
 
 pub(super) struct Patterns(Pyramid);

@@ -43,8 +43,9 @@ struct Species {
     soil: u32,
     // The least and the greatest depth of water for an aquatic species, in metres. Both are 0 for a land plant.
     min_depth: f32,
-    // The size pads the struct to a multiple of 16 bytes, as an array in a uniform buffer needs.
-    @size(8) max_depth: f32,
+    max_depth: f32,
+    // The sRGB colour that its leaves turn, in the low three bytes. The top byte is 0 for an evergreen.
+    autumn: u32,
 }
 
 const MAX_SPECIES = 32u;

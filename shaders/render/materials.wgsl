@@ -4,6 +4,7 @@
 // darkens. The unnamed factors are chosen for looks.
 
 #import render/patterns
+#import render/seasons
 #import render/terrain_types
 #import render/vegetation/canopy
 
@@ -180,6 +181,7 @@ fn material_at(
     );
     let cover = type_colors(weights);
     var earth = blend_types(palette.earth_materials, weights);
+    let grassy = earth[GRASS];
     // Turf that is redder than it is green is thin, so up to half of its material becomes scree.
     let stony = 0.5 * earth[GRASS] * saturate(4.0 * (cover.color.r / max(cover.color.g, 1e-3) - 1.0))
         * saturate(0.7 + 2.0 * near_noise.height);
@@ -223,7 +225,10 @@ fn material_at(
                 ),
             ),
     );
-    let bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(MAX_ALBEDO));
+    var bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(MAX_ALBEDO));
+    if HAS_SEASONS {
+        bare = withered_color(bare, grassy * grass_withering(position.y, saturate(forest.overhead + 0.2 - mottle)));
+    }
     // Leaf litter covers the ground under trees, with a noisy edge, except where snow lies.
     let litter = (1.0 - drift[SNOW])
         * smoothstep(

@@ -11,6 +11,8 @@ override HAS_PLANTS: bool = false;
 override HAS_FIRE: bool = false;
 override HAS_ICE: bool = false;
 override HAS_LAVA: bool = false;
+// True when plants and water look as the date and the temperature would have them.
+override HAS_SEASONS: bool = false;
 // True when the eye is under the sea. No water is then drawn on the ground.
 override IS_SUBMERGED: bool = false;
 // True when the eye is above the water and some plants grow under it.
@@ -84,7 +86,13 @@ struct View {
     footprint_scale: f32,
     // In a map view, which is orthographic, the distance at which `right` and `up` reach the picture's edges. It is 0
     // in perspective.
-    @size(8) map_distance: f32,
+    map_distance: f32,
+    // The days since the year's warmest, from -183 to 183.
+    days_from_warmest: f32,
+    // The year's mean temperature at height 0 and its amplitude, in °C, and its fall with height in °C/m.
+    mean_temperature: f32,
+    yearly_amplitude: f32,
+    @size(8) lapse_rate: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

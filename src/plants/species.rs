@@ -6,7 +6,7 @@ use crate::fields::{Assets, Inputs};
 use crate::files;
 use crate::gpu::Gpu;
 use crate::lsystem::{LSystem, MAX_GRAMMAR_BYTES};
-use crate::settings::{Field, FileName, Origins, Reader, choice, nearest, settings};
+use crate::settings::{Color, Field, FileName, Origins, Reader, choice, nearest, settings};
 
 macro_rules! library {
     (grammars: $($grown:literal),*; others: $($other:literal),*) => {
@@ -54,6 +54,8 @@ settings! {
         strands: Option<StrandSettings> = None;
         /// The form of a coral, used if there is no `file`, `grammar` or `strands`.
         coral: Option<CoralSettings> = None;
+        /// The colour that its leaves turn before they fall, if `picture.seasons` is on. Without one it is evergreen.
+        autumn: Option<Color> = None;
         /// Its height when fully grown.
         height: f64 = 15.0 => unit("m").limits(0.01, 500.0).log_slider(0.1, 60.0);
         /// The radius of its crown when fully grown. A plant that reaches it is old, and soon dies.

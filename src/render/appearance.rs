@@ -9,6 +9,7 @@ use crate::raster::cells;
 use crate::scene::{SkySettings, Surround, VegetationSettings};
 use crate::surface::{Rules, SurfaceSettings};
 use crate::terrain::Terrain;
+use crate::weather::YearlyCycle;
 use crate::world::World;
 
 /// The resolved visual settings of one picture.
@@ -19,6 +20,8 @@ pub(super) struct Appearance {
     pub legend: Option<Legend>,
     /// The vegetation settings, or `None` if no plants are drawn.
     pub vegetation: Option<VegetationSettings>,
+    /// The season to show, if the picture shows seasons.
+    pub season: Option<YearlyCycle>,
     /// Whether clouds and particles are drawn. They are not on a map or over an overlay, which they would hide.
     pub shows_weather: bool,
     pub is_submerged: bool,
@@ -87,6 +90,7 @@ impl Appearance {
         let clear = Daylight::new(&today, sea.max(low), (-climate).max(0.8 * climate));
         Ok(Self {
             daylight: Daylight { overcast: overcast as f32, ..clear },
+            season: picture.seasons.then(|| world.yearly_cycle()),
             shows_weather,
             is_submerged,
             shows_water: settings.water().is_some() && !is_submerged,

@@ -115,7 +115,12 @@ impl View {
         let lowest_air = low.max(settings.sea_level().map_or(low, |level| level as f32)).min(high);
         let (brush_centre, brush_radius) = shot.brush.unwrap_or_default();
         let [overlay_min, overlay_max] = appearance.legend.as_ref().map_or([0.0; 2], |legend| legend.range);
+        let season = appearance.season.unwrap_or_default();
         Self {
+            days_from_warmest: season.days_from_warmest,
+            mean_temperature: season.mean_at_sea_level,
+            yearly_amplitude: season.amplitude,
+            lapse_rate: season.lapse_rate,
             to_clip: (to_tile * camera.to_clip(terrain)).to_cols_array_2d(),
             lod_height: camera.lod_height(terrain),
             floor_height: appearance.floor_height,

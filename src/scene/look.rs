@@ -137,6 +137,9 @@ settings! {
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
         /// How many times as far light gets through water as it does in a mountain lake. A coral sea has about 4.
         water_clarity: f64 = 1.0 => limits(0.01, 1000.0).log_slider(0.2, 10.0);
+        /// Shows the season of `sky.day` at each height: buds, autumn colour, bare branches, snow on boughs, dry grass
+        /// and ice on lakes. The temperatures are those of `[weather]`.
+        seasons: bool = false;
         /// Draws flames, smoke, drifting foam, spray, rain and falling snow.
         particles: bool = true;
         /// How long a patch of foam drifts with the current before it is gone. 0 gives none.

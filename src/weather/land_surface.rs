@@ -181,10 +181,37 @@ impl SavedState for LandSurface {
     }
 }
 
+/// Where a date lies in the year's cycle of temperature. Temperatures are in °C.
+#[derive(Clone, Copy, Default, PartialEq)]
+pub(crate) struct YearlyCycle {
+    /// From -183 to 183.
+    pub days_from_warmest: f32,
+    pub mean_at_sea_level: f32,
+    pub amplitude: f32,
+    /// In °C/m.
+    pub lapse_rate: f32,
+}
+
 impl LandSurface {
     /// The days by which the time-lapse has moved the date since time 0.
     pub fn days_elapsed(&self, state: &State) -> f64 {
         self.days.pending(state.clock.seconds(), Tables::of(&state.config).weather.days_per_hour())
+    }
+
+    /// The year's cycle of temperature, and the place in it of the date, in whole days since time 0.
+    pub fn yearly_cycle(&self, state: &State) -> YearlyCycle {
+        const YEAR: f64 = 365.25;
+        let Site { day, latitude, heights: [lowest, _], snow_line, .. } = state.config.environment.site;
+        let weather = Tables::of(&state.config).weather;
+        let amplitude = weather.yearly_amplitude(latitude);
+        let warmest = super::settings::WARMEST_DAY + if amplitude < 0.0 { YEAR / 2.0 } else { 0.0 };
+        let days = day + self.days_elapsed(state).floor() - warmest;
+        YearlyCycle {
+            days_from_warmest: (days - YEAR * (days / YEAR).round()) as f32,
+            mean_at_sea_level: weather.mean_at_sea_level(lowest, snow_line) as f32,
+            amplitude: amplitude.abs() as f32,
+            lapse_rate: (1e-3 * weather.lapse_rate) as f32,
+        }
     }
 
     /// Today's mean air temperature in °C, at a height in metres.

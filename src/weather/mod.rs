@@ -5,5 +5,5 @@ mod land_surface;
 mod settings;
 
 pub(crate) use clouds::{CloudField, CloudKind, CloudSettings, Clouds, PlacedCloud};
-pub(crate) use land_surface::LandSurface;
+pub(crate) use land_surface::{LandSurface, YearlyCycle};
 pub(crate) use settings::{MoistureSettings, SnowSettings, WeatherSettings};

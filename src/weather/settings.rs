@@ -7,7 +7,7 @@ use crate::settings::{Field, settings};
 /// The most snow that a cell holds, in metres of water, as in `shaders/fields/stores.wgsl`.
 const MAX_STORAGE: f64 = 12.0;
 /// The warmest day of the northern year, in late July.
-const WARMEST_DAY: f64 = 205.0;
+pub(super) const WARMEST_DAY: f64 = 205.0;
 /// The annual mean temperature at the snow line in °C, unless the scene gives a temperature.
 const SNOW_LINE_TEMPERATURE: f64 = -4.0;
 
@@ -18,8 +18,8 @@ settings! {
         time_lapse: f64 = 1.0 => unit("×").limits(1.0, 1e7).log_slider(1.0, 100_000.0);
         /// The fraction of the time skipped by the time-lapse during which the present rain falls.
         wet_share: f64 = 0.02 => limits(0.0, 1.0).log_slider(0.001, 1.0);
-        /// The annual mean on the lowest ground. It affects only snow and soil water. By default it is -4 °C at the
-        /// surface rules' snow line.
+        /// The annual mean on the lowest ground. It affects only snow, soil water and `picture.seasons`. By default it
+        /// is -4 °C at the surface rules' snow line.
         temperature: Option<f64> = None => unit("°C").limits(-100.0, 100.0).slider(-25.0, 35.0).suggest(&[8.0]);
         /// How much colder it is for each kilometre up.
         lapse_rate: f64 = 6.5 => unit("°C/km").limits(0.01, 1000.0).slider(1.0, 15.0);

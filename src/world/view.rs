@@ -115,6 +115,10 @@ impl World {
         self.scheduler.get::<LandSurface>().temperature(&self.state, height)
     }
 
+    pub(crate) fn yearly_cycle(&self) -> crate::weather::YearlyCycle {
+        self.scheduler.get::<LandSurface>().yearly_cycle(&self.state)
+    }
+
     /// The days by which the weather's time-lapse has moved the date since time 0.
     pub(crate) fn days_elapsed(&self) -> f64 {
         self.scheduler.get::<LandSurface>().days_elapsed(&self.state)

@@ -4,6 +4,7 @@
 #import render/clouds/volume
 #import render/ground/pixel
 #import render/hdr
+#import render/seasons
 #import render/water
 
 // As `render/ground/light` writes it.
@@ -60,6 +61,20 @@ fn refracted_bed(pixel: vec2i, ground: GroundPixel, displacement: vec3f) -> vec3
     return textureLoad(ground_radiance, select(pixel, other, is_wet), 0).rgb;
 }
 
+// Stills the ripples where the water is under ice, and whitens that with drifted snow as the frost hardens.
+fn frozen(ripples: Ripples, ground: GroundPixel, flow: SurfaceFlow) -> Ripples {
+    let broad = pattern(GRAIN, ground.position.xz, 1700.0, ground.footprint);
+    let near = pattern(GRAIN, ground.position.xz, 130.0, ground.footprint);
+    let ice = ice_cover(ground.position.y, flow.depth, length(flow.velocity), broad.height + 0.3 * near.height);
+    let frost = -daily_temperature(ground.position.y, FREEZING_LAG);
+    let snow = mix(0.22, 1.0, smoothstep(1.0, 5.5, frost + 3.0 * broad.tone + 2.0 * near.tone));
+    return Ripples(
+        normalize(mix(ripples.normal, normal_from_gradient(0.012 * near.slope), ice)),
+        mix(ripples.roughness, 0.08, ice),
+        mix(ripples.foam, snow, ice),
+    );
+}
+
 // Returns the water's radiance times its coverage of the pixel (rgb), and the share of the pixel that is left (a).
 @fragment
 fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
@@ -73,7 +88,11 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     // Land beyond the map mirrors the map, so vectors that are sampled there are mirrored too.
     let slope = sample_slope(mapped.map_pos, footprint);
     let flow = flow_of(wet, Slope(slope.gradient * mapped.flip, slope.velocity * mapped.flip));
-    let ripples = ripples_at(ground.position.xz, flow, footprint);
+    var ripples = ripples_at(ground.position.xz, flow, footprint);
+    // The sea around an island does not freeze.
+    if HAS_SEASONS && !(HAS_SEA && ground.position.y < view.sea_level + 1.0) {
+        ripples = frozen(ripples, ground, flow);
+    }
 
     let beam = direct_light_at(ground.position.y) * cloud_transmittance(ground.position);
     let ray = reflection_direction(view_dir, ripples);

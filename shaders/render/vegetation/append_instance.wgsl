@@ -60,6 +60,7 @@ fn append_instance(
     tint: vec3f,
     foliage: f32,
     opacity: f32,
+    season: InstanceSeason,
 ) {
     // The model's greatest radius (x) and its height (y).
     let bounds = models[model].bounds;
@@ -103,5 +104,6 @@ fn append_instance(
         size * smoothstep(CULL_FADE_PIXELS.x, CULL_FADE_PIXELS.y, pixels),
         vec4u(style, 0u, 0u),
         vec4u(0u, 0u, 0u, pack_bounds_and_opacity(bounds, opacity)),
+        pack_season(season),
     );
 }

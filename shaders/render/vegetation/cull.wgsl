@@ -1,9 +1,8 @@
 // Frustum-culls the ecosystem's plants and appends the visible ones, interpolated part of the way through their year.
 
-#import fields/stores
 #import render/heightfield
 #import render/vegetation/append_instance
-#import render/vegetation/specimen
+#import render/vegetation/season
 
 // The tint of leaves on poor ground.
 const STRESSED_TINT = vec3f(1.3, 1.05, 0.8);
@@ -46,6 +45,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         * (0.8 + 0.4 * random.z);
     let tint = mix(mix(living, WITHERED_TINT, withered), SCORCHED_TINT, burnt);
     let foliage = 1.0 - 0.6 * max(burnt, withered);
+    var season = NO_SEASON;
+    if HAS_SEASONS {
+        let look = seasonal_look(at_year_start, base.y);
+        let green = max(models[model_of(at_year_start)].color.g, 0.01);
+        season = InstanceSeason(look.color / green, look.recoloring, look.leaves, look.snow);
+    }
     // A specimen is one of a species' models. A plant that outgrows its specimen this year is appended twice, to
     // cross-fade. The second opacity is negative, which selects the pixels that the first leaves out.
     let specimens = vec2u(model_of(at_year_start), model_of(grown(at_year_start, 1.0)));
@@ -65,6 +70,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             tint,
             foliage,
             opacities[slot],
+            season,
         );
     }
 }

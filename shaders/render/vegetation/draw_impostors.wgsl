@@ -18,6 +18,7 @@ struct Varyings {
     @location(6) @interpolate(flat) tint: vec3f,
     @location(7) @interpolate(flat) inscatter: vec3f,
     @location(8) @interpolate(flat) dither_range: vec2f,
+    @location(9) @interpolate(flat) season: vec4u,
 }
 
 @vertex
@@ -36,6 +37,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         style.tint * plant_lighting.aerial.transmittance,
         plant_lighting.aerial.inscatter,
         impostor_dither_range(billboard.plant),
+        billboard.plant.season,
     );
 }
 
@@ -43,16 +45,26 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 fn fragment(in: Varyings) -> @location(0) vec4f {
     // The offset of 17 pixels keeps the dither between views independent of the shadows' dither.
     let texel = sample_impostor(in.view_coords, in.near.w, in.right.w, screen_dither(in.clip.xy + 17.0));
-    if texel.color.a < 0.5 || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
+    let season = unpack_season(in.season);
+    // Each plant has its own pattern of gaps, so that bare crowns thicken where they overlap.
+    let gap_noise = fract(screen_dither(in.clip.xy + 5.0) + 977.0 * length(in.near.xyz));
+    let is_gap = is_leafless_gap(texel, season.leaves, gap_noise);
+    if texel.color.a < 0.5 || is_gap || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }
     // `texel.shape` is the baked normal (xyz) and the depth toward the eye, in bounding radii (w).
     let near = normalize(in.near.xyz);
     let normal = normalize(mat3x3f(in.right.xyz, cross(near, in.right.xyz), near) * texel.shape.xyz + 0.02 * near);
     let position = in.position + texel.shape.w * in.near.xyz;
-    // The impostor does not mark bark apart from leaves, so greenness stands in for that.
     let sqrt_albedo = texel.color.rgb / texel.color.a;
-    let leafiness = saturate(1.0 + 12.0 * (sqrt_albedo.g - sqrt_albedo.r) / max(sqrt_albedo.g, 0.01));
+    var albedo = sqrt_albedo * sqrt_albedo;
+    var leafiness = leafiness_of(texel);
+    if HAS_SEASONS {
+        let leaf = mix(TWIG_COLOR, mix(albedo, albedo.g * season.recolor, season.recoloring), season.leaves);
+        let snow = bough_snow(season.snow, normal) * mix(TWIG_COVERAGE, 1.0, season.leaves);
+        albedo = mix(mix(albedo, leaf, leafiness), BOUGH_SNOW_COLOR, snow);
+        leafiness *= season.leaves * (1.0 - snow);
+    }
     let light =
         foliage_radiance(normal, position, max(leafiness, 0.4), Lighting(in.direct.rgb, in.direct.a, in.bounce.rgb));
     // The baked depth is coarse, so occluders within 6% of the bounding radius are ignored.
@@ -62,5 +74,5 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         estimated_light_visibility(normal, in.bounce.a),
         in.clip.xy,
     );
-    return object_texel(sqrt_albedo * sqrt_albedo * in.tint * (light.shaded + lit * light.direct) + in.inscatter);
+    return object_texel(albedo * in.tint * (light.shaded + lit * light.direct) + in.inscatter);
 }

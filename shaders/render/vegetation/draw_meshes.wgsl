@@ -14,6 +14,10 @@ struct Varyings {
     @location(3) @interpolate(perspective, centroid) sunlit: vec4f,
     @location(4) @interpolate(flat) inscatter: vec3f,
     @location(5) @interpolate(flat) dither_range: vec2f,
+    // What takes the place of the texture's albedo in this season, for each unit of its green (rgb), and how far (a).
+    @location(6) @interpolate(flat) recolor: vec4f,
+    // The radiance of snow on the bough (rgb), and its share (a).
+    @location(7) snow: vec4f,
 }
 
 @vertex
@@ -22,14 +26,27 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let plant_lighting = plant_lighting_at(corner.plant, corner.position);
     let light = foliage_radiance(corner.normal, corner.position, f32(corner.is_leaf), plant_lighting.lighting);
     let color = corner.color * plant_lighting.aerial.transmittance;
+    let visibility = estimated_light_visibility(corner.normal, plant_lighting.estimated_visibility);
+    var recolor = vec4f(0.0);
+    var snow = vec4f(0.0);
+    if HAS_SEASONS {
+        let season = unpack_season(corner.plant.season);
+        let ratio = season.recolor * corner.color.g / max(corner.color, vec3f(1e-4));
+        recolor = vec4f(ratio, season.recoloring * f32(corner.is_leaf));
+        let on_snow = foliage_radiance(corner.normal, corner.position, 0.0, plant_lighting.lighting);
+        let lit = (on_snow.shaded + visibility * on_snow.direct) * plant_lighting.aerial.transmittance;
+        snow = vec4f(BOUGH_SNOW_COLOR * lit, bough_snow(season.snow, corner.normal));
+    }
     return Varyings(
         corner.clip,
         vec4f(corner.position, corner.plant.size * select(0.004, 0.02, corner.is_leaf)),
         corner.uv,
         color * light.shaded,
-        vec4f(color * light.direct, estimated_light_visibility(corner.normal, plant_lighting.estimated_visibility)),
+        vec4f(color * light.direct, visibility),
         plant_lighting.aerial.inscatter,
         mesh_dither_range(corner.plant),
+        recolor,
+        snow,
     );
 }
 
@@ -45,5 +62,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     if IS_SUBMERGED {
         lit *= caustics(in.position.xyz);
     }
-    return object_texel(sqrt_albedo * sqrt_albedo * (in.shaded + lit * in.sunlit.rgb) + in.inscatter);
+    let albedo = sqrt_albedo * sqrt_albedo;
+    var radiance = albedo * (in.shaded + lit * in.sunlit.rgb);
+    if HAS_SEASONS {
+        radiance = mix(radiance, albedo.g * in.recolor.rgb * (in.shaded + lit * in.sunlit.rgb), in.recolor.a);
+        radiance = mix(radiance, in.snow.rgb, in.snow.a);
+    }
+    return object_texel(radiance + in.inscatter);
 }

@@ -112,3 +112,14 @@ fn sample_impostor(view_coords: vec4f, width_ratio: f32, model: f32, noise: f32)
         2.0 * textureSampleLevel(impostor_shapes, linear, uv, i32(model + 0.5), texture_level(level - 1.0)) - 1.0;
     return ImpostorSample(color, vec4f(shape.x * side, shape.yz, shape.w / max(color.a, 0.5)));
 }
+
+// Returns how far a texel is of leaves and not of bark, from 0 to 1. The impostor does not mark them apart, so its
+// greenness stands in.
+fn leafiness_of(texel: ImpostorSample) -> f32 {
+    return saturate(1.0 + 12.0 * (texel.color.g - texel.color.r) / max(texel.color.g, 0.01 * texel.color.a + 1e-9));
+}
+
+// Returns whether a pixel of the crown is a gap between bare twigs. `noise` is from 0 to 1.
+fn is_leafless_gap(texel: ImpostorSample, leaves: f32, noise: f32) -> bool {
+    return HAS_SEASONS && noise < leafiness_of(texel) * (1.0 - leaves) * (1.0 - TWIG_COVERAGE);
+}

@@ -26,6 +26,46 @@ struct Instance {
     style: vec4u,
     // xyz: the inscatter and the direct light, as six bfloat16 values. w: the result of `pack_bounds_and_opacity`.
     light: vec4u,
+    // The packed `InstanceSeason`.
+    season: vec4u,
+}
+
+// How the season changes an instance.
+struct InstanceSeason {
+    // The leaves' new albedo, for each unit of green in their own.
+    recolor: vec3f,
+    // How far that replaces their own, from 0 to 1.
+    recoloring: f32,
+    // The fraction of its leaves that it has.
+    leaves: f32,
+    // The snow on its boughs, from 0 to 1.
+    snow: f32,
+}
+
+const NO_SEASON = InstanceSeason(vec3f(0.0), 0.0, 1.0, 0.0);
+// The albedo of bare twigs as they blend from afar, and the fraction of the leafy crown that they fill.
+const TWIG_COLOR = vec3f(0.085, 0.066, 0.052);
+const TWIG_COVERAGE = 0.4;
+const BOUGH_SNOW_COLOR = vec3f(0.7, 0.72, 0.76);
+
+fn pack_season(season: InstanceSeason) -> vec4u {
+    return vec4u(
+        pack_bfloat16_pair(season.recolor.r, season.recolor.g),
+        pack_bfloat16_pair(season.recolor.b, season.recoloring),
+        pack_bfloat16_pair(season.leaves, season.snow),
+        0u,
+    );
+}
+
+fn unpack_season(words: vec4u) -> InstanceSeason {
+    let middle = unpack_bfloat16_pair(words.y);
+    let last = unpack_bfloat16_pair(words.z);
+    return InstanceSeason(vec3f(unpack_bfloat16_pair(words.x), middle.x), middle.y, last.x, last.y);
+}
+
+// Returns how much of a bough with this normal is under snow.
+fn bough_snow(snow: f32, normal: vec3f) -> f32 {
+    return 0.85 * snow * smoothstep(0.15, 0.7, normal.y);
 }
 
 // Which model an instance draws, and how.

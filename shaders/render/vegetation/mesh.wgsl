@@ -47,8 +47,13 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
     // Word z has two bytes of normal and two of texture coordinates. Word w has three of √albedo, and the flags.
     let flags = words.w >> 24u;
     // A quad's rank is the level of detail at which it is drawn in full. It fades in just below that.
-    let presence =
+    var presence =
         saturate((LOD_FADE_LEAD * style.detail - position_and_rank.w) / ((LOD_FADE_LEAD - 1.0) * style.detail));
+    let is_leaf = (flags & IS_LEAF) != 0u;
+    if HAS_SEASONS && is_leaf {
+        // Leaves open and fall a few at a time. A quad's rank serves as its random turn.
+        presence *= saturate(3.0 * unpack_season(plant.season).leaves - 2.0 * fract(731.0 * position_and_rank.w));
+    }
 
     let angle = 6.2831853 * style.turn;
     let rotation = mat3x3f(cos(angle), 0.0, -sin(angle), 0.0, 1.0, 0.0, sin(angle), 0.0, cos(angle));
@@ -72,7 +77,6 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
     // A byte of 31 stands for v = 1, so that bark can repeat about eight times along a limb.
     let uv = unpack4x8unorm(words.z).zw * vec2f(1.0, 255.0 / 31.0);
     let sqrt_albedo = unpack4x8unorm(words.w).rgb;
-    let is_leaf = (flags & IS_LEAF) != 0u;
     // Bark takes a weaker tint than leaves do.
     let color = sqrt_albedo * sqrt_albedo * select(sqrt(style.tint), style.tint, is_leaf);
     return MeshVertex(

@@ -3,6 +3,7 @@
 
 #import noise/value
 #import render/heightfield
+#import render/seasons
 #import render/terrain_types
 #import render/vegetation/append_instance
 #import render/vegetation/canopy
@@ -64,9 +65,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         1.0 - smoothstep(0.7, 1.0, distance(base, view.eye) / (grass.reach * (0.35 + 0.65 * random2.x * random2.x)));
     let height = grass.height * (0.8 + 0.4 * random.z + 0.3 * height_noise) * (0.7 + 0.3 * cover.grass) * distance_fade;
 
+    var withering = 0.0;
+    if HAS_SEASONS {
+        withering = grass_withering(base.y, max(wet.dampness, shade));
+    }
     // Flowers need turf that is greener than it is red, and are rare under trees. They grow in patches, which merge as
     // `grass.flowers` nears 1.
-    let lushness = saturate(5.0 * (1.0 - cover.color.r / max(cover.color.g, 1e-3))) * (1.0 - 0.85 * shade);
+    let lushness = saturate(5.0 * (1.0 - cover.color.r / max(cover.color.g, 1e-3))) * (1.0 - 0.85 * shade)
+        * saturate(1.0 - 2.5 * withering);
     let is_flower =
         random2.y < lushness * grass.flowers * mix(2.5 * smoothstep(-0.2, 0.5, flower_noise), 1.01, grass.flowers);
     // `hue` picks one of the flower models. Broad noise makes neighbours tend to match.
@@ -82,6 +88,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // A tuft's colour lies between its terrain type's two colours.
     let turf = mix(cover.color, cover.tint, saturate(0.35 + 0.5 * flower_noise + 0.5 * (random2.w - 0.5)))
         * (0.8 + 0.3 * random2.w);
+    let seasonal = withered_color(turf, withering);
     // The tint divides out the model's own colour, so that a tuft matches the ground under it.
     append_instance(
         base,
@@ -89,8 +96,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         height * select(1.0, 0.75, is_turf && !is_flower),
         model,
         random.w,
-        select(mix(1.25, 0.8, cover.grass) * turf / models[model].color, vec3f(1.0), is_flower),
+        select(mix(1.25, 0.8, cover.grass) * seasonal / models[model].color, vec3f(1.0), is_flower),
         1.0, // foliage
         1.0, // opacity
+        NO_SEASON,
     );
 }

@@ -9,6 +9,7 @@ struct Varyings {
     // The model's index (x), its bounding radius as a depth in clip space (y), and its width over its height (z).
     @location(1) @interpolate(flat) plant: vec3f,
     @location(2) @interpolate(flat) dither_range: vec2f,
+    @location(3) @interpolate(flat) leaves: f32,
 }
 
 @vertex
@@ -25,6 +26,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         billboard.view_coords,
         plant,
         dither_range,
+        unpack_season(billboard.plant.season).leaves,
     );
 }
 
@@ -32,7 +34,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
 fn fragment(in: Varyings) -> @builtin(frag_depth) f32 {
     // A fixed dither value of 0.5 always picks the nearest baked view.
     let texel = sample_impostor(in.view_coords, in.plant.z, in.plant.x, 0.5);
-    if texel.color.a < 0.5 || is_dithered_out(in.clip.xy, in.dither_range) {
+    let is_gap = is_leafless_gap(texel, in.leaves, interleaved_gradient_noise(in.clip.xy));
+    if texel.color.a < 0.5 || is_gap || is_dithered_out(in.clip.xy, in.dither_range) {
         discard;
     }
     // The baked depth, in bounding radii toward the light, gives the flat billboard the crown's shape.

@@ -1,10 +1,9 @@
 // Splats each plant's crown into the canopy sums, with a tent filter.
 
-#import fields/grid
+#import fields/ground
 #import plants/tent
 #import render/vegetation/canopy_sums
-#import render/vegetation/model
-#import render/vegetation/specimen
+#import render/vegetation/season
 
 @compute @workgroup_size(256)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -19,9 +18,17 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The crown's radius is the plant's height times its model's ratio of radius (`bounds.x`) to height (`bounds.y`).
     let tent =
         tent_over(plant.position / texel, height * models[model].bounds.x / models[model].bounds.y / texel, size);
+    var color = models[model].color;
+    var opacity = models[model].opacity;
+    if HAS_SEASONS {
+        let look = seasonal_look(plant, height_at(nearest_on_map(vec2i(plant.position / grid.cell))));
+        let leaf = mix(TWIG_COLOR, mix(color, look.color, look.recoloring), look.leaves);
+        // From the side, about a third of a snowy crown is white.
+        color = mix(leaf, BOUGH_SNOW_COLOR, 0.3 * look.snow);
+        opacity *= mix(TWIG_COVERAGE, 1.0, look.leaves);
+    }
     // Herbs are too low to count as canopy.
-    let amounts =
-        LEAF_LAYER * models[model].opacity * smoothstep(0.3, 3.0, height) * vec4f(sqrt(models[model].color), 1.0);
+    let amounts = LEAF_LAYER * opacity * smoothstep(0.3, 3.0, height) * vec4f(sqrt(color), 1.0);
     for (var y = tent.first.y; y <= tent.last.y && amounts.w > 0.0; y++) {
         for (var x = tent.first.x; x <= tent.last.x; x++) {
             let added = vec4u(amounts * tent_at(tent, vec2i(x, y)) + 0.5);

@@ -36,6 +36,7 @@ use sowing::Sower;
 pub(crate) use system::Vegetation;
 
 use super::species::{SpeciesSettings, Specimens};
+use crate::settings::Color;
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Inputs, Values};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pending, Texture, shader_struct};
@@ -377,7 +378,7 @@ impl Species {
             soil: species.grows_with as u32,
             min_depth: species.depths.map_or(0.0, |[min, _]| min as f32),
             max_depth: species.depths.map_or(0.0, |[_, max]| max as f32),
-            ..Default::default()
+            autumn: species.autumn.map_or(0, |Color([red, green, blue])| u32::from_le_bytes([red, green, blue, 255])),
         }
     }
 }

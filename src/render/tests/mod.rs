@@ -7,6 +7,7 @@ mod mesh;
 mod moving;
 mod orbit;
 mod screen_space;
+mod seasons;
 mod vegetation;
 mod water;
 mod weather;

@@ -18,6 +18,7 @@ use crate::plants::Ecosystem;
 use crate::raster::cell_count;
 use crate::scene::VegetationSettings;
 use crate::surface::Rules;
+use crate::weather::YearlyCycle;
 use crate::world::World;
 use cascades::Cascades;
 use lists::{DrawLists, GrassLattice, LodParams};
@@ -50,6 +51,7 @@ struct CanopyKey {
     plants: u64,
     sowings: u64,
     are_visible: bool,
+    season: Option<YearlyCycle>,
 }
 
 /// What a shadow cascade is rendered again for, apart from a change in its box.
@@ -146,7 +148,7 @@ impl Vegetation {
 
         let sowings = self.scenery.as_ref().map_or(0, |scenery| scenery.sowings);
         let state =
-            Some(CanopyKey { world: world.revision().world, plants: world.revision().plants, sowings, are_visible });
+            Some(CanopyKey { world: world.revision().world, plants: world.revision().plants, sowings, are_visible, season: appearance.season });
         if std::mem::replace(&mut self.canopy_key, state) != state {
             let extent = world.grid().extent();
             let texel = (extent[0].max(extent[1]) / f64::from(self.quality.shadow_side / 2)).max(MIN_CANOPY_TEXEL);

@@ -9,6 +9,8 @@ use crate::world::World;
 
 /// The eye stays this many metres above the ground, or one cell if that is less.
 const EYE_HEIGHT: f32 = 1.7;
+/// A walker's target is this many metres in front of the eye.
+const WALK_DISTANCE: f32 = 2.0;
 /// A map view is orthographic. All but the projection treat it as a perspective view from this many times as far,
 /// through a lens this many times as long.
 const MAP_ZOOM: f32 = 50.0;
@@ -28,6 +30,8 @@ pub(crate) struct ViewCamera {
     pub is_map: bool,
     /// Whether the eye may go under the sea.
     pub dives: bool,
+    /// Whether the eye stays at its height over the surface, and never rises above that.
+    pub walks: bool,
 }
 
 impl ViewCamera {
@@ -66,8 +70,13 @@ impl ViewCamera {
             aspect,
             is_map: settings.map,
             dives,
+            walks: settings.walk && !settings.map,
         };
         match settings.distance {
+            _ if camera.walks => {
+                camera.distance = WALK_DISTANCE;
+                camera.target += WALK_DISTANCE * camera.forward();
+            }
             Some(distance) => camera.distance = distance as f32,
             None if settings.map => {
                 let reach = Vec2::new(x, z).max(Vec2::from(extent.map(|side| side as f32)) - Vec2::new(x, z));
@@ -79,14 +88,16 @@ impl ViewCamera {
         camera.raised_above_surface(world, 0.0)
     }
 
-    /// Returns this camera, raised if necessary to keep its eye above the surface. The CPU has only the starting
-    /// terrain, so `risen` is the metres that brushes, sediment and water have since added under the eye, as
+    /// Returns this camera, raised if necessary to keep its eye above the surface, or lowered to it if it walks. The CPU
+    /// has only the starting terrain, so `risen` is the metres that brushes, sediment and water have since added under the eye, as
     /// [`ViewCamera::query_ground`] reads them from the GPU.
     pub fn raised_above_surface(mut self, world: &World, risen: f32) -> Self {
         let ground =
             self.ground_point(world).map_or(f32::MIN, |place| world.terrain().height_near(place.x, place.y) + risen);
         let clearance = EYE_HEIGHT.min(world.terrain().grid.cell[0] as f32);
-        self.target.y += (ground.max(min_eye_height(world, self.dives)) + clearance - self.eye().y).max(0.0);
+        let floor = ground.max(min_eye_height(world, self.dives));
+        let rise = floor + clearance - self.eye().y;
+        self.target.y += if self.walks && floor > f32::MIN { rise } else { rise.max(0.0) };
         self
     }
 
@@ -101,9 +112,11 @@ impl ViewCamera {
     /// Writes this camera's target, distance and direction into `settings`, from which [`ViewCamera::of`] restores
     /// them.
     pub fn store(&self, terrain: &Terrain, settings: &mut CameraSettings) {
-        settings.target = Some(terrain.grid.to_map([self.target.x.into(), self.target.z.into()]));
-        settings.target_height = Some(self.target.y.into());
-        settings.distance = Some(self.distance.into());
+        let place = if self.walks { self.eye() } else { self.target };
+        settings.target = Some(terrain.grid.to_map([place.x.into(), place.z.into()]));
+        // The distance is kept for when the walk ends.
+        settings.target_height = (!self.walks).then_some(self.target.y.into());
+        settings.distance = if self.walks { settings.distance } else { Some(self.distance.into()) };
         if !self.is_map {
             settings.heading = f64::from(self.heading).to_degrees().rem_euclid(360.0);
             settings.pitch = f64::from(self.pitch).to_degrees().clamp(-90.0, 90.0);

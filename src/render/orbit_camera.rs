@@ -28,6 +28,7 @@ impl ViewCamera {
             aspect,
             is_map: false,
             dives: false,
+            walks: false,
         }
     }
 

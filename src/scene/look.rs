@@ -78,10 +78,17 @@ settings! {
         map: bool = false;
         /// Lets the eye go under the sea, and puts the target on its floor.
         dive: bool = false;
+        /// Stands at `target`, with the eye 1.7 m over the ground or the water. `distance` and `target_height` are then
+        /// ignored.
+        walk: bool = false;
+        /// Starts a film at the path's first waypoint, and not at this view.
+        from_path: bool = false;
         /// Views that `render --frames` flies through after this one, at even intervals.
-        path: Vec<Waypoint> = Vec::new() => at_most(256);
+        path: Vec<Waypoint> = Vec::new() => at_most(MAX_WAYPOINTS);
     }
 }
+
+pub(crate) const MAX_WAYPOINTS: usize = 256;
 
 settings! {
     struct Waypoint {
@@ -97,12 +104,49 @@ settings! {
         pitch: Option<f64> = None => unit("°").range(-90.0, 90.0).suggest(&[30.0]);
         /// The angle from the bottom of the picture to the top.
         field_of_view: Option<f64> = None => unit("°").range(1.0, 120.0).suggest(&[40.0]);
+        /// As `camera.walk`. Between two waypoints that walk, the eye follows the ground.
+        walk: Option<bool> = None;
         /// The solar time. Past 24 is the next day.
         hour: Option<f64> = None => unit("h").limits(0.0, 2400.0).slider(0.0, 48.0).suggest(&[12.0]);
         /// As `surface.climate`.
         climate: Option<Climate> = None;
         /// As `dla.shown`.
         growth: Option<f64> = None => range(0.0, 1.0).suggest(&[1.0]);
+    }
+}
+
+impl CameraSettings {
+    /// The view at each waypoint of the path, each of which keeps from the one before what it leaves out.
+    pub fn waypoint_views(&self) -> impl Iterator<Item = Self> {
+        self.path.iter().scan(self.clone(), |view, point| {
+            *view = Self {
+                target: point.target.or(view.target),
+                target_height: point.target_height.or(view.target_height.filter(|_| point.target.is_none())),
+                distance: point.distance.or(view.distance),
+                heading: point.heading.unwrap_or(view.heading),
+                pitch: point.pitch.unwrap_or(view.pitch),
+                field_of_view: point.field_of_view.unwrap_or(view.field_of_view),
+                walk: point.walk.unwrap_or(view.walk),
+                ..view.clone()
+            };
+            Some(view.clone())
+        })
+    }
+
+    /// Adds this view to the end of its own path, to be reached by the shorter turn. A film starts at the first one added.
+    pub fn bookmark(&mut self) {
+        let last_heading = self.waypoint_views().last().map_or(self.heading, |view| view.heading);
+        self.from_path |= self.path.is_empty();
+        self.path.push(Waypoint {
+            target: self.target,
+            target_height: self.target_height.filter(|_| !self.walk),
+            distance: self.distance.filter(|_| !self.walk),
+            heading: Some(self.heading + 360.0 * ((last_heading - self.heading) / 360.0).round().clamp(-99.0, 99.0)),
+            pitch: Some(self.pitch),
+            field_of_view: Some(self.field_of_view),
+            walk: Some(self.walk),
+            ..Default::default()
+        });
     }
 }
 

@@ -16,7 +16,9 @@ use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-pub(crate) use look::{CameraSettings, PictureSettings, Quality, SkySettings, Surround, VegetationSettings};
+pub(crate) use look::{
+    CameraSettings, MAX_WAYPOINTS, PictureSettings, Quality, SkySettings, Surround, VegetationSettings,
+};
 pub(crate) use tables::{Settings, registered_systems, system_tables};
 
 use crate::carve::CarveSettings;

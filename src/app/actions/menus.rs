@@ -68,6 +68,8 @@ pub(in crate::app) const MENUS: [(&str, &[MenuItem]); 5] = [
         "Camera and plots",
         &[
             item("Orbit or fly", || Action::ToggleNavigation).key(PLAIN, Key::F),
+            item("Walk on the ground", || Action::ToggleWalking).key(PLAIN, Key::V),
+            item("Bookmark this view", || Action::AddBookmark).key(PLAIN, Key::K),
             item("Map of the whole land", || Action::ToggleMap).key(PLAIN, Key::M),
             item("Back to the scene's view", || Action::ResetCamera).key(PLAIN, Key::Home),
             item("Contour lines", || Action::ToggleContours).key(PLAIN, Key::C),

@@ -93,6 +93,12 @@ pub(super) enum Action {
 
     SetNavigation(NavigationMode),
     ToggleNavigation,
+    ToggleWalking,
+    /// Adds the present view to the end of the camera's path.
+    AddBookmark,
+    /// Takes the view of a waypoint of that path, by its index.
+    GoToBookmark(usize),
+    RemoveBookmark(usize),
     ToggleMap,
     ResetCamera,
     ToggleContours,
@@ -122,6 +128,8 @@ impl Action {
             Self::Undo => session.history.can_undo(),
             Self::Redo => session.history.can_redo(),
             Self::CancelBuild => session.building.is_some(),
+            Self::AddBookmark => session.can_bookmark(),
+            Self::ToggleWalking => session.world.planet().is_none(),
             Self::StartFromHere | Self::SetTimeScale(_) | Self::ToggleComparison => {
                 session.is_live() && session.world.planet().is_none()
             }
@@ -220,11 +228,15 @@ impl Action {
             Self::PressTool { centre, pick_radius, seconds } => session.press(centre, pick_radius, seconds)?,
             Self::ReleaseTool => session.release()?,
 
-            Self::SetNavigation(mode) => session.workspace.navigation = mode,
+            Self::SetNavigation(mode) => session.set_navigation(mode),
             Self::ToggleNavigation => {
                 let is_flying = session.workspace.navigation == NavigationMode::Fly;
-                session.workspace.navigation = if is_flying { NavigationMode::Orbit } else { NavigationMode::Fly };
+                session.set_navigation(if is_flying { NavigationMode::Orbit } else { NavigationMode::Fly });
             }
+            Self::ToggleWalking => session.toggle_walking(),
+            Self::AddBookmark => session.add_bookmark(),
+            Self::GoToBookmark(index) => session.go_to_bookmark(index),
+            Self::RemoveBookmark(index) => session.remove_bookmark(index),
             Self::ToggleMap => session.toggle_map(),
             Self::ResetCamera => session.reset_camera(),
             Self::ToggleContours => session.draft.picture.contours ^= true,

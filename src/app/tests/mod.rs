@@ -256,6 +256,32 @@ fn brushes_raise_lower_and_pour_under_the_pointer() {
 }
 
 #[test]
+fn a_walker_keeps_to_the_ground_and_returns_to_a_bookmark() {
+    let eye = |harness: &Harness<TestWindow>| {
+        ViewCamera::of(&harness.state().world, &harness.state().draft.camera, 1.0).eye()
+    };
+    let mut harness = interface("");
+    click(&mut harness, "Walk");
+    harness.key_press(Key::K);
+    harness.run_steps(2);
+    let start = eye(&harness);
+    harness.key_down(Key::W);
+    harness.run_steps(6);
+    harness.key_up(Key::W);
+    harness.step();
+    let walked = eye(&harness);
+    assert!((0.3..10.0).contains(&walked.distance(start)), "{walked} {start}");
+    let world = &harness.state().world;
+    let height = walked.y - world.terrain().height_near(walked.x, walked.z);
+    assert!((height - 1.7f32.min(world.grid().cell[0] as f32)).abs() < 1e-3, "{height}");
+
+    for label in ["Orbit", "Home", "Views", "View 1"] {
+        click(&mut harness, label);
+    }
+    assert!(eye(&harness).distance(start) < 1e-2 && harness.state().document.is_unsaved());
+}
+
+#[test]
 fn orbiting_keeps_the_target_and_flying_keeps_the_eye() {
     let camera =
         |harness: &Harness<TestWindow>| ViewCamera::of(&harness.state().world, &harness.state().draft.camera, 1.0);

@@ -71,9 +71,11 @@ fn camera_controls(ui: &mut Ui, view: &mut ViewContext) {
         (NavigationMode::Orbit, "Orbit", "Drag to circle the view's centre (F)"),
         (NavigationMode::Fly, "Fly", "Drag to look around, and fly with W A S D Q E (F)"),
     ] {
-        let button = Button::selectable(view.session.workspace.navigation == mode, name);
+        let button = Button::selectable(view.session.workspace.navigation == mode && !view.draft.camera.walk, name);
         view.button(ui, button, Action::SetNavigation(mode)).on_hover_text(help);
     }
+    let walk = Button::selectable(view.draft.camera.walk, "Walk");
+    view.button(ui, walk, Action::ToggleWalking).on_hover_text("Stand at the view's centre, and walk with W A S D (V)");
     let map = Button::selectable(view.draft.camera.map, "Map");
     view.button(ui, map, Action::ToggleMap).on_hover_text("Look straight down (M)");
     if view.draft.sea_level().is_some() {
@@ -81,6 +83,21 @@ fn camera_controls(ui: &mut Ui, view: &mut ViewContext) {
     }
     ui.toggle_value(&mut view.draft.picture.contours, "Contours").on_hover_text("Draw lines of equal height (C)");
     view.button(ui, Button::new("Home"), Action::ResetCamera).on_hover_text("Go back to the scene's view (Home)");
+    ui.menu_button("Views", |ui| bookmarks(ui, view))
+        .response
+        .on_hover_text("Bookmarks, which a film passes through in order");
+}
+
+fn bookmarks(ui: &mut Ui, view: &mut ViewContext) {
+    view.button(ui, Button::new("Bookmark this view").shortcut_text("K"), Action::AddBookmark);
+    egui::ScrollArea::vertical().max_height(320.0).show(ui, |ui| {
+        for index in 0..view.draft.camera.path.len() {
+            ui.horizontal(|ui| {
+                view.button(ui, Button::new(format!("View {}", index + 1)), Action::GoToBookmark(index));
+                view.button(ui, Button::new("Remove"), Action::RemoveBookmark(index));
+            });
+        }
+    });
 }
 
 fn document_controls(ui: &mut Ui, view: &mut ViewContext) {

@@ -36,12 +36,12 @@ use sowing::Sower;
 pub(crate) use system::Vegetation;
 
 use super::species::{SpeciesSettings, Specimens};
-use crate::settings::Color;
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Inputs, Values};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pending, Texture, shader_struct};
 use crate::random::Random;
 use crate::raster::cell_count;
+use crate::settings::Color;
 use crate::system::Calendar;
 
 shader_struct!("plants/plant", Species);

@@ -9,21 +9,28 @@ const TEMPERATE: &str = "weather.temperature = 9\npicture.seasons = true";
 /// The mean colour of what a tree hides of the sky, and the number of those pixels.
 fn crown(species: &str, settings: &[&str], side: u32) -> ([f32; 3], usize) {
     let camera = "camera = { target = [320, 320], target_height = 12, distance = 45, pitch = -12, heading = 0 }";
-    let mut world = world_with_plants(species, "320,320,", &format!("{camera}\n{TEMPERATE}\nsky = {{ hour = 12, haze = 0 }}"));
+    let mut world =
+        world_with_plants(species, "320,320,", &format!("{camera}\n{TEMPERATE}\nsky = {{ hour = 12, haze = 0 }}"));
     settings.iter().for_each(|setting| world.set(setting).unwrap());
     let picture = Picture::of(&world, side);
     let side = side as usize;
     let sky = (0..side * 6 / 10).flat_map(|y| (0..side).map(move |x| (x, y)));
-    let differs = |(x, y): &(usize, usize)| picture.at(*x, *y).iter().zip(picture.at(0, *y)).map(|(a, b)| (a - b).abs()).sum::<i32>() > 50;
+    let differs = |(x, y): &(usize, usize)| {
+        picture.at(*x, *y).iter().zip(picture.at(0, *y)).map(|(a, b)| (a - b).abs()).sum::<i32>() > 50
+    };
     let hidden: Vec<_> = sky.filter(differs).map(|(x, y)| picture.at(x, y)).collect();
-    ([0, 1, 2].map(|channel| hidden.iter().map(|pixel| pixel[channel] as f32).sum::<f32>() / hidden.len() as f32), hidden.len())
+    (
+        [0, 1, 2].map(|channel| hidden.iter().map(|pixel| pixel[channel] as f32).sum::<f32>() / hidden.len() as f32),
+        hidden.len(),
+    )
 }
 
 #[test]
 fn an_oak_buds_turns_and_sheds_as_a_mesh_and_as_an_impostor() {
     // At draft quality, the larger picture has a mesh.
     for side in [64, 400] {
-        let [spring, summer, autumn, winter] = [115, 200, 298, 20].map(|day| crown("oak", &[&format!("sky.day={day}")], side));
+        let [spring, summer, autumn, winter] =
+            [115, 200, 298, 20].map(|day| crown("oak", &[&format!("sky.day={day}")], side));
         let redness = |([red, green, _], _): ([f32; 3], usize)| red / green;
         assert!(redness(summer) < 0.9 && redness(autumn) > 1.2, "{summer:?} {autumn:?}");
         assert!(redness(spring) < 1.0 && spring.0[1] > 1.1 * summer.0[1], "{spring:?} {summer:?}");
@@ -64,7 +71,8 @@ fn boughs_hold_snow_only_in_a_frost() {
 fn grass_dries_in_heat_and_in_winter_and_still_water_freezes() {
     let colour = |ground: &str, temperature: i32, day: u32| {
         let lawn = "surface.types = [{ name = 'a', material = 'grass', color = '#4f8f3a' }]";
-        let season = format!("picture.seasons = true\nweather.temperature = {temperature}\nsky = {{ day = {day}, hour = 12 }}");
+        let season =
+            format!("picture.seasons = true\nweather.temperature = {temperature}\nsky = {{ day = {day}, hour = 12 }}");
         let picture = Picture::of(&world(&format!("{PLAIN}\n{MAP}\n{lawn}\n{season}\n{ground}")), 16);
         [0, 1, 2].map(|channel| picture.0.iter().map(|pixel| f32::from(pixel[channel])).sum::<f32>() / 256.0)
     };

@@ -147,8 +147,13 @@ impl Vegetation {
         }
 
         let sowings = self.scenery.as_ref().map_or(0, |scenery| scenery.sowings);
-        let state =
-            Some(CanopyKey { world: world.revision().world, plants: world.revision().plants, sowings, are_visible, season: appearance.season });
+        let state = Some(CanopyKey {
+            world: world.revision().world,
+            plants: world.revision().plants,
+            sowings,
+            are_visible,
+            season: appearance.season,
+        });
         if std::mem::replace(&mut self.canopy_key, state) != state {
             let extent = world.grid().extent();
             let texel = (extent[0].max(extent[1]) / f64::from(self.quality.shadow_side / 2)).max(MIN_CANOPY_TEXEL);

@@ -2,6 +2,7 @@
 
 mod brushes;
 mod building;
+mod camera;
 mod comparison;
 mod files;
 mod recovery;
@@ -219,26 +220,6 @@ impl Session {
             false => world.step(1),
         };
         self.run_task(step, |_, stepped| stepped)
-    }
-
-    /// Goes back to the view that the scene started with.
-    pub fn reset_camera(&mut self) {
-        self.draft.camera = self.scene.settings.camera.clone();
-        if let (Some(planet), Some(first)) = (&mut self.draft.planet, &self.scene.settings.planet) {
-            planet.view = first.view.clone();
-        }
-    }
-
-    /// Switches to a map of the whole land, or back to the view before it.
-    pub fn toggle_map(&mut self) {
-        let view = self.draft.camera.clone();
-        self.draft.camera = match view.map {
-            true => self.view_before_map.take().unwrap_or(CameraSettings { map: false, ..view }),
-            false => {
-                self.view_before_map = Some(view.clone());
-                CameraSettings { map: true, target: None, target_height: None, distance: None, ..view }
-            }
-        };
     }
 
     /// Rebuilds the world as the landscape at a longitude and latitude on its planet, with that place's sun and

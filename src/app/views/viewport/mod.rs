@@ -130,7 +130,7 @@ impl Viewport {
         }
         // A view that is left to follow the ground would jump at each keyframe.
         let follows_ground = view.draft.camera.target_height.is_none() || view.draft.camera.distance.is_none();
-        if follows_ground && view.session.is_evolving() {
+        if follows_ground && !camera.walks && view.session.is_evolving() {
             camera.store(world.terrain(), &mut view.draft.camera);
         }
         if let Some(rise) = self.ground_query.as_ref().and_then(|query| query.poll(world.gpu())) {

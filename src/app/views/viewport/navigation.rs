@@ -14,6 +14,11 @@ pub(super) const RADIANS_PER_POINT: f32 = 0.005;
 /// How much the logarithm of the camera's distance changes for each screen point of scroll.
 pub(super) const ZOOM_PER_POINT: f32 = 0.003;
 
+/// In m/s.
+const WALK_SPEED: f32 = 4.0;
+/// The seconds of walking that each screen point of scroll stands for.
+const WALK_SECONDS_PER_POINT: f32 = 0.02;
+
 /// What the user asked of the camera in one frame.
 #[derive(Default, PartialEq)]
 pub(super) struct CameraInput {
@@ -51,8 +56,25 @@ impl CameraInput {
         })
     }
 
+    /// Turns a walker's head, and moves them over the map at a jog. The scroll wheel takes strides too.
+    fn walk(&self, camera: &mut ViewCamera, terrain: &Terrain) {
+        let eye = camera.eye();
+        camera.heading += 0.5 * RADIANS_PER_POINT * self.turn.x;
+        camera.pitch = (camera.pitch + 0.5 * RADIANS_PER_POINT * self.turn.y).clamp(-FRAC_PI_2, FRAC_PI_2);
+        let ahead = self.travel.z + WALK_SECONDS_PER_POINT * self.zoom;
+        let moved = eye + WALK_SPEED * (self.travel.x * camera.right() + ahead * Vec3::Y.cross(camera.right()));
+        // The margin keeps rounding from putting the eye off the map.
+        let [east, south] = terrain.grid.extent().map(|side| side as f32);
+        let on_map =
+            moved.clamp(Vec3::new(1e-3 * east, eye.y, 1e-3 * south), Vec3::new(0.999 * east, eye.y, 0.999 * south));
+        camera.target = on_map + camera.distance * camera.forward();
+    }
+
     /// Moves and turns the camera by this input.
     pub fn apply(&self, camera: &mut ViewCamera, mode: NavigationMode, terrain: &Terrain) {
+        if camera.walks {
+            return self.walk(camera, terrain);
+        }
         let eye = camera.eye();
         let cell = terrain.grid.cell[0] as f32;
         let turn = RADIANS_PER_POINT * self.turn * if mode == NavigationMode::Fly { 0.5 } else { 1.0 };

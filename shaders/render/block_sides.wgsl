@@ -33,7 +33,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let lattice = select(vec2u(along), vec2u(select(0u, QUADS, is_far)), facing);
     let point = tile.corner + vec2f(lattice) * tile.stride;
     let is_border = any(facing & select(point == vec2f(0.0), point >= last_cell(), is_far));
-    let top = patch_vertex(tile, lattice);
+    let top = patch_vertex(tile, lattice).position;
     let position = vec3f(top.x, select(min(view.floor_height, top.y), top.y, is_top || !is_border), top.z);
     return Varyings(project(position), position, top.y, vec2f(facing) * select(-1.0, 1.0, is_far));
 }

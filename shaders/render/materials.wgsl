@@ -102,7 +102,7 @@ fn height_blend(weights: mat3x4f, heights: mat3x4f, blur: f32) -> mat3x4f {
 }
 
 // The tile sizes of the ground's noise, in metres. They are unrelated, so that their repeats do not align.
-const MACRO_TILE = 1511.0;
+const MACRO_TILE = FOLD_TILE;
 const BROAD_TILE = 167.0;
 const NEAR_TILE = 19.0;
 const BOULDER_TILE = 26.0;
@@ -145,10 +145,9 @@ fn material_at(
         pebbles = pattern(STONES, world_pos, PEBBLE_TILE, footprint);
     }
     let rock = rock_at(position, normal, footprint);
-    // The beds of rock dip by 3%, and noise folds them.
-    let fold = view.strata_thickness * (1.5 * macro_noise.height + 0.15 * rock.height);
-    let beds = strata(position.y + 0.03 * position.x + fold, footprint);
-    let bed_exposure = saturate(0.9 + macro_noise.tone);
+    let beds = strata(bed_level(position, macro_noise.height) + 0.15 * view.strata_thickness * rock.height, footprint);
+    // Beds show on steep faces. On gentler rock they would ring each hill like its contours.
+    let bed_exposure = saturate(0.9 + macro_noise.tone) * (1.0 - smoothstep(0.68, 0.9, normal.y));
     let banding = beds.banding * bed_exposure;
 
     // `ledge` is positive where the rock pattern steepens the slope, and negative where it levels it. So rock shows
@@ -156,7 +155,7 @@ fn material_at(
     let ledge = dot(rock.slope, vec3f(0.0, 1.0, 0.0) - normal * normal.y);
     // Each "earth" vector has rock, scree, soil and grass in its components, and each "drift" vector sand and snow.
     let earth_heights = vec4f(
-        0.22 * rock.height + 0.5 * ledge + 0.15 * banding,
+        0.16 * rock.height + 0.12 * ledge + 0.15 * banding,
         0.3 * boulders.height + 0.2 * pebbles.height,
         0.1 * near_noise.tone - 0.05,
         0.2 * near_noise.height + 0.2 * fine_noise.height,

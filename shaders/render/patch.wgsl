@@ -24,9 +24,14 @@ fn last_cell() -> vec2f {
     return select(vec2f(grid.size - 1), vec2f(1e30), HAS_HORIZON);
 }
 
-// Returns the world position of a patch's vertex, geomorphed toward the next coarser level. `lattice` is the vertex's
-// column and row in the patch.
-fn patch_vertex(tile: Patch, lattice: vec2u) -> vec3f {
+struct PatchVertex {
+    position: vec3f,
+    // As in `Outcrop`.
+    ledges: f32,
+}
+
+// Returns a patch's vertex, geomorphed toward the next coarser level. `lattice` is its column and row there.
+fn patch_vertex(tile: Patch, lattice: vec2u) -> PatchVertex {
     let fine = tile.corner + vec2f(lattice) * tile.stride;
     let lod_distance = length(vec3f((min(fine, last_cell()) + 0.5) * grid.cell - view.eye.xz, view.lod_height));
     // Over the last quarter of the patch's range, odd vertices slide onto even ones. Those past the map stay on its
@@ -34,7 +39,8 @@ fn patch_vertex(tile: Patch, lattice: vec2u) -> vec3f {
     let morph = saturate(4.0 * lod_distance / tile.range - 3.0);
     let morphed = fine - vec2f(lattice & vec2u(1u)) * tile.stride * morph;
     let world_pos = (select(morphed, last_cell(), fine >= last_cell()) + 0.5) * grid.cell;
-    let map_pos = map_point_at(world_pos).map_pos;
-    let height = surface_height(map_pos) - outcrop_displacement(world_pos, map_pos);
-    return vec3f(world_pos.x, height, world_pos.y);
+    let mapped = map_point_at(world_pos);
+    let outcrop = outcrop_at(world_pos, mapped);
+    let undisplaced = vec3f(world_pos.x, surface_height(mapped.map_pos), world_pos.y);
+    return PatchVertex(displaced(undisplaced, outcrop), outcrop.ledges);
 }

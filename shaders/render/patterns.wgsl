@@ -53,6 +53,14 @@ fn pattern(layer: i32, map_pos: vec2f, size: f32, footprint: f32) -> Pattern {
     return pattern_along(layer, map_pos, vec2f(cos(size), sin(size)), size, footprint);
 }
 
+// The tile size of the noise that folds the beds of rock, in metres.
+const FOLD_TILE = 1511.0;
+
+// Returns how far up through the beds of rock a point lies, in metres. `fold` is the height of that noise there.
+fn bed_level(position: vec3f, fold: f32) -> f32 {
+    return position.y + view.bed_dip * dot(position.xz, vec2f(0.8, 0.6)) + 1.5 * view.strata_thickness * fold;
+}
+
 struct Strata {
     // From -1 in dark beds to 1 in pale ones.
     banding: f32,

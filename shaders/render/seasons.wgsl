@@ -14,8 +14,8 @@ const DAYS_PER_RADIAN = 365.25 / 6.2831853;
 // In °C. Where summers are too cool for it, the threshold is this fraction of the amplitude over the year's mean.
 const GROWING_THRESHOLD = 6.0;
 const ALPINE_THRESHOLD = 0.35;
-// The growing season ends no more than this many days after the warmest, so that every leaf is down by the coldest.
-const MAX_HALF_SEASON = 150.0;
+// However warm it stays, short days end the growing season this many days after the warmest.
+const MAX_HALF_SEASON = 105.0;
 
 // A deciduous plant's state. Each member is from 0 to 1.
 struct Phenology {
@@ -52,7 +52,7 @@ fn phenology_at(height: f32, earliness: f32) -> Phenology {
 // The tint of young leaves and of spring grass.
 const SPRING_TINT = vec3f(1.35, 1.3, 0.8);
 // The colour of dead grass, for each unit of the living grass's luminance.
-const STRAW_COLOR = vec3f(1.6, 1.12, 0.48);
+const STRAW_COLOR = vec3f(1.3, 1.02, 0.55);
 // Grass dries over this range of the temperature, in °C, of a few weeks before.
 const DRYING_TEMPERATURES = vec2f(15.0, 25.0);
 const DRYING_LAG = 20.0;
@@ -73,9 +73,10 @@ fn withered_color(color: vec3f, withering: f32) -> vec3f {
 // Water lags the air by this many days.
 const FREEZING_LAG = 15.0;
 
-// Returns how much of fresh water is under ice, from 0 to 1. Shallows freeze first, and a current stays open. `noise`,
-// from -1 to 1, makes the edge ragged.
+// Returns how much of fresh water is under ice, from 0 to 1. Shallows freeze first, and a shallow current stays
+// open. `noise`, from -1 to 1, makes the edge ragged.
 fn ice_cover(height: f32, depth: f32, speed: f32, noise: f32) -> f32 {
-    let degrees = daily_temperature(height, FREEZING_LAG) + min(0.1 * depth, 1.5) + 9.0 * speed + 0.8 * noise;
+    let stirring = 7.0 * speed * (1.0 - smoothstep(1.0, 3.0, depth));
+    let degrees = daily_temperature(height, FREEZING_LAG) + min(0.1 * depth, 1.5) + stirring + 0.8 * noise;
     return 1.0 - smoothstep(-1.0, -0.6, degrees);
 }

@@ -92,7 +92,9 @@ struct View {
     // The year's mean temperature at height 0 and its amplitude, in °C, and its fall with height in °C/m.
     mean_temperature: f32,
     yearly_amplitude: f32,
-    @size(8) lapse_rate: f32,
+    lapse_rate: f32,
+    // The metres by which the beds of rock fall for each metre to the south-east.
+    bed_dip: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

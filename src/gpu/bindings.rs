@@ -70,6 +70,12 @@ impl Bindings {
         self
     }
 
+    /// A set with the same flags, and only the resources of these names.
+    pub fn only(&self, names: &[&str]) -> Self {
+        let named = self.named.iter().filter(|(name, _)| names.contains(&name.as_str())).cloned().collect();
+        Self { named, flags: self.flags.clone(), generated: None }
+    }
+
     pub fn buffer(self, name: &str, buffer: &Buffer) -> Self {
         self.with(name, Resource::Buffer(buffer.raw.clone(), buffer.identity.clone(), buffer.layout))
     }

@@ -95,8 +95,10 @@ impl Maps {
         }
     }
 
-    pub fn heightfield(&self) -> &Texture {
-        &self.heightfield
+    /// Adds the maps that shape the drawn surface to `bindings`.
+    pub fn bind_surface(&self, bindings: Bindings) -> Bindings {
+        let bindings = self.surface.bind(bindings).texture("heightfield", &self.heightfield);
+        bindings.texture("wetness", &self.wetness)
     }
 
     /// Updates every map and adds them to `globals`, which must bind the fields, the view and the palette.

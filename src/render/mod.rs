@@ -126,6 +126,8 @@ struct RenderResources {
     particles: Particles,
     lightning: Bolts,
     maps: Option<Maps>,
+    /// All that shaped the surface in the last frame, for picking.
+    drawn_surface: Option<Bindings>,
 }
 
 impl Renderer {
@@ -243,6 +245,7 @@ impl RenderResources {
             particles: Particles::new(quality.particle_lattice),
             lightning: Bolts::default(),
             maps: None,
+            drawn_surface: None,
         }
     }
 
@@ -307,6 +310,7 @@ impl RenderResources {
     ) -> Result<Bindings> {
         let lags = if shot.is_moving { self.quality.lags } else { Lags::NONE };
         let budget = UpdateBudget { lags, focus: shot.camera.focus(world) };
+        let palette = Palette::new(&appearance.rules.settings.ranked(), appearance.vegetation.is_some());
         let globals = (self.patterns.bind(self.atmosphere.bind(world.bindings())))
             .flag("IS_DETAILED", self.quality.is_detailed)
             .flag("HAS_WATER", appearance.shows_water)
@@ -319,7 +323,7 @@ impl RenderResources {
             .flag("HAS_PLANTS", appearance.vegetation.is_some())
             .constants("view", view)
             .constants("daylight", &appearance.daylight)
-            .constants("palette", &Palette::new(&appearance.rules.settings.ranked(), appearance.vegetation.is_some()));
+            .constants("palette", &palette);
         self.atmosphere.refresh(commands, &globals, &appearance.daylight, view);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
         let globals = self.cover.refresh(commands, globals, world, budget);
@@ -327,6 +331,9 @@ impl RenderResources {
 
         let cached = self.maps.take().filter(|maps| maps.world == world.revision().world);
         let maps = self.maps.insert(cached.unwrap_or_else(|| Maps::new(world, &self.quality)));
+        // It leaves out the fields, so that it keeps no freed one alive.
+        let surface = maps.bind_surface(self.patterns.bind(globals.only(&["grid", "view", "palette"])));
+        self.drawn_surface = Some(surface);
         let inputs = MapInputs {
             rules: &appearance.rules,
             canopy: self.vegetation.canopy_revision,

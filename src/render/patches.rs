@@ -20,6 +20,9 @@ const MIN_LOD_RANGE: f32 = 6.0;
 const MAX_LOD_RANGE: f32 = 28.0;
 /// The smallest side of a quad, in cells. Near the eye, the ground is interpolated between cells.
 const FINEST_STRIDE: f32 = 0.125;
+/// Where rock is displaced, quads may be smaller still, down to about this many metres, or this many cells.
+const FINEST_DISPLACED_METRES: f32 = 0.3;
+const FINEST_DISPLACED_STRIDE: f32 = 1.0 / 64.0;
 /// How far the terrain continues beyond the map, in map widths, as in `shaders/render/surround.wgsl`.
 pub(super) const HORIZON: f32 = 2.5;
 
@@ -54,7 +57,11 @@ impl GroundMesh {
     ) -> Self {
         let has_horizon = appearance.surround == Surround::Horizon;
         let quad_angle = quality.quad_pixels * view.pixel_angle * shot.camera.map_zoom();
-        let patches = PatchSelection::new(world.terrain(), view, quad_angle, has_horizon).patches();
+        let mut selection = PatchSelection::new(world.terrain(), view, quad_angle, has_horizon);
+        if quality.is_detailed {
+            selection.refine_for_rock();
+        }
+        let patches = selection.patches();
         let border: Vec<_> =
             patches.iter().copied().filter(|patch| !has_horizon && patch.touches_border(world.grid())).collect();
         let bind = |list: &[Patch]| globals.clone().buffer("patches", &Buffer::structs(world.gpu(), "patches", list));
@@ -78,6 +85,8 @@ pub(super) struct PatchSelection<'a> {
     heights: [f32; 2],
     /// The distance at which a patch has morphed into its parent, in its own sides.
     lod_range: f32,
+    /// The side of the smallest quads, in cells. It is a power of two.
+    finest_stride: f32,
     /// The first and the last cell of the mesh.
     bounds: [Vec2; 2],
 }
@@ -100,8 +109,15 @@ impl<'a> PatchSelection<'a> {
                 view.max_height.max(view.eye[1]) + 0.1 * terrain.width(),
             ],
             lod_range: (1.0 / (QUADS as f32 * quad_angle)).clamp(MIN_LOD_RANGE, MAX_LOD_RANGE),
+            finest_stride: FINEST_STRIDE,
             bounds: [-margin, Vec2::from(grid.size.map(|side| (side - 1) as f32)) + margin],
         }
+    }
+
+    /// Lets the mesh get fine enough for the ledges of displaced rock.
+    fn refine_for_rock(&mut self) {
+        let stride = (FINEST_DISPLACED_METRES / self.grid.cell[0] as f32).log2().round().exp2();
+        self.finest_stride = stride.clamp(FINEST_DISPLACED_STRIDE, FINEST_STRIDE);
     }
 
     /// Returns the visible patches, nearest first, so that hidden ground fails the depth test early.
@@ -130,7 +146,7 @@ impl<'a> PatchSelection<'a> {
         }
         let distance = self.eye.xz().distance(self.eye.xz().clamp(low, high)).hypot(self.lod_height);
         let range = side * cell.max_element() * self.lod_range;
-        if stride == FINEST_STRIDE || distance > range / 2.0 {
+        if stride <= self.finest_stride || distance > range / 2.0 {
             return found.push((distance, Patch { corner: corner.into(), stride, range }));
         }
         for [x, y] in cells([2, 2]) {

@@ -14,10 +14,13 @@ impl Renderer {
     /// Starts to intersect a ray with the surface last drawn. The download holds the point, and then 1 for a hit or 0
     /// for a miss. It is `None` until this world's land has been drawn.
     pub(crate) fn pick(&self, world: &World, [origin, direction]: [Vec3; 2]) -> Result<Option<Download>> {
-        let maps = self.resources.as_ref().and_then(|resources| resources.maps.as_ref());
-        let Some(maps) = maps.filter(|maps| maps.world == world.revision().world) else { return Ok(None) };
+        let resources = self
+            .resources
+            .as_ref()
+            .filter(|resources| resources.maps.as_ref().is_some_and(|maps| maps.world == world.revision().world));
+        let Some(surface) = resources.and_then(|resources| resources.drawn_surface.clone()) else { return Ok(None) };
         let ray = PickRay { origin: origin.into(), direction: direction.into(), ..Default::default() };
-        let bindings = world.fields().bindings().texture("heightfield", maps.heightfield()).constants("ray", &ray);
+        let bindings = surface.constants("ray", &ray);
         run_query(world, "render/pick", bindings).map(Some)
     }
 }

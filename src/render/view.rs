@@ -127,6 +127,7 @@ impl View {
             brush_centre: brush_centre.into(),
             brush_radius,
             strata_thickness: erosion.strata_thickness as f32,
+            bed_dip: settings.picture.dip.to_radians().tan() as f32,
             max_concentration: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
             sea_level: settings.sea_level().unwrap_or(0.0) as f32,
             water_clarity: settings.picture.water_clarity as f32,

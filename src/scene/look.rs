@@ -181,6 +181,8 @@ settings! {
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);
         /// How many times as far light gets through water as it does in a mountain lake. A coral sea has about 4.
         water_clarity: f64 = 1.0 => limits(0.01, 1000.0).log_slider(0.2, 10.0);
+        /// How steeply the beds of rock are drawn to dip toward the south-east. It does not tilt those that erode.
+        dip: f64 = 2.0 => unit("°").range(-60.0, 60.0);
         /// Shows the season of `sky.day` at each height: buds, autumn colour, bare branches, snow on boughs, dry grass
         /// and ice on lakes. The temperatures are those of `[weather]`.
         seasons: bool = false;

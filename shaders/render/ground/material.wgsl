@@ -4,6 +4,7 @@
 #import render/cover
 #import render/ground/gbuffer
 #import render/ground/pixel
+#import render/ledges
 #import render/water
 
 // The fraction of its albedo that soaked ground loses.
@@ -24,7 +25,17 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     let footprint = ground.footprint;
     let mapped = map_point_at(ground.position.xz);
     // Land beyond the map mirrors the map, so vectors that are sampled there are mirrored too.
-    let gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
+    var gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
+    // The factors on the albedo (x) and on the sky visibility (y), and how far the normal is turned up (z).
+    var relief = vec3f(1.0, 1.0, 0.0);
+    if IS_DETAILED && ground.ledges > 0.0 {
+        // Ledges are shaded until they are a few pixels high, long after the mesh has lost them.
+        let ledge = ledges_at(ground.position, ground.ledges, 5.0 * footprint, footprint);
+        // A tread keeps the projection of the slope, as a level one would be stretched where the mesh is still steep.
+        gradient /= clamp(ledge.run, 0.4, 1.0);
+        let upturn = 0.4 * max(ledge.run - 1.0, 0.0);
+        relief = vec3f(exp(0.3 * ledge.tone - 0.5 * ledge.crease), 1.0 - 0.5 * ledge.crease, upturn);
+    }
     var forest = CanopySample();
     if HAS_PLANTS {
         forest = canopy_sample_at(mapped, ground.position, footprint);
@@ -49,9 +60,9 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     }
     return pack_shading(
         Shading(
-            material.albedo * (1.0 - WET_DARKENING * damp),
-            material.normal,
-            material.sky_visibility,
+            min(material.albedo * relief.x, vec3f(MAX_ALBEDO)) * (1.0 - WET_DARKENING * damp),
+            normalize(material.normal + vec3f(0.0, relief.z, 0.0)),
+            material.sky_visibility * relief.y,
             max(material.specular, WET_SPECULAR * gloss),
             mix(DRY_ROUGHNESS, WET_ROUGHNESS, gloss),
         ),

@@ -42,12 +42,13 @@ const MAX_CONTACT_LENGTH = 4.0;
 const CONTACT_THICKNESS = 0.5;
 
 // Returns the fraction of direct light that passes what is on the screen close to a pixel. `to_light` is a unit vector.
-fn contact_visibility(pixel: vec2i, to_light: vec3f, noise: f32) -> f32 {
+// The ray starts `lift` metres off the surface.
+fn contact_visibility(pixel: vec2i, to_light: vec3f, lift: vec3f, noise: f32) -> f32 {
     let centre = eye_offset_at(pixel);
     let pixel_width = dot(centre, view.forward) * view.pixel_angle;
     let reach = min(0.7 * screen_reach() * pixel_width, MAX_CONTACT_LENGTH);
     // The ray starts a little over the ground, so that it does not hit the pixels that it leaves.
-    let start = view.to_clip * vec4f(centre + vec3f(0.0, 1.5 * pixel_width, 0.0), 1.0);
+    let start = view.to_clip * vec4f(centre + lift + vec3f(0.0, 1.5 * pixel_width, 0.0), 1.0);
     let ray = view.to_clip * vec4f(reach * to_light, 0.0);
     var shadow = 0.0;
     for (var step = 0; step < CONTACT_STEPS; step++) {

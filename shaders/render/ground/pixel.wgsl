@@ -26,8 +26,10 @@ struct GroundPixel {
     position: vec3f,
     // The width in metres that textures are filtered over.
     footprint: f32,
-    // The change of the bed's height across the pixel, in metres. It is 0 unless the picture is annotated.
+    // The change of the bed's height across the pixel, in metres, if the picture is annotated.
     height_per_pixel: f32,
+    // The strength of the rock's ledges, from 0 to 1.
+    ledges: f32,
 }
 
 fn ground_pixel_at(pixel: vec2i) -> GroundPixel {
@@ -36,5 +38,6 @@ fn ground_pixel_at(pixel: vec2i) -> GroundPixel {
     let lateral = lateral_offset(vec2f(pixel) + 0.5).xz;
     let in_perspective = view_depth_at(pixel) * (view.forward.xz + lateral);
     let map_pos = view.eye.xz + select(in_perspective, view.map_distance * lateral, view.map_distance > 0.0);
-    return GroundPixel(vec3f(map_pos.x, bitcast<f32>(words.x), map_pos.y), max(widths.x, 1e-7), widths.y);
+    let position = vec3f(map_pos.x, bitcast<f32>(words.x), map_pos.y);
+    return GroundPixel(position, max(widths.x, 1e-7), widths.y, select(widths.y, 0.0, IS_ANNOTATED));
 }

@@ -67,7 +67,8 @@ fn frozen(ripples: Ripples, ground: GroundPixel, flow: SurfaceFlow) -> Ripples {
     let near = pattern(GRAIN, ground.position.xz, 130.0, ground.footprint);
     let ice = ice_cover(ground.position.y, flow.depth, length(flow.velocity), broad.height + 0.3 * near.height);
     let frost = -daily_temperature(ground.position.y, FREEZING_LAG);
-    let snow = mix(0.22, 1.0, smoothstep(1.0, 5.5, frost + 3.0 * broad.tone + 2.0 * near.tone));
+    // The wind always sweeps some of the ice bare.
+    let snow = mix(0.25, 1.0, smoothstep(1.0, 5.5, min(frost, 4.5) + 3.5 * broad.tone + 2.5 * near.tone));
     return Ripples(
         normalize(mix(ripples.normal, normal_from_gradient(0.012 * near.slope), ice)),
         mix(ripples.roughness, 0.08, ice),

@@ -23,6 +23,9 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         select(FLAME_LIFETIME, EMBER_LIFETIME, is_ember),
     );
     let fire = emission_at(site.map_pos, FULL_DETAIL);
+    if fire.flames <= 0.0 {
+        return Varyings(CLIPPED_CORNER, vec2f(0.0), vec4f(0.0), vec4f(0.0), 0.0, 0.0);
+    }
     let base = vec3f(site.map_pos.x, bilinear_height(site.map_pos), site.map_pos.y);
     let downwind = vec3f(view.wind_direction.x, 0.0, view.wind_direction.y) * view.wind_speed;
     let transmittance = aerial_perspective_at(base, vec3f(0.0)).transmittance.r;

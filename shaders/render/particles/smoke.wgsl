@@ -14,6 +14,9 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let site = particle_site(number / PUFFS_PER_SITE, particles.side / 4u, number % PUFFS_PER_SITE, LIFETIME_SECONDS);
     let source = emission_at(site.map_pos, site.spacing).smoke
         * f32(number / PUFFS_PER_SITE < particles.side * particles.side / 16u);
+    if source <= 0.0 {
+        return Varyings(CLIPPED_CORNER, vec2f(0.0), vec4f(0.0), vec4f(0.0), 0.0, 0.0);
+    }
     // Each puff gets only a random part of the way along the plume, and `age` is how far it has come. The plume's
     // height, spread and radius are in metres, and are chosen for looks.
     let age = site.age * (0.3 + 0.7 * site.random.w);

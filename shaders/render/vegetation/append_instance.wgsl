@@ -8,6 +8,8 @@
 // Sizes in pixels. An impostor cross-fades to a mesh over this range, and the mesh is complete at `FULL_DETAIL_PIXELS`.
 const MESH_FADE_PIXELS = vec2f(68.0, 88.0);
 const FULL_DETAIL_PIXELS = 400.0;
+// A leafless plant takes the detail of one this many times as large.
+const BARE_DETAIL = 4.0;
 // Over this range of sizes in pixels, a plant shrinks away and the canopy map's colour takes over.
 const CULL_FADE_PIXELS = vec2f(0.9, 1.8);
 
@@ -78,7 +80,8 @@ fn append_instance(
     if instance >= arrayLength(&instances) {
         return;
     }
-    let detail = min(lod.detail * pixels / FULL_DETAIL_PIXELS, 1.0);
+    // A bare tree has no leaves to stand in for the twigs that a low detail drops, so it keeps more of them.
+    let detail = min(mix(BARE_DETAIL, 1.0, season.leaves) * lod.detail * pixels / FULL_DETAIL_PIXELS, 1.0);
     // A herb's blades are too fine for an impostor and its mesh is small, so it switches to the mesh sooner.
     // `chunks[15]` is the number of 64-quad chunks in the whole mesh.
     let mesh_bias = select(1.0, 2.2, models[model].chunks[15] <= 4u);

@@ -32,7 +32,7 @@ fn seasonal_look(plant: Plant, height: f32) -> SeasonalLook {
     }
     let state = phenology_at(height, 20.0 * (random.x - 0.5));
     // Each plant turns a little more red or more yellow than the next.
-    let turned = 0.62 * srgb_to_linear(autumn.rgb) * vec3f(1.0, 0.7 + 0.6 * random.y, 1.0);
+    let turned = (0.34 + 0.2 * random.z) * srgb_to_linear(autumn.rgb) * vec3f(1.0, 0.8 + 0.6 * random.y, 1.0);
     let is_spring = state.freshness > state.autumn;
     return SeasonalLook(
         select(turned, 1.15 * SPRING_TINT * green, is_spring),

@@ -60,6 +60,37 @@ fn the_picture_changes_no_more_when_a_patch_splits_than_when_none_does() {
     assert!(most(true) < 1.3 * most(false), "{} {}", most(true), most(false));
 }
 
+/// A cliff of bare rock on cells of 10 m, which rises to the north.
+const CLIFF: &str = "terrain = { generator = 'slope', cells = [64, 64], cell_size = 10, height_range = [0, 600] }
+    camera = { target = [320, 320], distance = 25, pitch = 15, heading = 10 }
+    picture = { quality = 'medium', supersampling = 1, dip = 15 }";
+
+#[test]
+fn displaced_rock_has_no_cracks_and_is_picked_where_it_is_drawn() {
+    const SIDE: u32 = 200;
+    let world = world(&format!("{CLIFF}\nsurface.types = [{{ name = 'a', material = 'rock', color = '#ff0000' }}]"));
+    let mut renderer = Renderer::new(world.gpu());
+    let pixels = renderer.render_linear(&world, SIDE, SIDE).unwrap();
+    assert!(pixels.iter().all(|pixel| pixel[3] < 150.0), "the backdrop shows");
+
+    let camera = ViewCamera::of(&world, &world.settings().camera, 1.0);
+    let (mut errors, mut displacements) = (Vec::new(), Vec::new());
+    for [x, y] in crate::raster::cells([7; 2]).map(|cell| cell.map(|side| 10 + 30 * side)) {
+        let point = (2.0 * Vec2::new(x as f32 + 0.5, y as f32 + 0.5) / SIDE as f32 - 1.0) * Vec2::new(1.0, -1.0);
+        let hit =
+            renderer.pick(&world, camera.ray(point)).unwrap().unwrap().wait::<glam::Vec4>(world.gpu()).unwrap()[0];
+        errors.push(((hit.truncate() - camera.eye()).dot(camera.forward()) - pixels[(y * SIDE + x) as usize][3]).abs());
+        displacements.push(world.terrain().height_near(hit.x, hit.z) - hit.y);
+    }
+    // At a silhouette, the mesh and the ray may find different ledges.
+    errors.sort_by(f32::total_cmp);
+    assert!(errors[24] < 0.25 && errors[44] < 1.0, "{errors:?}");
+    assert!(
+        displacements.iter().copied().greatest() > 6.0 && displacements.iter().all(|depth| *depth > -0.01),
+        "{displacements:?}"
+    );
+}
+
 #[test]
 fn the_eye_stays_over_a_flood() {
     let world = world(&format!("{PLAIN}\ncamera = {{ pitch = 0, distance = 10 }}\nwater.depth = 8"));

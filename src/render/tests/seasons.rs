@@ -3,7 +3,7 @@
 use super::vegetation::world_with_plants;
 use super::*;
 
-/// A climate with a mean of 9 °C, whose days pass 6 °C on 3 April and again on 13 November.
+/// A climate whose growing season runs from 10 April to 6 November.
 const TEMPERATE: &str = "weather.temperature = 9\npicture.seasons = true";
 
 /// The mean colour of what a tree hides of the sky, and the number of those pixels.
@@ -30,7 +30,7 @@ fn an_oak_buds_turns_and_sheds_as_a_mesh_and_as_an_impostor() {
     // At draft quality, the larger picture has a mesh.
     for side in [64, 400] {
         let [spring, summer, autumn, winter] =
-            [115, 200, 298, 20].map(|day| crown("oak", &[&format!("sky.day={day}")], side));
+            [120, 200, 294, 20].map(|day| crown("oak", &[&format!("sky.day={day}")], side));
         let redness = |([red, green, _], _): ([f32; 3], usize)| red / green;
         assert!(redness(summer) < 0.9 && redness(autumn) > 1.2, "{summer:?} {autumn:?}");
         assert!(redness(spring) < 1.0 && spring.0[1] > 1.1 * summer.0[1], "{spring:?} {summer:?}");
@@ -50,7 +50,9 @@ fn leaves_follow_the_hemisphere_and_the_temperature_and_an_evergreen_keeps_its_o
         (["sky.day=20", "weather.temperature=21"], true),
         (["sky.day=115", "weather.temperature=2"], false),
     ] {
-        assert_eq!(cover("oak", &settings) > 0.75 * full, has_leaves, "{settings:?}");
+        // The sun is kept behind the camera, where the sky is even.
+        let heading = if settings[1].contains('-') { "camera.heading=180" } else { "camera.heading=0" };
+        assert_eq!(cover("oak", &[settings[0], settings[1], heading]) > 0.75 * full, has_leaves, "{settings:?}");
     }
     assert!(cover("spruce", &["sky.day=20"]) > 0.9 * cover("spruce", &["sky.day=200"]));
 }

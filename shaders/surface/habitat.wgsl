@@ -3,6 +3,9 @@
 
 #import surface/weights
 
+// Whether only snow that is estimated to last all year keeps plants away.
+override OVERWINTERS: bool;
+
 // The plant densities of each terrain type, from 0 to 1.
 struct TypeDensities {
     trees: mat3x4f,
@@ -24,7 +27,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     let noises = patch_noises(cell);
-    let inputs = with_snow_and_moisture(cell, measured_inputs(cell, noises));
+    var inputs = with_snow_and_moisture(cell, measured_inputs(cell, noises));
+    if OVERWINTERS {
+        inputs.snow = min(inputs.snow, smoothstep(0.88, 1.12, snow_persistence(inputs, inputs.cold)));
+    }
     let weights = weights_of(inputs, noises);
     // The renderer favours a point's dominant type, so the weights are squared to make the plants agree.
     let squares = mat3x4f(weights[0] * weights[0], weights[1] * weights[1], weights[2] * weights[2]);

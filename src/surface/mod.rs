@@ -171,7 +171,11 @@ impl Rules {
         }
         let densities = Buffer::array(commands.gpu(), "densities", &[trees, grass]);
         let bindings = self.bind(land.clone())?.buffer("densities", &densities);
-        commands.run("surface/habitat", size, &bindings.texture("habitat", &habitat));
+        commands.run(
+            "surface/habitat",
+            size,
+            &bindings.flag("OVERWINTERS", self.settings.overwinter).texture("habitat", &habitat),
+        );
         Ok(habitat)
     }
 

@@ -19,6 +19,8 @@ settings! {
         climate: Climate = Climate::Meadow;
         /// The height where snow starts in the meadow climate. By default it follows `sky.latitude`.
         snow_line: Option<f64> = None => unit("m").limits(-1e5, 1e5).slider(0.0, 6000.0).suggest(&[2000.0]);
+        /// Lets plants grow under `[snow]` that lies below the snow line, so that a winter does not clear the forest.
+        overwinter: bool = false;
         /// Makes all the ground moister or drier than its climate would.
         dampness: f64 = 0.0 => range(-1.0, 1.0);
         /// How far noise shifts the ends of each range, in multiples of its `fade`.

@@ -106,7 +106,6 @@ fn append_instance(
         base,
         size * smoothstep(CULL_FADE_PIXELS.x, CULL_FADE_PIXELS.y, pixels),
         vec4u(style, 0u, 0u),
-        vec4u(0u, 0u, 0u, pack_bounds_and_opacity(bounds, opacity)),
-        pack_season(season),
+        vec4u(0u, 0u, pack_season(season), pack_bounds_and_opacity(bounds, opacity)),
     );
 }

@@ -18,7 +18,7 @@ struct Varyings {
     @location(6) @interpolate(flat) tint: vec3f,
     @location(7) @interpolate(flat) inscatter: vec3f,
     @location(8) @interpolate(flat) dither_range: vec2f,
-    @location(9) @interpolate(flat) season: vec4u,
+    @location(9) @interpolate(flat) season: u32,
 }
 
 @vertex
@@ -37,7 +37,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         style.tint * plant_lighting.aerial.transmittance,
         plant_lighting.aerial.inscatter,
         impostor_dither_range(billboard.plant),
-        billboard.plant.season,
+        billboard.plant.light.z,
     );
 }
 

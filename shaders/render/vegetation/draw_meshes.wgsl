@@ -30,7 +30,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     var recolor = vec4f(0.0);
     var snow = vec4f(0.0);
     if HAS_SEASONS {
-        let season = unpack_season(corner.plant.season);
+        let season = season_of(corner.plant);
         let ratio = season.recolor * corner.color.g / max(corner.color, vec3f(1e-4));
         recolor = vec4f(ratio, season.recoloring * f32(corner.is_leaf));
         let on_snow = foliage_radiance(corner.normal, corner.position, 0.0, plant_lighting.lighting);

@@ -28,9 +28,7 @@ fn plant_lighting_at(plant: Instance, position: vec3f) -> PlantLighting {
     let lit_at_top = visibility.y;
     let canopy_cover = visibility.z;
     let eye_adaptation = visibility.w;
-    // `plant.light` holds the three channels of the inscatter, and then the three of the direct light.
-    let middle = unpack_bfloat16_pair(plant.light.y);
-    let beam = vec3f(middle.y, unpack_bfloat16_pair(plant.light.z));
+    let beam = unpack_rgb9e5(plant.light.y);
     // The canopy over the point thins to nothing at the plant's top, or at a typical tree's if that is higher.
     let overhead = canopy_cover * saturate(1.0 - height_above / max(height, CANOPY_HEIGHT));
     let ground_irradiance = beam * lit_at_base * max(daylight.to_light.y, 0.0) + skylight.above;
@@ -44,7 +42,7 @@ fn plant_lighting_at(plant: Instance, position: vec3f) -> PlantLighting {
     return PlantLighting(
         lighting,
         0.7 * saturate(1.0 - overhead * (2.0 - daylight.to_light.y)),
-        AerialPerspective(vec3f(unpack_bfloat16_pair(plant.light.x), middle.x), air.rgb),
+        AerialPerspective(unpack_rgb9e5(plant.light.x), air.rgb),
     );
 }
 

@@ -1,6 +1,6 @@
 // The packed record of a visible plant, as the draw lists hold it.
 
-#import gpu/bfloat16
+#import gpu/rgb9e5
 #import noise/interleaved_gradient
 
 // True when the view is the light's, which is orthographic.
@@ -24,10 +24,9 @@ struct Instance {
     // light's visibility at the base and at the top, the canopy cover, and the eye's adaptation to shade.
     // `render/vegetation/instance_prepass` writes z and w.
     style: vec4u,
-    // xyz: the inscatter and the direct light, as six bfloat16 values. w: the result of `pack_bounds_and_opacity`.
+    // The inscatter (x) and the direct light (y), as RGB9E5. z: the packed `InstanceSeason`. w: the result of
+    // `pack_bounds_and_opacity`.
     light: vec4u,
-    // The packed `InstanceSeason`.
-    season: vec4u,
 }
 
 // How the season changes an instance.
@@ -48,19 +47,22 @@ const TWIG_COLOR = vec3f(0.085, 0.066, 0.052);
 const TWIG_COVERAGE = 0.4;
 const BOUGH_SNOW_COLOR = vec3f(0.7, 0.72, 0.76);
 
-fn pack_season(season: InstanceSeason) -> vec4u {
-    return vec4u(
-        pack_bfloat16_pair(season.recolor.r, season.recolor.g),
-        pack_bfloat16_pair(season.recolor.b, season.recoloring),
-        pack_bfloat16_pair(season.leaves, season.snow),
-        0u,
-    );
+// The top 18 bits hold the square root of a sixteenth of `recolor`, and the other members have 5, 5 and 4 bits.
+fn pack_season(season: InstanceSeason) -> u32 {
+    let color = vec3u(63.0 * sqrt(saturate(season.recolor / 16.0)) + 0.5) << vec3u(26u, 20u, 14u);
+    let shares = vec3u(vec3f(season.recoloring, season.leaves, season.snow) * vec3f(31.0, 31.0, 15.0) + 0.5);
+    return color.r | color.g | color.b | (shares.x << 9u) | (shares.y << 4u) | shares.z;
 }
 
-fn unpack_season(words: vec4u) -> InstanceSeason {
-    let middle = unpack_bfloat16_pair(words.y);
-    let last = unpack_bfloat16_pair(words.z);
-    return InstanceSeason(vec3f(unpack_bfloat16_pair(words.x), middle.x), middle.y, last.x, last.y);
+fn unpack_season(word: u32) -> InstanceSeason {
+    let roots = vec3f((vec3u(word) >> vec3u(26u, 20u, 14u)) & vec3u(63u)) / 63.0;
+    let shares = vec3f((vec3u(word) >> vec3u(9u, 4u, 0u)) & vec3u(31u, 31u, 15u)) / vec3f(31.0, 31.0, 15.0);
+    return InstanceSeason(16.0 * roots * roots, shares.x, shares.y, shares.z);
+}
+
+// Returns an instance's season.
+fn season_of(plant: Instance) -> InstanceSeason {
+    return unpack_season(plant.light.z);
 }
 
 // Returns how much of a bough with this normal is under snow.

@@ -66,12 +66,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
                 canopy_adaptation(),
             ),
         );
-        plant.light = vec4u(
-            pack_bfloat16_pair(aerial.inscatter.r, aerial.inscatter.g),
-            pack_bfloat16_pair(aerial.inscatter.b, beam.r),
-            pack_bfloat16_pair(beam.g, beam.b),
-            plant.light.w,
-        );
+        plant.light = vec4u(pack_rgb9e5(aerial.inscatter), pack_rgb9e5(beam), plant.light.zw);
     }
     instances[id.x] = plant;
 }

@@ -52,7 +52,7 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
     let is_leaf = (flags & IS_LEAF) != 0u;
     if HAS_SEASONS && is_leaf {
         // Leaves open and fall a few at a time. A quad's rank serves as its random turn.
-        presence *= saturate(3.0 * unpack_season(plant.season).leaves - 2.0 * fract(731.0 * position_and_rank.w));
+        presence *= saturate(3.0 * season_of(plant).leaves - 2.0 * fract(731.0 * position_and_rank.w));
     }
 
     let angle = 6.2831853 * style.turn;

@@ -26,7 +26,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         billboard.view_coords,
         plant,
         dither_range,
-        unpack_season(billboard.plant.season).leaves,
+        season_of(billboard.plant).leaves,
     );
 }
 

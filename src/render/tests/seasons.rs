@@ -83,3 +83,16 @@ fn grass_dries_in_heat_and_in_winter_and_still_water_freezes() {
     let [open, frozen] = [14, 0].map(|temperature| colour("water.depth = 5", temperature, 30));
     assert!(frozen[0] > open[0] + 80.0, "{open:?} {frozen:?}");
 }
+
+#[test]
+fn an_overwintering_forest_is_sown_under_seasonal_snow() {
+    let plants = |tables: &str| {
+        let forest = "ecosystem = { years = 0, species = ['spruce'] }\nsurface.snow_line = 2000";
+        let world = world(&format!("{PLAIN}\n{forest}\n{tables}"));
+        let folder = tempfile::tempdir().unwrap();
+        world.write_plants(folder.path()).unwrap();
+        std::fs::read_to_string(folder.path().join("plants.csv")).unwrap().lines().count() - 1
+    };
+    let [bare, buried, hardy] = ["", "snow.depth = 0.5", "snow.depth = 0.5\nsurface.overwinter = true"].map(plants);
+    assert!(bare > 20 && buried == 0 && hardy == bare, "{bare} {buried} {hardy}");
+}

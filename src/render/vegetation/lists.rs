@@ -8,7 +8,7 @@ use crate::render::quads::Quads;
 /// quads of one plant's mesh.
 const MAX_CHUNKS: usize = 1 << 17;
 /// The size of `Instance` in `shaders/render/vegetation/instance.wgsl`.
-const INSTANCE_BYTES: usize = 64;
+const INSTANCE_BYTES: usize = 48;
 /// The byte offsets at which the indirect arguments hold the mesh draw and the impostor draw.
 const DRAW_OFFSETS: [u64; 2] = [16, 36];
 

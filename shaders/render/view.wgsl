@@ -13,6 +13,8 @@ override HAS_ICE: bool = false;
 override HAS_LAVA: bool = false;
 // True when plants and water look as the date and the temperature would have them.
 override HAS_SEASONS: bool = false;
+// True for a map view, which is orthographic.
+override IS_MAP: bool = false;
 // True when the eye is under the sea. No water is then drawn on the ground.
 override IS_SUBMERGED: bool = false;
 // True when the eye is above the water and some plants grow under it.
@@ -84,8 +86,7 @@ struct View {
     sample_phase: f32,
     // Under 1, it sharpens the ground's textures to suit a picture that has several samples for each pixel.
     footprint_scale: f32,
-    // In a map view, which is orthographic, the distance at which `right` and `up` reach the picture's edges. It is 0
-    // in perspective.
+    // In a map view, the distance at which `right` and `up` reach the picture's edges.
     map_distance: f32,
     // The days since the year's warmest, from -183 to 183.
     days_from_warmest: f32,

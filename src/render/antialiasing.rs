@@ -97,13 +97,12 @@ impl Output {
         terrain: &Terrain,
     ) {
         let (eye, to_clip) = (shot.camera.eye(), shot.camera.to_clip(terrain).as_dmat4());
-        let last_view = self.last_view.replace((eye, to_clip));
-        let (last_eye, last_to_clip) = last_view.unwrap_or((eye, to_clip));
-        let reprojection = last_to_clip * DMat4::from_translation((eye - last_eye).as_dvec3()) * to_clip.inverse();
+        let reprojection = self.last_view.replace((eye, to_clip)).map_or(DMat4::ZERO, |(last_eye, last_to_clip)| {
+            last_to_clip * DMat4::from_translation((eye - last_eye).as_dvec3()) * to_clip.inverse()
+        });
         let step = TemporalStep {
             reprojection: reprojection.as_mat4().to_cols_array_2d(),
             jitter: shot.sample.jitter.into(),
-            is_first: last_view.is_none().into(),
             ..Default::default()
         };
         self.run(commands, "render/post/temporal", frame, globals.clone().constants("temporal", &step));

@@ -320,6 +320,7 @@ impl RenderResources {
             .flag("HAS_SEA", appearance.surround == Surround::Sea)
             .flag("IS_ANNOTATED", appearance.is_annotated())
             .flag("HAS_SEASONS", appearance.season.is_some())
+            .flag("IS_MAP", shot.camera.is_map)
             .flag("HAS_PLANTS", appearance.vegetation.is_some())
             .constants("view", view)
             .constants("daylight", &appearance.daylight)

@@ -91,7 +91,7 @@ impl View {
             dither_offset: (corner + DITHER_SHIFT * shot.sample.number as f32).into(),
             sample_phase: (std::f32::consts::GOLDEN_RATIO * shot.sample.number as f32).fract(),
             footprint_scale: shot.footprint_scale,
-            map_distance: if camera.is_map { camera.map_zoom() * camera.distance } else { 0.0 },
+            map_distance: camera.map_zoom() * camera.distance,
             ..Default::default()
         }
     }

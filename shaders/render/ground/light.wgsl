@@ -25,7 +25,7 @@ fn ground_lighting(ground: GroundPixel, mapped: MapPoint, beam: vec3f, pixel: ve
         lighting.direct *= caustics(ground.position);
     }
     var lit = 1.0;
-    if IS_DETAILED && view.map_distance == 0.0 {
+    if IS_DETAILED && !IS_MAP {
         // On a cliff the mesh has long, thin triangles, which would shadow each other as shards.
         let lift = 0.015 * ground.ledges * (view.eye - ground.position);
         lit = contact_visibility(vec2i(pixel), daylight.to_light, lift, screen_dither(pixel + 11.0));

@@ -37,7 +37,7 @@ fn ground_pixel_at(pixel: vec2i) -> GroundPixel {
     let widths = unpack_bfloat16_pair(words.y);
     let lateral = lateral_offset(vec2f(pixel) + 0.5).xz;
     let in_perspective = view_depth_at(pixel) * (view.forward.xz + lateral);
-    let map_pos = view.eye.xz + select(in_perspective, view.map_distance * lateral, view.map_distance > 0.0);
+    let map_pos = view.eye.xz + select(in_perspective, view.map_distance * lateral, IS_MAP);
     let position = vec3f(map_pos.x, bitcast<f32>(words.x), map_pos.y);
     return GroundPixel(position, max(widths.x, 1e-7), widths.y, select(widths.y, 0.0, IS_ANNOTATED));
 }

@@ -98,7 +98,7 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     let beam = direct_light_at(ground.position.y) * cloud_transmittance(ground.position);
     let ray = reflection_direction(view_dir, ripples);
     var reflection = trace_reflection(ground.position, ray, beam, footprint);
-    if IS_DETAILED && HAS_PLANTS && view.map_distance == 0.0 {
+    if IS_DETAILED && HAS_PLANTS && !IS_MAP {
         let object = reflected_object(ground.position, ray, interleaved_gradient_noise(clip.xy + view.dither_offset));
         reflection = mix(reflection, object.rgb, object.a);
     }

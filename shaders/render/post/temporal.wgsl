@@ -6,12 +6,11 @@
 #import render/post/output
 
 struct TemporalStep {
-    // From this frame's normalised device coordinates, without its jitter, to the last frame's clip space.
+    // From this frame's normalised device coordinates, without its jitter, to the last frame's clip space. It is all
+    // zero if there was no such frame.
     reprojection: mat4x4f,
     // The offset of this frame's samples from its pixels' centres, in drawn pixels.
-    jitter: vec2f,
-    // 1 if there is no history to use.
-    @size(8) is_first: f32,
+    @size(16) jitter: vec2f,
 }
 
 @group(0) @binding(auto) var<uniform> temporal: TemporalStep;
@@ -98,7 +97,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let clip = temporal.reprojection * vec4f((2.0 * uv - 1.0) * vec2f(1.0, -1.0), around.nearest_depth, 1.0);
     let last_uv = 0.5 + vec2f(0.5, -0.5) * clip.xy / max(clip.w, 1e-12);
     var color = around.filtered;
-    if temporal.is_first == 0.0 && clip.w > 0.0 && all(last_uv == saturate(last_uv)) {
+    if clip.w > 0.0 && all(last_uv == saturate(last_uv)) {
         let past = clamp(history_at(last_uv * size), around.low, max(around.low, around.high));
         // A sample counts by how near it falls to this pixel of the picture, which is what recovers detail finer than
         // the frame's pixels.

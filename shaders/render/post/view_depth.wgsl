@@ -15,7 +15,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let pixel = vec2i(id.xy * supersampling + supersampling / 2u);
     let stored = textureLoad(depths, pixel, 0);
     var depth = view_depth_at(pixel);
-    if view.map_distance > 0.0 {
+    if IS_MAP {
         // An orthographic projection's stored depth is linear.
         depth = (stored - view.to_clip[3].z) / (view.to_clip * vec4f(view.forward, 0.0)).z;
     }

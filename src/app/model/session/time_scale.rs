@@ -80,6 +80,8 @@ impl Session {
                 self.time.lapses = Some([std::mem::replace(&mut draft.weather.time_lapse, raised), raised]);
                 draft.snow.get_or_insert_default().enabled = true;
                 draft.moisture.get_or_insert_default().enabled = true;
+                draft.picture.seasons = true;
+                draft.surface.iter_mut().for_each(|surface| surface.overwinter = true);
             }
             TimeScale::Ages if draft.has_geology() => {}
             TimeScale::Ages => _ = draft.start_evolution(),

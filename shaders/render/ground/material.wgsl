@@ -29,8 +29,9 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     // The factors on the albedo (x) and on the sky visibility (y), and how far the normal is turned up (z).
     var relief = vec3f(1.0, 1.0, 0.0);
     if IS_DETAILED && ground.ledges > 0.0 {
-        // Ledges are shaded until they are a few pixels high, long after the mesh has lost them.
-        let ledge = ledges_at(ground.position, ground.ledges, 5.0 * footprint, footprint);
+        // Ledges are shaded until they are a few output pixels high, where they would merge into even stripes.
+        let least_height = 4.0 * footprint * view.output_pixel_angle / (view.pixel_angle * view.footprint_scale);
+        let ledge = ledges_at(ground.position, ground.ledges, least_height, footprint);
         // A tread keeps the projection of the slope, as a level one would be stretched where the mesh is still steep.
         gradient /= clamp(ledge.run, 0.4, 1.0);
         let upturn = 0.4 * max(ledge.run - 1.0, 0.0);

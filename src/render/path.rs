@@ -124,7 +124,8 @@ mod tests {
 
     #[test]
     fn a_film_of_bookmarks_starts_at_the_first_turns_the_short_way_and_walks_at_eye_height() {
-        let scene = crate::Scene::from_toml("terrain = { cells = [64, 64], cell_size = 10, height_range = [0, 150] }");
+        let scene =
+            crate::scene::Scene::from_toml("terrain = { cells = [64, 64], cell_size = 10, height_range = [0, 150] }");
         let world = World::new(&Gpu::for_tests(), &scene.unwrap()).unwrap();
         let mut start = world.settings().clone();
         for (target, heading, walk) in

@@ -30,6 +30,11 @@ fn snow_persistence(inputs: Inputs, cold: f32) -> f32 {
         + 0.16 * (inputs.noise - 0.5);
 }
 
+// Returns the fraction of the ground that snow covers all year, before cliffs and water take theirs.
+fn perennial_snow(inputs: Inputs) -> f32 {
+    return smoothstep(0.88, 1.12, snow_persistence(inputs, inputs.cold));
+}
+
 // Returns the fraction of snow that the ground retains: cliffs shed it, and water melts it. The slope is in degrees,
 // and `water` is the mean depth in metres.
 fn snow_retention(inputs: Inputs) -> f32 {
@@ -45,7 +50,7 @@ fn with_estimates(cell: vec2i, measured: Inputs) -> Inputs {
         + upwind_slope(cell, inputs.altitude, 500.0);
     inputs.wind = saturate(0.4 + 0.3 * rise + 0.2 * inputs.height);
     inputs.cold = 1.0 + (inputs.altitude - conditions.snow_line) / conditions.cold_span;
-    inputs.snow = smoothstep(0.88, 1.12, snow_persistence(inputs, inputs.cold)) * snow_retention(inputs);
+    inputs.snow = perennial_snow(inputs) * snow_retention(inputs);
 
     // The topographic wetness index is about 5 on a hillside, and over 10 on a valley floor.
     let gathered = clamp(terrain_analysis_at((vec2f(cell) + 0.5) * grid.cell).wetness - 6.0, -3.0, 6.0);

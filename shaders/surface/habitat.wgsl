@@ -29,7 +29,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let noises = patch_noises(cell);
     var inputs = with_snow_and_moisture(cell, measured_inputs(cell, noises));
     if OVERWINTERS {
-        inputs.snow = min(inputs.snow, smoothstep(0.88, 1.12, snow_persistence(inputs, inputs.cold)));
+        inputs.snow = min(inputs.snow, perennial_snow(inputs));
     }
     let weights = weights_of(inputs, noises);
     // The renderer favours a point's dominant type, so the weights are squared to make the plants agree.

@@ -14,6 +14,15 @@ const DRY_ROUGHNESS = 0.45;
 const WET_ROUGHNESS = 0.25;
 const WET_SPECULAR = 0.6;
 
+// How ledges change the rock's material.
+struct LedgeShading {
+    // These two are factors.
+    albedo: f32,
+    sky_visibility: f32,
+    // Added to the normal's vertical part, which levels a tread.
+    upward_bias: f32,
+}
+
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return masked_triangle(index, DRY_GROUND);
@@ -26,16 +35,18 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     let mapped = map_point_at(ground.position.xz);
     // Land beyond the map mirrors the map, so vectors that are sampled there are mirrored too.
     var gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
-    // The factors on the albedo (x) and on the sky visibility (y), and how far the normal is turned up (z).
-    var relief = vec3f(1.0, 1.0, 0.0);
+    var ledge_shading = LedgeShading(1.0, 1.0, 0.0);
     if IS_DETAILED && ground.ledges > 0.0 {
         // Ledges are shaded until they are a few output pixels high, where they would merge into even stripes.
         let least_height = 4.0 * footprint * view.output_pixel_angle / (view.pixel_angle * view.footprint_scale);
         let ledge = ledges_at(ground.position, ground.ledges, least_height, footprint);
         // A tread keeps the projection of the slope, as a level one would be stretched where the mesh is still steep.
         gradient /= clamp(ledge.run, 0.4, 1.0);
-        let upturn = 0.4 * max(ledge.run - 1.0, 0.0);
-        relief = vec3f(exp(0.3 * ledge.tone - 0.5 * ledge.crease), 1.0 - 0.5 * ledge.crease, upturn);
+        ledge_shading = LedgeShading(
+            exp(0.3 * ledge.tone - 0.5 * ledge.crease),
+            1.0 - 0.5 * ledge.crease,
+            0.4 * max(ledge.run - 1.0, 0.0),
+        );
     }
     var forest = CanopySample();
     if HAS_PLANTS {
@@ -61,9 +72,9 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     }
     return pack_shading(
         Shading(
-            min(material.albedo * relief.x, vec3f(MAX_ALBEDO)) * (1.0 - WET_DARKENING * damp),
-            normalize(material.normal + vec3f(0.0, relief.z, 0.0)),
-            material.sky_visibility * relief.y,
+            min(material.albedo * ledge_shading.albedo, vec3f(MAX_ALBEDO)) * (1.0 - WET_DARKENING * damp),
+            normalize(material.normal + vec3f(0.0, ledge_shading.upward_bias, 0.0)),
+            material.sky_visibility * ledge_shading.sky_visibility,
             max(material.specular, WET_SPECULAR * gloss),
             mix(DRY_ROUGHNESS, WET_ROUGHNESS, gloss),
         ),

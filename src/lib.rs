@@ -39,6 +39,7 @@ mod carve;
 #[cfg(feature = "cli")]
 mod cli;
 mod coast;
+mod debris;
 mod dla;
 mod dunes;
 mod error;

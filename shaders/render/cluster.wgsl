@@ -5,7 +5,7 @@
 #import render/clouds/volume
 #import render/heightfield
 #import render/quads
-#import render/vegetation/shadow_cascades
+#import render/shadow_cascades
 
 // The cluster's lattice and colours, and how many of its `count` particles to draw.
 struct ClusterDraw {
@@ -106,7 +106,7 @@ fn fragment(in: Varyings) -> SphereFragment {
     var direct = in.direct;
     if HAS_PLANTS {
         // Beyond the shadow cascades it is fully lit.
-        direct *= plant_shadow_at(position, NO_SHADOW_BIAS, 1.0, in.clip.xy);
+        direct *= object_shadow_at(position, NO_SHADOW_BIAS, 1.0, in.clip.xy);
     }
     if IS_SUBMERGED {
         direct *= caustics(position);

@@ -33,6 +33,7 @@ fn mix_materials(a: MaterialSample, b: MaterialSample, share: f32) -> MaterialSa
         normalize(mix(a.normal, b.normal, share)),
         mix(a.sky_visibility, b.sky_visibility, share),
         mix(a.specular, b.specular, share),
+        mix(a.roughness, b.roughness, share),
     );
 }
 
@@ -63,6 +64,7 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
         normal_from_gradient(gradient + bump),
         1.0 - 0.5 * crevasse,
         0.4 * (1.0 - debris),
+        DRY_ROUGHNESS,
     );
     return mix_materials(under, ice, smoothstep(0.3, 0.55, cover.ice + 0.2 * near.height));
 }
@@ -79,6 +81,7 @@ fn with_basalt(bare: MaterialSample, cover: Cover, position: vec3f, gradient: ve
         normal_from_gradient(gradient + 0.6 * blocks.slope),
         saturate(1.0 + 0.3 * blocks.height),
         0.1,
+        DRY_ROUGHNESS,
     );
     let share = smoothstep(0.05, 0.5, cover.basalt * (1.0 + broad.height + 0.4 * blocks.height));
     return mix_materials(bare, basalt, share);

@@ -3,13 +3,15 @@
 // and snow fills cracks. A pattern is a tiling noise texture with a height, its slope, and a tone that lightens or
 // darkens. The unnamed factors are chosen for looks.
 
-#import render/patterns
+#import gpu/srgb
 #import render/seasons
-#import render/terrain_types
+#import render/triplanar
+#import render/type_textures
 #import render/vegetation/canopy
 
 // The tile size of the pattern that stands for the crowns of a distant forest, in metres.
 const CROWN_TILE = 200.0;
+const DRY_ROUGHNESS = 0.45;
 // The albedo of leaf litter.
 const LITTER_COLOR = vec3f(0.085, 0.06, 0.028);
 
@@ -19,54 +21,20 @@ struct MaterialSample {
     normal: vec3f,
     // The ambient occlusion of the material's own hollows, where 1 is unoccluded.
     sky_visibility: f32,
-    // The strength of the specular highlight when the material is dry.
+    // The strength and the GGX roughness of the specular highlight when the material is dry.
     specular: f32,
-}
-
-// A sample of the rock pattern, projected along three axes so that it does not stretch down cliffs.
-struct TriplanarSample {
-    height: f32,
-    tone: f32,
-    slope: vec3f,
-}
-
-// Adds one triplanar octave, with tiles of `size` metres, to `sum`. `blend` weights the three projections.
-fn add_triplanar_octave(
-    sum: TriplanarSample,
-    position: vec3f,
-    blend: vec3f,
-    size: f32,
-    footprint: f32,
-) -> TriplanarSample {
-    // The two side projections are tilted by about 11°, so that the pattern's rows do not run level.
-    let top = scaled_pattern(pattern(CRAGS, position.xz, size, footprint), blend.y);
-    let east = scaled_pattern(pattern_along(CRAGS, position.zy, vec2f(0.98, 0.2), size, footprint), blend.x);
-    let south = scaled_pattern(pattern_along(CRAGS, position.xy, vec2f(0.98, -0.2), size, footprint), blend.z);
-    let all = add_patterns(add_patterns(top, east), south);
-    return TriplanarSample(
-        sum.height + all.height,
-        sum.tone + all.tone,
-        sum.slope + vec3f(top.slope.x + south.slope.x, east.slope.y + south.slope.y, top.slope.y + east.slope.x),
-    );
+    roughness: f32,
 }
 
 // Samples the triplanar rock pattern: one octave, or four at full detail. The numbers are tile sizes in metres, which
 // are unrelated so that their repeats do not align.
 fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> TriplanarSample {
-    // The fourth power narrows the blend between projections. A unit length, not a unit sum, keeps the noise's
-    // contrast.
-    let squared = normal * normal * normal * normal;
-    let blend = squared / length(squared);
-    var rock = add_triplanar_octave(TriplanarSample(), position, blend, 229.0, footprint);
+    let blend = triplanar_blend(normal);
+    var rock = add_triplanar_octave(TriplanarSample(), CRAGS, position, blend, 229.0, footprint);
     if IS_DETAILED {
-        rock = add_triplanar_octave(
-            add_triplanar_octave(rock, position, blend, 31.0, footprint),
-            position,
-            blend,
-            1103.0,
-            footprint,
-        );
-        rock = add_triplanar_octave(rock, position, blend, 4.3, footprint);
+        rock = add_triplanar_octave(rock, CRAGS, position, blend, 31.0, footprint);
+        rock = add_triplanar_octave(rock, CRAGS, position, blend, 1103.0, footprint);
+        rock = add_triplanar_octave(rock, CRAGS, position, blend, 4.3, footprint);
     }
     return rock;
 }
@@ -118,6 +86,50 @@ const RIPPLE_SPACING = 0.25;
 // No material is brighter than this.
 const MAX_ALBEDO = 0.8;
 
+// Lays the artist's textures over a procedural material. `normal` is the smooth ground's, and `tone` varies the
+// textures' brightness over many tiles.
+fn with_textures(material: MaterialSample, textured: TexturedGround, normal: vec3f, tone: f32) -> MaterialSample {
+    let rest = 1.0 - textured.share;
+    let roughness = textured.sum.roughness / max(textured.share, 1e-6);
+    return MaterialSample(
+        rest * material.albedo + tone * textured.sum.albedo,
+        bumped(normalize(mix(material.normal, normal, textured.share)), textured.sum.slope),
+        rest * material.sky_visibility + textured.sum.sky_visibility,
+        // The highlight has no masking term, so that of a rough texture is weakened in its place.
+        mix(material.specular, mix(1.5, 0.1, roughness), textured.share),
+        mix(material.roughness, max(roughness * roughness, 0.05), textured.share),
+    );
+}
+
+// Lays the drape, with premultiplied alpha, over a material whose plain colours are `cover`. Where a texel of the drape
+// spans many pixels, the material's light and dark and its bumps still show.
+fn with_drape(
+    material: MaterialSample,
+    cover: TypeColors,
+    drape: vec4f,
+    normal: vec3f,
+    footprint: f32,
+) -> MaterialSample {
+    let texel = palette.drape_extent.x / f32(textureDimensions(drape_image).x);
+    let detail = 0.7 * (1.0 - smoothstep(0.05, 0.6, footprint / texel));
+    let tone = luminance_of(material.albedo) / max(luminance_of(0.5 * (cover.color + cover.tint)), 1e-3);
+    var draped = material;
+    draped.albedo = (1.0 - drape.a) * material.albedo + drape.rgb * mix(1.0, tone, detail);
+    draped.normal = normalize(mix(material.normal, normal, drape.a * (1.0 - detail)));
+    return draped;
+}
+
+// Paints a forest that is too distant for geometry as crowns. The ground in their gaps is mostly in shadow.
+fn with_far_forest(material: MaterialSample, forest: CanopySample, crowns: Pattern) -> MaterialSample {
+    let gaps = 1.0 - forest.far_cover;
+    let canopy = saturate(forest.far_cover * (1.0 + 1.5 * gaps * crowns.height));
+    let shaded = material.albedo * mix(0.12, 1.0, gaps * gaps * gaps);
+    var painted = material;
+    painted.albedo = mix(shaded, forest.color * exp(0.8 * crowns.height + 0.25 * crowns.tone), canopy);
+    painted.normal = bumped(material.normal, canopy * 0.9 * vec3f(crowns.slope.x, 0.0, crowns.slope.y));
+    return painted;
+}
+
 // Evaluates the ground's material at a world position. `map_pos` is the point of the map shown there, `gradient` is the
 // ground's, and `footprint` is the pixel's width in metres.
 fn material_at(
@@ -131,7 +143,7 @@ fn material_at(
     let normal = normal_from_gradient(gradient);
     let macro_noise = pattern(GRAIN, world_pos, MACRO_TILE, footprint);
     let broad_noise = pattern(GRAIN, world_pos + 14.0 * macro_noise.height, BROAD_TILE, footprint);
-    let near_noise = pattern(GRAIN, world_pos + 1.5 * broad_noise.height, NEAR_TILE, footprint);
+    let near_noise = anisotropic_pattern(GRAIN, world_pos + 1.5 * broad_noise.height, NEAR_TILE, footprint);
     let boulders = pattern(STONES, world_pos + 1.5 * broad_noise.height, BOULDER_TILE, footprint);
     let crowns = pattern(STONES, world_pos, CROWN_TILE, footprint);
     var fine_noise = Pattern();
@@ -141,8 +153,8 @@ fn material_at(
         leaves = pattern(STONES, world_pos + 0.03 * near_noise.slope, LEAF_TILE, footprint);
     }
     if IS_DETAILED {
-        fine_noise = pattern(GRAIN, world_pos, FINE_TILE, footprint);
-        pebbles = pattern(STONES, world_pos, PEBBLE_TILE, footprint);
+        fine_noise = anisotropic_pattern(GRAIN, world_pos, FINE_TILE, footprint);
+        pebbles = anisotropic_pattern(STONES, world_pos, PEBBLE_TILE, footprint);
     }
     let rock = rock_at(position, normal, footprint);
     let beds = strata(bed_level(position, macro_noise.height) + 0.15 * view.strata_thickness * rock.height, footprint);
@@ -178,7 +190,8 @@ fn material_at(
         heights,
         blur,
     );
-    let cover = type_colors(weights);
+    let ramp_noise = broad_noise.tone + 0.7 * near_noise.tone + 0.4 * fine_noise.tone;
+    let cover = ramped_colors(weights, map_pos, footprint, ramp_noise);
     var earth = blend_types(palette.earth_materials, weights);
     let grassy = earth[GRASS];
     // Turf that is redder than it is green is thin, so up to half of its material becomes scree.
@@ -228,22 +241,6 @@ fn material_at(
     if HAS_SEASONS {
         bare = withered_color(bare, grassy * grass_withering(position.y, saturate(forest.overhead + 0.2 - mottle)));
     }
-    // Leaf litter covers the ground under trees, with a noisy edge, except where snow lies.
-    let litter = (1.0 - drift[SNOW])
-        * smoothstep(
-            0.3,
-            0.9,
-            forest.overhead + 0.7 * near_noise.height + 0.4 * leaves.tone + 0.3 * fine_noise.height - 0.1,
-        );
-    let ground_color = mix(
-        bare,
-        LITTER_COLOR * exp(0.5 * fine_noise.tone + 0.4 * leaves.height + vec3f(0.6, 0.5, 0.3) * leaves.tone),
-        0.85 * litter,
-    );
-    // A forest too distant for geometry is painted as crowns, and the ground in their gaps is mostly in shadow.
-    let gaps = 1.0 - forest.far_cover;
-    let canopy = saturate(forest.far_cover * (1.0 + 1.5 * gaps * crowns.height));
-
     // Bump mapping: each material's slope, weighted by its share. The columns are rock, scree, soil and grass, and then
     // sand and snow.
     let slope = mat4x2f(
@@ -255,19 +252,29 @@ fn material_at(
         + mat2x2f(
             0.15 * rippled.slope + 0.05 * near_noise.slope,
             0.22 * (broad_noise.slope + near_noise.slope) + 0.15 * fine_noise.slope + 0.03 * rippled.slope,
-        ) * drift
-        + canopy * 0.9 * crowns.slope;
+        ) * drift;
     let bump = vec3f(slope.x, 0.0, slope.y)
         + (earth[ROCK] + 0.4 * drift[SNOW] * (1.0 - normal.y))
         * (0.9 * rock.slope + vec3f(0.0, 0.8 * (beds.ledge_slope * bed_exposure), 0.0));
-    return MaterialSample(
-        mix(
-            ground_color * mix(0.12, 1.0, gaps * gaps * gaps),
-            forest.color * exp(0.8 * crowns.height + 0.25 * crowns.tone),
-            canopy,
-        ),
-        normalize(normal - bump + normal * dot(bump, normal)),
+    var ground = MaterialSample(
+        bare,
+        bumped(normal, bump),
         saturate(1.0 + 0.3 * earth[ROCK] * rock.height + 0.35 * earth[SCREE] * rubble.height),
         0.5 * drift[SNOW] + 0.12 * drift[SAND] + 0.1 * earth[ROCK],
+        DRY_ROUGHNESS,
     );
+    // Leaf litter covers the ground under trees, with a noisy edge, except where snow lies.
+    let litter_edge = 0.7 * near_noise.height + 0.4 * leaves.tone + 0.3 * fine_noise.height - 0.1;
+    var litter = 0.85 * (1.0 - drift[SNOW]) * smoothstep(0.3, 0.9, forest.overhead + litter_edge);
+    let litter_tone = 0.5 * fine_noise.tone + 0.4 * leaves.height + vec3f(0.6, 0.5, 0.3) * leaves.tone;
+    if HAS_TEXTURES {
+        let textured = textures_at(weights, position, map_pos, normal, footprint, ramp_noise);
+        ground = with_textures(ground, textured, normal, exp(0.2 * mottle));
+        litter *= 1.0 - textured.share;
+    }
+    if HAS_DRAPE {
+        ground = with_drape(ground, cover, drape_opacity(weights) * drape_at(map_pos, footprint), normal, footprint);
+    }
+    ground.albedo = mix(ground.albedo, LITTER_COLOR * exp(litter_tone), litter);
+    return with_far_forest(ground, forest, crowns);
 }

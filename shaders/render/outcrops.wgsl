@@ -75,3 +75,9 @@ fn displaced(position: vec3f, outcrop: Outcrop) -> vec3f {
     let offset = ledge_offset(outcrop, lowered);
     return lowered + vec3f(offset.x, 0.0, offset.y);
 }
+
+// Returns the point of the drawn ground on which a thing at this map position stands.
+fn standing_point(map_pos: vec2f) -> vec3f {
+    let smooth_ground = vec3f(map_pos.x, ground_height(map_pos), map_pos.y);
+    return displaced(smooth_ground, outcrop_at(map_pos, MapPoint(map_pos, vec2f(1.0), 0.0)));
+}

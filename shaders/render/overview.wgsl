@@ -2,7 +2,7 @@
 // the horizon angle in six directions.
 
 #import render/heightfield
-#import render/terrain_types
+#import render/painted_colors
 #import render/vegetation/canopy
 
 const DIRECTIONS = 6;
@@ -36,7 +36,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // The fraction of a sector's solid angle that lies above its horizon is 1 − sin(elevation).
         sky_visibility += 1.0 - horizon_slope * inverseSqrt(1.0 + horizon_slope * horizon_slope);
     }
-    let cover = type_colors(weights_at(point, texel.x));
+    let cover = painted_colors(weights_at(point, texel.x), point, texel.x);
     let crowns = canopy_at(point, texel.x);
     // The ground takes the mean of its types' two colours. The square root favours the crowns, which hide more ground
     // from the side than from above.

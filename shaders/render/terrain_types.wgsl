@@ -4,12 +4,19 @@
 
 // The appearance of up to 12 terrain types. Each matrix holds four types, one to a column.
 struct Palette {
+    // Each type's colour (rgb) and its tree density (a).
     colors: array<mat4x4f, 3>,
     // Each type's second colour (rgb) and its grass density (a).
     tints: array<mat4x4f, 3>,
     // One-hot materials: rock, scree, soil and grass in `earth_materials`; sand and snow in `drift_materials`.
     earth_materials: array<mat4x4f, 3>,
     drift_materials: array<mat4x4f, 3>,
+    // The drape's opacity over each type.
+    drape_opacities: mat3x4f,
+    // The rectangle of the map that the drape covers, in metres.
+    drape_corner: vec2f,
+    drape_extent: vec2f,
+    drape_brightness: f32,
 }
 
 // The components of a blend of `earth_materials`, where soil is 2, and of `drift_materials`.

@@ -8,11 +8,14 @@ override HAS_WATER: bool = true;
 override HAS_HORIZON: bool = false;
 override HAS_SEA: bool = false;
 override HAS_PLANTS: bool = false;
+override HAS_DEBRIS: bool = false;
 override HAS_FIRE: bool = false;
 override HAS_ICE: bool = false;
 override HAS_LAVA: bool = false;
 // True when plants and water look as the date and the temperature would have them.
 override HAS_SEASONS: bool = false;
+// True when the view is the light's, which is orthographic.
+override IS_SHADOW_PASS: bool = false;
 // True for a map view, which is orthographic.
 override IS_MAP: bool = false;
 // True when the eye is under the sea. No water is then drawn on the ground.

@@ -17,7 +17,7 @@
 // m/h, `erosion_rate` in mm a year, and `bed` runs from -1 for soft rock to 1 for hard. `ice` and `sand` are in
 // metres, and `lava` is the freshness of erupted rock.
 struct Inputs {
-    altitude: f32, height: f32, shore: f32, slope: f32, curvature: f32, sun: f32,
+    altitude: f32, height: f32, shore: f32, slope: f32, curvature: f32, rockfall: f32, sun: f32,
     wind: f32, cold: f32, snow: f32, moisture: f32, burn: f32,
     water: f32, depth: f32, deepest: f32, speed: f32, flow: f32, sediment: f32,
     soil: f32, change: f32, drainage: f32, wear: f32, deposit: f32,
@@ -86,6 +86,28 @@ fn curvature_at(cell: vec2i) -> f32 {
     return dot(2.0 * height_at(inner) - around, 0.5 / grid.cell);
 }
 
+// The slopes over which ground becomes a cliff, which are 38° and 48°.
+const CLIFF_SLOPES = vec2f(0.78, 1.11);
+// The slopes of the line of sight to a cliff over which its rockfall arrives. They bracket the least shadow angle of
+// Evans and Hungr (1993), which is 27.5°.
+const SHADOW_SLOPES = vec2f(0.4, 0.65);
+
+// Returns how surely falling rock reaches a cell, from the cliffs at five distances up its fall line.
+fn rockfall_at(cell: vec2i, altitude: f32, gradient: vec2f) -> f32 {
+    let uphill = gradient / max(length(gradient), 1e-6);
+    var rockfall = 0.0;
+    var metres = 4.0;
+    for (var step = 0; step < 5; step++) {
+        let reach = max(metres, grid.cell.x);
+        let above = nearest_on_map(cell + vec2i(floor(uphill * reach / grid.cell + 0.5)));
+        let cliff = smoothstep(CLIFF_SLOPES.x, CLIFF_SLOPES.y, length(gradient_at(above)));
+        let exposure = smoothstep(SHADOW_SLOPES.x, SHADOW_SLOPES.y, (height_at(above) - altitude) / reach);
+        rockfall = max(rockfall, cliff * exposure);
+        metres *= 2.47;
+    }
+    return rockfall;
+}
+
 // Returns the inputs that come straight from the fields. `surface/estimates` adds wind, cold, snow and moisture.
 fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
     var inputs: Inputs;
@@ -98,6 +120,7 @@ fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
     inputs.shore = inputs.altitude - conditions.sea_level;
     inputs.slope = degrees(atan(length(gradient)));
     inputs.curvature = curvature_at(cell);
+    inputs.rockfall = rockfall_at(cell, inputs.altitude, gradient);
     inputs.sun = saturate(dot(normalize(vec3f(-gradient.x, 1.0, -gradient.y)), conditions.noon_sun));
     inputs.burn = burn_at(cell).scar;
     inputs.soil = here.soil;

@@ -67,7 +67,9 @@ fn grow(arguments: &Arguments, adapter: Option<&str>) -> Result<String> {
         return match &form {
             Form::Grammar(system) if system.is_timed() => system.word_at(stage, arguments.seed),
             Form::Grammar(system) => system.word(stage as u32, arguments.seed),
-            Form::Strands(_) | Form::Coral(..) => Err(Error::in_file(source, "only a grammar has a word; use --out")),
+            Form::Strands(_) | Form::Coral(..) | Form::Imported(_) => {
+                Err(Error::in_file(source, "only a grammar has a word; use --out"))
+            }
         };
     };
 

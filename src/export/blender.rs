@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use glam::{DVec3, UVec2, Vec3};
+use glam::{DVec3, Quat, UVec2, Vec3};
 
 use super::Layout;
+use super::debris::{ExportedDebris, PlacedPiece};
 use super::land::ExportData;
 use super::plants::{PlantInstance, Plants};
 use crate::error::Result;
@@ -28,11 +29,12 @@ const MAX_PIXELS_PER_QUAD: u32 = 4;
 /// The texture gets more than one pixel for each quad only as far as this many along a side.
 const MAX_TEXTURE_SIDE: u32 = 2048;
 
-/// Writes the textured ground and the water of each tile, and the instanced plants. Returns the file's name.
+/// Writes the textured ground and the water of each tile, and the instanced plants and debris. Returns the file's name.
 pub(super) fn write(
     land: &ExportData,
     layout: &Layout,
     plants: Option<&Plants>,
+    debris: Option<&ExportedDebris>,
     folder: &Path,
 ) -> Result<&'static str> {
     let mut file = Gltf::default();
@@ -65,10 +67,13 @@ pub(super) fn write(
     for group in plants.iter().flat_map(|plants| &plants.groups) {
         let instance = |&PlantInstance { place: [east, south, up], turn, scale, .. }: &PlantInstance| Instance {
             position: DVec3::new(east, up, south).as_vec3(),
-            yaw: turn.to_radians(),
+            rotation: Quat::from_rotation_y(turn.to_radians()),
             scale,
         };
         file.add_mesh(&group.stem, &group.mesh, &group.instances.iter().map(instance).collect::<Vec<_>>())?;
+    }
+    for group in debris.iter().flat_map(|debris| &debris.groups) {
+        file.add_mesh(&group.stem, &group.mesh, &group.pieces.iter().map(PlacedPiece::instance).collect::<Vec<_>>())?;
     }
     file.write(&folder.join(FILE)).map(|()| FILE)
 }

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::land::LANDFORM_MASKS;
-use super::{Engine, Export, Layout, paths};
+use super::{Engine, Export, Layout, debris, paths};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::gpu::Gpu;
@@ -59,11 +59,15 @@ impl Export {
         let entries = std::fs::read_dir(files::once_created(folder)).into_iter().flatten().flatten();
         // Outputs are in lower case, and only the file system knows whether that is the same name.
         let names = entries.map(|entry| entry.file_name().to_string_lossy().to_lowercase());
-        scene.protect_inputs(names.filter(|name| self.may_write(name, layers)).map(|name| folder.join(name)))
+        scene.protect_inputs(
+            names
+                .filter(|name| self.may_write(name, layers, scene.settings.debris().is_some()))
+                .map(|name| folder.join(name)),
+        )
     }
 
     /// Whether a file of this name may be among the export's. Which terrain types get one is not known until the end.
-    fn may_write(&self, name: &str, layers: &[&str]) -> bool {
+    fn may_write(&self, name: &str, layers: &[&str], has_debris: bool) -> bool {
         let (stem, extension) = name.rsplit_once('.').unwrap_or_default();
         let stem = if self.tiles == [1; 2] { Some(stem) } else { stem.rsplit_once("_x").map(|(stem, _)| stem) };
         let stem = stem.unwrap_or_default();
@@ -76,6 +80,7 @@ impl Export {
             (_, "json") => name == paths::FILE,
             _ if is_mask => extension == if is_gis { "tif" } else { "png" },
             _ if stem == "water_surface" => extension == if is_gis { "tif" } else { "exr" },
+            (_, "csv") if name == debris::FILE => has_debris && self.most_debris != Some(0),
             (_, "csv") => name == "plants.csv" && self.most_plants != Some(0),
             (Engine::Gis, "tif") => GIS_RASTERS.contains(&stem) || layers.contains(&stem) || stem.starts_with("layer_"),
             (Engine::Gis, _) => false,

@@ -80,6 +80,10 @@ pub(super) fn describe(layout: &Layout, land: &ExportData) -> Value {
 /// Writes `manifest.json`, and returns its import steps as text, one to a line.
 pub(super) fn write(manifest: &Value, folder: &Path) -> Result<String> {
     files::write(&folder.join("manifest.json"), format!("{manifest:#}\n").as_bytes())?;
-    let steps = manifest["steps"].as_array().into_iter().flatten().chain(manifest["plants"].get("note"));
+    let steps = manifest["steps"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .chain(["plants", "debris"].into_iter().flat_map(|part| manifest[part].get("note")));
     Ok(steps.filter_map(Value::as_str).collect::<Vec<_>>().join("\n"))
 }

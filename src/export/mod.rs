@@ -2,6 +2,7 @@
 
 mod blender;
 mod checks;
+mod debris;
 mod gis;
 mod land;
 mod layout;
@@ -55,12 +56,13 @@ pub struct Export {
     pub(crate) size: Option<u32>,
     pub(crate) tiles: [u32; 2],
     pub(crate) most_plants: Option<u32>,
+    pub(crate) most_debris: Option<u32>,
 }
 
 impl Export {
     /// One tile, at the engine's size that suits the world's cells.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, size: None, tiles: [1; 2], most_plants: None }
+        Self { engine, size: None, tiles: [1; 2], most_plants: None, most_debris: None }
     }
 
     /// The samples along a tile's longer side.
@@ -76,6 +78,11 @@ impl Export {
     /// Keeps only this many plants, the tallest. By default all, or 50,000 for Blender.
     pub fn most_plants(self, count: u32) -> Self {
         Self { most_plants: Some(count), ..self }
+    }
+
+    /// Keeps only this many pieces of debris, the largest. By default 200,000, or 20,000 for Blender.
+    pub fn most_debris(self, count: u32) -> Self {
+        Self { most_debris: Some(count), ..self }
     }
 
     /// Writes each file into `folder`, atomically, and the manifest last. Returns what to do with them, in words.
@@ -97,8 +104,12 @@ impl Export {
         if let Some(plants) = &plants {
             manifest["plants"] = plants.write(&layout, &land.grid, folder)?;
         }
+        let debris = debris::gather(world, &land, &layout, self)?;
+        if let Some(debris) = &debris {
+            manifest["debris"] = debris.write(&layout, &land.grid, folder)?;
+        }
         if self.engine == Engine::Blender {
-            manifest["mesh_file"] = blender::write(&land, &layout, plants.as_ref(), folder)?.into();
+            manifest["mesh_file"] = blender::write(&land, &layout, plants.as_ref(), debris.as_ref(), folder)?.into();
         }
         manifest::write(&manifest, folder)
     }

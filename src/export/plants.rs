@@ -105,27 +105,31 @@ pub(super) fn gather(world: &World, land: &ExportData, layout: &Layout, export: 
         }
     }
     if layout.engine != Engine::Gis {
-        stand_on_samples(groups.iter_mut().flat_map(|group| &mut group.instances), land, layout);
+        stand_on_samples(
+            groups.iter_mut().flat_map(|group| &mut group.instances).map(|plant| &mut plant.place),
+            land,
+            layout,
+        );
     }
     Ok(Some(Plants { groups, left_out }))
 }
 
-/// Sets each plant on the surface through the exported samples. That differs from the world's own ground between cells,
+/// Sets each place on the surface through the exported samples. That differs from the world's own ground between cells,
 /// and most where the export is the coarser.
-fn stand_on_samples<'a>(plants: impl Iterator<Item = &'a mut PlantInstance>, land: &ExportData, layout: &Layout) {
-    let in_samples = |plant: &PlantInstance| DVec2::new(plant.place[0], plant.place[1]) / DVec2::from(layout.spacing);
+pub(super) fn stand_on_samples<'a>(places: impl Iterator<Item = &'a mut [f64; 3]>, land: &ExportData, layout: &Layout) {
+    let in_samples = |place: &[f64; 3]| DVec2::new(place[0], place[1]) / DVec2::from(layout.spacing);
     let mut by_tile: HashMap<[u32; 2], Vec<_>> = HashMap::new();
-    for plant in plants {
-        let tile = (in_samples(plant).as_uvec2() / UVec2::from(layout.tile_step())).min(UVec2::from(layout.tiles) - 1);
-        by_tile.entry(tile.into()).or_default().push(plant);
+    for place in places {
+        let tile = (in_samples(place).as_uvec2() / UVec2::from(layout.tile_step())).min(UVec2::from(layout.tiles) - 1);
+        by_tile.entry(tile.into()).or_default().push(place);
     }
     for tile in layout.each_tile() {
-        let Some(plants) = by_tile.remove(&tile.place) else { continue };
+        let Some(places) = by_tile.remove(&tile.place) else { continue };
         // The quads reach the first samples of the next tiles, whether or not those are shared.
         let quads = UVec2::from(layout.tile_step());
         let heights = land.heights.sampled(&Samples { size: (quads + 1).into(), ..tile.samples });
-        for plant in plants {
-            let point = in_samples(plant) - UVec2::from(tile.samples.corner).as_dvec2();
+        for place in places {
+            let point = in_samples(place) - UVec2::from(tile.samples.corner).as_dvec2();
             let quad = point.as_uvec2().min(quads - 1);
             let DVec2 { x, y } = point - quad.as_dvec2();
             let [north_west, north_east, south_west, south_east] = [UVec2::ZERO, UVec2::X, UVec2::Y, UVec2::ONE]
@@ -133,7 +137,7 @@ fn stand_on_samples<'a>(plants: impl Iterator<Item = &'a mut PlantInstance>, lan
             // This is the weight of the quad's twist. The mesh for Blender is cut from north-east to south-west. An
             // engine makes its own cut, and the bilinear surface lies between the two that it can choose.
             let twist = if layout.engine == Engine::Blender { (x + y - 1.0).max(0.0) } else { x * y };
-            plant.place[2] = north_west
+            place[2] = north_west
                 + x * (north_east - north_west)
                 + y * (south_west - north_west)
                 + twist * (north_west - north_east - south_west + south_east);

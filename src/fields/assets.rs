@@ -5,9 +5,9 @@ use std::hash::{DefaultHasher, Hasher};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use crate::error::{Result, bail};
+use crate::error::{Error, Result, bail};
 use crate::files;
-use crate::raster::{Raster, projection_names, projection_paths};
+use crate::raster::{Raster, projection_names, projection_paths, sidecar_names};
 use crate::settings::{FileName, Table, file_names};
 
 /// The contents of a scene's files by name. Each is read once and kept, so that a saved world can include it.
@@ -21,7 +21,37 @@ pub(crate) struct Assets {
     pub stored: BTreeSet<String>,
 }
 
+/// One reading of a file. It equals only itself, so what was made from it is stale once the file has been read again.
+#[derive(Clone)]
+pub(crate) struct FileContents {
+    pub name: String,
+    pub bytes: Arc<Vec<u8>>,
+}
+
+impl PartialEq for FileContents {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.bytes, &other.bytes)
+    }
+}
+
+impl FileContents {
+    /// Decodes the bytes. An error names the file.
+    pub fn decode<T>(&self, decoder: impl FnOnce(&[u8]) -> Result<T>) -> Result<T> {
+        decoder(&self.bytes).map_err(|cause| Error::in_file(&self.name, cause))
+    }
+}
+
 impl Assets {
+    /// Like `bytes`, for a caller that keeps what it makes of them.
+    pub fn read(&mut self, file: &FileName, limit: u64) -> Result<FileContents> {
+        Ok(FileContents { name: file.0.clone(), bytes: self.bytes(file, limit)? })
+    }
+
+    /// The first of these small files that exists.
+    pub fn first_of(&mut self, names: impl IntoIterator<Item = String>) -> Option<FileContents> {
+        names.into_iter().find_map(|name| self.read(&FileName(name), files::MIB).ok())
+    }
+
     /// The contents of a file, from memory if it has been read. A file on disk of over `limit` bytes is refused.
     pub fn bytes(&mut self, file: &FileName, limit: u64) -> Result<Arc<Vec<u8>>> {
         if let Some(bytes) = self.contents.get(&file.0) {
@@ -47,10 +77,10 @@ impl Assets {
         Ok(FileName(name))
     }
 
-    /// A copy with only the files that `settings` name, and their `.prj` files.
+    /// A copy with only the files that `settings` name, and those beside them that give their positions.
     pub fn used_by(&self, settings: &mut dyn Table) -> Self {
         let names = file_names(settings);
-        let is_used = |held: &String| names.iter().any(|name| name == held || projection_names(name).contains(held));
+        let is_used = |held: &String| names.iter().any(|name| name == held || sidecar_names(name).contains(held));
         let mut used = self.clone();
         used.contents.retain(|name, _| is_used(name));
         used

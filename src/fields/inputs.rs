@@ -80,13 +80,12 @@ impl<'a> Inputs<'a> {
     /// Decodes a raster file of the scene. The file's name and its `.prj` file, if any, are added to `hints`.
     pub fn raster(&mut self, file: &FileName, hints: Hints) -> Result<Raster> {
         let bytes = self.assets.bytes(file, files::MAX_RASTER_BYTES)?;
-        let beside =
-            projection_names(&file.0).into_iter().find_map(|name| self.assets.bytes(&FileName(name), files::MIB).ok());
+        let beside = self.assets.first_of(projection_names(&file.0));
         let path = self.assets.folder.join(&file.0);
         let hints = Hints {
             name: file.0.clone(),
             path: path.to_string_lossy().into_owned(),
-            projection: beside.map(|bytes| files::text(&bytes)),
+            projection: beside.map(|file| files::text(&file.bytes)),
             ..hints
         };
         let mut raster = Raster::decode(&bytes, &hints).map_err(|cause| Error::in_file(&file.0, cause))?;

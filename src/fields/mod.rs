@@ -9,7 +9,7 @@ mod grid;
 mod inputs;
 mod spec;
 
-pub(crate) use assets::{Assets, utf8_name};
+pub(crate) use assets::{Assets, FileContents, utf8_name};
 pub(crate) use balance::{BalanceCounters, Flux, FluxTotals, Quantity};
 pub(crate) use common::*;
 pub(crate) use field_expression::{FIELD_INPUTS, GroundBelow, Spring, check_field_expression};

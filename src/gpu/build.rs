@@ -128,7 +128,7 @@ impl Declarations {
         match wgsl.as_bytes() {
             b"f32" | b"u32" | b"i32" => Some(Type { rust: wgsl.to_owned(), size: 4, alignment: 4 }),
             b"mat4x4f" => self.type_of("array<vec4f, 4>"),
-            b"mat3x3f" => self.type_of("array<vec4f, 3>"),
+            b"mat3x3f" | b"mat3x4f" => self.type_of("array<vec4f, 3>"),
             b"mat3x2f" => self.type_of("array<vec2f, 3>"),
             [b'v', b'e', b'c', length @ b'2'..=b'4', scalar] => {
                 let length = usize::from(length - b'0');

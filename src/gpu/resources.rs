@@ -39,6 +39,22 @@ impl Texture {
         Self::create(gpu, label, size, format, levels, layers, usage)
     }
 
+    /// An array texture of four bytes a texel, which shaders only sample. Each of the `layers` has all its mip levels.
+    pub fn from_mip_chains(
+        gpu: &Gpu,
+        label: &str,
+        size: [u32; 2],
+        format: TextureFormat,
+        layers: &[Vec<Vec<[u8; 4]>>],
+    ) -> Self {
+        let usage = TextureUsages::TEXTURE_BINDING | TextureUsages::COPY_DST;
+        let texture = Self::create(gpu, label, size, format, layers[0].len() as u32, Some(layers.len() as u32), usage);
+        for (levels, layer) in layers.iter().zip(0..) {
+            levels.iter().zip(0..).for_each(|(texels, level)| texture.write_part(gpu, layer, level, texels));
+        }
+        texture
+    }
+
     /// A texture to draw into, which shaders can then read.
     pub fn attachment(gpu: &Gpu, label: &str, size: [u32; 2], format: TextureFormat) -> Self {
         Self::create(

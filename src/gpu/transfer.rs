@@ -176,9 +176,9 @@ impl Texture {
         gpu.queue.write_texture(self.raw.as_image_copy(), texels.as_flattened(), layout, self.raw.size());
     }
 
-    /// Replaces one mip level of one layer of a small texture, before the next submission.
+    /// Replaces one mip level of one layer, before the next submission.
     pub fn write_part(&self, gpu: &Gpu, layer: u32, level: u32, texels: &[[u8; 4]]) {
-        let [width, height] = self.size().map(|side| side >> level);
+        let [width, height] = self.size().map(|side| (side >> level).max(1));
         let origin = wgpu::Origin3d { x: 0, y: 0, z: layer };
         gpu.queue.write_texture(
             wgpu::TexelCopyTextureInfo { origin, mip_level: level, ..self.raw.as_image_copy() },

@@ -1,4 +1,4 @@
-//! Writes binary glTF 2.0: vertex-coloured solids, textured surfaces, water, and plants that may be instanced.
+//! Writes binary glTF 2.0: vertex-coloured solids, textured surfaces, water, and meshes that may be instanced.
 
 use std::collections::BTreeMap;
 use std::io::Write;
@@ -13,7 +13,7 @@ use gltf_json::texture::{Info, Sampler, WrappingMode};
 use gltf_json::validation::Checked::{self, Valid};
 use gltf_json::{Accessor, Index, Material, Node, Root};
 
-use super::{Mesh, PlantTexture, Quad, Solid, bounds};
+use super::{Mesh, MeshTexture, Quad, Solid, bounds};
 use crate::error::Result;
 use crate::files;
 use crate::raster::Codes;
@@ -31,19 +31,18 @@ pub(crate) struct Gltf {
     root: Root,
     /// The file's one binary buffer.
     bytes: Vec<u8>,
-    /// The material that has been added for each texture of plants.
-    plant_textures: Vec<(PlantTexture, Index<Material>)>,
+    /// The material that has been added for each texture of a mesh.
+    materials: Vec<(MeshTexture, Index<Material>)>,
 }
 
 /// One placement of an instanced mesh.
 pub(crate) struct Instance {
     pub position: Vec3,
-    /// The rotation about the y axis, in radians.
-    pub yaw: f32,
+    pub rotation: Quat,
     pub scale: f32,
 }
 
-/// Writes one plant as a `.glb`, atomically. `mesh` must not be empty.
+/// Writes one mesh as a `.glb`, atomically. `mesh` must not be empty.
 pub(crate) fn write_glb(path: &Path, name: &str, mesh: &Mesh) -> Result<()> {
     let mut file = Gltf::default();
     file.add_mesh(name, mesh, &[])?;
@@ -72,16 +71,13 @@ fn dielectric(name: &str, roughness: f32, base_color_texture: Option<Info>) -> M
 }
 
 impl Gltf {
-    /// Adds a plant, with a primitive for each of its textures. With no `instances` it stands once, at the origin.
+    /// Adds a mesh, with a primitive for each of its textures. With no `instances` it stands once, at the origin.
     pub fn add_mesh(&mut self, name: &str, mesh: &Mesh, instances: &[Instance]) -> Result<()> {
         let mut primitives = Vec::new();
-        for plant_texture in mesh.textures() {
-            let material = self.plant_material(plant_texture)?;
+        for texture in mesh.textures() {
+            let material = self.mesh_material(&texture)?;
             primitives.push(
-                self.quads(
-                    &mesh.quads.iter().filter(|quad| quad.texture == plant_texture).collect::<Vec<_>>(),
-                    material,
-                ),
+                self.quads(&mesh.quads.iter().filter(|quad| quad.texture == texture).collect::<Vec<_>>(), material),
             );
         }
         let node = self.add_node(name, primitives).value();
@@ -89,7 +85,7 @@ impl Gltf {
             let each = || instances.iter();
             let attributes = serde_json::json!({ "attributes": {
                 "TRANSLATION": self.vectors(each().map(|instance| instance.position.to_array()), None),
-                "ROTATION": self.vectors(each().map(|instance| Quat::from_rotation_y(instance.yaw).to_array()), None),
+                "ROTATION": self.vectors(each().map(|instance| instance.rotation.to_array()), None),
                 "SCALE": self.vectors(each().map(|instance| [instance.scale; 3]), None),
             }});
             self.root.nodes[node].extensions.get_or_insert_default().others.insert(INSTANCING.into(), attributes);
@@ -184,23 +180,19 @@ impl Gltf {
         self.root.push(Node { name, mesh, ..Default::default() })
     }
 
-    /// The double-sided material for a plant texture, which is added at its first use.
-    fn plant_material(&mut self, plant_texture: PlantTexture) -> Result<Index<Material>> {
-        if let Some((_, material)) = self.plant_textures.iter().find(|(known, _)| *known == plant_texture) {
+    /// The double-sided material for a mesh's texture, which is added at its first use.
+    fn mesh_material(&mut self, texture: &MeshTexture) -> Result<Index<Material>> {
+        if let Some((_, material)) = self.materials.iter().find(|(known, _)| known == texture) {
             return Ok(*material);
         }
-        let is_opaque = plant_texture.picture().texels.iter().all(|texel| texel.w == 1.0);
+        let name = if let MeshTexture::Plant(own) = texture { own.names()[own.chosen()] } else { "surface" };
         let material = Material {
-            alpha_mode: Valid(if is_opaque { AlphaMode::Opaque } else { AlphaMode::Mask }),
+            alpha_mode: Valid(if texture.is_opaque() { AlphaMode::Opaque } else { AlphaMode::Mask }),
             double_sided: true,
-            ..dielectric(
-                plant_texture.names()[plant_texture.chosen()],
-                0.8,
-                Some(self.texture(&png(plant_texture)?, None)),
-            )
+            ..dielectric(name, 0.8, Some(self.texture(&png(texture)?, None)))
         };
         let material = self.matte(material);
-        Ok(self.plant_textures.push_mut((plant_texture, self.root.push(material))).1)
+        Ok(self.materials.push_mut((texture.clone(), self.root.push(material))).1)
     }
 
     /// Embeds a PNG, and returns a material's reference to it.
@@ -318,10 +310,10 @@ impl Gltf {
     }
 }
 
-/// A plant texture as a PNG, whose alpha is not premultiplied. Transparent texels are grey, so that filtering leaves no
+/// A mesh's texture as a PNG, whose alpha is not premultiplied. Transparent texels are grey, so that filtering leaves no
 /// dark fringe.
-fn png(plant_texture: PlantTexture) -> Result<Vec<u8>> {
-    let mut picture = plant_texture.picture().clone();
+fn png(texture: &MeshTexture) -> Result<Vec<u8>> {
+    let mut picture = texture.picture().clone();
     for texel in &mut picture.texels {
         *texel = if texel.w > 0.0 { texel.truncate() / texel.w } else { Vec3::splat(0.8) }.extend(texel.w);
     }

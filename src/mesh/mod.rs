@@ -1,20 +1,26 @@
 //! Textured quad meshes, and the operations on them that need no GPU.
 
 mod gltf;
+mod gltf_import;
+mod model;
 mod picture;
 mod portrait;
 mod rasterise;
 mod solid;
 mod textures;
 
-use glam::{Vec2, Vec3};
+use std::sync::{Arc, LazyLock};
+
+use glam::{Vec2, Vec3, Vec4};
 
 pub(crate) use gltf::{Gltf, Instance, write_glb};
+pub(crate) use gltf_import::MAX_GLB_BYTES;
+pub(crate) use model::{Model, ModelVertex};
 pub(crate) use picture::Picture;
 pub(crate) use portrait::{Pose, portrait};
 pub(crate) use rasterise::{Frame, Hit, rasterise};
 pub(crate) use solid::Solid;
-pub(crate) use textures::{PLANT_TEXTURE_SIDE, PlantTexture};
+pub(crate) use textures::PlantTexture;
 
 #[derive(Clone, Copy)]
 pub(crate) struct Vertex {
@@ -38,11 +44,45 @@ pub(crate) enum Part {
 }
 
 #[derive(Clone)]
+pub(crate) enum MeshTexture {
+    Plant(PlantTexture),
+    /// It equals only itself.
+    Imported(Arc<Picture>),
+}
+
+impl MeshTexture {
+    /// The texture of what has only colours.
+    pub fn white() -> Self {
+        static WHITE: LazyLock<Arc<Picture>> =
+            LazyLock::new(|| Picture { size: [1; 2], texels: vec![Vec4::ONE] }.into());
+        Self::Imported(Arc::clone(&WHITE))
+    }
+
+    /// The texels, which hold the square root of the albedo.
+    pub fn picture(&self) -> &Picture {
+        match self {
+            Self::Plant(texture) => texture.picture(),
+            Self::Imported(picture) => picture,
+        }
+    }
+
+    pub fn is_opaque(&self) -> bool {
+        self.picture().texels.iter().all(|texel| texel.w == 1.0)
+    }
+}
+
+impl PartialEq for MeshTexture {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.picture(), other.picture())
+    }
+}
+
+#[derive(Clone)]
 pub(crate) struct Quad {
     /// The corners, counter-clockwise. A triangle repeats its last.
     pub corners: [Vertex; 4],
     pub part: Part,
-    pub texture: PlantTexture,
+    pub texture: MeshTexture,
     /// The linear colour, which the texture multiplies.
     pub color: Vec3,
     /// The level-of-detail rank, from 0 to 1. The quad is drawn when the mesh is drawn in at least this much detail.
@@ -74,9 +114,17 @@ impl Mesh {
         self.quads.iter().flat_map(|quad| quad.corners.map(|corner| corner.position))
     }
 
-    /// Returns the distinct textures that the mesh uses, in the order in which `PlantTexture` declares them.
-    pub fn textures(&self) -> impl Iterator<Item = PlantTexture> {
-        PlantTexture::all().filter(|texture| self.quads.iter().any(|quad| quad.texture == *texture))
+    /// Returns the distinct textures that the mesh uses, in the order in which `PlantTexture` declares them, and then
+    /// the imported ones.
+    pub fn textures(&self) -> Vec<MeshTexture> {
+        let mut textures = Vec::new();
+        for quad in &self.quads {
+            if !textures.contains(&quad.texture) {
+                textures.push(quad.texture.clone());
+            }
+        }
+        textures.sort_by_key(|texture| if let MeshTexture::Plant(own) = texture { *own as usize } else { usize::MAX });
+        textures
     }
 }
 

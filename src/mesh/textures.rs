@@ -12,7 +12,7 @@ use crate::random::Random;
 use crate::raster::cells;
 use crate::settings::{Choice, choice};
 
-pub(crate) const PLANT_TEXTURE_SIDE: u32 = 256;
+const PLANT_TEXTURE_SIDE: u32 = 256;
 const TWIG: Vec3 = Vec3::new(0.72, 0.5, 0.55);
 
 choice! {

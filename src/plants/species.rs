@@ -2,10 +2,11 @@
 
 use super::form::{CoralSettings, Form, Skeleton, StrandSettings};
 use crate::error::{Error, Result, bail};
-use crate::fields::{Assets, Inputs};
+use crate::fields::{Assets, FileContents, Inputs};
 use crate::files;
 use crate::gpu::Gpu;
 use crate::lsystem::{LSystem, MAX_GRAMMAR_BYTES};
+use crate::mesh::MAX_GLB_BYTES;
 use crate::settings::{Color, Field, FileName, Origins, Reader, choice, nearest, settings};
 
 macro_rules! library {
@@ -46,7 +47,7 @@ settings! {
         name: String = "species".into() => required();
         /// The library's species to start from, if that is not its name.
         like: Option<String> = None;
-        /// A `.lsys` file that gives its form.
+        /// A `.lsys` grammar or a `.glb` mesh that gives its form.
         file: Option<FileName> = None;
         /// The text of an L-system, used if there is no `file`.
         grammar: Option<String> = None;
@@ -118,8 +119,21 @@ impl SpeciesSettings {
         Some(species)
     }
 
+    fn is_imported(&self) -> bool {
+        self.file.as_ref().is_some_and(|file| ["glb", "gltf"].contains(&files::extension(&file.0).as_str()))
+    }
+
+    /// Reads the file that gives its form, if it has one.
+    pub fn read_file(&self, assets: &mut Assets) -> Result<Option<FileContents>> {
+        let limit = if self.is_imported() { MAX_GLB_BYTES } else { MAX_GRAMMAR_BYTES };
+        self.file.as_ref().map(|file| assets.read(file, limit)).transpose()
+    }
+
     /// Returns a name for the species' grammar and its text, or `None` for a strand tree or a coral.
     pub fn grammar_text(&self, assets: &mut Assets) -> Result<Option<(String, String)>> {
+        if self.is_imported() {
+            bail!("`{}` is an imported mesh, and has no grammar to edit", self.name);
+        }
         let model = self.like.as_ref().unwrap_or(&self.name);
         Ok(Some(match (&self.file, &self.grammar, library_entry(model)) {
             (Some(file), ..) => (file.0.clone(), files::text(&assets.bytes(file, MAX_GRAMMAR_BYTES)?)),
@@ -183,6 +197,9 @@ impl SpeciesSettings {
 
     /// Returns the model of the species' shape. `gpu` is called only for a coral.
     pub fn form(&self, assets: &mut Assets, gpu: impl FnOnce() -> Result<Gpu>) -> Result<Form> {
+        if let Some(file) = self.read_file(assets)?.filter(|_| self.is_imported()) {
+            return file.decode(Form::import);
+        }
         Ok(match (self.grammar_text(assets)?, &self.strands, &self.coral) {
             (Some((name, text)), ..) => Form::Grammar(Box::new(LSystem::named(&name, &text)?)),
             (None, None, Some(coral)) => Form::Coral(coral.clone(), gpu()?),

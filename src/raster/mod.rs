@@ -9,6 +9,7 @@ mod flood;
 mod foreign;
 mod georeference;
 mod geotiff;
+mod image;
 mod mosaic;
 pub(crate) mod npy;
 mod overlay;
@@ -22,6 +23,7 @@ mod smooth;
 mod tests;
 mod units;
 mod web_tile;
+mod world_file;
 mod xyz;
 
 use std::path::{Path, PathBuf};
@@ -29,11 +31,13 @@ use std::path::{Path, PathBuf};
 pub(crate) use self::png::{Codes, read_picture, write_animation, write_picture};
 pub(crate) use flood::Lattice;
 pub(crate) use georeference::Georeference;
-pub(crate) use overlay::Overlay;
+pub(crate) use image::{Image, MAX_IMAGE_BYTES, Transfer};
+pub(crate) use overlay::{Overlay, locator};
 pub(crate) use reading::{EXTENSIONS, Hints, ReadSettings};
 pub(crate) use resample::Resampling;
 pub(crate) use smooth::Samples;
 pub(crate) use units::Quantity;
+pub(crate) use world_file::world_file_names;
 
 use crate::error::{Error, Result, bail};
 use crate::files;
@@ -235,6 +239,11 @@ pub(crate) fn projection_paths(path: &Path) -> [PathBuf; 2] {
 /// Like `projection_paths`, for a name in a scene.
 pub(crate) fn projection_names(name: &str) -> [String; 2] {
     projection_paths(Path::new(name)).map(|path| path.to_string_lossy().into_owned())
+}
+
+/// The names of the files that may stand beside a scene's file, and give its position.
+pub(crate) fn sidecar_names(name: &str) -> Vec<String> {
+    projection_names(name).into_iter().chain(world_file_names(name)).collect()
 }
 
 /// Whether a value is the usual nodata marker of floats, -3.4028235e38. Writers round that to all sorts of lengths, so

@@ -35,11 +35,7 @@ impl Raster {
         method: Resampling,
     ) -> Result<Overlay> {
         let [from, to] = [own, place].map(|place| place.system.name());
-        let transformer = Transformer::between(&place.system, &own.system).map_err(|cause| {
-            Error::new(format!(
-                "it is in {from} and the terrain is in {to}, and {cause}; reproject it to the terrain's system with gdalwarp"
-            ))
-        })?;
+        let transformer = transformer_onto(own, place)?;
         let lattice = transformer.map(|transformer| Lattice::new(&transformer, self.size, own, place, size));
         let Some(lattice) = lattice.filter(|lattice| !lattice.is_identity) else {
             return Ok(self.overlay_in_one_system(own, place, size, method));
@@ -139,6 +135,32 @@ impl Raster {
         let blend = bilinear(weighted, point - 0.5 - first);
         Some(blend.x / blend.y)
     }
+}
+
+/// The conversion from the terrain's coordinates, at `place`, to a file's, if their systems differ.
+fn transformer_onto(own: &Georeference, place: &Georeference) -> Result<Option<Transformer>> {
+    let [from, to] = [own, place].map(|place| place.system.name());
+    Transformer::between(&place.system, &own.system).map_err(|cause| {
+        Error::new(format!(
+            "it is in {from} and the terrain is in {to}, and {cause}; reproject it to the terrain's system with gdalwarp"
+        ))
+    })
+}
+
+/// Returns the function that takes a point in the cells of a grid of `size` at `place`, to the cells of another of
+/// `own_size` at `own`. That gives NaN for a point that cannot be converted.
+pub(crate) fn locator<'a>(
+    own_size: [u32; 2],
+    own: &'a Georeference,
+    place: &'a Georeference,
+    size: [u32; 2],
+) -> Result<impl Fn(DVec2) -> DVec2 + 'a> {
+    let lattice =
+        transformer_onto(own, place)?.map(|transformer| Lattice::new(&transformer, own_size, own, place, size));
+    Ok(move |point: DVec2| match &lattice {
+        Some(lattice) => lattice.at(point),
+        None => own.to_cells(place.to_map(point.into())).into(),
+    })
 }
 
 /// Where the points of a grid fall in a raster's cells, from exact values on a coarser lattice.

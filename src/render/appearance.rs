@@ -3,6 +3,7 @@
 use super::ViewCamera;
 use super::daylight::Daylight;
 use super::legend::Legend;
+use crate::debris::DebrisSettings;
 use crate::error::Result;
 use crate::fields::Snowpack;
 use crate::raster::cells;
@@ -20,6 +21,8 @@ pub(super) struct Appearance {
     pub legend: Option<Legend>,
     /// The vegetation settings, or `None` if no plants are drawn.
     pub vegetation: Option<VegetationSettings>,
+    /// The debris, or `None` if none is drawn.
+    pub debris: Option<DebrisSettings>,
     /// The season to show, if the picture shows seasons.
     pub season: Option<YearlyCycle>,
     /// Whether clouds and particles are drawn. They are not on a map or over an overlay, which they would hide.
@@ -90,6 +93,7 @@ impl Appearance {
         let clear = Daylight::new(&today, sea.max(low), (-climate).max(0.8 * climate));
         Ok(Self {
             daylight: Daylight { overcast: overcast as f32, ..clear },
+            debris: settings.debris().filter(|debris| legend.is_none() && !debris.kinds.is_empty()).cloned(),
             season: picture.seasons.then(|| world.yearly_cycle()),
             shows_weather,
             is_submerged,

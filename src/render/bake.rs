@@ -3,7 +3,7 @@
 use wgpu::TextureFormat::Rgba8Unorm;
 
 use super::appearance::Appearance;
-use super::palette::Palette;
+use super::palette;
 use super::patterns::Patterns;
 use super::view::View;
 use super::{QualitySettings, Shot, ViewCamera};
@@ -25,7 +25,8 @@ shader_struct!("render/bake", BakeBlock);
 /// Evaluates a world's surface rules once, and then bakes any set of samples from them.
 pub(crate) struct Baker {
     gpu: Gpu,
-    bindings: Bindings,
+    pub(super) bindings: Bindings,
+    pub(super) rules: Rules,
     /// The terrain types, in the order of their weights.
     pub types: Vec<TerrainType>,
     pub surface: Surface,
@@ -59,9 +60,9 @@ impl Baker {
             .flag("SMOOTHS_WEIGHTS", true)
             // The exported heights are those of the bed, so the ice is left out.
             .flag("HAS_LAVA", world.fields().has::<crate::fields::Lava>())
-            .constants("view", &view)
-            .constants("palette", &Palette::new(&types, false));
-        Ok(Self { gpu: gpu.clone(), bindings, types, surface })
+            .constants("view", &view);
+        let bindings = palette::bind(bindings, world, &rules.settings, false);
+        Ok(Self { gpu: gpu.clone(), bindings, rules, types, surface })
     }
 
     /// Bakes a grid of samples. A sample's value does not depend on which export tile asks for it.

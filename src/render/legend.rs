@@ -46,7 +46,7 @@ impl Legend {
             };
             (Overlay::Weight(rank), format!("Weight of {name}"), [0.0, 1.0])
         } else if let Some(text) = &picture.overlay {
-            let names = [INPUTS, &settings.footprint_names()].concat();
+            let names = [INPUTS, &settings.names_in_rules()].concat();
             let expression = Expression::parse(text, &names).map_err(|diagnostic| Error::new(diagnostic.problem))?;
             let specs: Vec<_> = TerrainType::default().entries().iter().map(|entry| entry.spec).collect();
             let spec_of = |input: &str| specs.iter().find(|spec| spec.name == input);

@@ -6,6 +6,7 @@
 use glam::{UVec2, Vec2};
 
 use super::quality::Lags;
+use super::{QualitySettings, Shot};
 use crate::gpu::{Gpu, MovingRectangle, Rectangle};
 use crate::system::Revision;
 use crate::world::World;
@@ -21,6 +22,12 @@ pub(super) struct UpdateBudget {
     pub lags: Lags,
     /// The place that is seen in the most detail, in metres east and south of the north-west corner.
     pub focus: Vec2,
+}
+
+impl UpdateBudget {
+    pub fn of(world: &World, shot: &Shot, quality: QualitySettings) -> Self {
+        Self { lags: if shot.is_moving { quality.lags } else { Lags::NONE }, focus: shot.camera.focus(world) }
+    }
 }
 
 /// The state of one derived map, which depends on the fields and on some inputs `T`.

@@ -5,13 +5,16 @@
 
 mod antialiasing;
 mod appearance;
+mod atlas;
 mod atmosphere;
 mod bake;
 mod camera;
+mod cascades;
 mod clouds;
 mod cluster;
 mod cover;
 mod daylight;
+mod debris;
 mod film;
 mod frame;
 mod ground;
@@ -20,6 +23,7 @@ mod lightning;
 mod live;
 mod map_updates;
 mod maps;
+mod object_shadows;
 mod objects;
 mod orbit;
 mod orbit_camera;
@@ -45,6 +49,7 @@ mod warm_up;
 
 pub(crate) use bake::{Baked, Baker};
 pub(crate) use camera::ViewCamera;
+pub(crate) use debris::{Piece, survey_debris};
 pub use film::{Film, write_animated_png, write_exr, write_png};
 pub(crate) use legend::Legend;
 pub(crate) use quality::QualitySettings;
@@ -60,19 +65,19 @@ use appearance::Appearance;
 use atmosphere::Atmosphere;
 use clouds::CloudRenderer;
 use cover::CoverMaps;
+use debris::DebrisRenderer;
 use frame::{Frame, TRANSPARENT_PASS, reuse_or};
 use ground::GroundPasses;
 use lightning::Bolts;
 use map_updates::UpdateBudget;
 use maps::{MapInputs, Maps};
+use object_shadows::{Casters, ObjectShadows};
 use objects::Objects;
 use orbit::PlanetRenderer;
-use palette::Palette;
 use particles::Particles;
 use patches::GroundMesh;
 use patterns::Patterns;
 use quads::Quads;
-use quality::Lags;
 use tone_mapping::{Look, ToneMapping};
 use vegetation::Vegetation;
 use view::View;
@@ -121,6 +126,8 @@ struct RenderResources {
     atmosphere: Atmosphere,
     patterns: Patterns,
     vegetation: Vegetation,
+    debris: DebrisRenderer,
+    object_shadows: ObjectShadows,
     clouds: CloudRenderer,
     cover: CoverMaps,
     particles: Particles,
@@ -187,14 +194,24 @@ impl Renderer {
         let mut resources = RenderResources::at_quality(self.resources.take(), commands, quality);
         let ground = self.targets.ground.get_or_insert_with(|| GroundPasses::new(&self.gpu, &frame));
 
-        // Lookup tables and derived maps; then the plants' shadow maps and draw lists.
+        // Lookup tables and derived maps; then the objects' shadow maps and draw lists.
         let globals = ground.bind(resources.prepare(commands, world, &appearance, &view, shot)?.and(targets));
-        let (globals, plants) =
-            resources.vegetation.cull(commands, globals, world, &appearance, &view, &shot.camera)?;
+        let plants = resources.vegetation.in_view(world, &appearance, shot.camera.eye());
+        let debris = resources.debris.place(commands, &globals, world, &appearance, shot)?;
+        let casters = Casters { plants: plants.as_ref(), debris: debris.as_ref() };
+        let globals = resources.object_shadows.refresh(
+            commands,
+            globals,
+            (world, &appearance),
+            (&view, &shot.camera),
+            casters,
+        )?;
+        let plants = plants.map(|plants| plants.cull(commands, globals.clone()));
+        let debris = debris.map(|debris| debris.cull(commands, &globals));
         let mesh = GroundMesh::select(world, &appearance, &view, shot, quality, &globals);
 
         ground.draw_depth(commands, &mesh.patches, Geometry::Indexed(self.indices.clone(), mesh.patch_count));
-        let objects = Objects { plants, mesh: &mesh, cluster: cluster::bind(&globals, world, shot.growth) };
+        let objects = Objects { plants, debris, mesh: &mesh, cluster: cluster::bind(&globals, world, shot.growth) };
         objects.draw(commands, &frame, &globals, &appearance, &self.quads);
         ground.classify(commands, &globals);
         ground.fill_gbuffer(commands, &globals);
@@ -240,6 +257,8 @@ impl RenderResources {
             atmosphere: Atmosphere::new(gpu),
             patterns: Patterns::bake(gpu, commands, quality.pattern_side),
             vegetation: Vegetation::new(gpu, quality),
+            debris: DebrisRenderer::new(gpu, quality),
+            object_shadows: ObjectShadows::new(gpu, quality),
             clouds: CloudRenderer::new(gpu, quality),
             cover: CoverMaps::new(gpu),
             particles: Particles::new(quality.particle_lattice),
@@ -308,9 +327,7 @@ impl RenderResources {
         view: &View,
         shot: &Shot,
     ) -> Result<Bindings> {
-        let lags = if shot.is_moving { self.quality.lags } else { Lags::NONE };
-        let budget = UpdateBudget { lags, focus: shot.camera.focus(world) };
-        let palette = Palette::new(&appearance.rules.settings.ranked(), appearance.vegetation.is_some());
+        let budget = UpdateBudget::of(world, shot, self.quality);
         let globals = (self.patterns.bind(self.atmosphere.bind(world.bindings())))
             .flag("IS_DETAILED", self.quality.is_detailed)
             .flag("HAS_WATER", appearance.shows_water)
@@ -322,9 +339,10 @@ impl RenderResources {
             .flag("HAS_SEASONS", appearance.season.is_some())
             .flag("IS_MAP", shot.camera.is_map)
             .flag("HAS_PLANTS", appearance.vegetation.is_some())
+            .flag("HAS_DEBRIS", appearance.debris.is_some())
             .constants("view", view)
-            .constants("daylight", &appearance.daylight)
-            .constants("palette", &palette);
+            .constants("daylight", &appearance.daylight);
+        let globals = palette::bind(globals, world, &appearance.rules.settings, appearance.vegetation.is_some());
         self.atmosphere.refresh(commands, &globals, &appearance.daylight, view);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
         let globals = self.cover.refresh(commands, globals, world, budget);

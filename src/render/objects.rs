@@ -1,6 +1,7 @@
 //! The pass of all that is opaque but the ground. Each thing is lit as it is drawn, unless the ground hides it.
 
 use super::appearance::Appearance;
+use super::debris::VisibleDebris;
 use super::frame::{Frame, OBJECT_PASS};
 use super::patches::{GroundMesh, QUADS};
 use super::quads::Quads;
@@ -9,6 +10,7 @@ use crate::gpu::{Bindings, Commands, Geometry};
 
 pub(super) struct Objects<'a> {
     pub plants: Option<VisiblePlants<'a>>,
+    pub debris: Option<VisibleDebris>,
     /// The cut sides of the block of land hang from its border.
     pub mesh: &'a GroundMesh,
     /// The bindings of the DLA cluster, and its number of particles.
@@ -35,6 +37,7 @@ impl Objects<'_> {
                 Geometry::Vertices(4 * QUADS * 6, self.mesh.border_count),
             ));
         }
+        draws.extend(self.debris.iter().flat_map(VisibleDebris::draws));
         draws.extend(self.plants.iter().flat_map(VisiblePlants::draws));
         let backdrop = globals.clone().flag("HAS_STARS", appearance.daylight.night > 0.0);
         let shader = if appearance.is_submerged { "render/underwater/surface" } else { "render/backdrop" };

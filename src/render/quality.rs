@@ -17,6 +17,8 @@ pub(crate) struct QualitySettings {
     pub shadow_side: u32,
     /// The points on a side of the lattice of grass around the eye.
     pub grass_lattice: u32,
+    /// The sites on a side of the lattice of each size of debris around the eye.
+    pub debris_lattice: u32,
     /// Plants take the level of detail that they would have at this many times their size on screen.
     pub plant_detail: f32,
     /// The number of cascades in the plants' shadow maps.
@@ -61,6 +63,7 @@ impl QualitySettings {
         cloud_step_scale: 1.0,
         particle_lattice: 384,
         grass_lattice: 512,
+        debris_lattice: 288,
         lags: Lags { terrain_types: 0, lighting: 15, shadow_slices: 4, cells: 2048 * 2048 },
     };
 
@@ -77,6 +80,7 @@ impl QualitySettings {
             cloud_step_scale: 1.5,
             particle_lattice: 256,
             grass_lattice: 256,
+            debris_lattice: 176,
             lags: Lags { terrain_types: 1, lighting: 30, shadow_slices: 4, cells: 1024 * 1024 },
             ..Self::HIGH
         };
@@ -96,6 +100,7 @@ impl QualitySettings {
                 cloud_step_scale: 2.5,
                 particle_lattice: 128,
                 grass_lattice: 128,
+                debris_lattice: 48,
                 lags: Lags { terrain_types: 2, lighting: 30, shadow_slices: 8, cells: 512 * 512 },
             },
         }

@@ -11,8 +11,8 @@ use crate::world::{Headroom, World};
 
 /// The heightfield, and the mipmapped maps of slopes, wetness, terrain types and fire, with the terrain's analysis.
 const BYTES_PER_CELL: u64 = 64;
-/// The shadow maps, the patterns, the plants' models and a frame, at `high` quality.
-const FIXED_BYTES: u64 = 384 << 20;
+/// The shadow maps, the patterns, the plants' models and the frame of a saved 1080p picture, at `high` quality.
+const FIXED_BYTES: u64 = 704 << 20;
 /// The size of the picture that is drawn only to compile its shaders.
 const WARM_UP_SIZE: [u32; 2] = [48, 27];
 /// A picture that only prepares another is this many times smaller along each side.

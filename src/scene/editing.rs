@@ -5,7 +5,7 @@ use std::path::{Component, Path, PathBuf};
 use super::{Scene, Settings};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::raster::projection_names;
+use crate::raster::sidecar_names;
 use crate::settings::{FileName, edited, files_in, to_toml};
 
 impl Scene {
@@ -40,8 +40,9 @@ impl Scene {
             let is_free = |path: &PathBuf| !path.exists() || !differs(bytes, path);
             path = std::iter::once(own.join(name)).chain(numbered).find(is_free).unwrap_or_default();
             files::write(&path, bytes)?;
-            let projection = projection_names(&file.0).iter().find_map(|name| held.get(name));
-            projection.map_or(Ok(()), |bytes| files::write(&path.with_extension("prj"), bytes))?;
+            for (name, bytes) in sidecar_names(&file.0).iter().filter_map(|name| held.get_key_value(name)) {
+                files::write(&path.with_extension(files::extension(name)), bytes)?;
+            }
         } else if same_folder(&self.assets.folder, folder) {
             return Ok(file.clone());
         }

@@ -4,13 +4,14 @@ use std::sync::Arc;
 
 use super::{Settings, SkySettings, VegetationSettings, system_tables};
 use crate::carve::CarveSettings;
+use crate::debris::DebrisSettings;
 use crate::dla::DlaSettings;
 use crate::evolution::EvolutionSettings;
 use crate::fields::Spring;
 use crate::fire::FireSettings;
 use crate::planet::PlanetSettings;
 use crate::plants::EcosystemSettings;
-use crate::settings::{Field, Series, Slot, Table};
+use crate::settings::{Field, Series, Slot, Table, file_names};
 use crate::stack::StackEntry;
 use crate::surface::{Rules, SurfaceSettings};
 use crate::system::{Config, Environment, Lightning, Site};
@@ -127,6 +128,22 @@ impl Settings {
         self.vegetation.clone().or(self.ecosystem().map(|_| VegetationSettings::default()))
     }
 
+    /// `[debris]`, if it is present and enabled.
+    pub fn debris(&self) -> Option<&DebrisSettings> {
+        self.active(&self.debris)
+    }
+
+    /// The files that change only how things look, and so can be read again in a running world.
+    pub fn look_files(&self) -> Vec<String> {
+        let mut look = Self { surface: self.surface.clone(), debris: self.debris.clone(), ..Self::default() };
+        if let Some(surface) = &mut look.surface {
+            *surface =
+                SurfaceSettings { types: surface.types.clone(), drape: surface.drape.clone(), ..Default::default() };
+        }
+        let species = self.ecosystem.iter().flat_map(|ecosystem| &ecosystem.species);
+        file_names(&mut look).into_iter().chain(species.filter_map(|species| Some(species.file.clone()?.0))).collect()
+    }
+
     /// `[sky]`, if it is present and enabled.
     pub fn sky(&self) -> Option<&SkySettings> {
         self.sky.as_ref().filter(|sky| sky.enabled)
@@ -186,9 +203,8 @@ impl Settings {
 
     fn reads_scour_rate(&self) -> bool {
         let types = || self.surface().into_iter().flat_map(|surface| &surface.types);
-        let mut expressions = types().flat_map(|kind| &kind.expression).chain(&self.picture.overlay);
         types().any(|kind| kind.scour_rate.is_some())
-            || expressions.any(|text| text.to_lowercase().contains("scour_rate"))
+            || self.rule_expressions().any(|text| text.to_lowercase().contains("scour_rate"))
     }
 
     /// A `Config` for the systems' declarations and saved state, which never depend on the terrain's heights.
@@ -196,7 +212,7 @@ impl Settings {
         self.config_at([0.0; 2], None)
     }
 
-    /// The settings for a preview of unfinished land. They keep the look, without plants or masks, and the sea's level.
+    /// The settings for a preview of unfinished land. They keep the look, without plants or files, and the sea's level.
     /// The tables of the other systems go back to their defaults.
     pub fn for_preview(&self) -> Self {
         let mut still = self.clone();
@@ -204,7 +220,7 @@ impl Settings {
         Self {
             planet: self.planet.clone(),
             water: self.water().map(|water| WaterSettings { level: water.level, ..Default::default() }),
-            surface: self.surface.as_ref().map(SurfaceSettings::unmasked),
+            surface: self.surface.as_ref().map(SurfaceSettings::without_files),
             vegetation: None,
             ..still
         }

@@ -6,6 +6,7 @@ use super::{CameraSettings, PictureSettings, SkySettings, VERSION, VegetationSet
 use crate::aggregation::Aggregation;
 use crate::carve::CarveSettings;
 use crate::coast::{Coast, CoastSettings};
+use crate::debris::{Debris, DebrisSettings};
 use crate::dla::DlaSettings;
 use crate::dunes::{DuneSettings, Dunes};
 use crate::evolution::{Evolution, EvolutionSettings};
@@ -103,6 +104,8 @@ scene_tables! {
     /// Grass and flowers, and how all plants are drawn. With no ecosystem it also places static trees, where the
     /// surface rules put them.
     vegetation: Option<VegetationSettings> = None;
+    /// Boulders, scree, cobbles, fallen logs and leaf litter, which are drawn and exported but not simulated.
+    debris: Option<DebrisSettings> = None, runs [Debris];
     /// The sun and the air.
     sky: Option<SkySettings> = None;
     /// Quality, what lies around the map, and what is drawn over it.

@@ -9,7 +9,9 @@
 //! most 12 types. The rules are heuristics for appearance and habitat. docs/surface.md lists the inputs and the
 //! climates.
 
+mod artwork;
 mod climate;
+mod expression_maps;
 mod program;
 mod settings;
 mod terrain_analysis;
@@ -19,14 +21,17 @@ mod tests;
 use glam::{Vec2, Vec3};
 use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 
+pub(crate) use artwork::Artwork;
 pub(crate) use climate::Climate;
+pub(crate) use expression_maps::{ExpressionMaps, MappedExpression};
 pub(crate) use program::Overlay;
 use program::Program;
+use settings::NamedMask;
 pub(crate) use settings::{INPUTS, MAX_TYPES, Material, SurfaceSettings, TerrainType, check_expression};
 pub(crate) use terrain_analysis::{analyse_terrain, drainage};
 
 use crate::error::Result;
-use crate::fields::{Grid, Inputs};
+use crate::fields::{Footprint, Grid, Inputs};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pyramid, Rectangle, Texture, shader_struct};
 use crate::settings::Field;
 
@@ -94,7 +99,7 @@ impl SurfaceSettings {
         }
     }
 
-    pub fn masks(&self) -> [&Field; 4] {
+    pub fn numbered_masks(&self) -> [&Field; 4] {
         [&self.mask1, &self.mask2, &self.mask3, &self.mask4]
     }
 
@@ -113,17 +118,37 @@ impl SurfaceSettings {
         }
     }
 
-    /// Returns these settings with their masks cleared.
-    pub fn unmasked(&self) -> Self {
+    /// The expression of each type's rule and of its ramp.
+    pub fn expressions(&self) -> impl Iterator<Item = &String> {
+        self.types.iter().flat_map(|kind| kind.expression.iter().chain(kind.ramp.iter().flat_map(|ramp| &ramp.input)))
+    }
+
+    /// Returns these settings with their masks cleared, and without the images that they name.
+    pub fn without_files(&self) -> Self {
         let [mask1, mask2, mask3, mask4] = Default::default();
-        Self { mask1, mask2, mask3, mask4, ..self.clone() }
+        let mut plain = Self { mask1, mask2, mask3, mask4, drape: None, ..self.clone() };
+        plain.masks.iter_mut().for_each(|mask| mask.value = Field::default());
+        for kind in &mut plain.types {
+            kind.texture = None;
+            kind.ramp.take_if(|ramp| ramp.photo.is_some());
+        }
+        plain
+    }
+
+    /// Loads each named mask.
+    pub fn load_named_masks(&self, grid: &Grid, inputs: &mut Inputs) -> Result<Vec<Footprint>> {
+        let load = |(index, mask): (usize, &NamedMask)| {
+            let values = inputs.field::<NamedMask>(grid, &format!("surface.masks.{index}.value"), &mask.value)?;
+            Ok(Footprint::of(grid.size, &(0..grid.cell_count()).map(|cell| values.at(cell)).collect::<Vec<_>>()))
+        };
+        self.masks.iter().enumerate().map(load).collect()
     }
 
     /// Loads the four masks into the channels of a texture, which is a single texel unless one of them is a raster.
     pub fn load_masks(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Texture> {
         let read = |(mask, number)| inputs.field::<Self>(grid, &format!("surface.mask{number}"), mask);
-        let values = self.masks().into_iter().zip(1..).map(read).collect::<Result<Vec<_>>>()?;
-        let size = if self.masks().iter().any(|mask| mask.varies()) { grid.size } else { [1, 1] };
+        let values = self.numbered_masks().into_iter().zip(1..).map(read).collect::<Result<Vec<_>>>()?;
+        let size = if self.numbered_masks().iter().any(|mask| mask.varies()) { grid.size } else { [1, 1] };
         let texel = |index| [0, 1, 2, 3].map(|mask| (255.0 * values[mask].at(index)).round() as u8);
         let texture = Texture::new(gpu, "masks", size, Rgba8Unorm);
         texture.write(gpu, &(0..crate::raster::cell_count(size)).map(texel).collect::<Vec<_>>())?;
@@ -182,10 +207,13 @@ impl Rules {
     /// Adds the rules' generated code and their constants to `land`.
     pub fn bind(&self, land: Bindings) -> Result<Bindings> {
         let program = Program::new(&self.settings.ranked(), self.overlay.as_ref(), &self.surroundings.footprints)?;
-        Ok((land
-            .constants("numbers", &program.numbers())
-            .constants("conditions", &self.settings.conditions(&self.surroundings)))
-        .generated("surface/likelihoods", program.text))
+        Ok(self.bind_program(land, "surface/likelihoods", program))
+    }
+
+    /// Puts a program in the place of the shader `stub`, and binds what it reads.
+    fn bind_program(&self, land: Bindings, stub: &'static str, program: Program) -> Bindings {
+        let conditions = self.settings.conditions(&self.surroundings);
+        land.constants("numbers", &program.numbers()).constants("conditions", &conditions).generated(stub, program.text)
     }
 }
 
@@ -194,6 +222,8 @@ pub(crate) struct Surface {
     weights: [Pyramid; 3],
     /// The overlay's value at each cell. It is one texel while there is no overlay.
     pub overlay: Texture,
+    /// The position along each colour ramp, from the highest priority down.
+    ramps: ExpressionMaps,
 }
 
 impl Surface {
@@ -201,6 +231,7 @@ impl Surface {
         Self {
             weights: WEIGHTS.map(|name| Pyramid::new(gpu, name, size, Rgba8Unorm)),
             overlay: Texture::new(gpu, "overlay", [1, 1], R32Float),
+            ramps: ExpressionMaps::new(gpu),
         }
     }
 
@@ -228,7 +259,9 @@ impl Surface {
             WEIGHTS.iter().zip(&self.weights).fold(bindings, |all, (name, each)| all.texture(name, each.base()));
         rectangle.run(commands, "surface/rules", &bindings);
         self.weights.iter().for_each(|weights| weights.update_mips(commands, rectangle));
-        Ok(())
+        let ramps: Vec<_> =
+            rules.settings.ranked().iter().flat_map(|kind| &kind.ramp).map(|ramp| ramp.mapped()).collect();
+        self.ramps.evaluate(commands, land, rules, &ramps, (size, rectangle))
     }
 
     /// Reads back each type's weight at each cell, in 255ths, from the highest priority down.
@@ -243,6 +276,6 @@ impl Surface {
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
         let weights = WEIGHTS.iter().zip(&self.weights).fold(bindings, |all, (name, each)| all.texture(name, each));
-        weights.texture("overlay", &self.overlay)
+        weights.texture("overlay", &self.overlay).texture("ramp_positions", &self.ramps.0)
     }
 }

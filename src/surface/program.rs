@@ -1,5 +1,6 @@
 //! Generates WGSL from the rules. Every number goes in a buffer, so changing one compiles nothing.
 
+use super::MappedExpression;
 use super::settings::{INPUTS, MAX_TYPES, TerrainType};
 use crate::error::{Error, Result};
 use crate::expr::{Expression, MAX_LENGTH};
@@ -36,8 +37,7 @@ pub(super) struct Program<'a> {
 impl<'a> Program<'a> {
     /// Generates the code for `types`, which are ordered from the highest priority down.
     pub fn new(types: &[TerrainType], overlay: Option<&Overlay>, footprints: &'a [String]) -> Result<Self> {
-        let inputs = INPUTS.iter().copied().chain(footprints.iter().map(String::as_str)).collect();
-        let mut program = Self { inputs, text: String::new(), numbers: Vec::new() };
+        let mut program = Self::empty(footprints);
         program.text += "fn likelihoods(inputs: Inputs, push: f32) -> mat3x4f {\n";
         let mut likelihoods = Vec::new();
         for kind in &types[..types.len() - 1] {
@@ -55,6 +55,27 @@ impl<'a> Program<'a> {
         };
         program.text += &format!("    return {overlaid};\n}}\n");
         Ok(program)
+    }
+
+    /// Generates the code that replaces `shaders/surface/mapped_values.wgsl`, for up to four expressions.
+    pub fn of_map(expressions: &[MappedExpression], footprints: &'a [String]) -> Result<Self> {
+        let mut program = Self::empty(footprints);
+        program.text += "fn mapped_values(inputs: Inputs) -> vec4f {\n";
+        let mut values = Vec::new();
+        for MappedExpression { text, range: [low, high] } in expressions {
+            let value = program.expression(text)?;
+            let scale = (high - low).recip().clamp(-UNBOUNDED, UNBOUNDED);
+            let [low, scale] = [*low, scale].map(|number| push_constant(&mut program.numbers, number as f32));
+            values.push(format!("({value} - {low}) * {scale}"));
+        }
+        values.resize(4, "0.0".into());
+        program.text += &format!("    return vec4f({});\n}}\n", values.join(", "));
+        Ok(program)
+    }
+
+    fn empty(footprints: &'a [String]) -> Self {
+        let inputs = INPUTS.iter().copied().chain(footprints.iter().map(String::as_str)).collect();
+        Self { inputs, text: String::new(), numbers: Vec::new() }
     }
 
     /// Returns the numbers that the code reads, padded to the buffer's size.

@@ -1,10 +1,12 @@
 //! The `[surface]` table, and the inputs that its rules can read.
 
+use super::artwork::{DrapeSettings, RampSettings, TextureSettings};
 use super::climate::Climate;
 use crate::expr::Expression;
 use crate::settings::{Color, Diagnostic, Field, Spec, choice, settings};
 
 pub(crate) const MAX_TYPES: usize = 12;
+const MAX_NAMED_MASKS: usize = 64;
 
 choice! {
     enum Material { Plain = "plain", Rock = "rock", Scree = "scree", Soil = "soil", Grass = "grass", Sand = "sand", Snow = "snow" }
@@ -35,8 +37,21 @@ settings! {
         mask3: Field = Field::uniform(0.0) => range(0.0, 1.0);
         /// A fourth mask.
         mask4: Field = Field::uniform(0.0) => range(0.0, 1.0);
+        /// Further masks, which expressions read by their names.
+        masks: Vec<NamedMask> = Vec::new() => at_most(MAX_NAMED_MASKS);
+        /// An image, such as an aerial photograph, that is laid over the ground.
+        drape: Option<DrapeSettings> = None;
         /// The terrain types. With none, the climate gives its own.
         types: Vec<TerrainType> = Vec::new() => at_most(MAX_TYPES);
+    }
+}
+
+settings! {
+    struct NamedMask {
+        /// What expressions call it: one word.
+        name: String = "mask_".into() => required();
+        /// Its value, which can be painted.
+        value: Field = Field::uniform(0.0) => range(0.0, 1.0);
     }
 }
 
@@ -50,12 +65,18 @@ macro_rules! inputs {
             struct TerrainType {
                 /// What the panel and `--set` call it.
                 name: String = "new type".into() => required();
-                /// Its texture. `plain` has none.
+                /// Its procedural texture. `plain` has none.
                 material: Material = Material::Plain;
                 /// Its colour.
                 color: Color = Color::hex(0x8a8070);
                 /// A second colour, which it is mottled with.
                 tint: Option<Color> = None;
+                /// Images that take the place of its `material` near the eye, and of its `color` everywhere.
+                texture: Option<TextureSettings> = None;
+                /// Colours that follow an input, in place of its `color` and `tint`. They recolour its `texture`.
+                ramp: Option<RampSettings> = None;
+                /// How far `surface.drape` covers it. At 0, fresh snow or mud shows over a photograph.
+                draped: f64 = 1.0 => range(0.0, 1.0);
                 /// Types with a higher priority take their weight first, and the lowest takes what is left.
                 priority: f64 = 0.0 => limits(-1e6, 1e6).slider(0.0, 10.0);
                 /// How thickly grass grows on it.
@@ -101,6 +122,8 @@ inputs! {
     slope: "°", 0.0 to 70.0;
     /// The change of slope across a cell: above zero on ridges, below in hollows.
     curvature: "", -0.3 to 0.3;
+    /// How surely rock that falls from a cliff within 150 m reaches this place, from 0 to 1.
+    rockfall: "", 0.0 to 1.0;
     /// How squarely the ground faces the noon sun, from 0 to 1.
     sun: "", 0.0 to 1.0;
     /// The exposure to the wind, from 0 on a lee slope to 1 on a windward crest.

@@ -1,20 +1,24 @@
 //! The inputs of the surface rules that are not fields: the user's masks, the footprints of the terrain stack, and
-//! the analysis of the terrain.
+//! the analysis of the terrain. The artwork of `[surface]` is held with them.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::{Config, Declaration, LayerData, LayerSpec, Occasion, Setup, Stage, State, System};
 use crate::error::Result;
+use crate::fields::Footprint;
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, lock};
-use crate::surface::{SurfaceSettings, analyse_terrain};
+use crate::surface::{Artwork, SurfaceSettings, analyse_terrain};
 
 #[derive(Clone)]
 pub(super) struct RuleInputs {
     /// What the rules read as `mask1` to `mask4`.
     masks: Texture,
-    /// Those that `Surroundings::footprints` names.
+    /// Each of `surface.masks`.
+    named_masks: Vec<Footprint>,
+    /// The footprints and the named masks that `Surroundings::footprints` names.
     footprints: Buffer,
+    artwork: Arc<Artwork>,
     /// The analysis of the terrain at time 0. It is slow, so it is made when it is first needed.
     terrain_analysis: OnceLock<Texture>,
 }
@@ -22,7 +26,13 @@ pub(super) struct RuleInputs {
 impl RuleInputs {
     pub fn new(gpu: &Gpu) -> Self {
         let masks = Texture::new(gpu, "masks", [1; 2], wgpu::TextureFormat::Rgba8Unorm);
-        Self { masks, footprints: Buffer::array(gpu, "footprints", &[0u32; 4]), terrain_analysis: OnceLock::new() }
+        Self {
+            masks,
+            named_masks: Vec::new(),
+            artwork: Arc::new(Artwork::empty(gpu)),
+            footprints: Buffer::array(gpu, "footprints", &[0u32; 4]),
+            terrain_analysis: OnceLock::new(),
+        }
     }
 
     pub fn forget_analysis(&mut self) {
@@ -31,10 +41,14 @@ impl RuleInputs {
 }
 
 impl State {
+    pub fn artwork(&self) -> &Artwork {
+        &self.rule_inputs.artwork
+    }
+
     /// Adds what the surface rules read beside the fields, to choose each cell's terrain type: the user's mask rasters,
     /// and the starting terrain's drainage area, wetness index and valley floors.
     pub fn bind_rule_inputs(&self, bindings: Bindings) -> Result<Bindings> {
-        let RuleInputs { masks, footprints, terrain_analysis } = &self.rule_inputs;
+        let RuleInputs { masks, footprints, terrain_analysis, .. } = &self.rule_inputs;
         let analysis = match terrain_analysis.get() {
             Some(analysis) => analysis,
             None => {
@@ -55,8 +69,8 @@ impl State {
     }
 }
 
-/// The system that loads the masks of `[surface]`, and offers the footprints as layers. It loads the masks even while
-/// that table is disabled, so that a saved world holds their files.
+/// The system that loads the masks and the artwork of `[surface]`, and offers the footprints as layers. It loads them even
+/// while that table is disabled, so that a saved world holds their files.
 #[derive(Default)]
 pub(crate) struct SurfaceMasks;
 
@@ -66,23 +80,43 @@ impl System for SurfaceMasks {
     }
 
     fn declare(&self, config: &Config) -> Declaration {
-        let has_raster = surface_table(config).masks().iter().any(|mask| mask.varies());
+        let has_raster = surface_table(config).numbered_masks().iter().any(|mask| mask.varies());
         Declaration { private_bytes_per_cell: if has_raster { 4 } else { 0 }, ..Declaration::PASSIVE }
     }
 
     fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
-        let footprints = |config: &Config| config.environment.rules.surroundings.footprints.clone();
-        let names = footprints(&state.config);
-        if setup.occasion != Occasion::Change || setup.previous.is_none_or(|previous| footprints(previous) != names) {
-            state.rule_inputs.footprints = state.starting_ground.footprints.upload(&state.gpu, &names)?;
-        }
         let surface = surface_table(&state.config);
-        if setup.occasion != Occasion::Change {
+        let previous = setup.previous.filter(|_| setup.occasion == Occasion::Change);
+        let old = previous.map(surface_table);
+        if old.is_none() {
             surface.check(&mut setup.inputs);
-        } else if setup.previous.is_some_and(|previous| surface_table(previous).masks() == surface.masks()) {
-            return Ok(());
         }
-        state.rule_inputs.masks = surface.load_masks(&state.gpu, state.grid(), &mut setup.inputs)?;
+        let mut loaded = state.rule_inputs.clone();
+        if old.as_ref().is_none_or(|old| old.numbered_masks() != surface.numbered_masks()) {
+            loaded.masks = surface.load_masks(&state.gpu, state.grid(), &mut setup.inputs)?;
+        }
+        let has_new_masks = old.is_none_or(|old| old.masks != surface.masks);
+        if has_new_masks {
+            loaded.named_masks = surface.load_named_masks(state.grid(), &mut setup.inputs)?;
+        }
+        let names = &state.config.environment.rules.surroundings.footprints;
+        if has_new_masks
+            || previous.is_some_and(|previous| previous.environment.rules.surroundings.footprints != *names)
+        {
+            let mut all = state.starting_ground.footprints.clone();
+            surface
+                .masks
+                .iter()
+                .zip(&loaded.named_masks)
+                .for_each(|(mask, values)| all.insert(&mask.name, values.clone()));
+            loaded.footprints = all.upload(&state.gpu, names)?;
+        }
+        if let Some(artwork) = loaded.artwork.updated(&state.gpu, &surface, state.grid(), &mut setup.inputs)? {
+            loaded.artwork = Arc::new(artwork);
+            // Maps that are derived for the picture hold its colours.
+            state.revision.fields += 1;
+        }
+        state.rule_inputs = loaded;
         Ok(())
     }
 

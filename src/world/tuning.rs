@@ -5,7 +5,7 @@ use crate::aggregation::Aggregation;
 use crate::error::{Result, bail};
 use crate::fields::Assets;
 use crate::gpu::Profiler;
-use crate::raster::Raster;
+use crate::raster::{Raster, sidecar_names};
 use crate::scene::{Scene, Settings};
 use crate::system::Setup;
 
@@ -62,6 +62,14 @@ impl World {
         self.scheduler.configure(&mut self.state, Setup::change(inputs, &previous))?;
         self.scene.settings = settings.clone();
         Ok(())
+    }
+
+    /// Reads one of `Settings::look_files` from the disk again. If it is refused, the world keeps its last contents.
+    pub(crate) fn reload_look_file(&mut self, name: &str) -> Result<()> {
+        let held = self.scene.assets.clone();
+        self.scene.assets.contents.retain(|own, _| own != name && !sidecar_names(name).contains(own));
+        let reloaded = self.configure(&self.settings().clone());
+        reloaded.inspect_err(|_| self.scene.assets = held)
     }
 
     /// The files that the world holds, for a caller that is about to name new ones in its settings.

@@ -83,6 +83,16 @@ impl World {
         self.scheduler.get::<Orbit>().planet.as_ref()
     }
 
+    /// The textures, the ramps and the drape of `[surface]`.
+    pub(crate) fn artwork(&self) -> &crate::surface::Artwork {
+        self.state.artwork()
+    }
+
+    /// The models of each kind in `[debris]`, whether or not that is enabled.
+    pub(crate) fn debris_shapes(&self) -> &[std::sync::Arc<crate::debris::Shape>] {
+        &self.scheduler.get::<crate::debris::Debris>().shapes
+    }
+
     pub(crate) fn clouds(&self) -> Option<&CloudField> {
         self.scheduler.get::<Clouds>().layer.as_ref()
     }

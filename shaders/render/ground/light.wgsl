@@ -8,7 +8,7 @@
 #import render/ground/pixel
 #import render/hdr
 #import render/lighting
-#import render/vegetation/shadow_cascades
+#import render/shadow_cascades
 
 @group(0) @binding(auto) var albedos: texture_2d<f32>;
 @group(0) @binding(auto) var normals: texture_2d<f32>;
@@ -38,11 +38,13 @@ fn ground_lighting(ground: GroundPixel, mapped: MapPoint, beam: vec3f, pixel: ve
         // Trees shade the ground: by shadow maps near the eye, and by their canopy cover further off.
         let forest = canopy_sample_at(mapped, ground.position, ground.footprint);
         let canopy_gaps = 1.0 - sqrt(forest.overhead);
-        lit = min(lit, mix(1.0, plant_shadow_at(ground.position, NO_SHADOW_BIAS, canopy_gaps, pixel), forest.drawn));
+        lit = min(lit, mix(1.0, object_shadow_at(ground.position, NO_SHADOW_BIAS, canopy_gaps, pixel), forest.drawn));
         let sky_factor = canopy_sky_factor(forest.overhead, canopy_adaptation());
         lighting.sky_visibility *= sky_factor;
         // Leaves scatter some of the direct light into their shadow, and more of it under a denser canopy.
         scattered = LEAF_SCATTER * sky_factor * (1.0 + forest.overhead);
+    } else if HAS_DEBRIS {
+        lit = min(lit, object_shadow_at(ground.position, NO_SHADOW_BIAS, 1.0, pixel));
     }
     lighting.direct *= lit + (1.0 - lit) * scattered;
     return lighting;

@@ -9,8 +9,7 @@
 
 // The fraction of its albedo that soaked ground loses.
 const WET_DARKENING = 0.4;
-// The GGX roughness of dry ground and of wet ground, and the strength of wet ground's highlight.
-const DRY_ROUGHNESS = 0.45;
+// The GGX roughness of wet ground, and the strength of its highlight.
 const WET_ROUGHNESS = 0.25;
 const WET_SPECULAR = 0.6;
 
@@ -48,6 +47,11 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
             0.4 * max(ledge.run - 1.0, 0.0),
         );
     }
+    if !IS_MAP {
+        let offset = ground.position - view.eye;
+        let width = dot(offset, view.forward) * view.pixel_angle * view.footprint_scale;
+        set_pixel_axes(normalize(offset), normal_from_gradient(gradient), width);
+    }
     var forest = CanopySample();
     if HAS_PLANTS {
         forest = canopy_sample_at(mapped, ground.position, footprint);
@@ -76,7 +80,7 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
             normalize(material.normal + vec3f(0.0, ledge_shading.upward_bias, 0.0)),
             material.sky_visibility * ledge_shading.sky_visibility,
             max(material.specular, WET_SPECULAR * gloss),
-            mix(DRY_ROUGHNESS, WET_ROUGHNESS, gloss),
+            mix(material.roughness, min(material.roughness, WET_ROUGHNESS), gloss),
         ),
     );
 }

@@ -21,7 +21,7 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return masked_triangle(index, WET_GROUND);
 }
 
-// Returns the radiance of the plant that a reflected ray hits on the screen (rgb), and how far to trust it (a). The ray
+// Returns the radiance of the object that a reflected ray hits on the screen (rgb), and how far to trust it (a). The ray
 // is marched in even steps across the screen, along which the reciprocal of its depth is linear.
 fn reflected_object(position: vec3f, ray: vec3f, noise: f32) -> vec4f {
     let size = vec2f(textureDimensions(depths));
@@ -98,7 +98,7 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     let beam = direct_light_at(ground.position.y) * cloud_transmittance(ground.position);
     let ray = reflection_direction(view_dir, ripples);
     var reflection = trace_reflection(ground.position, ray, beam, footprint);
-    if IS_DETAILED && HAS_PLANTS && !IS_MAP {
+    if IS_DETAILED && (HAS_PLANTS || HAS_DEBRIS) && !IS_MAP {
         let object = reflected_object(ground.position, ray, interleaved_gradient_noise(clip.xy + view.dither_offset));
         reflection = mix(reflection, object.rgb, object.a);
     }

@@ -1,9 +1,9 @@
 // Frustum culling and level of detail (LOD): appends a plant to the draw lists, as an impostor or a mesh by its size on
 // screen.
 
+#import render/frustum
 #import render/vegetation/instance
 #import render/vegetation/model
-#import render/view
 
 // Sizes in pixels. An impostor cross-fades to a mesh over this range, and the mesh is complete at `FULL_DETAIL_PIXELS`.
 const MESH_FADE_PIXELS = vec2f(68.0, 88.0);
@@ -27,16 +27,6 @@ struct LodParams {
 @group(0) @binding(auto) var<storage, read_write> chunks: array<vec2u>;
 // The numbers of instances and of chunks, laid out as `Counts`.
 @group(0) @binding(auto) var<storage, read_write> counts: array<atomic<u32>, 2>;
-
-// Tests a bounding sphere against the sides of the view frustum. A shadow pass also tests its centre against the depth
-// range.
-fn is_in_frustum(centre: vec3f, radius: f32) -> bool {
-    let rows = transpose(view.to_clip);
-    let planes = mat4x4f(rows[3] + rows[0], rows[3] - rows[0], rows[3] + rows[1], rows[3] - rows[1]);
-    let lengths = vec4f(length(planes[0].xyz), length(planes[1].xyz), length(planes[2].xyz), length(planes[3].xyz));
-    let inside = vec4f(centre - view.eye, 1.0) * planes;
-    return all(inside > -radius * lengths) && (!IS_SHADOW_PASS || abs(project(centre).z - 0.5) < 0.5);
-}
 
 // Appends `count` mesh chunks for an instance, and returns whether they all fitted. A chunk is `CHUNK` consecutive
 // quads of a mesh, and `first` is the mesh's first quad.

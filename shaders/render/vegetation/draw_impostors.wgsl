@@ -68,7 +68,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let light =
         foliage_radiance(normal, position, max(leafiness, 0.4), Lighting(in.direct.rgb, in.direct.a, in.bounce.rgb));
     // The baked depth is coarse, so occluders within 6% of the bounding radius are ignored.
-    let lit = plant_shadow_at(
+    let lit = object_shadow_at(
         position,
         0.06 * length(in.near.xyz),
         estimated_light_visibility(normal, in.bounce.a),

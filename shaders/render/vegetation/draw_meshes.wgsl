@@ -58,7 +58,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     // The atlas holds √albedo × coverage (rgb), and coverage (a).
     let sqrt_albedo = texel.rgb / texel.a;
-    var lit = plant_shadow_at(in.position.xyz, in.position.w, in.sunlit.a, in.clip.xy);
+    var lit = object_shadow_at(in.position.xyz, in.position.w, in.sunlit.a, in.clip.xy);
     if IS_SUBMERGED {
         lit *= caustics(in.position.xyz);
     }

@@ -3,7 +3,7 @@
 #import render/aerial_perspective
 #import render/vegetation/canopy
 #import render/vegetation/instance
-#import render/vegetation/shadow_cascades
+#import render/shadow_cascades
 
 // The colour of light transmitted through a leaf, relative to the light that it reflects.
 const TRANSLUCENCE = vec3f(1.25, 1.15, 0.35);

@@ -2,9 +2,7 @@
 
 #import gpu/rgb9e5
 #import noise/interleaved_gradient
-
-// True when the view is the light's, which is orthographic.
-override IS_SHADOW_PASS: bool = false;
+#import render/view
 
 // Each instance of a draw call holds this many quads, of one mesh or of as many impostors. It must match `CHUNK` in
 // `render/quads.rs`.

@@ -23,9 +23,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     var plant = instances[id.x];
     let map_pos = plant.base.xz;
-    // The plant moves with the ground's mesh where rock is displaced.
-    plant.base.y = ground_height(map_pos);
-    plant.base = displaced(plant.base, outcrop_at(map_pos, MapPoint(map_pos, vec2f(1.0), 0.0)));
+    plant.base = standing_point(map_pos);
     if !IS_SHADOW_PASS {
         let height = instance_height(plant);
         var aerial = aerial_perspective_at(plant.base + vec3f(0.0, 0.55 * height, 0.0), direct_light_at(plant.base.y));

@@ -6,11 +6,18 @@
 // Flags in a vertex's last byte, above the five bits of its atlas layer.
 const IS_LEAF = 0x40u;
 const IS_CARD = 0x80u;
+// Added to a layer of `imported_atlas`, to tell it from one of `atlas`.
+const FIRST_IMPORTED_LAYER = 32.0;
+
+override HAS_IMPORTED_MESHES: bool = false;
 
 @group(0) @binding(auto) var<storage> chunks: array<vec2u>;
 // Packed vertices, four to a quad. `PackedVertex` in `render/vegetation/models.rs` gives the layout.
 @group(0) @binding(auto) var<storage> vertices: array<vec4u>;
 @group(0) @binding(auto) var atlas: texture_2d_array<f32>;
+@group(0) @binding(auto) var imported_atlas: texture_2d_array<f32>;
+// For each vertex of an imported mesh, its texture coordinates (xy), its layer (z) and 1 (w). For any other, zeros.
+@group(0) @binding(auto) var<storage> imported_uvs: array<vec4f>;
 
 // A mesh vertex in world space and clip space.
 struct MeshVertex {
@@ -75,7 +82,11 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
     let clip = select(CLIPPED_VERTEX, project_plant_point(plant, offset), presence > 0.0 && style.mesh_fraction > 0.0);
 
     // A byte of 31 stands for v = 1, so that bark can repeat about eight times along a limb.
-    let uv = unpack4x8unorm(words.z).zw * vec2f(1.0, 255.0 / 31.0);
+    var uv = vec3f(unpack4x8unorm(words.z).zw * vec2f(1.0, 255.0 / 31.0), f32(flags & 31u));
+    if HAS_IMPORTED_MESHES {
+        let imported = imported_uvs[4u * chunk.y + index];
+        uv = select(uv, imported.xyz + vec3f(0.0, 0.0, FIRST_IMPORTED_LAYER), imported.w > 0.0);
+    }
     let sqrt_albedo = unpack4x8unorm(words.w).rgb;
     // Bark takes a weaker tint than leaves do.
     let color = sqrt_albedo * sqrt_albedo * select(sqrt(style.tint), style.tint, is_leaf);
@@ -84,7 +95,7 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
         plant.base + offset,
         clip,
         rotation * decode_octahedral(unpack4x8snorm(words.z).xy),
-        vec3f(uv, f32(flags & 31u)),
+        uv,
         color,
         is_leaf,
     );
@@ -93,5 +104,10 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
 // Samples the leaf and bark atlas: √albedo × coverage (rgb), and coverage (a). `uv.z` is the layer. The mip bias keeps
 // leaves sharp.
 fn sample_atlas(uv: vec3f) -> vec4f {
-    return textureSampleBias(atlas, tiling, uv.xy, i32(uv.z + 0.5), -0.5);
+    let texel = textureSampleBias(atlas, tiling, uv.xy, i32(uv.z + 0.5), -0.5);
+    if !HAS_IMPORTED_MESHES {
+        return texel;
+    }
+    let layer = uv.z + 0.5 - FIRST_IMPORTED_LAYER;
+    return select(texel, textureSampleBias(imported_atlas, tiling, uv.xy, i32(max(layer, 0.0)), -0.5), layer > 0.0);
 }

@@ -3,8 +3,8 @@
 
 #import noise/value
 #import render/heightfield
+#import render/painted_colors
 #import render/seasons
-#import render/terrain_types
 #import render/vegetation/append_instance
 #import render/vegetation/canopy
 
@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     // `cover.grass` is the terrain types' grass density, which is the chance that a lattice point has a tuft. The
     // noises' scales and the random ranges below are chosen for looks.
-    let cover = type_colors(sharpened(weights_at(map_pos, FULL_DETAIL)));
+    let cover = painted_colors(sharpened(weights_at(map_pos, FULL_DETAIL)), map_pos, grass.spacing);
     let wet = sample_wetness(map_pos, FULL_DETAIL);
     let height_noise = value_noise(map_pos / (11.0 * grass.spacing), grass.seed + 1u).x;
     // Under trees, the grass gathers in patches. None grows in standing water or in a stream.

@@ -149,7 +149,7 @@ fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
 
     click(&mut harness, "Export…");
     click(&mut harness, "Unity");
-    click(&mut harness, "With the plants");
+    click(&mut harness, "With the plants and the debris");
     click(&mut harness, "Export");
     // Unity's smallest heightmap has 33 × 33 samples, of two bytes each.
     assert_eq!(std::fs::read(folder.path().join("Ramp-unity/height.raw")).unwrap().len(), 2 * 33 * 33);

@@ -32,7 +32,7 @@ impl Tab {
     /// The tab that shows a table of the scene. A new system's table goes under "Land and water".
     fn of(table: &str) -> Self {
         match table {
-            "surface" | "sky" | "picture" | "camera" => Self::Looks,
+            "surface" | "debris" | "waves" | "sky" | "picture" | "camera" => Self::Looks,
             "ecosystem" | "vegetation" => Self::Plants,
             _ => Self::World,
         }
@@ -84,7 +84,7 @@ impl SettingsPanel {
         let place = widgets::Place {
             centre: grid.to_map(grid.extent().map(|side| side / 2.0)),
             step: grid.place.step[0],
-            footprints: view.draft.footprint_names().into_iter().map(str::to_owned).collect(),
+            footprints: view.draft.names_in_rules().into_iter().map(str::to_owned).collect(),
         };
         let section = |name: &str| CollapsingHeader::new(RichText::new(name).strong());
         match self.tab {

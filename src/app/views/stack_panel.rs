@@ -268,7 +268,7 @@ fn rename(ui: &mut Ui, view: &mut ViewContext, index: usize) {
     if new == old {
         return;
     }
-    let others: Vec<_> = view.draft.footprint_names().into_iter().filter(|name| *name != old).collect();
+    let others: Vec<_> = view.draft.names_in_rules().into_iter().filter(|name| *name != old).collect();
     if let Err(mistake) = check_name(&new, &others) {
         let error = Error::new(format!("The name {}", mistake.problem));
         return view.emit(Action::ReportError(error));

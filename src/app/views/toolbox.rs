@@ -126,12 +126,16 @@ pub(super) fn title(key: &str, draft: &Settings) -> String {
     format!("{}{}: {words}", letters.next().unwrap_or(' ').to_uppercase(), letters.as_str())
 }
 
-/// A key, with a species' name in place of its index.
+/// A key, with a species' or a mask's name in place of its index.
 pub(super) fn named_key(key: &str, draft: &Settings) -> String {
     let named = key.strip_prefix("ecosystem.species.").and_then(|rest| {
         let (index, rest) = rest.split_once('.')?;
         let species = draft.ecosystem.clone().unwrap_or_default().species.into_iter().nth(index.parse().ok()?)?;
         Some(format!("{rest} of {}", species.name))
     });
-    named.unwrap_or_else(|| key.to_owned())
+    let mask = key.strip_prefix("surface.masks.").and_then(|rest| {
+        let mask = draft.surface.as_ref()?.masks.get(rest.split_once('.')?.0.parse::<usize>().ok()?)?;
+        Some(mask.name.clone())
+    });
+    named.or(mask).unwrap_or_else(|| key.to_owned())
 }

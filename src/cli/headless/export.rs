@@ -32,6 +32,9 @@ pub struct Arguments {
     /// Keep only this many plants, the tallest [default: all, or 50000 for blender]
     #[arg(long, value_name = "N")]
     plants: Option<u32>,
+    /// Keep only this many pieces of debris, the largest [default: 200000, or 20000 for blender]
+    #[arg(long, value_name = "N")]
+    debris: Option<u32>,
     #[command(flatten)]
     pub options: Options,
 }
@@ -48,7 +51,7 @@ enum Target {
 
 /// Builds the world, simulates it for `--years` and `--time`, and writes it for the target program.
 pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
-    let Arguments { out, size, tiles, plants, .. } = arguments;
+    let Arguments { out, size, tiles, plants, debris, .. } = arguments;
     let mut export = Export::new(match arguments.target {
         Target::Unreal => Engine::Unreal,
         Target::Unity => Engine::Unity,
@@ -60,6 +63,7 @@ pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
     // Folding over an `Option` applies the option only if it was given.
     export = size.iter().fold(export, |export, size| export.size(*size));
     export = plants.iter().fold(export, |export, count| export.most_plants(*count));
+    export = debris.iter().fold(export, |export, count| export.most_debris(*count));
     export.check()?;
     let scene = options.scene(&arguments.scene)?;
     scene.check_duration(arguments.time)?;

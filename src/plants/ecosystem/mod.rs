@@ -37,7 +37,7 @@ pub(crate) use system::Vegetation;
 
 use super::species::{SpeciesSettings, Specimens};
 use crate::error::{Error, Result};
-use crate::fields::{Grid, Inputs, Values};
+use crate::fields::{Assets, FileContents, Grid, Inputs, Values};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Pending, Texture, shader_struct};
 use crate::random::Random;
 use crate::raster::cell_count;
@@ -63,6 +63,8 @@ pub(crate) struct SpeciesTable {
     pub settings: EcosystemSettings,
     /// The meshes of each species.
     pub specimens: Vec<Arc<Specimens>>,
+    /// The file that each was made from, if any.
+    files: Vec<Option<FileContents>>,
     /// Each species' `density` at each cell.
     densities: Vec<Values>,
     /// The scene's `ecosystem.moisture`; one texel of -1 if it gives none.
@@ -91,6 +93,7 @@ impl SpeciesTable {
         previous: Option<&Self>,
     ) -> Result<Self> {
         let mut specimens = Vec::new();
+        let mut files = Vec::new();
         let mut densities = Vec::new();
         for (index, species) in settings.species.iter().enumerate() {
             let key = format!("ecosystem.species.{index}");
@@ -103,11 +106,16 @@ impl SpeciesTable {
             if species.depths.is_some_and(|[least, most]| least >= most) {
                 return Err(Error::at_key(format!("{key}.depths"), "the lesser depth comes first"));
             }
+            let file = &*files.push_mut(species.read_file(inputs.assets).map_err(|cause| Error::at_key(&key, cause))?);
             let known = previous.and_then(|previous| {
-                previous.settings.species.iter().zip(&previous.specimens).find(|(old, _)| old.has_form_of(species))
+                let mut old = previous.settings.species.iter().zip(&previous.files);
+                Some(
+                    &previous.specimens
+                        [old.position(|(old, old_file)| old.has_form_of(species) && old_file == file)?],
+                )
             });
             specimens.push(match known {
-                Some((_, specimens)) => Arc::clone(specimens),
+                Some(specimens) => Arc::clone(specimens),
                 None => Arc::new(species.specimens(gpu, inputs).map_err(|cause| Error::at_key(&key, cause))?),
             });
             densities.push(inputs.field::<SpeciesSettings>(grid, &format!("{key}.density"), &species.density)?);
@@ -128,10 +136,24 @@ impl SpeciesTable {
         let mut rows: Vec<_> = settings.species.iter().map(Species::of).collect();
         rows.resize(MAX_SPECIES, Species::of(&SpeciesSettings::default()));
         let buffer = Buffer::structs(gpu, "species", &rows);
-        let table =
-            Self { settings: settings.clone(), specimens, densities, moisture, buffer, grid: grid.clone(), seed };
+        let table = Self {
+            settings: settings.clone(),
+            specimens,
+            files,
+            densities,
+            moisture,
+            buffer,
+            grid: grid.clone(),
+            seed,
+        };
         // Placing the agents once checks their positions and the names of their species.
         table.agents(0).map(|_| table)
+    }
+
+    /// Whether any species' file has been dropped from `assets` or read again, since its meshes were made.
+    fn is_stale(&self, assets: &mut Assets) -> bool {
+        let mut species = self.settings.species.iter().zip(&self.files);
+        species.any(|(species, file)| species.read_file(assets).ok().as_ref() != Some(file))
     }
 
     /// Binds the species' parameters and the scene's moisture map.

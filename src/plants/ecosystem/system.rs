@@ -55,7 +55,8 @@ impl System for Vegetation {
 
     fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
         let wanted = state.config.active::<EcosystemSettings>().cloned();
-        if wanted.as_ref() != self.ecosystem.as_ref().map(|ecosystem| &ecosystem.species.settings) {
+        let is_stale = self.ecosystem.as_ref().is_some_and(|ecosystem| ecosystem.species.is_stale(setup.inputs.assets));
+        if is_stale || wanted.as_ref() != self.ecosystem.as_ref().map(|ecosystem| &ecosystem.species.settings) {
             self.ecosystem = wanted.map(|wanted| self.build(state, setup, &wanted)).transpose()?;
             state.revision.plants += 1;
         }

@@ -1,4 +1,5 @@
-//! The shape of one plant: a grammar, a set of strands or a cluster gives a skeleton, and that gives a mesh.
+//! The shape of one plant: a grammar, a set of strands or a cluster gives a skeleton, and that gives a mesh. Or the
+//! mesh is imported.
 
 mod coral;
 mod dialects;
@@ -18,6 +19,10 @@ pub(crate) use strands::StrandSettings;
 use crate::error::Result;
 use crate::gpu::Gpu;
 use crate::lsystem::LSystem;
+use crate::mesh::Model;
+
+/// An imported plant is simplified to this many triangles as it is read.
+const MAX_IMPORTED_TRIANGLES: usize = 40_000;
 
 /// The model that generates a plant's shape.
 #[derive(Clone)]
@@ -25,15 +30,30 @@ pub(crate) enum Form {
     Grammar(Box<LSystem>),
     Strands(Box<StrandSettings>),
     Coral(CoralSettings, Gpu),
+    /// It has one shape at every age.
+    Imported(Box<Model>),
 }
 
 impl Form {
+    /// Reads a `.glb`. The plant stands on the file's origin if that is near its foot, and otherwise on the middle of
+    /// its underside.
+    pub fn import(bytes: &[u8]) -> Result<Self> {
+        let mut model = Model::from_glb(bytes)?.simplified(MAX_IMPORTED_TRIANGLES);
+        let [low, high] = model.bounds();
+        let foot = [low - 0.05 * (high - low), high.with_y(low.y + 0.25 * (high.y - low.y))];
+        if glam::Vec3::ZERO.clamp(foot[0], foot[1]) != glam::Vec3::ZERO {
+            model.place(low.midpoint(high).with_y(low.y), 1.0);
+        }
+        Ok(Self::Imported(Box::new(model)))
+    }
+
     /// Returns the steps, the time or the particles at which the plant is fully grown.
     pub fn grown(&self) -> f64 {
         match self {
             Self::Grammar(system) => system.style().grown(),
             Self::Strands(strands) => strands.steps.into(),
             Self::Coral(coral, _) => coral.particles.into(),
+            Self::Imported(_) => 1.0,
         }
     }
 
@@ -57,6 +77,7 @@ impl Form {
             Self::Grammar(system) => turtle::walk(system, &system.drawing(stage, seed)?, seed),
             Self::Strands(strands) => Ok(strands.grow(stage.round() as u32, seed)),
             Self::Coral(coral, gpu) => coral.grow(gpu, (stage as u32).min(coral.particles), seed),
+            Self::Imported(model) => Ok(Skeleton { model: Some((**model).clone()), ..Skeleton::default() }),
         }
     }
 }

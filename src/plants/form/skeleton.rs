@@ -4,13 +4,16 @@ use glam::{Vec2, Vec3, vec2};
 
 use super::{occlusion, tubes};
 use crate::error::{Result, bail};
-use crate::mesh::{Mesh, Part, PlantTexture, Quad, Vertex, bounds};
+use crate::mesh::{Mesh, MeshTexture, Model, Part, PlantTexture, Quad, Vertex, bounds};
 use crate::random::Random;
 
 pub(super) const MAX_QUADS: usize = 2_000_000;
 /// A plant with fewer leaf cards than this keeps all of them further into the distance, in proportion to how few it
 /// has.
 const MANY_CARDS: f32 = 1200.0;
+/// An imported mesh suffers more from being simplified than a grown one, so it keeps this many triangles for each quad
+/// of a budget.
+const IMPORTED_TRIANGLES_PER_QUAD: usize = 4;
 
 #[derive(Clone, Copy)]
 pub(super) struct Joint {
@@ -55,6 +58,8 @@ pub(crate) struct Skeleton {
     pub(super) cards: Vec<Card>,
     pub(super) polygons: Vec<Polygon>,
     pub(super) bark: PlantTexture,
+    /// An imported mesh, which a plant has in place of the other parts.
+    pub(super) model: Option<Model>,
 }
 
 /// Roughly the most quads of each kind in a mesh. The thinnest limbs are dropped first, and the cards that remain are
@@ -105,6 +110,7 @@ impl Skeleton {
             [card.base, card.along, card.aside] = [card.base, card.along, card.aside].map(|vector| factor * vector);
         }
         self.polygons.iter_mut().flat_map(|polygon| &mut polygon.corners).for_each(|corner| *corner *= factor);
+        self.model.iter_mut().for_each(|model| model.place(Vec3::ZERO, factor));
     }
 
     /// Extends each trunk under the ground, so that it does not float over a slope.
@@ -119,6 +125,12 @@ impl Skeleton {
     /// Builds the mesh. Its quads are sorted so that those which distance drops first come last. A plant with no leaves
     /// spends the cards' budget on limbs.
     pub fn mesh(&self, budget: Budget) -> Result<Mesh> {
+        if let Some(model) = &self.model {
+            let quads = budget.limbs.saturating_add(budget.cards);
+            let mut mesh = model.simplified(quads.saturating_mul(IMPORTED_TRIANGLES_PER_QUAD)).mesh();
+            occlusion::bake(&mut mesh, model.textures.iter().all(MeshTexture::is_opaque));
+            return Ok(mesh);
+        }
         let is_bare = self.cards.is_empty() && self.polygons.is_empty();
         let limbs = if is_bare { budget.limbs.saturating_add(budget.cards) } else { budget.limbs };
         let mut quads = tubes::tubes(&self.limbs, self.bark, self.size(), Budget { limbs, ..budget });
@@ -136,7 +148,8 @@ impl Skeleton {
     fn points(&self) -> impl Iterator<Item = Vec3> {
         let joints = self.limbs.iter().flat_map(|limb| &limb.joints).map(|joint| joint.position);
         let corners = self.polygons.iter().flat_map(|polygon| polygon.corners.iter().copied());
-        joints.chain(corners).chain(self.cards.iter().map(|card| card.base + card.along))
+        let imported = self.model.iter().flat_map(|model| &model.vertices).map(|vertex| vertex.position);
+        joints.chain(corners).chain(imported).chain(self.cards.iter().map(|card| card.base + card.along))
     }
 
     /// Returns at most about `most` cards as quads, chosen at random and enlarged to make up for the rest.
@@ -160,7 +173,7 @@ impl Skeleton {
             (random_fraction < kept_fraction).then(|| Quad {
                 corners: [vec2(0.0, 1.0), Vec2::ONE, Vec2::X, Vec2::ZERO].map(corner),
                 part: Part::Card,
-                texture: card.texture,
+                texture: MeshTexture::Plant(card.texture),
                 color: card.color * if card.texture == PlantTexture::Blossom { Vec3::ONE } else { tone },
                 // Quads of higher rank are the first to be dropped with distance.
                 rank: last_rank * random_fraction / kept_fraction,
@@ -184,7 +197,7 @@ impl Polygon {
         (1..last).step_by(2).map(move |first| Quad {
             corners: [0, first, first + 1, first + 2].map(vertex),
             part: Part::Polygon,
-            texture: PlantTexture::Smooth,
+            texture: MeshTexture::Plant(PlantTexture::Smooth),
             color: self.color,
             rank: 0.0,
         })

@@ -209,7 +209,7 @@ impl StrandSettings {
         let limb = |joints: Vec<Joint>| Limb { joints, color: self.bark_color.linear().into(), tip: None };
         let lines = strands.into_iter().map(|strand| strand.joints).chain(hanging);
         let limbs = lines.filter(|joints| joints.len() > 1).map(limb).collect();
-        Skeleton { limbs, cards, polygons: Vec::new(), bark: self.bark }
+        Skeleton { limbs, cards, polygons: Vec::new(), bark: self.bark, model: None }
     }
 
     /// The strands at the start: `roots` of them around each tree, on the ground and leaning inward.

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use glam::{Quat, Vec3, vec2};
 
 use super::skeleton::{Budget, Joint, Limb, MAX_QUADS};
-use crate::mesh::{Part, PlantTexture, Quad, Vertex};
+use crate::mesh::{MeshTexture, Part, PlantTexture, Quad, Vertex};
 
 /// A limb of this radius, as a fraction of the plant's size, is drawn only at the highest level of detail.
 const FINEST_RADIUS: f32 = 0.001;
@@ -94,7 +94,7 @@ fn append_tube(quads: &mut Vec<Quad>, limb: &Limb, texture: PlantTexture, size: 
         quads.extend(ring.windows(2).zip(next.windows(2)).map(|(low, high)| Quad {
             corners: [low[0], low[1], high[1], high[0]],
             part: Part::Limb,
-            texture,
+            texture: MeshTexture::Plant(texture),
             color: limb.color.lerp(limb.tip.unwrap_or(limb.color), (-0.4 * from_tip / last.radius.max(1e-9)).exp()),
             rank,
         }));

@@ -11,19 +11,19 @@ use crate::raster::{Hints, Raster, cell_count, cells, foreign, is_float_nodata};
 // Values of the tags `PhotometricInterpretation`, `PlanarConfiguration` and `ExtraSamples`.
 const WHITE_IS_ZERO: u16 = 0;
 const PALETTE: u16 = 3;
-const SEPARATE_PLANES: u16 = 2;
-const ALPHA: [u16; 2] = [1, 2];
+pub(super) const SEPARATE_PLANES: u16 = 2;
+pub(super) const ALPHA: [u16; 2] = [1, 2];
 
 /// The options with which GDAL rewrites a band as plain grey, with the same values.
 const AS_GREY: &str = "-colorinterp gray -co PHOTOMETRIC=MINISBLACK";
 
 /// How a pixel's samples are stored.
-struct Bands {
-    size: [u32; 2],
+pub(super) struct Bands {
+    pub size: [u32; 2],
     /// The samples in a decoded pixel.
-    count: usize,
+    pub count: usize,
     /// Whether each band has chunks of its own.
-    is_planar: bool,
+    pub is_planar: bool,
 }
 
 /// Returns the values, with no data where they equal `nodata` or are fully transparent. A picture in grey RGB holds
@@ -75,7 +75,7 @@ pub(super) fn read(tiff: &mut Tiff, size: [u32; 2], nodata: Option<f64>, hints: 
 
 impl Bands {
     /// Reads one band strip by strip or tile by tile, because a sparse file omits those with no data.
-    fn read(&self, tiff: &mut Tiff, band: usize, nodata: Option<f64>) -> TiffResult<Vec<f32>> {
+    pub fn read(&self, tiff: &mut Tiff, band: usize, nodata: Option<f64>) -> TiffResult<Vec<f32>> {
         let size = self.size;
         let is_tiled = tiff.get_chunk_type() == ChunkType::Tile;
         let lengths = tiff.get_tag_u64_vec(if is_tiled { Tag::TileByteCounts } else { Tag::StripByteCounts })?;

@@ -1,6 +1,7 @@
 //! Reads a GeoTIFF: its values, its position, and the scale and unit that it declares.
 
 mod bands;
+mod color;
 mod write;
 
 use std::io::Cursor;
@@ -9,6 +10,7 @@ use tiff::decoder::{Decoder, Limits};
 use tiff::tags::{CompressionMethod, Tag};
 use tiff::{TiffError, TiffUnsupportedError};
 
+pub(super) use color::decode_image;
 pub(super) use write::encode;
 
 use super::crs::CoordinateSystem;
@@ -23,7 +25,7 @@ const NEGLIGIBLE_ROTATION: f64 = 0.01;
 /// The compression methods that are not read, by their codes.
 const COMPRESSIONS: [(&[u16], &str); 6] = [
     (&[2, 3, 4], "CCITT fax"),
-    (&[6, 7], "JPEG"),
+    (&[6], "old-style JPEG"),
     (&[34_887], "LERC"),
     (&[34_925], "LZMA"),
     (&[50_001], "WebP"),
@@ -57,17 +59,27 @@ fn damaged(_: TiffError) -> Error {
     Error::new("the TIFF is cut short or damaged")
 }
 
-pub(super) fn decode(bytes: &[u8], hints: &Hints) -> Result<Raster> {
+fn open<'a>(bytes: &'a [u8], hints: &Hints) -> Result<Tiff<'a>> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_CELLS as usize * 8;
     limits.intermediate_buffer_size = bytes.len().max(limits.intermediate_buffer_size);
-    let mut tiff = Decoder::new(Cursor::new(bytes)).map_err(|cause| refusal(cause, hints))?.with_limits(limits);
+    Ok(Decoder::new(Cursor::new(bytes)).map_err(|cause| refusal(cause, hints))?.with_limits(limits))
+}
+
+fn nodata(tiff: &mut Tiff) -> Result<Option<f64>> {
+    match text(tiff, Tag::GdalNodata)?.trim() {
+        "" => Ok(None),
+        marker => {
+            marker.parse().map(Some).map_err(|_| Error::new(format!("its nodata value `{marker}` is not a number")))
+        }
+    }
+}
+
+pub(super) fn decode(bytes: &[u8], hints: &Hints) -> Result<Raster> {
+    let mut tiff = open(bytes, hints)?;
     let size = tiff.dimensions().map_err(damaged)?.into();
     check_size(size)?;
-    let nodata = match text(&mut tiff, Tag::GdalNodata)?.trim() {
-        "" => None,
-        marker => Some(marker.parse().map_err(|_| Error::new(format!("its nodata value `{marker}` is not a number")))?),
-    };
+    let nodata = nodata(&mut tiff)?;
     let mut raster = bands::read(&mut tiff, size, nodata, hints)?;
     locate(&mut tiff, &mut raster)?;
     let metadata = text(&mut tiff, GDAL_METADATA)?;

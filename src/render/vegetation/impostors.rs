@@ -7,6 +7,7 @@ use glam::{Vec2, Vec3, Vec4, vec2};
 
 use crate::mesh::{Frame, Mesh, Picture, rasterise};
 use crate::raster::cells;
+use crate::render::atlas::{MipLevels, coverage_preserving_mips, mip_chain};
 
 /// The number of azimuths and of elevations in the atlas.
 const VIEWS: [u32; 2] = [2, 3];
@@ -19,9 +20,6 @@ const MARGIN: f32 = 1.08;
 /// The size of the colour atlas. The atlas of normals and depths has half the width and height, and one mip fewer.
 pub(super) const SIZE: [u32; 2] = [VIEW_SIDE * VIEWS[0], VIEW_SIDE * VIEWS[1]];
 pub(super) const LEVELS: usize = 5;
-
-/// The texels of each mip level, from the largest down.
-pub(super) type MipLevels = Vec<Vec<[u8; 4]>>;
 
 /// The atlases of one plant's mesh: `colors` holds √albedo and coverage, and `shapes` holds normals and depths.
 pub(super) struct Impostor {
@@ -78,34 +76,4 @@ impl Impostor {
 /// Returns the factor on albedo that bakes in ambient occlusion, for a sky visibility from 0 to 1.
 pub(super) fn occlusion_factor(sky_visibility: f32) -> f32 {
     0.35 + 0.65 * sky_visibility
-}
-
-/// Builds mip levels that keep the image's coverage under an alpha test at 0.5. With plain averages, foliage would thin
-/// out with distance.
-pub(super) fn coverage_preserving_mips(picture: Picture, count: usize) -> MipLevels {
-    let boosted = |mut level: Picture| {
-        // Measure coverage as a bilinear sampler sees it, a quarter of a texel diagonally from each centre. There it
-        // weights the texel by 9/16, the two beside it by 3/16 each, and the diagonal one by 1/16.
-        let size = Vec2::from(level.size.map(|side| side as f32));
-        let between = |([x, y], near): ([u32; 2], Vec2)| {
-            let at = |offset: Vec2| level.at((vec2(x as f32, y as f32) + 0.5 + offset) / size).w;
-            (9.0 * at(Vec2::ZERO) + 3.0 * (at(near.with_x(0.0)) + at(near.with_y(0.0))) + at(near)) / 16.0
-        };
-        let mut coverages: Vec<_> =
-            cells(level.size).flat_map(|texel| [(texel, Vec2::ONE), (texel, -Vec2::ONE)]).map(between).collect();
-        // The alphas sum to the number of samples that should pass. Find the alpha that so many exceed.
-        let covered_count = (coverages.iter().sum::<f32>() as usize).min(coverages.len() - 1);
-        let (_, threshold, _) = coverages.select_nth_unstable_by(covered_count, |a, b| b.total_cmp(a));
-        // Scale that alpha to 0.5. The clamp keeps a nearly solid or nearly empty level from being scaled to extremes.
-        let boost = (0.5 / *threshold).clamp(0.75, 4.0);
-        // Colours are premultiplied, so they scale with the alpha, which stops at 1.
-        level.texels.iter_mut().for_each(|texel| *texel *= boost.min(texel.w.recip()));
-        level.bytes()
-    };
-    mip_chain(picture).take(count).map(boosted).collect()
-}
-
-/// Returns the endless mip chain of an image, starting with the image itself.
-fn mip_chain(picture: Picture) -> impl Iterator<Item = Picture> {
-    std::iter::successors(Some(picture), |larger| Some(larger.halved()))
 }

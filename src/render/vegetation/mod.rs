@@ -1,7 +1,6 @@
 //! Draws plants at three levels of detail: meshes near the eye, impostors further off, and beyond those a canopy map
 //! that colours the ground. docs/plants.md describes the method.
 
-mod cascades;
 mod impostors;
 mod lists;
 mod models;
@@ -9,18 +8,17 @@ mod models;
 use glam::{Vec2, Vec3, Vec3Swizzles};
 use wgpu::TextureFormat::Rgba8Unorm;
 
+use super::QualitySettings;
 use super::appearance::Appearance;
-use super::view::{Shot, View};
-use super::{QualitySettings, ViewCamera};
+use super::view::Shot;
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, PassKind, Pyramid};
+use crate::gpu::{Bindings, Buffer, Commands, Draw, Gpu, Pyramid};
 use crate::plants::Ecosystem;
 use crate::raster::cell_count;
 use crate::scene::VegetationSettings;
 use crate::surface::Rules;
 use crate::weather::YearlyCycle;
 use crate::world::World;
-use cascades::Cascades;
 use lists::{DrawLists, GrassLattice, LodParams};
 use models::Models;
 
@@ -29,7 +27,7 @@ const MIN_CANOPY_TEXEL: f64 = 1.5;
 /// Plants cast shadows at this fraction of the detail that the shadow map's resolution calls for.
 const SHADOW_DETAIL: f32 = 0.3;
 
-/// The GPU resources that draw plants, their shadows and the canopy map.
+/// The GPU resources that draw plants and the canopy map.
 pub(super) struct Vegetation {
     quality: QualitySettings,
     /// Counts the changes to the canopy map.
@@ -39,8 +37,6 @@ pub(super) struct Vegetation {
     scenery: Option<Scenery>,
     models: Option<Models>,
     canopy: Pyramid,
-    /// The shadow maps, each cached under the state that it was rendered in.
-    cascades: Cascades<ShadowKey>,
     lists: DrawLists,
 }
 
@@ -54,26 +50,6 @@ struct CanopyKey {
     season: Option<YearlyCycle>,
 }
 
-/// What a shadow cascade is rendered again for, apart from a change in its box.
-#[derive(PartialEq)]
-struct ShadowKey {
-    canopy: u64,
-    /// The revision of the brush strokes.
-    sculpted: u64,
-    /// All zero for a distant cascade.
-    animation: Animation,
-}
-
-/// The state that moves plants from one picture to the next.
-#[derive(Clone, Copy, Default, PartialEq)]
-struct Animation {
-    wind: [f32; 3],
-    time: f32,
-    year_fraction: f32,
-    /// The revision of the fields, which move the ground under the plants.
-    ground: u64,
-}
-
 /// Decorative plants for a scene that has no ecosystem.
 struct Scenery {
     plants: Ecosystem,
@@ -84,7 +60,19 @@ struct Scenery {
     requested: Rules,
 }
 
-/// The culled plants of one picture, ready to draw.
+/// The plants of one picture, which each of its views culls for itself.
+pub(super) struct PlantsInView<'a> {
+    lists: &'a DrawLists,
+    /// The length of the list of plants.
+    count: u32,
+    /// `None` if they are drawn as circles.
+    lod: Option<LodParams>,
+    grass: Option<GrassLattice>,
+    pub casts_shadows: bool,
+    pub canopy_revision: u64,
+}
+
+/// The culled plants of one view, ready to draw.
 pub(super) struct VisiblePlants<'a> {
     lists: &'a DrawLists,
     bindings: Bindings,
@@ -102,7 +90,6 @@ impl Vegetation {
             scenery: None,
             models: None,
             canopy: new_canopy_map(gpu, [1; 2]),
-            cascades: Cascades::new(gpu, 1, 1),
             lists: DrawLists::new(gpu, 0),
         }
     }
@@ -176,69 +163,26 @@ impl Vegetation {
         Ok(globals.texture("canopy", &self.canopy))
     }
 
-    /// Renders the plants' shadows, adds them to `globals`, and culls the plants against the view.
-    pub fn cull(
-        &mut self,
-        commands: &mut Commands,
-        globals: Bindings,
-        world: &World,
-        appearance: &Appearance,
-        view: &View,
-        camera: &ViewCamera,
-    ) -> Result<(Bindings, Option<VisiblePlants<'_>>)> {
-        let gpu = world.gpu();
+    /// Makes room for the plants that an `eye` may see. Returns `None` if none are drawn.
+    pub fn in_view(&mut self, world: &World, appearance: &Appearance, eye: Vec3) -> Option<PlantsInView<'_>> {
         let count = plants_of(world, &self.scenery).map_or(0, |plants| plants.stand.capacity);
-        let Some(vegetation) = &appearance.vegetation else {
-            let globals = self.cascades.bind(globals);
-            let circles = VisiblePlants { lists: &self.lists, bindings: globals.clone(), circles: Some(count) };
-            return Ok((globals, world.settings().picture.circles.then_some(circles)));
-        };
-        let grass = self.grass_lattice(world, vegetation, camera.eye()).filter(|_| !appearance.is_submerged);
+        let vegetation = appearance.vegetation.as_ref();
+        let grass = vegetation.and_then(|vegetation| self.grass_lattice(world, vegetation, eye));
+        let grass = grass.filter(|_| !appearance.is_submerged);
         // At most a quarter of the grass lattice is planted, and a view contains less than two thirds of that.
         let needed = count + grass.map_or(0, |grass| grass.side * grass.side / 6);
-        if self.lists.capacity < needed {
-            self.lists = DrawLists::new(gpu, needed.next_multiple_of(1 << 12));
+        if vegetation.is_some() && self.lists.capacity < needed {
+            self.lists = DrawLists::new(world.gpu(), needed.next_multiple_of(1 << 12));
         }
-        let lod = LodParams {
-            detail: self.quality.plant_detail,
-            years: world.ecosystem().map_or(0.0, |plants| plants.pending_years(world.time())).clamp(0.0, 1.0) as f32,
-        };
-
-        let light = Vec3::from(appearance.daylight.to_light);
-        let side = self.quality.shadow_side;
-        let mut wanted = Vec::new();
-        if vegetation.shadows && light.y > -0.02 {
-            if self.cascades.side() != side {
-                self.cascades = Cascades::new(gpu, side, self.quality.cascades);
-            }
-            // Sway is invisible in distant shadows, so only near cascades are rendered again as time passes.
-            let now = Animation {
-                wind: [view.wind_direction[0], view.wind_direction[1], view.wind_speed],
-                time: view.time,
-                year_fraction: lod.years,
-                ground: world.revision().fields,
-            };
-            let key = |is_near| ShadowKey {
-                canopy: self.canopy_revision,
-                sculpted: world.revision().sculpted,
-                animation: if is_near { now } else { Animation::default() },
-            };
-            let fitted = self.cascades.fit(world.terrain(), camera, light).into_iter();
-            wanted.extend(fitted.map(|cascade| (cascade, key(cascade.is_near()))));
-        }
-        self.cascades.refresh(wanted, |cascade, layer| {
-            let shadow_pass = globals.clone().flag("IS_SHADOW_PASS", true).constants("view", &cascade.view(view, side));
-            let shadow_pass =
-                self.lists.fill(commands, shadow_pass, LodParams { detail: SHADOW_DETAIL, ..lod }, count, None);
-            let shaders = ["render/vegetation/shadow_meshes", "render/vegetation/shadow_impostors"];
-            commands.draw(PassKind::DEPTH_ONLY, &[], Some(layer), &self.lists.draws(shaders, &shadow_pass));
-            // The GPU starts on each cascade while the rest is recorded.
-            commands.flush()
-        })?;
-
-        let globals = self.cascades.bind(globals);
-        let bindings = self.lists.fill(commands, globals.clone(), lod, count, grass);
-        Ok((globals, Some(VisiblePlants { lists: &self.lists, bindings, circles: None })))
+        let years = world.ecosystem().map_or(0.0, |plants| plants.pending_years(world.time())).clamp(0.0, 1.0) as f32;
+        (vegetation.is_some() || world.settings().picture.circles).then(|| PlantsInView {
+            lists: &self.lists,
+            count,
+            lod: vegetation.map(|_| LodParams { detail: self.quality.plant_detail, years }),
+            grass,
+            casts_shadows: vegetation.is_some_and(|vegetation| vegetation.shadows),
+            canopy_revision: self.canopy_revision,
+        })
     }
 
     /// Returns the lattice of grass around the eye, or `None` if the eye is too high to see a tuft.
@@ -298,7 +242,37 @@ impl Scenery {
     }
 }
 
+impl<'a> PlantsInView<'a> {
+    /// The fraction of a year since the ecosystem last stepped.
+    pub fn year_fraction(&self) -> f32 {
+        self.lod.map_or(0.0, |lod| lod.years)
+    }
+
+    /// Culls the plants and the grass against the eye's view.
+    pub fn cull(&self, commands: &mut Commands, globals: Bindings) -> VisiblePlants<'a> {
+        let lists = self.lists;
+        match self.lod {
+            Some(lod) => VisiblePlants {
+                lists,
+                bindings: lists.fill(commands, globals, lod, self.count, self.grass),
+                circles: None,
+            },
+            None => VisiblePlants { lists, bindings: globals, circles: Some(self.count) },
+        }
+    }
+
+    /// Culls the plants against the light's view, which `pass` binds.
+    pub fn cull_casters(&self, commands: &mut Commands, pass: Bindings) -> VisiblePlants<'a> {
+        let lod = self.lod.map(|lod| LodParams { detail: SHADOW_DETAIL, ..lod });
+        Self { lod, grass: None, ..*self }.cull(commands, pass)
+    }
+}
+
 impl VisiblePlants<'_> {
+    pub fn shadow_draws(&self) -> [Draw<'_>; 2] {
+        self.lists.draws(["render/vegetation/shadow_meshes", "render/vegetation/shadow_impostors"], &self.bindings)
+    }
+
     pub fn draws(&self) -> Vec<Draw<'_>> {
         match self.circles {
             Some(count) => vec![("render/vegetation/circles", &self.bindings, self.lists.quads.at_least(count))],

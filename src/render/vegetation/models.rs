@@ -6,18 +6,19 @@ use std::sync::Arc;
 use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use wgpu::TextureFormat::Rgba8Unorm;
 
-use super::impostors::{self, Impostor, MipLevels, coverage_preserving_mips, occlusion_factor};
+use super::impostors::{self, Impostor, occlusion_factor};
 use crate::error::{Error, Result};
 use crate::fields::Inputs;
 use crate::gpu::{Bindings, Buffer, Gpu, Texture, shader_struct};
-use crate::mesh::{Mesh, PLANT_TEXTURE_SIDE, Part, PlantTexture, Quad, Vertex};
+use crate::mesh::{Mesh, MeshTexture, Part, PlantTexture, Quad, Vertex};
 use crate::plants::{Budget, SPECIMENS, SpeciesSettings, Specimens};
+use crate::render::atlas::{self, MipLevels};
 use crate::settings::Color;
 
 /// The number of quads in one instance of a draw.
 const CHUNK: usize = crate::render::quads::CHUNK as usize;
-/// The mip levels of the atlas of bark and leaves.
-const ATLAS_LEVELS: usize = 7;
+/// The most layers that every adapter allows in an array texture.
+const MAX_IMPORTED_TEXTURES: usize = 256;
 /// The mesh budget of a mature specimen. `BUDGET_FRACTIONS` scales it for the younger ones.
 const BUDGET: Budget = Budget { limbs: 2200, cards: 2600, tolerance: 0.003 };
 const BUDGET_FRACTIONS: [f32; SPECIMENS] = [0.3, 0.6, 1.0, 1.0, 1.0];
@@ -49,7 +50,9 @@ struct PackedVertex {
 struct PackedModel {
     model: PlantModel,
     quads: Vec<[PackedVertex; 4]>,
-    textures: Vec<PlantTexture>,
+    textures: Vec<MeshTexture>,
+    /// For an imported mesh, the texture coordinates of each vertex, and the index of its texture in `textures`.
+    imported_uvs: Vec<(Vec2, usize)>,
     impostor: Impostor,
 }
 
@@ -63,8 +66,45 @@ pub(super) struct Models {
     corners: Buffer,
     /// The atlas of bark and leaves, one layer for each texture in use.
     atlas: Texture,
+    imported: ImportedTextures,
     impostor_colors: Texture,
     impostor_shapes: Texture,
+}
+
+/// The textures of imported meshes, which are larger than the atlas's and need finer coordinates than a vertex has.
+struct ImportedTextures {
+    is_used: bool,
+    atlas: Texture,
+    /// As `imported_uvs` in `shaders/render/vegetation/mesh.wgsl`.
+    uvs: Buffer,
+}
+
+impl ImportedTextures {
+    fn of(gpu: &Gpu, specimens: &[&PackedModel]) -> Result<Self> {
+        let mut textures = Vec::new();
+        let mut uvs = Vec::new();
+        let mut first = 0;
+        for packed in specimens {
+            for (index, (uv, own)) in packed.imported_uvs.iter().enumerate() {
+                let layer = textures.iter().position(|known| *known == packed.textures[*own]).unwrap_or(textures.len());
+                textures.extend((layer == textures.len()).then(|| packed.textures[*own].clone()));
+                uvs.resize(first + index, [0.0; 4]);
+                uvs.push([uv.x, uv.y, layer as f32, 1.0]);
+            }
+            first += 4 * packed.quads.len();
+        }
+        let is_used = !uvs.is_empty();
+        uvs.resize(if is_used { first } else { 0 }, [0.0; 4]);
+        if textures.len() > MAX_IMPORTED_TEXTURES {
+            let problem = format!("their meshes are over the limit of {MAX_IMPORTED_TEXTURES} textures together");
+            return Err(Error::at_key("ecosystem.species", problem));
+        }
+        Ok(Self {
+            is_used,
+            atlas: atlas::upload(gpu, "imported_atlas", &textures),
+            uvs: Buffer::array(gpu, "imported_uvs", &uvs),
+        })
+    }
 }
 
 impl Models {
@@ -94,12 +134,12 @@ impl Models {
         })?;
 
         let specimens: Vec<_> = species.iter().flat_map(|specimens| specimens.iter()).collect();
-        let textures: Vec<_> = PlantTexture::all()
+        let textures: Vec<_> = (PlantTexture::all().map(MeshTexture::Plant))
             .filter(|texture| specimens.iter().any(|packed| packed.textures.contains(texture)))
             .collect();
         // The atlas holds only the textures in use, so each vertex's texture number is mapped to its layer there.
         let layers: Vec<_> = PlantTexture::all()
-            .map(|texture| textures.iter().position(|used| *used == texture).unwrap_or(0) as u8)
+            .map(|texture| textures.iter().position(|used| *used == MeshTexture::Plant(texture)).unwrap_or(0) as u8)
             .collect();
         let mut table = Vec::new();
         let mut corners = Vec::new();
@@ -117,9 +157,8 @@ impl Models {
                 "their meshes are too large for this GPU together; draw leaves with `~`",
             ));
         }
-        let textures: Vec<_> =
-            textures.iter().map(|texture| coverage_preserving_mips(texture.picture().clone(), ATLAS_LEVELS)).collect();
-        let atlas = upload(gpu, "atlas", [PLANT_TEXTURE_SIDE; 2], textures.iter().collect());
+        let atlas = atlas::upload(gpu, "atlas", &textures);
+        let imported = ImportedTextures::of(gpu, &specimens)?;
         let impostor_colors = upload(
             gpu,
             "impostor_colors",
@@ -134,11 +173,23 @@ impl Models {
         );
         let table = Buffer::structs(gpu, "models", &table);
         let corners = Buffer::array(gpu, "vertices", &corners);
-        Ok(Self { sources: sources.to_vec(), species, table, corners, atlas, impostor_colors, impostor_shapes })
+        Ok(Self {
+            sources: sources.to_vec(),
+            species,
+            table,
+            corners,
+            atlas,
+            imported,
+            impostor_colors,
+            impostor_shapes,
+        })
     }
 
     pub fn bind(&self, bindings: Bindings) -> Bindings {
         (bindings.buffer("models", &self.table).buffer("vertices", &self.corners).texture("atlas", &self.atlas))
+            .flag("HAS_IMPORTED_MESHES", self.imported.is_used)
+            .texture("imported_atlas", &self.imported.atlas)
+            .buffer("imported_uvs", &self.imported.uvs)
             .texture("impostor_colors", &self.impostor_colors)
             .texture("impostor_shapes", &self.impostor_shapes)
     }
@@ -153,11 +204,7 @@ impl Models {
 
 /// Uploads an array texture with one mip chain for each layer.
 fn upload(gpu: &Gpu, label: &str, size: [u32; 2], layers: Vec<&MipLevels>) -> Texture {
-    let texture = Texture::with_levels(gpu, label, size, Rgba8Unorm, layers[0].len() as u32, Some(layers.len() as u32));
-    for (levels, layer) in layers.iter().zip(0..) {
-        levels.iter().zip(0..).for_each(|(texels, level)| texture.write_part(gpu, layer, level, texels));
-    }
-    texture
+    Texture::from_mip_chains(gpu, label, size, Rgba8Unorm, &layers.into_iter().cloned().collect::<Vec<_>>())
 }
 
 /// Grows and packs the grass and the flowers that are scattered around the eye.
@@ -173,7 +220,7 @@ fn pack_ground_cover(gpu: &Gpu) -> Result<Vec<Arc<Vec<PackedModel>>>> {
         ..Default::default()
     };
     let dye = |index: usize, quad: &mut Quad| {
-        if quad.texture == PlantTexture::Blossom {
+        if quad.texture == MeshTexture::Plant(PlantTexture::Blossom) {
             quad.color = Color(PETAL_COLORS[index]).linear().into();
         }
     };
@@ -233,7 +280,13 @@ impl PackedModel {
         let mut quads: Vec<_> =
             mesh.quads.iter().map(|quad| quad.corners.map(|vertex| PackedVertex::of(quad, vertex))).collect();
         quads.resize(quads.len().next_multiple_of(CHUNK), bytemuck::Zeroable::zeroed());
-        Self { model, quads, textures: mesh.textures().collect(), impostor }
+        let textures = mesh.textures();
+        let imported = mesh.quads.iter().filter(|quad| matches!(quad.texture, MeshTexture::Imported(_)));
+        let uvs = |quad: &Quad| {
+            let texture = textures.iter().position(|texture| *texture == quad.texture).unwrap_or(0);
+            quad.corners.map(|corner| (corner.uv, texture))
+        };
+        Self { model, quads, imported_uvs: imported.flat_map(uvs).collect(), textures, impostor }
     }
 }
 
@@ -253,7 +306,7 @@ impl PackedVertex {
             normal: (folded * 127.0).round().as_i8vec2().into(),
             uv: (vertex.uv * vec2(255.0, 31.0)).round().as_u8vec2().into(),
             color: (sqrt_color * 255.0).round().as_u8vec3().into(),
-            flags: quad.texture as u8 | kind,
+            flags: kind | if let MeshTexture::Plant(texture) = quad.texture { texture as u8 } else { 0 },
         }
     }
 }

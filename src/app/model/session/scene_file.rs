@@ -10,6 +10,7 @@ use crate::fields::Sculpted;
 use crate::files;
 use crate::scene::Scene;
 use crate::settings::file_names;
+use crate::world::World;
 
 impl Session {
     /// Writes the draft settings into the scene's own text, which keeps its comments, and saves that at `path`.
@@ -34,20 +35,29 @@ impl Session {
     }
 
     /// Takes in changes to the scene file and the files that it names, and rebuilds the world if its start has changed
-    /// and it has no unsaved strokes. Returns whether anything had changed.
+    /// and it has no unsaved strokes. A file of the look is read into the running world. Returns whether anything had changed.
     pub fn reload_changed_files(&mut self) -> bool {
         if !self.is_live() || self.is_busy() || self.stroke.is_some() {
             return false;
         }
         let start = self.draft.start();
         let has_new_text = self.reload_scene_text();
-        let has_new_file = self.forget_changed_files();
+        let look_files = self.draft.look_files();
+        let (new_looks, others): (Vec<_>, Vec<_>) =
+            self.changed_files().into_iter().partition(|name| look_files.contains(name));
+        let has_new_file = !others.is_empty();
+        self.world.assets_mut().contents.retain(|name, _| !others.contains(name));
+        let has_new_look = !new_looks.is_empty();
+        if has_new_look {
+            self.reload_looks(new_looks).unwrap_or_else(|error| self.report_error(&error));
+        }
         self.has_stale_files |= has_new_file;
         self.needs_reset |= has_new_file;
         if (has_new_file || self.draft.start() != start) && !self.document.has_strokes {
+            self.finish_tasks();
             self.rebuild();
         }
-        has_new_text || has_new_file
+        has_new_text || has_new_file || has_new_look
     }
 
     /// Merges any edit of the scene file into the draft, as one undo step. Returns whether the window must be redrawn.
@@ -79,20 +89,33 @@ impl Session {
         true
     }
 
-    /// Drops the world's copy of each named file that has changed on the disk. Returns whether there was any.
-    fn forget_changed_files(&mut self) -> bool {
+    /// The files that have changed on the disk since the last call. A world that has no scene file follows only the
+    /// files of its look, and none that came inside a saved world.
+    fn changed_files(&mut self) -> Vec<String> {
         let scene_file = &mut self.document.scene_file;
-        let assets = self.world.assets_mut();
-        let names = file_names(&mut self.draft).into_iter().filter(|_| scene_file.path.is_some());
-        let now: Vec<_> = names.map(|name| (name.clone(), stamp(&assets.folder.join(name)))).collect();
-        let mut has_changed = false;
-        for (name, now) in now.iter().filter(|(_, now)| now.is_some()) {
-            if scene_file.stamps.iter().any(|(known, then)| known == name && then != now) {
-                assets.contents.remove(name);
-                has_changed = true;
-            }
-        }
-        scene_file.stamps = now;
-        has_changed
+        let assets = &self.world.scene().assets;
+        let mut names = if scene_file.path.is_some() { file_names(&mut self.draft) } else { self.draft.look_files() };
+        names.retain(|name| scene_file.path.is_some() || !assets.stored.contains(name));
+        names.sort();
+        names.dedup();
+        let now: Vec<_> = names.into_iter().map(|name| (name.clone(), stamp(&assets.folder.join(name)))).collect();
+        let then = std::mem::replace(&mut scene_file.stamps, now);
+        let changed = scene_file
+            .stamps
+            .iter()
+            .filter(|(name, now)| now.is_some() && then.iter().any(|(known, then)| known == name && then != now));
+        changed.map(|(name, _)| name.clone()).collect()
+    }
+
+    /// Reads these files into the running world. One that is refused is reported, and keeps its last good contents.
+    fn reload_looks(&mut self, names: Vec<String>) -> Result<()> {
+        let work = move |world: &mut World| names.iter().map(|name| world.reload_look_file(name)).collect::<Vec<_>>();
+        self.run_task(work, |session, reloaded| {
+            session.problem = None;
+            // A draft that was refused for one of these files is tried again.
+            session.applied = session.world.settings().clone();
+            session.apply_draft()?;
+            reloaded.into_iter().collect()
+        })
     }
 }

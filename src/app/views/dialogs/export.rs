@@ -110,8 +110,9 @@ impl ExportForm {
         // The checkbox chooses between no limit on the number of plants and a limit of zero.
         let mut has_plants = export.most_plants.is_none();
         ui.label("");
-        ui.checkbox(&mut has_plants, "With the plants");
+        ui.checkbox(&mut has_plants, "With the plants and the debris");
         export.most_plants = (!has_plants).then_some(0);
+        export.most_debris = export.most_plants;
         ui.end_row();
     }
 }

@@ -232,6 +232,8 @@ fn list(ui: &mut Ui, list: &mut dyn List, spec: &Spec, place: &Place) {
     {
         for entry in item.entries() {
             match entry.slot {
+                // A name that expressions read is one word.
+                Slot::Text(name) if name.ends_with('_') => *name = format!("{name}{}", count + 1),
                 Slot::Text(name) => *name = format!("{name} {}", count + 1),
                 slot @ Slot::Pair(_) => suggest(slot, &entry.spec, place),
                 _ => {}

@@ -1,4 +1,4 @@
-// Samples the plants' cascaded shadow maps, which `render/vegetation/cascades.rs` lays out.
+// Samples the cascaded shadow maps of plants and debris, which `render/cascades.rs` lays out.
 
 #import gpu/samplers
 #import noise/interleaved_gradient
@@ -32,9 +32,9 @@ fn cascade_extent(light_pos: vec3f, cascade: i32) -> f32 {
 
 const NO_SHADOW_BIAS = 0.0;
 
-// Returns the fraction of direct light that passes the plants, by percentage-closer filtering. Occluders within `bias`
+// Returns the fraction of direct light that passes those objects, by percentage-closer filtering. Occluders within `bias`
 // metres are ignored, and beyond the cascades the result is `fallback`.
-fn plant_shadow_at(position: vec3f, bias: f32, fallback: f32, pixel: vec2f) -> f32 {
+fn object_shadow_at(position: vec3f, bias: f32, fallback: f32, pixel: vec2f) -> f32 {
     let light_pos = position * cascades.axes;
     let extents = vec3f(cascade_extent(light_pos, 0), cascade_extent(light_pos, 1), cascade_extent(light_pos, 2));
     let noise = screen_dither(pixel);

@@ -1,4 +1,4 @@
-//! Cascaded shadow maps for the plants. The first covers the nearest ground in view, and each of the rest is
+//! Cascaded shadow maps for plants and debris. The first covers the nearest ground in view, and each of the rest is
 //! `WIDTH_RATIO` times as wide as the one before.
 
 use glam::{Mat3, Mat4, Vec2, Vec3, Vec3Swizzles, vec2};
@@ -14,7 +14,7 @@ const WIDTH_RATIO: f32 = 4.0;
 /// The smallest half width of the first cascade, in metres.
 const MIN_HALF_WIDTH: f32 = 28.0;
 
-shader_struct!("render/vegetation/shadow_cascades", CascadeBoxes);
+shader_struct!("render/shadow_cascades", CascadeBoxes);
 
 /// The box that one shadow map covers, aligned with the light.
 #[derive(Clone, Copy, PartialEq)]

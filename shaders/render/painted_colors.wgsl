@@ -1,0 +1,74 @@
+// The terrain types' colours under the artist's ramps and drape.
+
+#import render/pixel_axes
+#import render/terrain_types
+#import surface/artwork
+
+override HAS_RAMPS: bool = false;
+override HAS_DRAPE: bool = false;
+
+const MAX_TYPES = 12u;
+
+fn weight_of(weights: mat3x4f, rank: u32) -> f32 {
+    return weights[rank / 4u][rank % 4u];
+}
+
+fn palette_color(rank: u32) -> vec3f {
+    return palette.colors[rank / 4u][rank % 4u].rgb;
+}
+
+// Returns a type's colour at a point: its ramp's if it has one. `noise`, from -1 to 1, shifts that along the ramp.
+fn type_color_at(rank: u32, map_pos: vec2f, footprint: f32, noise: f32) -> vec3f {
+    let index = type_artwork[rank].ramp_index;
+    if !HAS_RAMPS || index < 0 {
+        return palette_color(rank);
+    }
+    let four = textureSampleLevel(ramp_positions, linear, map_pos / map_extent(), index / 4, map_level(footprint));
+    let place = f32(RAMP_STOPS - 1u) * saturate(four[index % 4] + type_artwork[rank].ramp_noise * noise);
+    let stop = min(u32(place), RAMP_STOPS - 2u);
+    return mix(type_artwork[rank].ramp[stop].rgb, type_artwork[rank].ramp[stop + 1u].rgb, place - f32(stop));
+}
+
+// Blends the types' colours by their weights, each with its ramp.
+fn ramped_colors(weights: mat3x4f, map_pos: vec2f, footprint: f32, noise: f32) -> TypeColors {
+    var colors = type_colors(weights);
+    if HAS_RAMPS {
+        for (var rank = 0u; rank < MAX_TYPES; rank++) {
+            let weight = weight_of(weights, rank);
+            if weight > 0.002 {
+                // Both of a ramped type's colours in the palette are the ramp's mean.
+                let change = weight * (type_color_at(rank, map_pos, footprint, noise) - palette_color(rank));
+                colors.color += change;
+                colors.tint += change;
+            }
+        }
+    }
+    return colors;
+}
+
+// Returns the drape's opacity over a blend of types.
+fn drape_opacity(weights: mat3x4f) -> f32 {
+    let opacities = palette.drape_opacities;
+    return dot(opacities[0], weights[0]) + dot(opacities[1], weights[1]) + dot(opacities[2], weights[2]);
+}
+
+// Returns the drape's albedo at a point, with premultiplied alpha.
+fn drape_at(map_pos: vec2f, footprint: f32) -> vec4f {
+    let uv = (map_pos - palette.drape_corner) / palette.drape_extent;
+    let axes = pixel_axes_or(footprint);
+    let across = axes[0].xz / palette.drape_extent;
+    let along = axes[1].xz / palette.drape_extent;
+    let texel = textureSampleGrad(drape_image, anisotropic, uv, 0, across, along);
+    return vec4f(palette.drape_brightness * texel.rgb, texel.a) * f32(all(uv == saturate(uv)));
+}
+
+// Returns the colours of the ground as a whole, for what must match it without its fine detail.
+fn painted_colors(weights: mat3x4f, map_pos: vec2f, footprint: f32) -> TypeColors {
+    let colors = ramped_colors(weights, map_pos, footprint, 0.0);
+    if !HAS_DRAPE {
+        return colors;
+    }
+    let drape = drape_opacity(weights) * drape_at(map_pos, footprint);
+    let clear = 1.0 - drape.a;
+    return TypeColors(drape.rgb + clear * colors.color, drape.rgb + clear * colors.tint, colors.grass);
+}

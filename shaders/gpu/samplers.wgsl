@@ -2,8 +2,5 @@
 
 @group(0) @binding(auto) var linear: sampler;
 @group(0) @binding(auto) var tiling: sampler;
-// The same two, with anisotropic filtering.
-@group(0) @binding(auto) var anisotropic: sampler;
-@group(0) @binding(auto) var anisotropic_tiling: sampler;
 // A comparison sampler for shadow maps: the fraction of the filtered texels that a point is at least as near as.
 @group(0) @binding(auto) var shadow_sampler: sampler_comparison;

@@ -57,7 +57,7 @@ fn surface_irradiance() -> vec3f {
 fn aerial_perspective_at(position: vec3f, beam: vec3f) -> AerialPerspective {
     let range = max(distance(position, view.eye), 1e-9);
     let view_dir = (position - view.eye) / range;
-    let outside = map_point_at(position.xz).outside;
+    let outside = distance_outside(position.xz);
     if IS_SUBMERGED {
         let transmittance = exp(-WATER_EXTINCTION / view.water_clarity * range);
         return AerialPerspective(

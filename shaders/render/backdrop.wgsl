@@ -5,7 +5,7 @@
 #import render/clouds/volume
 #import render/fullscreen
 #import render/sky/bodies
-#import render/water
+#import render/whitewater
 
 // Metres of depth that the open sea gains for each map width beyond the edge.
 const SEA_DEEPENING = 2e3;
@@ -20,7 +20,10 @@ fn open_sea(view_dir: vec3f, width: f32) -> vec3f {
     let depth = max(sample_wetness(position.xz, footprint).depth, 0.0) + SEA_DEEPENING * mapped.outside;
     // The open sea has no sediment, no current and no slope.
     let flow = SurfaceFlow(depth, 0.0, vec2f(0.0), vec2f(0.0));
-    let ripples = ripples_at(position.xz, flow, footprint);
+    var ripples = ripples_at(position.xz, flow, footprint);
+    if HAS_WAVES {
+        ripples = with_waves(ripples, position.xz, mapped, depth, footprint);
+    }
 
     let beam = direct_light_at(view.floor_height);
     // The shadow map ends at the map's edge, so shadows that reach the edge fade out.

@@ -24,16 +24,21 @@ fn cell_height(map_pos: vec2f) -> f32 {
     return max(both.x, both.y);
 }
 
-// Returns the surface height, interpolated bilinearly.
-fn bilinear_height(map_pos: vec2f) -> f32 {
+// Returns the ground's height (x) and the water level (y), interpolated bilinearly.
+fn bilinear_heights(map_pos: vec2f) -> vec2f {
     let point = map_pos / grid.cell - 0.5;
     let cell = vec2i(floor(point));
     let within = fract(point);
-    let both = mix(
+    return mix(
         mix(heights_at(cell), heights_at(cell + EAST), within.x),
         mix(heights_at(cell + SOUTH), heights_at(cell + 1), within.x),
         within.y,
     );
+}
+
+// Returns the surface height, interpolated bilinearly.
+fn bilinear_height(map_pos: vec2f) -> f32 {
+    let both = bilinear_heights(map_pos);
     return max(both.x, both.y);
 }
 

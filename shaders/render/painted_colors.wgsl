@@ -1,6 +1,6 @@
 // The terrain types' colours under the artist's ramps and drape.
 
-#import render/pixel_axes
+#import render/anisotropy
 #import render/terrain_types
 #import surface/artwork
 
@@ -54,12 +54,14 @@ fn drape_opacity(weights: mat3x4f) -> f32 {
 
 // Returns the drape's albedo at a point, with premultiplied alpha.
 fn drape_at(map_pos: vec2f, footprint: f32) -> vec4f {
-    let uv = (map_pos - palette.drape_corner) / palette.drape_extent;
-    let axes = pixel_axes_or(footprint);
-    let across = axes[0].xz / palette.drape_extent;
-    let along = axes[1].xz / palette.drape_extent;
-    let texel = textureSampleGrad(drape_image, anisotropic, uv, 0, across, along);
-    return vec4f(palette.drape_brightness * texel.rgb, texel.a) * f32(all(uv == saturate(uv)));
+    let taps = taps_or(footprint);
+    let level = log2(taps.width * f32(textureDimensions(drape_image).x) / palette.drape_extent.x);
+    var sum = vec4f(0.0);
+    for (var tap = 0.0; tap < taps.count; tap += 1.0) {
+        let uv = (map_pos + tap_offset(taps, tap).xz - palette.drape_corner) / palette.drape_extent;
+        sum += textureSampleLevel(drape_image, linear, uv, 0, level) * f32(all(uv == saturate(uv)));
+    }
+    return vec4f(palette.drape_brightness * sum.rgb, sum.a) / taps.count;
 }
 
 // Returns the colours of the ground as a whole, for what must match it without its fine detail.

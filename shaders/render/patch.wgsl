@@ -1,8 +1,8 @@
 // The vertices of the ground's CDLOD patches (Strugar 2009). `render/patches.rs` selects the patches.
 
-#import render/heightfield
+#import render/horizon
 #import render/outcrops
-#import render/surround
+#import render/waves
 
 // The number of quads along a patch's side.
 const QUADS = 16u;
@@ -41,6 +41,7 @@ fn patch_vertex(tile: Patch, lattice: vec2u) -> PatchVertex {
     let world_pos = (select(morphed, last_cell(), fine >= last_cell()) + 0.5) * grid.cell;
     let mapped = map_point_at(world_pos);
     let outcrop = outcrop_at(world_pos, mapped);
-    let undisplaced = vec3f(world_pos.x, surface_height(mapped.map_pos), world_pos.y);
+    let height = surface_height(mapped.map_pos) + horizon_lift(world_pos, mapped) + wave_lift(world_pos, mapped);
+    let undisplaced = vec3f(world_pos.x, height, world_pos.y);
     return PatchVertex(displaced(undisplaced, outcrop), outcrop.ledges);
 }

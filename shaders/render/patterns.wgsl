@@ -1,7 +1,7 @@
 // Samples the tiling patterns that `render/pack_patterns` writes.
 
 #import gpu/samplers
-#import render/pixel_axes
+#import render/anisotropy
 #import render/view
 
 // The layers of `patterns`: fractal noise, rounded stones, fractured rock and water waves.
@@ -33,14 +33,8 @@ fn height_and_tone(sample: Pattern) -> vec2f {
     return vec2f(sample.height, sample.tone);
 }
 
-// Fades a pattern out as its tile shrinks from 64 pixels to 16, where its repeats would show. `log_footprint` is the
-// base-2 logarithm of a pixel's width in tiles.
-fn repeat_fade(log_footprint: f32) -> f32 {
-    return saturate(-0.5 * log_footprint - 2.0);
-}
-
 // Samples a pattern with tiles of `size` metres that lie along the unit vector `direction`, for a pixel `footprint`
-// metres wide.
+// metres wide. The result fades out as a tile shrinks from 64 pixels to 16, where its repeats would show.
 fn pattern_along(layer: i32, map_pos: vec2f, direction: vec2f, size: f32, footprint: f32) -> Pattern {
     let rotation = mat2x2f(direction, vec2f(-direction.y, direction.x));
     let log_footprint = log2(footprint / size);
@@ -52,7 +46,7 @@ fn pattern_along(layer: i32, map_pos: vec2f, direction: vec2f, size: f32, footpr
             layer,
             texture_level(log_footprint + log2(f32(textureDimensions(patterns).x))),
         ) - 1.0;
-    return scaled_pattern(Pattern(texel.x, rotation * texel.yz, texel.w), repeat_fade(log_footprint));
+    return scaled_pattern(Pattern(texel.x, rotation * texel.yz, texel.w), saturate(-0.5 * log_footprint - 2.0));
 }
 
 // Samples a pattern. Each tile `size` has its own rotation, which hides repeats.
@@ -60,18 +54,17 @@ fn pattern(layer: i32, map_pos: vec2f, size: f32, footprint: f32) -> Pattern {
     return pattern_along(layer, map_pos, vec2f(cos(size), sin(size)), size, footprint);
 }
 
-// Like `pattern`, and filtered along `pixel_axes`, so that it stays sharp at a grazing angle.
+// Like `pattern`, and filtered anisotropically, so that it stays sharp at a grazing angle.
 fn anisotropic_pattern(layer: i32, map_pos: vec2f, size: f32, footprint: f32) -> Pattern {
     if !IS_DETAILED {
         return pattern(layer, map_pos, size, footprint);
     }
-    let rotation = mat2x2f(cos(size), sin(size), -sin(size), cos(size));
-    let to_uv = rotation * (1.0 / size);
-    let axes = pixel_axes_or(footprint);
-    let across = axes[0].xz * to_uv;
-    let along = axes[1].xz * to_uv;
-    let texel = 2.0 * textureSampleGrad(patterns, anisotropic_tiling, map_pos * to_uv, layer, across, along) - 1.0;
-    return scaled_pattern(Pattern(texel.x, rotation * texel.yz, texel.w), repeat_fade(log2(footprint / size)));
+    let taps = taps_or(footprint);
+    var sum = Pattern();
+    for (var tap = 0.0; tap < taps.count; tap += 1.0) {
+        sum = add_patterns(sum, pattern(layer, map_pos + tap_offset(taps, tap).xz, size, taps.width));
+    }
+    return scaled_pattern(sum, 1.0 / taps.count);
 }
 
 // The tile size of the noise that folds the beds of rock, in metres.

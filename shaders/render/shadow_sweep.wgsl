@@ -1,8 +1,7 @@
 // Computes terrain shadows by a line sweep. Each thread walks one line away from the light, and tracks the height under
 // which everything is in shadow. A ridge therefore casts its shadow to any distance, for one read a texel.
 
-#import render/heightfield
-#import render/surround
+#import render/horizon
 
 // With a horizon, a line first crosses as much land again before its first texel, in this many steps.
 const LEAD_IN_STEPS = 96;
@@ -36,8 +35,9 @@ struct ShadowFront {
 // Returns the surface's height (x), and its height as an occluder (y), which is very low where there is no land. `line`
 // and `fraction` run from 0 to 1 across the shadow map and along it.
 fn land_at(line: f32, fraction: f32) -> vec2f {
-    let mapped = map_point_at(sweep.origin + line * sweep.across + fraction * sweep.along);
-    let height = bilinear_height(mapped.map_pos);
+    let world_pos = sweep.origin + line * sweep.across + fraction * sweep.along;
+    let mapped = map_point_at(world_pos);
+    let height = bilinear_height(mapped.map_pos) + horizon_lift(world_pos, mapped);
     return vec2f(height, select(-1e9, height, HAS_HORIZON || mapped.outside == 0.0));
 }
 

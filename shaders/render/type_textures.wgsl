@@ -33,15 +33,21 @@ fn add_texture_sample(sum: TextureSample, sample: TextureSample, weight: f32) ->
 }
 
 // Samples a type's texture, as projected along the world's x, y or z `axis` and moved by the numbered `shift`.
-fn projected_texture(rank: u32, position: vec3f, axes: mat2x3f, axis: u32, shift: f32) -> TextureSample {
+fn projected_texture(rank: u32, position: vec3f, taps: Taps, axis: u32, shift: f32) -> TextureSample {
     // The image is upright on a cliff, and has north at its top on level ground.
     let right = select(vec3f(1.0, 0.0, 0.0), vec3f(0.0, 0.0, 1.0), axis == 0u);
     let down = select(vec3f(0.0, -1.0, 0.0), vec3f(0.0, 0.0, 1.0), axis == 1u);
     let to_uv = mat2x3f(right / type_artwork[rank].tile_size.x, down / type_artwork[rank].tile_size.y);
     let uv = position * to_uv + fract(shift * vec2f(0.618, 0.414));
     let layer = type_artwork[rank].texture_layer;
-    let color = textureSampleGrad(texture_colors, anisotropic_tiling, uv, layer, axes[0] * to_uv, axes[1] * to_uv);
-    let detail = textureSampleGrad(texture_details, anisotropic_tiling, uv, layer, axes[0] * to_uv, axes[1] * to_uv);
+    let level = log2(taps.width * f32(textureDimensions(texture_colors).x) / type_artwork[rank].tile_size.x);
+    var color = vec4f(0.0);
+    var detail = vec4f(0.0);
+    for (var tap = 0.0; tap < taps.count; tap += 1.0) {
+        let tapped = uv + tap_offset(taps, tap) * to_uv;
+        color += textureSampleLevel(texture_colors, tiling, tapped, layer, level) / taps.count;
+        detail += textureSampleLevel(texture_details, tiling, tapped, layer, level) / taps.count;
+    }
     let tilt = 2.0 * detail.xy - 256.0 / 255.0;
     let slope = (tilt.y * down - tilt.x * right) * inverseSqrt(max(1.0 - dot(tilt, tilt), 0.05));
     return TextureSample(color.rgb, color.a, type_artwork[rank].bump * slope, detail.z, detail.w);
@@ -54,12 +60,12 @@ fn triplanar_texture(rank: u32, position: vec3f, normal: vec3f, footprint: f32) 
     let next_share = smoothstep(0.35, 0.65, fract(shift));
     let leading = abs(normal) - 0.8 * max(max(abs(normal.x), abs(normal.y)), abs(normal.z));
     let projections = max(leading, vec3f(0.0)) / dot(max(leading, vec3f(0.0)), vec3f(1.0));
-    let axes = pixel_axes_or(footprint);
+    let taps = taps_or(footprint);
     var sum = TextureSample();
     for (var index = 0u; index < 6u; index++) {
         let weight = projections[index / 2u] * select(1.0 - next_share, next_share, index % 2u == 1u);
         if weight > 0.0 {
-            let sample = projected_texture(rank, position, axes, index / 2u, floor(shift) + f32(index % 2u));
+            let sample = projected_texture(rank, position, taps, index / 2u, floor(shift) + f32(index % 2u));
             sum = add_texture_sample(sum, sample, weight);
         }
     }

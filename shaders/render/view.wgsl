@@ -99,6 +99,8 @@ struct View {
     lapse_rate: f32,
     // The metres by which the beds of rock fall for each metre to the south-east.
     bed_dip: f32,
+    // The sea level, or a height far below the land if there is no sea.
+    horizon_sea_level: f32,
 }
 
 @group(0) @binding(auto) var<uniform> view: View;

@@ -52,7 +52,7 @@ pub(super) fn plant(arguments: &Arguments, adapter: Option<&str>) -> super::Resu
 /// Grows the plant and writes any file. Returns what to print: the L-system's word, or the path of the file written.
 fn grow(arguments: &Arguments, adapter: Option<&str>) -> Result<String> {
     let source = &arguments.plant;
-    let (form, height) = open(source, arguments.adapter.as_deref().or(adapter))?;
+    let (form, species) = open(source, arguments.adapter.as_deref().or(adapter))?;
     // The stage is how far the plant has grown: in steps, in time or, for a coral, in particles.
     let stage = match (arguments.steps, arguments.time, form.is_timed()) {
         (Some(_), _, true) => {
@@ -88,7 +88,8 @@ fn grow(arguments: &Arguments, adapter: Option<&str>) -> Result<String> {
             "its word draws nothing yet; `F` draws a limb, and the key `draw` names other symbols that do",
         ));
     }
-    if let Some(height) = height {
+    if let Some(SpeciesSettings { height, crookedness, .. }) = species {
+        skeleton.make_crooked(crookedness as f32, arguments.seed);
         // The scale is the one that gives the fully grown plant its species' height, so a young one stays smaller.
         let [_, top] = form.grow(form.grown(), arguments.seed)?.bounds();
         skeleton.scale(height as f32 / top.y);
@@ -111,14 +112,14 @@ fn grow(arguments: &Arguments, adapter: Option<&str>) -> Result<String> {
     Ok(out.display().to_string())
 }
 
-/// Opens a library species by its name, or else a grammar file. Only a species comes with a height, in metres.
-fn open(source: &Path, adapter: Option<&str>) -> Result<(Form, Option<f64>)> {
+/// Opens a library species by its name, or else a grammar file.
+fn open(source: &Path, adapter: Option<&str>) -> Result<(Form, Option<SpeciesSettings>)> {
     let name = source.to_string_lossy();
     if !source.is_file() && !name.contains(['.', '/', '\\']) {
         let Some(species) = SpeciesSettings::from_library(&name) else {
             bail!("`{name}` is neither a species nor a file; {}", library_hint(&name))
         };
-        return Ok((species.form(&mut Assets::default(), || Gpu::headless(adapter))?, Some(species.height)));
+        return Ok((species.form(&mut Assets::default(), || Gpu::headless(adapter))?, Some(species)));
     }
     let system = LSystem::open(source)?;
     system.warnings().iter().for_each(|warning| warn(&format!("{name}: {warning}")));

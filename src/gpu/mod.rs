@@ -46,9 +46,7 @@ use counters::count;
 use trace::Trace;
 
 /// The samplers that any shader can bind, by their names in `shaders/gpu/samplers.wgsl`.
-const SAMPLERS: [&str; 5] = ["linear", "tiling", "anisotropic", "anisotropic_tiling", "shadow_sampler"];
-/// The most taps that an anisotropic sampler takes along a pixel's footprint.
-const MAX_ANISOTROPY: u16 = 8;
+const SAMPLERS: [&str; 3] = ["linear", "tiling", "shadow_sampler"];
 
 /// A graphics adapter and the shaders compiled for it. Clones share one device.
 #[derive(Clone)]
@@ -226,8 +224,7 @@ impl Gpu {
     /// Makes the samplers and the empty caches for an open device.
     fn wrap(adapter: wgpu::Adapter, device: wgpu::Device, queue: wgpu::Queue, trace: Option<Arc<Trace>>) -> Self {
         let samplers = SAMPLERS.map(|name| {
-            let mode =
-                if name.ends_with("tiling") { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
+            let mode = if name == "tiling" { wgpu::AddressMode::Repeat } else { wgpu::AddressMode::ClampToEdge };
             device.create_sampler(&wgpu::SamplerDescriptor {
                 address_mode_u: mode,
                 address_mode_v: mode,
@@ -235,7 +232,6 @@ impl Gpu {
                 mag_filter: wgpu::FilterMode::Linear,
                 min_filter: wgpu::FilterMode::Linear,
                 mipmap_filter: wgpu::MipmapFilterMode::Linear,
-                anisotropy_clamp: if name.starts_with("anisotropic") { MAX_ANISOTROPY } else { 1 },
                 compare: (name == "shadow_sampler").then_some(wgpu::CompareFunction::GreaterEqual),
                 ..Default::default()
             })

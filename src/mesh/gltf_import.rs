@@ -219,12 +219,12 @@ impl Reader<'_> {
 }
 
 fn triangles_of(mode: Mode, indices: &[u32]) -> Vec<[u32; 3]> {
-    let runs = indices.array_windows().enumerate();
+    let runs = indices.array_windows();
     match mode {
         Mode::TriangleStrip => {
-            runs.map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
+            runs.enumerate().map(|(index, &[a, b, c])| if index % 2 == 0 { [a, b, c] } else { [a, c, b] }).collect()
         }
-        Mode::TriangleFan => runs.map(|(_, &[_, b, c])| [indices[0], b, c]).collect(),
+        Mode::TriangleFan => runs.map(|&[_, b, c]| [indices[0], b, c]).collect(),
         _ => indices.as_chunks().0.to_vec(),
     }
 }

@@ -55,6 +55,8 @@ settings! {
         strands: Option<StrandSettings> = None;
         /// The form of a coral, used if there is no `file`, `grammar` or `strands`.
         coral: Option<CoralSettings> = None;
+        /// How crooked its trunk and its branches grow. Over 0 they also taper to their tips.
+        crookedness: f64 = 0.0 => range(0.0, 1.0);
         /// The colour that its leaves turn before they fall, if `picture.seasons` is on. Without one it is evergreen.
         autumn: Option<Color> = None;
         /// Its height when fully grown.
@@ -152,8 +154,8 @@ impl SpeciesSettings {
     /// Whether two species have the same shape, so that their specimens can be shared.
     pub fn has_form_of(&self, other: &Self) -> bool {
         let model = |species: &Self| species.like.clone().unwrap_or(species.name.clone());
-        (model(self), &self.file, &self.grammar, &self.strands, &self.coral)
-            == (model(other), &other.file, &other.grammar, &other.strands, &other.coral)
+        (model(self), &self.file, &self.grammar, &self.strands, &self.coral, self.crookedness)
+            == (model(other), &other.file, &other.grammar, &other.strands, &other.coral, other.crookedness)
     }
 
     /// Grows the species' specimens. A stage with nothing above the ground takes the next older one.
@@ -165,6 +167,7 @@ impl SpeciesSettings {
         let mut specimens = Specimens::default();
         for index in (0..SPECIMENS).rev() {
             let mut skeleton = form.specimen(STAGES[index], (SPECIMENS - index) as u32)?;
+            skeleton.make_crooked(self.crookedness as f32, index as u32);
             let height = skeleton.bounds()[1].y;
             if skeleton.polygon_corners() > MAX_POLYGON_CORNERS {
                 bail!(

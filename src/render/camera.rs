@@ -1,7 +1,7 @@
 //! The camera, in metres: x east of the map's west edge, y up, and z south of its north edge.
 
 use glam::camera::rh::{proj, view};
-use glam::{Mat4, Vec2, Vec2Swizzles, Vec3, Vec3Swizzles};
+use glam::{Mat4, Vec2, Vec3, Vec3Swizzles};
 
 use crate::scene::{CameraSettings, Surround};
 use crate::terrain::Terrain;
@@ -92,8 +92,14 @@ impl ViewCamera {
     /// has only the starting terrain, so `risen` is the metres that brushes, sediment and water have since added under the eye, as
     /// [`ViewCamera::query_ground`] reads them from the GPU.
     pub fn raised_above_surface(mut self, world: &World, risen: f32) -> Self {
-        let ground =
-            self.ground_point(world).map_or(f32::MIN, |place| world.terrain().height_near(place.x, place.y) + risen);
+        let eye = self.eye().xz();
+        let ground = match self.ground_point(world) {
+            Some(place) => world.terrain().height_near(place.x, place.y) + risen,
+            None if world.settings().picture.surround == Surround::Horizon => {
+                world.horizon().height_at(world.terrain(), eye)
+            }
+            None => f32::MIN,
+        };
         let clearance = EYE_HEIGHT.min(world.terrain().grid.cell[0] as f32);
         let floor = ground.max(min_eye_height(world, self.dives));
         let rise = floor + clearance - self.eye().y;
@@ -101,12 +107,11 @@ impl ViewCamera {
         self
     }
 
-    /// Returns the point of the map that is shown under the eye, or `None` if there is no land there.
+    /// Returns the point of the map under the eye, or `None` if the eye is beyond the map.
     pub(super) fn ground_point(&self, world: &World) -> Option<Vec2> {
         let eye = self.eye().xz();
         let extent = Vec2::from(world.terrain().grid.extent().map(|side| side as f32));
-        let has_land = eye == eye.clamp(Vec2::ZERO, extent) || world.settings().picture.surround == Surround::Horizon;
-        has_land.then(|| fold_onto_map(world.terrain(), eye))
+        (eye == eye.clamp(Vec2::ZERO, extent)).then_some(eye)
     }
 
     /// Writes this camera's target, distance and direction into `settings`, from which [`ViewCamera::of`] restores
@@ -220,19 +225,4 @@ impl ViewCamera {
 /// Returns the height that the eye must stay above: the sea level, unless the camera dives.
 fn min_eye_height(world: &World, dives: bool) -> f32 {
     world.settings().sea_level().filter(|_| !dives).map_or(f32::MIN, |level| level as f32)
-}
-
-/// Returns the point of the map that is shown at a point beyond it. `map_point_at` in `shaders/render/surround.wgsl` is
-/// its GPU counterpart.
-fn fold_onto_map(terrain: &Terrain, point: Vec2) -> Vec2 {
-    let first = Vec2::from(terrain.grid.centre([0, 0]).map(|metres| metres as f32));
-    let span = Vec2::from(terrain.grid.extent().map(|side| side as f32)) - 2.0 * first;
-    let width = span.max_element();
-    let outside = point.distance(point.clamp(first, first + span)) / width;
-    // The land beyond the map is mirror images of it, warped by a sum of sines to hide the repetition.
-    let phase = point.yx() / width;
-    let warp = 0.07 * (5.0 * phase + 2.0 * phase.yx() + 1.0).map(f32::sin)
-        + 0.025 * (13.0 * phase - 4.0 * phase.yx()).map(f32::sin);
-    let tiles = (point + width * warp * outside / (outside + 0.1) - first) / span;
-    first + (tiles - 2.0 * (0.5 * tiles + 0.5).floor()).abs() * span
 }

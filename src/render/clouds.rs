@@ -208,6 +208,8 @@ impl CloudLayer {
             // Heavier rain has larger drops, so its extinction grows less than in proportion to its rate.
             rain_extinction: (2.5e-5 * settings.rain.powf(0.63)) as f32,
             step_scale,
+            cirrus: settings.cirrus as f32,
+            cirrus_drift: drift.dot(wind_direction) as f32,
             // Seen from above, clouds beyond the map's edges would hide a map that is drawn as a cut block.
             outside_fade: if appearance.surround == Surround::Block {
                 ((f64::from(view.eye[1]) - base) / thickness).clamp(0.0, 1.0) as f32

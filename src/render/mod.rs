@@ -18,6 +18,7 @@ mod debris;
 mod film;
 mod frame;
 mod ground;
+mod horizon;
 mod legend;
 mod lightning;
 mod live;
@@ -46,6 +47,7 @@ mod vegetation;
 mod view;
 mod viewpoint;
 mod warm_up;
+mod waves;
 
 pub(crate) use bake::{Baked, Baker};
 pub(crate) use camera::ViewCamera;
@@ -68,6 +70,7 @@ use cover::CoverMaps;
 use debris::DebrisRenderer;
 use frame::{Frame, TRANSPARENT_PASS, reuse_or};
 use ground::GroundPasses;
+use horizon::HorizonPatches;
 use lightning::Bolts;
 use map_updates::UpdateBudget;
 use maps::{MapInputs, Maps};
@@ -82,6 +85,7 @@ use tone_mapping::{Look, ToneMapping};
 use vegetation::Vegetation;
 use view::View;
 use warm_up::Requirements;
+use waves::WaveRenderer;
 
 /// The greatest width or height of a picture, in pixels, which every adapter can draw.
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
@@ -131,6 +135,8 @@ struct RenderResources {
     clouds: CloudRenderer,
     cover: CoverMaps,
     particles: Particles,
+    waves: WaveRenderer,
+    horizon: HorizonPatches,
     lightning: Bolts,
     maps: Option<Maps>,
     /// All that shaped the surface in the last frame, for picking.
@@ -262,6 +268,8 @@ impl RenderResources {
             clouds: CloudRenderer::new(gpu, quality),
             cover: CoverMaps::new(gpu),
             particles: Particles::new(quality.particle_lattice),
+            waves: WaveRenderer::new(gpu),
+            horizon: HorizonPatches::new(gpu),
             lightning: Bolts::default(),
             maps: None,
             drawn_surface: None,
@@ -278,6 +286,7 @@ impl RenderResources {
                 Self {
                     vegetation: fresh.vegetation.with_plants_of(last.vegetation),
                     lightning: last.lightning,
+                    waves: last.waves,
                     ..fresh
                 }
             }
@@ -343,6 +352,8 @@ impl RenderResources {
             .constants("view", view)
             .constants("daylight", &appearance.daylight);
         let globals = palette::bind(globals, world, &appearance.rules.settings, appearance.vegetation.is_some());
+        let globals = self.waves.bind(globals, world, appearance, shot.time);
+        let globals = self.horizon.bind(globals, world, appearance);
         self.atmosphere.refresh(commands, &globals, &appearance.daylight, view);
         let globals = self.clouds.refresh(commands, globals, world, appearance, view);
         let globals = self.cover.refresh(commands, globals, world, budget);

@@ -130,6 +130,7 @@ impl View {
             bed_dip: settings.picture.dip.to_radians().tan() as f32,
             max_concentration: (erosion.capacity * erosion.time_lapse).max(1e-6) as f32,
             sea_level: settings.sea_level().unwrap_or(0.0) as f32,
+            horizon_sea_level: settings.sea_level().map_or(low - terrain.width(), |level| level as f32),
             water_clarity: settings.picture.water_clarity as f32,
             wind_direction: (-sky.upwind()).into(),
             sand_drift: settings.sand_drift().unwrap_or(-sky.upwind()).into(),

@@ -222,6 +222,7 @@ impl Settings {
             water: self.water().map(|water| WaterSettings { level: water.level, ..Default::default() }),
             surface: self.surface.as_ref().map(SurfaceSettings::without_files),
             vegetation: None,
+            waves: None,
             ..still
         }
     }

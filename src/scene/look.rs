@@ -60,6 +60,21 @@ settings! {
 }
 
 settings! {
+    struct WaveSettings {
+        /// Off leaves the sea level, and keeps these values.
+        enabled: bool = true;
+        /// The significant wave height in open water: the mean of the highest third.
+        height: f64 = 1.4 => unit("m").limits(0.0, 30.0).slider(0.0, 6.0);
+        /// The time between the crests of the strongest waves.
+        period: f64 = 7.0 => unit("s").limits(1.0, 30.0).slider(3.0, 16.0);
+        /// Where they come from, clockwise from north. By default `sky.wind_from`.
+        from: Option<f64> = None => unit("°").limits(-360.0, 360.0).slider(0.0, 360.0).suggest(&[270.0]);
+        /// How far the directions of the waves scatter about that. A swell from afar has about 10°.
+        spread: f64 = 25.0 => unit("°").range(0.0, 90.0);
+    }
+}
+
+settings! {
     struct CameraSettings {
         /// The map point that the camera looks at. By default the map's centre.
         target: Option<[f64; 2]> = None => point();

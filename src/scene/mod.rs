@@ -17,7 +17,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use look::{
-    CameraSettings, MAX_WAYPOINTS, PictureSettings, Quality, SkySettings, Surround, VegetationSettings,
+    CameraSettings, MAX_WAYPOINTS, PictureSettings, Quality, SkySettings, Surround, VegetationSettings, WaveSettings,
 };
 pub(crate) use tables::{Settings, registered_systems, system_tables};
 
@@ -192,6 +192,7 @@ impl Scene {
                 ..water
             }),
             surface: Some(SurfaceSettings::default()),
+            waves: None,
             picture: PictureSettings::default(),
             camera: CameraSettings::default(),
             sky: preset.sky.map(|sky| SkySettings { latitude: None, ..sky }),

@@ -2,7 +2,7 @@
 
 use std::any::{Any, TypeId};
 
-use super::{CameraSettings, PictureSettings, SkySettings, VERSION, VegetationSettings};
+use super::{CameraSettings, PictureSettings, SkySettings, VERSION, VegetationSettings, WaveSettings};
 use crate::aggregation::Aggregation;
 use crate::carve::CarveSettings;
 use crate::coast::{Coast, CoastSettings};
@@ -106,6 +106,8 @@ scene_tables! {
     vegetation: Option<VegetationSettings> = None;
     /// Boulders, scree, cobbles, fallen logs and leaf litter, which are drawn and exported but not simulated.
     debris: Option<DebrisSettings> = None, runs [Debris];
+    /// Waves and surf on the sea at `water.level`, which are drawn but not simulated.
+    waves: Option<WaveSettings> = None;
     /// The sun and the air.
     sky: Option<SkySettings> = None;
     /// Quality, what lies around the map, and what is drawn over it.

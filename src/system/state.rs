@@ -1,17 +1,17 @@
 //! The state of a world that all of its systems share.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use super::precipitation::Precipitation;
 use super::rule_inputs::RuleInputs;
 use super::{Clock, ClockState, Config, GeologicalClock};
 use crate::error::Result;
 use crate::fields::{Assets, Fields, Footprints, Grid, GroundBelow, Inputs, Quantity, Storage};
-use crate::gpu::{Bindings, Gpu, Texture, WaterKernel};
+use crate::gpu::{Bindings, Gpu, Texture, WaterKernel, lock};
 use crate::raster::{Georeference, cell_count};
 use crate::settings::{Field, Table};
-use crate::terrain::Terrain;
+use crate::terrain::{Horizon, Terrain};
 
 #[derive(Clone)]
 pub(crate) struct State {
@@ -29,7 +29,14 @@ pub(crate) struct State {
     pub geological_clock: GeologicalClock,
     pub precipitation: Precipitation,
     pub(super) rule_inputs: RuleInputs,
+    /// The land around `terrain` once it has been needed.
+    horizon: Arc<Mutex<Option<CachedHorizon>>>,
     pub revision: Revision,
+}
+
+struct CachedHorizon {
+    sea_level: Option<f64>,
+    land: Arc<Horizon>,
 }
 
 /// Counters of changes, which tell a renderer which of its caches are stale.
@@ -71,6 +78,7 @@ impl State {
             geological_clock: GeologicalClock::default(),
             precipitation: Precipitation::new(gpu)?,
             rule_inputs: RuleInputs::new(gpu),
+            horizon: Arc::default(),
             revision: Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), ..Revision::default() },
         })
     }
@@ -79,8 +87,18 @@ impl State {
     pub fn replace_terrain(&mut self, terrain: Terrain) {
         self.terrain = Arc::new(terrain);
         self.rule_inputs.forget_analysis();
+        self.horizon = Arc::default();
         self.revision.terrain += 1;
         self.revision.fields += 1;
+    }
+
+    /// The land that is drawn around the terrain, if the picture has a horizon.
+    pub fn horizon(&self) -> Arc<Horizon> {
+        let sea_level = self.config.environment.sea_level;
+        let mut cached = lock(&self.horizon);
+        cached.take_if(|cached| cached.sea_level != sea_level);
+        let quilt = || Horizon::new(&self.terrain, sea_level, self.config.environment.site.seed).into();
+        Arc::clone(&cached.get_or_insert_with(|| CachedHorizon { sea_level, land: quilt() }).land)
     }
 
     /// A reader of the scene's files and of its fields' expressions, for this world.

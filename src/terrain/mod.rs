@@ -2,6 +2,7 @@
 
 mod coast;
 mod generate;
+mod horizon;
 mod import;
 mod island;
 mod layers;
@@ -9,6 +10,7 @@ mod ridges;
 mod settings;
 
 use generate::Generation;
+pub(crate) use horizon::Horizon;
 pub(crate) use settings::{Crop, GeneratorSettings, TerrainSettings, Upsampling};
 use settings::{Generator, Nodata};
 

@@ -53,6 +53,11 @@ impl World {
         &self.state.terrain
     }
 
+    /// The land that is drawn around that, if the picture has a horizon.
+    pub(crate) fn horizon(&self) -> std::sync::Arc<crate::terrain::Horizon> {
+        self.state.horizon()
+    }
+
     /// Where the entries of the terrain stack acted.
     pub(crate) fn footprints(&self) -> &crate::fields::Footprints {
         &self.state.starting_ground.footprints

@@ -2,7 +2,6 @@
 
 // These uniforms are bound as storage buffers, because Mesa 22 crashes on a kernel's fourth uniform buffer.
 #stored grid skylight shadow_transforms daylight
-#import fields/rain
 #import render/aerial_perspective
 #import render/clouds/radiance
 #import render/clouds/rays
@@ -34,10 +33,8 @@ fn march_haze(view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     var sum = vec4f(0.0);
     for (var step = 0; step < HAZE_STEPS; step++) {
         let position = view.eye + (start + span * (f32(step) + jitter) / f32(HAZE_STEPS)) * view_dir;
-        let shadows = terrain_shadow_at(position.xz, map_point_at(position.xz).outside);
-        // The rain is a fraction of the clouds' heaviest, and falls only under the simulated square of clouds.
-        let rain = cloud_cover_at(position.xz - cloud_layer.wind_offset, cloud_layer.width).rain
-            * f32(all(abs(position.xz - 0.5 * map_extent()) < vec2f(0.5 * cloud_layer.width)));
+        let shadows = terrain_shadow_at(position.xz, distance_outside(position.xz));
+        let rain = shown_rain_at(position.xz);
         let step_opacity = (1.0 - sum.a)
             * (
                 1.0
@@ -48,7 +45,8 @@ fn march_haze(view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
             );
         let lit = cloud_transmittance(position)
             * light_visibility_above(shadows, max(position.y - cell_height(map_point_at(position.xz).map_pos), 0.0));
-        sum += step_opacity * vec4f(0.55 * skylight.above + beam * lit, 1.0);
+        // A curtain of rain stands in the shade of its own cloud.
+        sum += step_opacity * vec4f((0.55 * skylight.above + beam * lit) * (1.0 - 0.45 * saturate(2.0 * rain)), 1.0);
     }
     return vec4f(sum.rgb / max(sum.a, 1e-9), sum.a);
 }

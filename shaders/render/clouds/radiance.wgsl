@@ -7,8 +7,8 @@
 // 2013). The density is the simulated vapour, warped and eroded by noise. A ray ends after `MAX_CLOUD_STEPS` steps, or
 // when T falls under 0.01.
 
-#import render/clouds/volume
-#import render/lighting
+#import fields/rain
+#import render/clouds/cirrus
 
 // The distance in metres at which clouds have faded out. A wide cloud domain or a high eye extends it.
 const CLOUD_RANGE = 42000.0;
@@ -69,6 +69,20 @@ fn overcast_variation(position: vec3f) -> f32 {
             0.0,
         );
     return exp(daylight.overcast * (2.2 * broad.x + 1.3 * broad.a - 1.45));
+}
+
+// The rain that the picture shows from the cloud over a point, as a fraction of the heaviest. Noise erodes the fringes
+// of the simulated clouds, so the light rain there is left out. None falls beyond the simulated square.
+fn shown_rain_at(world_pos: vec2f) -> f32 {
+    let rain = cloud_cover_at(world_pos - cloud_layer.wind_offset, cloud_layer.width).rain;
+    let inset = 0.5 * cloud_layer.width - abs(world_pos - 0.5 * map_extent());
+    return rain * smoothstep(0.2, 0.6, rain) * saturate(min(inset.x, inset.y) / cloud_layer.noise_size);
+}
+
+// Returns the factor on the light in a cloud. One that rains is dark, most of all at its base.
+fn rain_cloud_shade(position: vec3f, level: f32) -> f32 {
+    let raining = saturate(3.0 * shown_rain_at(position.xz)) * saturate(2e4 * cloud_layer.rain_extinction);
+    return 1.0 - 0.62 * raining * (1.0 - smoothstep(0.1, 0.65, level)) * (1.0 - 0.6 * daylight.overcast);
 }
 
 // The factor on optical depth in each octave of multiple scattering.
@@ -135,7 +149,7 @@ fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
                 let step_opacity = transmittance
                     * (1.0 - exp(-cloud_layer.extinction * density * min(stride, end - travelled)))
                     * (1.0 - smoothstep(0.6 * farthest, farthest, travelled));
-                light += step_opacity * radiance;
+                light += step_opacity * radiance * rain_cloud_shade(position, level);
                 mean_range += step_opacity * travelled;
                 transmittance -= step_opacity;
             }
@@ -148,5 +162,8 @@ fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     let air = sample_aerial_lut(view_dir, mean_range / opacity * view.air_km_per_metre);
     let extinction = medium_at(daylight.altitude + 0.5).extinction;
     // A ray stops at an opacity of 0.99, so that is scaled up to fully opaque.
-    return vec4f(light / opacity * exp(-air.a * extinction / extinction.g) + air.rgb, saturate(opacity / 0.99));
+    let low = vec4f(light / opacity * exp(-air.a * extinction / extinction.g) + air.rgb, saturate(opacity / 0.99));
+    let veil = cirrus_along(eye, view_dir, range, 0.3 + 0.25 * phase_HenyeyGreenstein(cosine, 0.7));
+    let total = low.a + (1.0 - low.a) * veil.a;
+    return vec4f(mix(veil.rgb, low.rgb, low.a / total), total);
 }

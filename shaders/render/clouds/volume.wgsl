@@ -31,8 +31,11 @@ struct CloudLayer {
     rain_extinction: f32,
     // Multiplies the length of each ray-march step.
     step_scale: f32,
+    // The fraction of the sky under the veil of cirrus, and the metres that the wind has carried it.
+    cirrus: f32,
+    cirrus_drift: f32,
     // How far the clouds beyond the map are faded out, from 0 to 1.
-    @size(16) outside_fade: f32,
+    outside_fade: f32,
 }
 
 // The optical depth that fills a byte of `cloud_optical_depths`, which stores its square root.

@@ -3,7 +3,8 @@
 #import render/flow
 #import render/ground/pixel
 #import render/hdr
-#import render/surround
+#import render/horizon
+#import render/waves
 
 // The HDR target, with all that is opaque in it but the ground.
 @group(0) @binding(auto) var radiance: texture_2d<f32>;
@@ -11,6 +12,16 @@
 struct Classified {
     @location(0) wetness: vec4f,
     @builtin(frag_depth) mask: f32,
+}
+
+// Corrects the water of a patch of the horizon for its blending. The sea finds its new coast, and a lake that would be
+// tilted dries up.
+fn beyond_map(wet: Wetness, world_pos: vec2f, mapped: MapPoint) -> Wetness {
+    let blended = horizon_land_at(world_pos, mapped.outside);
+    let own = bilinear_heights(mapped.map_pos);
+    let lift = abs(max(blended.x, blended.y) - max(own.x, own.y));
+    let inland = select(wet.depth - 2.0 * lift, 0.0, own.x < view.horizon_sea_level);
+    return Wetness(select(inland, blended.y - blended.x, blended.y > blended.x), wet.load, wet.stream, wet.dampness);
 }
 
 @vertex
@@ -28,7 +39,14 @@ fn fragment(@builtin(position) clip: vec4f) -> Classified {
         return Classified(vec4f(0.0), DRY_GROUND);
     }
     let ground = ground_pixel_at(pixel);
-    let wet = wetness_at(ground.position.xz, map_point_at(ground.position.xz).map_pos, ground.footprint);
+    let mapped = map_point_at(ground.position.xz);
+    var wet = wetness_at(ground.position.xz, mapped.map_pos, ground.footprint);
+    if HAS_HORIZON && mapped.outside > 0.0 {
+        wet = beyond_map(wet, ground.position.xz, mapped);
+    }
+    if HAS_WAVES {
+        wet = with_swash(wet, ground.position, mapped, ground.footprint);
+    }
     return Classified(
         vec4f(wet.depth, wet.load, wet.stream, wet.dampness),
         select(DRY_GROUND, WET_GROUND, water_coverage(wet, ground.footprint) > 0.0),

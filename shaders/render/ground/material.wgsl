@@ -32,7 +32,7 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     let ground = ground_pixel_at(vec2i(clip.xy));
     let footprint = ground.footprint;
     let mapped = map_point_at(ground.position.xz);
-    // Land beyond the map mirrors the map, so vectors that are sampled there are mirrored too.
+    // Land beyond the map may be mirrored, and then so are the vectors that are sampled there.
     var gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
     var ledge_shading = LedgeShading(1.0, 1.0, 0.0);
     if IS_DETAILED && ground.ledges > 0.0 {
@@ -47,10 +47,10 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
             0.4 * max(ledge.run - 1.0, 0.0),
         );
     }
-    if !IS_MAP {
+    if IS_DETAILED && !IS_MAP {
         let offset = ground.position - view.eye;
         let width = dot(offset, view.forward) * view.pixel_angle * view.footprint_scale;
-        set_pixel_axes(normalize(offset), normal_from_gradient(gradient), width);
+        set_pixel_taps(normalize(offset), normal_from_gradient(gradient), width);
     }
     var forest = CanopySample();
     if HAS_PLANTS {

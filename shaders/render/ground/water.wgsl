@@ -5,7 +5,7 @@
 #import render/ground/pixel
 #import render/hdr
 #import render/seasons
-#import render/water
+#import render/whitewater
 
 // As `render/ground/light` writes it.
 @group(0) @binding(auto) var ground_radiance: texture_2d<f32>;
@@ -86,12 +86,18 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     let view_dir = normalize(ground.position - view.eye);
     let wet = unpack_wetness(textureLoad(pixel_wetness, pixel, 0));
     let coverage = water_coverage(wet, footprint);
-    // Land beyond the map mirrors the map, so vectors that are sampled there are mirrored too.
+    // Land beyond the map may be mirrored, and then so are the vectors that are sampled there.
     let slope = sample_slope(mapped.map_pos, footprint);
     let flow = flow_of(wet, Slope(slope.gradient * mapped.flip, slope.velocity * mapped.flip));
     var ripples = ripples_at(ground.position.xz, flow, footprint);
-    // The sea around an island does not freeze.
-    if HAS_SEASONS && !(HAS_SEA && ground.position.y < view.sea_level + 1.0) {
+    if HAS_WAVES {
+        ripples = with_waves(ripples, ground.position.xz, mapped, flow.depth, footprint);
+    }
+    if IS_DETAILED {
+        ripples = with_falls(ripples, ground.position, flow, footprint);
+    }
+    // The sea does not freeze around an island, or if it has waves.
+    if HAS_SEASONS && !((HAS_SEA || HAS_WAVES) && ground.position.y < view.sea_level + 1.0 + waves.height) {
         ripples = frozen(ripples, ground, flow);
     }
 

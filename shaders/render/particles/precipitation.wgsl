@@ -30,11 +30,11 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let position = view.eye + offset;
 
     // `overhead.rain` is the fraction of the clouds' full rain that falls here. It scales the steady rain too, so none
-    // is drawn under a clear sky.
+    // is drawn under a clear sky. As in `shown_rain_at`, the fringes of a cloud are dry.
     let overhead = cloud_cover_at(view.eye.xz, cloud_layer.width);
     // The rate is in mm/h, and fades to 0 a third of the way up the cloud layer. The fraction of the particles that
     // show is the square root of its ratio to `SATURATING_RATE`. Snow counts fourfold, so twice as many show.
-    let rate = (particles.steady_rain + particles.cloud_rain) * overhead.rain
+    let rate = (particles.steady_rain + particles.cloud_rain) * overhead.rain * smoothstep(0.2, 0.6, overhead.rain)
         * saturate(1.0 - 3.0 * cloud_height_fraction(view.eye.y)) * select(1.0, 4.0, is_snow);
     // Particles also fade out toward the box's walls, where they wrap, and close to the eye.
     let visibility = saturate(20.0 * (sqrt(rate / SATURATING_RATE) - random.z) - 0.5)

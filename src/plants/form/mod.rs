@@ -2,6 +2,7 @@
 //! mesh is imported.
 
 mod coral;
+mod crooked;
 mod dialects;
 mod occlusion;
 mod skeleton;

@@ -17,6 +17,8 @@ settings! {
         kind: CloudKind = CloudKind::Automaton;
         /// About the fraction of the sky that is clouded.
         cover: f64 = 0.3 => range(0.0, 1.0);
+        /// About the fraction of the sky that a veil of cirrus covers, 5 km over these clouds. It casts no shadow.
+        cirrus: f64 = 0.0 => range(0.0, 1.0);
         /// The width of a typical cloud.
         size: f64 = 1600.0 => unit("m").limits(1.0, 1e6).log_slider(300.0, 8000.0);
         /// The height of their undersides. By default near the summits, and at least 900 m over the lowest ground.
@@ -82,7 +84,7 @@ impl CloudSettings {
     /// These settings with zeros for those that do not affect the clouds' shapes, so that a comparison shows whether
     /// the shapes have changed.
     pub(super) fn shape(&self) -> Self {
-        Self { rain: 0.0, time_lapse: 0.0, opacity: 0.0, shafts: 0.0, ..self.clone() }
+        Self { rain: 0.0, cirrus: 0.0, time_lapse: 0.0, opacity: 0.0, shafts: 0.0, ..self.clone() }
     }
 
     /// How overcast the day looks, from 0 under scattered or thin cloud to 1 under a closed, thick layer.

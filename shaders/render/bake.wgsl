@@ -43,7 +43,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     // The empty canopy sample leaves out trees.
     let position = vec3f(map_pos.x, shape.x, map_pos.y);
-    let bare = material_at(position, map_pos, shape.yz, footprint, CanopySample());
+    let bare = material_at(position, map_pos, shape.yz, length(shape.yz), footprint, CanopySample());
     let cover = mix(
         mix(cover_texel(cell), cover_texel(cell + EAST), within.x),
         mix(cover_texel(cell + SOUTH), cover_texel(cell + 1), within.x),

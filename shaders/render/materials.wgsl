@@ -131,11 +131,12 @@ fn with_far_forest(material: MaterialSample, forest: CanopySample, crowns: Patte
 }
 
 // Evaluates the ground's material at a world position. `map_pos` is the point of the map shown there, `gradient` is the
-// ground's, and `footprint` is the pixel's width in metres.
+// ground's, `brink_slope` is as `brink_slope_at` gives it, and `footprint` is the pixel's width in metres.
 fn material_at(
     position: vec3f,
     map_pos: vec2f,
     gradient: vec2f,
+    brink_slope: f32,
     footprint: f32,
     forest: CanopySample,
 ) -> MaterialSample {
@@ -144,7 +145,11 @@ fn material_at(
     let macro_noise = pattern(GRAIN, world_pos, MACRO_TILE, footprint);
     let broad_noise = pattern(GRAIN, world_pos + 14.0 * macro_noise.height, BROAD_TILE, footprint);
     let near_noise = anisotropic_pattern(GRAIN, world_pos + 1.5 * broad_noise.height, NEAR_TILE, footprint);
-    let boulders = pattern(STONES, world_pos + 1.5 * broad_noise.height, BOULDER_TILE, footprint);
+    // Painted boulders are flat from near, so they give way to the debris there.
+    let boulders = scaled_pattern(
+        pattern(STONES, world_pos + 1.5 * broad_noise.height, BOULDER_TILE, footprint),
+        select(1.0, mix(0.15, 1.0, smoothstep(0.04, 0.25, footprint)), HAS_DEBRIS),
+    );
     let crowns = pattern(STONES, world_pos, CROWN_TILE, footprint);
     var fine_noise = Pattern();
     var pebbles = Pattern();
@@ -168,7 +173,7 @@ fn material_at(
     // Each "earth" vector has rock, scree, soil and grass in its components, and each "drift" vector sand and snow.
     let earth_heights = vec4f(
         0.16 * rock.height + 0.12 * ledge + 0.15 * banding,
-        0.3 * boulders.height + 0.2 * pebbles.height,
+        0.12 * boulders.height + 0.15 * pebbles.height,
         0.1 * near_noise.tone - 0.05,
         0.2 * near_noise.height + 0.2 * fine_noise.height,
     );
@@ -185,12 +190,11 @@ fn material_at(
             + vec4f(edge_noise.yx, -edge_noise.yx),
     );
     let blur = mix(NEAR_BLEND_WIDTH, FAR_BLEND_WIDTH, saturate(0.5 * footprint / grid.cell.x));
-    let weights = height_blend(
-        weights_at(map_pos + 0.9 * min(grid.cell, vec2f(12.0)) * broad_noise.slope, footprint),
-        heights,
-        blur,
-    );
-    let ramp_noise = broad_noise.tone + 0.7 * near_noise.tone + 0.4 * fine_noise.tone;
+    let ruled = weights_at(map_pos + 0.9 * min(grid.cell, vec2f(12.0)) * broad_noise.slope * normal.y, footprint);
+    let weights = height_blend(without_hanging_turf(ruled, brink_slope), heights, blur);
+    // Noise that is projected from above would run down a cliff in streaks.
+    let level = smoothstep(0.45, 0.8, normal.y);
+    let ramp_noise = mix(rock.tone, broad_noise.tone + 0.7 * near_noise.tone + 0.4 * fine_noise.tone, level);
     let cover = ramped_colors(weights, map_pos, footprint, ramp_noise);
     var earth = blend_types(palette.earth_materials, weights);
     let grassy = earth[GRASS];
@@ -218,7 +222,7 @@ fn material_at(
         ),
     ) + (1.0 - dot(earth, vec4f(1.0))) * mottle;
     let tones = vec4f(
-        0.5 * rock.tone + 0.3 * rock.height + 0.2 * fine_noise.tone - 0.15,
+        0.5 * rock.tone + 0.3 * rock.height + 0.2 * level * fine_noise.tone - 0.15,
         0.25 * rubble.tone + 0.45 * rubble.height + 0.2 * broad_noise.height,
         0.25 * (near_noise.height + fine_noise.tone + broad_noise.height) + 0.15 * pebbles.height,
         0.35 * broad_noise.height + 0.3 * broad_noise.tone + 0.45 * near_noise.height + 0.5 * fine_noise.height
@@ -244,7 +248,7 @@ fn material_at(
     // Bump mapping: each material's slope, weighted by its share. The columns are rock, scree, soil and grass, and then
     // sand and snow.
     let slope = mat4x2f(
-        0.3 * fine_noise.slope,
+        0.3 * level * fine_noise.slope,
         0.8 * rubble.slope,
         0.25 * (near_noise.slope + fine_noise.slope + pebbles.slope),
         0.3 * (broad_noise.slope + near_noise.slope) + 0.4 * fine_noise.slope,

@@ -77,3 +77,25 @@ fn type_colors(weights: mat3x4f) -> TypeColors {
     let tint = blend_types(palette.tints, weights);
     return TypeColors(color.rgb, tint.rgb, tint.a);
 }
+
+// The slopes over which turf gives way to any other type that is present, which are 39° and 52°.
+const TURF_SLOPES = vec2f(0.8, 1.3);
+
+// Returns the steeper of the slopes at a point and just below it. The rules see a slope that is averaged over two
+// cells, and so would let turf hang over the brink of a cliff.
+fn brink_slope_at(map_pos: vec2f, footprint: f32) -> f32 {
+    let gradient = sample_slope(map_pos, footprint).gradient;
+    let downhill = -0.6 * grid.cell * gradient / max(length(gradient), 0.3);
+    return max(length(gradient), length(sample_slope(map_pos + downhill, footprint).gradient));
+}
+
+fn without_hanging_turf(weights: mat3x4f, slope: f32) -> mat3x4f {
+    let loss = vec4f(0.0, 0.0, 0.0, 0.99 * smoothstep(TURF_SLOPES.x, TURF_SLOPES.y, slope));
+    return normalize_weights(
+        mat3x4f(
+            weights[0] * (1.0 - loss * palette.earth_materials[0]),
+            weights[1] * (1.0 - loss * palette.earth_materials[1]),
+            weights[2] * (1.0 - loss * palette.earth_materials[2]),
+        ),
+    );
+}

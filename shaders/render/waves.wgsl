@@ -62,9 +62,9 @@ fn wave_train_at(mapped: MapPoint, noise: vec2f) -> WaveTrain {
     let node = vec2i(floor(point));
     let north = mix(wave_node(node), wave_node(node + vec2i(1, 0)), fract(point.x));
     let field = mix(north, mix(wave_node(node + vec2i(0, 1)), wave_node(node + 1), fract(point.x)), fract(point.y));
-    let cycles = (view.time - field.x) / waves.period + 0.5 * noise.x;
+    let cycles = (view.time - field.x) / waves.period + 0.9 * noise.x;
     // Waves come in sets.
-    let in_set = 1.0 + 0.25 * sin(1.37 * cycles + 9.0 * noise.y) + 0.5 * noise.y;
+    let in_set = 1.0 + 0.35 * sin(1.37 * cycles + 14.0 * noise.y) + 0.5 * noise.y;
     let mean_height = waves.height * field.w;
     return WaveTrain(fract(cycles), -field.yz * mapped.flip / waves.period, mean_height * in_set, mean_height);
 }

@@ -22,7 +22,7 @@ choice! {
 }
 
 choice! {
-    enum Bed { Any = "any", Scree = "scree", Forest = "forest" }
+    enum Bed { Any = "any", Bare = "bare", Scree = "scree", Forest = "forest" }
 }
 
 settings! {
@@ -50,7 +50,7 @@ settings! {
         size: [f64; 2] = [0.5, 2.0] => unit("m").limits(0.02, 200.0).log_slider(0.05, 20.0);
         /// The fraction of the ground that it covers where its rule holds in full.
         cover: f64 = 0.02 => limits(0.0, 1.0).log_slider(0.0001, 1.0);
-        /// It lies on any ground, on types whose material is `scree`, or on those with `trees`.
+        /// It lies on `any` ground, on `bare` ground, which is all but grass, on `scree`, or on the types with `trees`.
         on: Bed = Bed::Any;
         /// Where it lies, from 0 to 1, as an expression of the surface rules' inputs.
         expression: Option<String> = None => checked(check_expression);

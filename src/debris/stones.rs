@@ -78,7 +78,7 @@ pub(super) fn stone(form: Form, seed: u32, lod: usize) -> Model {
     let divisions = DIVISIONS[lod];
     let vertex = |point| {
         let position = stone.surface(point);
-        let normal = stone.normal_at(position, 0.5 / divisions as f32);
+        let normal = stone.normal_at(position, 0.3 / divisions as f32);
         ModelVertex { position: INFLATION[lod] * position, normal, uv: Vec2::ZERO, color: Vec3::ONE, texture: 0 }
     };
     let side = 2 * divisions + 1;

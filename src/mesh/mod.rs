@@ -7,6 +7,8 @@ mod picture;
 mod portrait;
 mod rasterise;
 mod solid;
+#[cfg(test)]
+mod tests;
 mod textures;
 
 use std::sync::{Arc, LazyLock};

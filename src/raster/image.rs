@@ -165,3 +165,52 @@ fn decode_jpeg(bytes: &[u8]) -> Result<Image> {
     let samples = decoder.decode().map_err(damaged)?;
     Ok(Image::from_samples(size, &samples, (samples.len() / super::cell_count(size)).max(1)))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::raster::Codes;
+
+    const FILES: [&[u8]; 3] = [
+        include_bytes!("../../tests/fixtures/images/quarters.jpg"),
+        include_bytes!("../../tests/fixtures/images/quarters-progressive.jpg"),
+        include_bytes!("../../tests/fixtures/images/quarters-ycbcr.tif"),
+    ];
+    /// The colours of their four quarters, in reading order.
+    const QUARTERS: [[u8; 3]; 4] = [[200, 50, 20], [40, 160, 60], [30, 60, 180], [220, 210, 190]];
+
+    #[test]
+    fn each_format_gives_its_colours_and_a_geotiff_its_position() {
+        for bytes in FILES {
+            let image = Image::decode(bytes).unwrap();
+            assert_eq!(image.size, [64, 48]);
+            for (quarter, expected) in cells([2, 2]).zip(QUARTERS) {
+                let found = image.at((2 * UVec2::from(quarter) + 1) * UVec2::new(16, 12));
+                assert!(found.iter().zip(expected).all(|(a, b)| a.abs_diff(b) < 6), "{found:?} for {expected:?}");
+            }
+        }
+        assert_eq!(Image::decode_with_position(FILES[2]).unwrap().1.unwrap().corner, [500_000.0, 5_000_480.0]);
+        let grey = Codes::Grey16(&[0x8080, 0xffff]).png([2, 1]).unwrap();
+        assert_eq!(Image::decode(&grey).unwrap().pixels, [[128, 128, 128, 255], [255; 4]]);
+    }
+
+    #[test]
+    fn a_file_that_is_cut_short_or_too_large_is_refused() {
+        let png = Codes::Rgb(&QUARTERS).png([2, 2]).unwrap();
+        for (index, bytes) in FILES.into_iter().chain([&png[..png.len() - 16]]).enumerate() {
+            // A few bytes at the end of a file may be padding or a marker.
+            for length in 0..bytes.len() - 8 {
+                assert!(Image::decode(&bytes[..length]).is_err(), "file {index}, cut to {length} of {}", bytes.len());
+            }
+        }
+        let wide = Codes::Grey(&[0; 16_385]).png([16_385, 1]).unwrap();
+        assert!(Image::decode(&wide).err().unwrap().to_string().contains("the limit is 16384"));
+    }
+
+    #[test]
+    fn mip_levels_average_light_and_not_codes() {
+        let stripes = Image { size: [2, 1], pixels: vec![[0, 0, 0, 255], [255; 4]] };
+        assert_eq!(stripes.clone().mip_chain(Transfer::Srgb)[1].pixels, [[188, 188, 188, 255]]);
+        assert_eq!(stripes.mip_chain(Transfer::Linear)[1].pixels, [[128, 128, 128, 255]]);
+    }
+}

@@ -39,3 +39,22 @@ impl Georeference {
         })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_world_file_reads_alike_however_it_was_saved_and_a_rotated_one_is_refused() {
+        for bytes in [
+            &b"0.5\n0\n0\n-0.5\n100.25\n199.75\n"[..],
+            b"\xef\xbb\xbf 0,5\r\n0,0\r\n\r\n0\r\n-5E-1\r\n100,25\r\n199,75",
+        ] {
+            let place = Georeference::from_world_file(&files::text(bytes), None).unwrap();
+            assert_eq!((place.corner, place.step), ([100.0, 200.0], [0.5; 2]));
+        }
+        for text in ["1 0.1 0 -1 0 0", "1 0 0 1 0 0", "1 0 0 -1 0", "1 0 0 -1 500,000.5 0", "1 0 0 -1 nan 0"] {
+            assert!(Georeference::from_world_file(text, None).is_err(), "{text}");
+        }
+    }
+}

@@ -15,11 +15,11 @@ fn cirrus_depth(world_pos: vec2f, footprint: f32) -> f32 {
     let wind = cloud_layer.wind_direction;
     let point = world_pos * mat2x2f(wind, vec2f(-wind.y, wind.x)) - vec2f(cloud_layer.cirrus_drift, 0.0);
     let patches = pattern(GRAIN, point * vec2f(0.55, 1.0), 90e3, 900.0);
-    let bent = point + vec2f(0.25 * point.y, 0.0) + 3200.0 * height_and_tone(pattern(GRAIN, point, 70e3, 1000.0));
+    let bent = point + vec2f(0.25 * point.y, 0.0) + 1300.0 * height_and_tone(pattern(GRAIN, point, 110e3, 1700.0));
     let bands = pattern(GRAIN, bent * vec2f(0.22, 1.0), 37e3, max(footprint, 150.0));
     let fibres = pattern(GRAIN, bent * vec2f(0.09, 1.0) + 250.0 * bands.height, 11e3, max(footprint, 25.0));
-    let density = patches.height + 0.55 * bands.height + 0.22 * fibres.tone + 1.1 * (cloud_layer.cirrus - 0.47);
-    return 1.1 * max(density, 0.0) * saturate(4.0 * density) * saturate(10.0 * cloud_layer.cirrus);
+    let density = patches.height + 0.5 * bands.height + 0.4 * fibres.tone + 1.1 * (cloud_layer.cirrus - 0.47);
+    return 0.9 * max(density, 0.0) * saturate(3.0 * density) * saturate(10.0 * cloud_layer.cirrus);
 }
 
 // Returns the veil's radiance (rgb) and opacity (a) along a ray that ends after `range` metres. `phase` is the value of

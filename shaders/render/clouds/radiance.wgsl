@@ -82,7 +82,7 @@ fn shown_rain_at(world_pos: vec2f) -> f32 {
 // Returns the factor on the light in a cloud. One that rains is dark, most of all at its base.
 fn rain_cloud_shade(position: vec3f, level: f32) -> f32 {
     let raining = saturate(3.0 * shown_rain_at(position.xz)) * saturate(2e4 * cloud_layer.rain_extinction);
-    return 1.0 - 0.62 * raining * (1.0 - smoothstep(0.1, 0.65, level)) * (1.0 - 0.6 * daylight.overcast);
+    return 1.0 - 0.5 * raining * (1.0 - smoothstep(0.1, 0.65, level)) * (1.0 - 0.6 * daylight.overcast);
 }
 
 // The factor on optical depth in each octave of multiple scattering.

@@ -5,10 +5,6 @@
 #import render/debris/piece
 #import render/terrain_types
 
-// The values of `on` in `src/debris/settings.rs`.
-const ON_SCREE = 1u;
-const ON_FOREST = 2u;
-
 // A square of one lattice. Lengths are in metres.
 struct DebrisLattice {
     // The two ends of the range of the factor on the model's colours.
@@ -28,6 +24,7 @@ struct DebrisLattice {
     eye_height: f32,
     kind: u32,
     variants: u32,
+    // The index of the choice of `on`: any ground, bare ground, scree or forest.
     bed: u32,
     moss: f32,
 }
@@ -56,8 +53,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let rule = select(two_kinds.xy, two_kinds.zw, lattice.kind % 2u == 1u);
     let weights = weights_tap(map_pos, FULL_DETAIL);
     let trees = blend_types(palette.colors, weights).a;
-    let scree = smoothstep(0.15, 0.7, blend_types(palette.earth_materials, weights)[SCREE]);
-    let bed = select(select(1.0, scree, lattice.bed == ON_SCREE), trees, lattice.bed == ON_FOREST);
+    let earth = blend_types(palette.earth_materials, weights);
+    let bare = smoothstep(0.1, 0.6, 1.0 - earth[GRASS]);
+    let bed = vec4f(1.0, bare, smoothstep(0.15, 0.7, earth[SCREE]), trees)[lattice.bed];
     let size = mix(lattice.sizes.x, lattice.sizes.y, random.z);
     if unit_float(hash(~bits)) >= rule.x * bed || size > 1.0001 * rule.y * lattice.greatest {
         return;

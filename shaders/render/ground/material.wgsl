@@ -70,7 +70,8 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     }
 
     let bed_map_pos = mapped.map_pos + bed_offset.xz * mapped.flip;
-    var material = material_at(ground.position + bed_offset, bed_map_pos, gradient, footprint, forest);
+    let brink_slope = select(length(gradient), brink_slope_at(mapped.map_pos, footprint), IS_DETAILED);
+    var material = material_at(ground.position + bed_offset, bed_map_pos, gradient, brink_slope, footprint, forest);
     if HAS_ICE || HAS_LAVA {
         material = with_cover(material, cover_at(mapped.map_pos, footprint), ground.position, gradient, footprint);
     }

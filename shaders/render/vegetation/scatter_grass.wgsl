@@ -48,7 +48,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     // `cover.grass` is the terrain types' grass density, which is the chance that a lattice point has a tuft. The
     // noises' scales and the random ranges below are chosen for looks.
-    let cover = painted_colors(sharpened(weights_at(map_pos, FULL_DETAIL)), map_pos, grass.spacing);
+    let weights = without_hanging_turf(weights_at(map_pos, FULL_DETAIL), brink_slope_at(map_pos, FULL_DETAIL));
+    let cover = painted_colors(sharpened(weights), map_pos, grass.spacing);
     let wet = sample_wetness(map_pos, FULL_DETAIL);
     let height_noise = value_noise(map_pos / (11.0 * grass.spacing), grass.seed + 1u).x;
     // Under trees, the grass gathers in patches. None grows in standing water or in a stream.

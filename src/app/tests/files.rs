@@ -125,6 +125,31 @@ fn a_scene_edited_outside_is_merged_in_and_saving_keeps_its_comments() {
 }
 
 #[test]
+fn a_texture_is_read_again_into_the_running_world_and_a_damaged_one_keeps_the_last_look() {
+    let folder = tempfile::tempdir().unwrap();
+    let (scene, texture) = (folder.path().join("scene.toml"), folder.path().join("a.png"));
+    // Each file has another length, so that it counts as changed however coarse the clock is.
+    let grey = |code: u8, width: u32| crate::raster::Codes::Grey(&vec![code; width as usize]).png([width, 1]).unwrap();
+    std::fs::write(&texture, grey(0, 1)).unwrap();
+    std::fs::write(&scene, format!("{LAND}\nsurface.types = [{{ name = 'a', texture.color = 'a.png' }}]")).unwrap();
+    let mut harness = window(Scene::open(&scene).unwrap(), None);
+    harness.state_mut().reload_changed_files();
+    let world = harness.state().world.revision().world;
+    let mut edit = |bytes: &[u8]| {
+        std::fs::write(&texture, bytes).unwrap();
+        assert!(harness.state_mut().reload_changed_files());
+        harness.run_steps(3);
+        let session = harness.state();
+        assert_eq!(session.world.revision().world, world, "the world is not built again");
+        (session.world.artwork().mean_colors[0].unwrap().x > 0.5, session.problem.is_some())
+    };
+    // Each result is whether the ground is white, and whether an error is shown.
+    assert_eq!(edit(&grey(255, 200)), (true, false));
+    assert_eq!(edit(&grey(0, 1)[..40]), (true, true));
+    assert_eq!(edit(&grey(0, 1)), (false, false));
+}
+
+#[test]
 fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("Ramp.TIF");

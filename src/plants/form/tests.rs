@@ -384,3 +384,24 @@ fn an_svgs_frame_holds_wide_leaves_and_thick_limbs() {
         }
     }
 }
+
+#[test]
+fn a_crooked_limb_curves_and_tapers_and_keeps_its_foot_and_its_branch() {
+    use super::skeleton::{Joint, Limb};
+    let limb = |ends: [[f32; 3]; 2]| {
+        let joints = ends.map(|end| Joint { position: end.into(), radius: 0.1 }).into();
+        Limb { joints, color: glam::Vec3::ONE, tip: None }
+    };
+    for seed in 0..8 {
+        let limbs = vec![limb([[0.0; 3], [0.0, 10.0, 0.0]]), limb([[0.0, 6.0, 0.0], [4.0, 8.0, 0.0]])];
+        let mut plant = Skeleton { limbs, ..Default::default() };
+        plant.make_crooked(1.0, seed);
+        let [trunk, branch] = [0, 1].map(|index| &plant.limbs[index].joints);
+        let (foot, tip) = (trunk[0], trunk[trunk.len() - 1]);
+        let from_chord =
+            trunk.iter().map(|joint| joint.position.reject_from(tip.position).length()).fold(0.0, f32::max);
+        assert!(foot.position == glam::Vec3::ZERO && (0.1..1.5).contains(&from_chord), "{from_chord}");
+        assert!(foot.radius > 0.13 && tip.radius < 0.06);
+        assert!(trunk.iter().any(|joint| joint.position.distance(branch[0].position) < 0.25));
+    }
+}

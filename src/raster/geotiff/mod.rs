@@ -63,7 +63,17 @@ fn open<'a>(bytes: &'a [u8], hints: &Hints) -> Result<Tiff<'a>> {
     let mut limits = Limits::default();
     limits.decoding_buffer_size = MAX_CELLS as usize * 8;
     limits.intermediate_buffer_size = bytes.len().max(limits.intermediate_buffer_size);
-    Ok(Decoder::new(Cursor::new(bytes)).map_err(|cause| refusal(cause, hints))?.with_limits(limits))
+    let mut tiff = Decoder::new(Cursor::new(bytes)).map_err(|cause| refusal(cause, hints))?.with_limits(limits);
+    // The JPEG decoder would fill a chunk that is cut short with grey.
+    if tiff.find_tag_unsigned(Tag::Compression).map_err(damaged)? == Some(CompressionMethod::ModernJPEG.to_u16()) {
+        let tags = [[Tag::TileOffsets, Tag::StripOffsets], [Tag::TileByteCounts, Tag::StripByteCounts]];
+        let [starts, lengths] =
+            tags.map(|tags| tags.into_iter().find_map(|tag| tiff.get_tag_u64_vec(tag).ok()).unwrap_or_default());
+        if starts.iter().zip(lengths).any(|(start, length)| start.saturating_add(length) > bytes.len() as u64) {
+            return Err(damaged(TiffError::LimitsExceeded));
+        }
+    }
+    Ok(tiff)
 }
 
 fn nodata(tiff: &mut Tiff) -> Result<Option<f64>> {

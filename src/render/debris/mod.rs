@@ -41,7 +41,9 @@ pub(super) struct DebrisRenderer {
 }
 
 struct PieceBuffers {
-    bindings: Bindings,
+    pieces: Buffer,
+    counts: Buffer,
+    lists: Buffer,
     dispatch: Buffer,
     draws: Buffer,
 }
@@ -102,7 +104,7 @@ impl DebrisRenderer {
             )
         });
 
-        let bindings = globals.clone().and(&buffers.bindings).texture("debris_rules", &self.rule_maps.0);
+        let bindings = buffers.bind(globals.clone()).texture("debris_rules", &self.rule_maps.0);
         let eye = shot.camera.eye();
         // Brushes and displaced rock move the ground, so a little of the height is not counted.
         let eye_height = (0.8 * (eye.y - world.terrain().height_near(eye.x, eye.z)) - 5.0).max(0.0);
@@ -125,6 +127,15 @@ impl DebrisRenderer {
         Ok(Some(PlacedDebris { models, buffers, key }))
     }
 
+    /// Reads back the pieces of the last picture, and the length of each list that it drew.
+    #[cfg(test)]
+    pub fn read(&self, gpu: &Gpu) -> (Vec<Piece>, Vec<u32>) {
+        let (_, buffers) = self.loaded.as_ref().unwrap();
+        let mut pieces = buffers.pieces.read(gpu).unwrap();
+        pieces.truncate(buffers.dispatch.read::<u32>(gpu).unwrap()[3] as usize);
+        (pieces, buffers.draws.read::<DebrisDraw>(gpu).unwrap().iter().map(|draw| draw.listed).collect())
+    }
+
     fn update_rule_maps(
         &mut self,
         commands: &mut Commands,
@@ -144,20 +155,29 @@ impl DebrisRenderer {
 
 impl PieceBuffers {
     fn new(gpu: &Gpu, capacity: u32, kinds: usize) -> Self {
-        let dispatch = Buffer::array(gpu, "piece_dispatch", &[0u32; 4]);
-        let draws = Buffer::structs(gpu, "debris_draws", &[DebrisDraw::default(); MAX_KINDS * LODS]);
-        let bindings = (Bindings::new().buffer("piece_dispatch", &dispatch).buffer("debris_draws", &draws))
-            .buffer("pieces", &Buffer::zeroed(gpu, "pieces", capacity as usize * size_of::<Piece>()))
-            .buffer("piece_counts", &Buffer::structs(gpu, "piece_counts", &[PieceCounts::default()]))
-            .buffer("piece_lists", &Buffer::zeroed(gpu, "piece_lists", kinds * LIST_WORDS * size_of::<u32>()));
-        Self { bindings, dispatch, draws }
+        Self {
+            pieces: Buffer::zeroed(gpu, "pieces", capacity as usize * size_of::<Piece>()),
+            counts: Buffer::structs(gpu, "piece_counts", &[PieceCounts::default()]),
+            lists: Buffer::zeroed(gpu, "piece_lists", kinds * LIST_WORDS * size_of::<u32>()),
+            dispatch: Buffer::array(gpu, "piece_dispatch", &[0u32; 4]),
+            draws: Buffer::structs(gpu, "debris_draws", &[DebrisDraw::default(); MAX_KINDS * LODS]),
+        }
+    }
+
+    fn bind(&self, bindings: Bindings) -> Bindings {
+        (bindings
+            .buffer("pieces", &self.pieces)
+            .buffer("piece_counts", &self.counts)
+            .buffer("piece_lists", &self.lists))
+        .buffer("piece_dispatch", &self.dispatch)
+        .buffer("debris_draws", &self.draws)
     }
 }
 
 impl PlacedDebris<'_> {
     /// Culls the pieces against the view that `globals` binds. Its draws must be recorded before the next view's cull.
     pub fn cull(&self, commands: &mut Commands, globals: &Bindings) -> VisibleDebris {
-        let bindings = globals.clone().and(&self.buffers.bindings).buffer("batches", &self.models.batches);
+        let bindings = self.buffers.bind(globals.clone()).buffer("batches", &self.models.batches);
         commands.run_indirect("render/debris/cull", &self.buffers.dispatch, &bindings);
         commands.run("render/debris/draw_arguments", [self.models.lists.len() as u32, 1], &bindings);
         let draw = |(index, list): (usize, &models::ListModel)| {

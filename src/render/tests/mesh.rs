@@ -92,6 +92,35 @@ fn displaced_rock_has_no_cracks_and_is_picked_where_it_is_drawn() {
 }
 
 #[test]
+fn plants_and_debris_stand_on_displaced_rock_as_it_is_drawn() {
+    const SIDE: u32 = 400;
+    let bare = format!("{CLIFF}\nsurface.types = [{{ name = 'a', material = 'rock', grass = 0.2 }}]");
+    let covered = world(&format!("{bare}\nvegetation = {{}}\ndebris.kinds = [{{ name = 'a', size = [0.3, 0.5] }}]"));
+    let mut renderer = Renderer::new(covered.gpu());
+    renderer.render(&covered, 100, 100).unwrap();
+    let resources = renderer.resources.as_ref().unwrap();
+    let pieces = resources.debris.read(covered.gpu()).0.iter().map(|piece| piece.position.into()).collect();
+    let feet = [resources.vegetation.bases(covered.gpu()), pieces];
+
+    let bare = world(&bare);
+    let depths = renderer.render_linear(&bare, SIDE, SIDE).unwrap();
+    let camera = ViewCamera::of(&bare, &bare.settings().camera, 1.0);
+    for feet in feet {
+        // This is how far a foot floats in front of the bare rock that its pixel shows.
+        let gap = |foot: &Vec3| {
+            let point = camera.project(bare.terrain(), *foot).filter(|point| point.abs().max_element() < 0.95)?;
+            let pixel = ((Vec2::new(point.x, -point.y) + 1.0) * SIDE as f32 / 2.0).as_uvec2();
+            Some(depths[(pixel.y * SIDE + pixel.x) as usize][3] - (*foot - camera.eye()).dot(camera.forward()))
+        };
+        let mut gaps: Vec<_> = feet.iter().filter_map(gap).collect();
+        gaps.sort_by(f32::total_cmp);
+        // A foot on a ledge over the eye is hidden behind its edge, and so has a negative gap.
+        assert!(gaps.len() > 30 && gaps[gaps.len() / 2].abs() < 0.15 && gaps[gaps.len() * 9 / 10] < 0.4, "{gaps:?}");
+        assert!(feet.iter().map(|foot| bare.terrain().height_near(foot.x, foot.z) - foot.y).greatest() > 4.0);
+    }
+}
+
+#[test]
 fn the_eye_stays_over_a_flood() {
     let world = world(&format!("{PLAIN}\ncamera = {{ pitch = 0, distance = 10 }}\nwater.depth = 8"));
     let camera = ViewCamera::of(&world, &world.settings().camera, 1.0);

@@ -1,6 +1,9 @@
 mod antialiasing;
+mod artwork;
+mod debris;
 mod growth;
 mod hdr;
+mod horizon;
 mod landforms;
 mod light;
 mod mesh;
@@ -10,6 +13,7 @@ mod screen_space;
 mod seasons;
 mod vegetation;
 mod water;
+mod waves;
 mod weather;
 
 use glam::{Vec2, Vec3};

@@ -161,3 +161,18 @@ fn haze_under_a_cloud_is_brighter_in_the_sun_and_the_moon_lights_clouds_by_night
     let [clear, clouded] = ["opacity = 0", "opacity = 1"].map(|keys| seen(night, keys));
     assert!(clouded.brightness(32, 30) > clear.brightness(32, 30) + 10);
 }
+
+#[test]
+fn cirrus_veils_the_sky_between_other_clouds_and_a_raining_cloud_is_darker() {
+    let sky = |clouds: &str| {
+        let view = "camera = { pitch = -60, distance = 10, field_of_view = 90 }\nsky.hour = 10";
+        Picture::of(&world(&format!("{PLAIN}\n{view}\npicture.particles = false\nclouds = {{ {clouds} }}")), 96)
+    };
+    let [plain, veiled, raining] =
+        ["rain = 0", "rain = 0, cirrus = 0.6", "rain = 20"].map(|more| sky(&format!("cover = 0.45, {more}")));
+    let is_blue = |pixel: &&[u8; 4]| i32::from(pixel[2]) > i32::from(pixel[0]) + 60;
+    let [before, after] = [&plain, &veiled].map(|picture| picture.0.iter().filter(is_blue).count());
+    assert!(before > 1500 && (before / 10..before * 8 / 10).contains(&after), "{before}, {after}");
+    let darker = plain.0.iter().zip(&raining.0).filter(|(dry, wet)| i32::from(wet[1]) < i32::from(dry[1]) - 12).count();
+    assert!(darker > 300, "{darker}");
+}

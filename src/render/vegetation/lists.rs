@@ -87,6 +87,13 @@ impl DrawLists {
         [arguments[3], arguments[5]]
     }
 
+    /// Reads back the foot of each plant that was last listed.
+    #[cfg(test)]
+    pub fn bases(&self, gpu: &Gpu) -> Vec<glam::Vec3> {
+        let instances = self.instances.read::<[f32; INSTANCE_BYTES / 4]>(gpu).unwrap();
+        instances[..self.counts(gpu)[0] as usize].iter().map(|words| glam::Vec3::from_slice(words)).collect()
+    }
+
     #[cfg(test)]
     pub fn bytes(&self) -> u64 {
         self.instances.bytes() + self.chunks.bytes()

@@ -207,6 +207,12 @@ impl Vegetation {
         self.lists.counts(gpu)
     }
 
+    /// Reads back the foot of each plant in the last picture.
+    #[cfg(test)]
+    pub fn bases(&self, gpu: &Gpu) -> Vec<Vec3> {
+        self.lists.bases(gpu)
+    }
+
     /// Returns the GPU memory of the models and of the draw lists, in bytes.
     #[cfg(test)]
     pub fn bytes(&self) -> [u64; 2] {

@@ -134,7 +134,7 @@ impl Artwork {
                 Some(photo) => {
                     let ramp =
                         self.ramp_of(photo).map_err(|cause| Error::at_key(format!("{key}.ramp.photo"), cause))?;
-                    photos.push_mut(ramp).stops
+                    photos.push_mut(ramp).stops.map(|color| settings.brightness as f32 * color)
                 }
                 None => settings.stops().map_err(|cause| Error::at_key(format!("{key}.ramp.colors"), cause))?,
             };

@@ -25,6 +25,8 @@ settings! {
         colors: Vec<Color> = vec![Color::hex(0x4a4032), Color::hex(0xb0a488)] => at_most(STOPS);
         /// A photograph whose colours, from its darkest to its lightest, take the place of `colors`.
         photo: Option<FileName> = None;
+        /// Multiplies the photograph's colours, which are usually brighter than the ground's albedo.
+        brightness: f64 = 0.6 => limits(0.0, 16.0).slider(0.2, 2.0).needs("photo", &[]);
         /// How far fine noise shifts the colours along the ramp, as a fraction of its length.
         noise: f64 = 0.1 => range(0.0, 1.0);
     }

@@ -1,6 +1,7 @@
-// Finds how far the surface under the eye has risen since the start, through brushes, sediment and water.
+// Finds how far the surface under the eye has risen since the start, through brushes, sediment, water and ice.
 
 #import fields/ground
+#import fields/landforms
 #import fields/water
 
 // The map position to query, in metres.
@@ -16,7 +17,8 @@ override CAN_DIVE: bool = false;
 
 // Returns the rise of a cell's surface since the start, in metres.
 fn surface_rise_at(cell: vec2i) -> f32 {
-    return ground_at(nearest_on_map(cell)).change + f32(!CAN_DIVE) * water_at(nearest_on_map(cell)).depth;
+    let nearest = nearest_on_map(cell);
+    return ground_at(nearest).change + max(ice_at(nearest).thickness, f32(!CAN_DIVE) * water_at(nearest).depth);
 }
 
 @compute @workgroup_size(1)

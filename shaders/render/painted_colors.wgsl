@@ -33,7 +33,8 @@ fn type_color_at(rank: u32, map_pos: vec2f, footprint: f32, noise: f32) -> vec3f
 fn ramped_colors(weights: mat3x4f, map_pos: vec2f, footprint: f32, noise: f32) -> TypeColors {
     var colors = type_colors(weights);
     if HAS_RAMPS {
-        for (var rank = 0u; rank < MAX_TYPES; rank++) {
+        for (var row = 0u; row < MAX_TYPES && type_artwork[min(row, MAX_TYPES - 1u)].ramped_rank < MAX_TYPES; row++) {
+            let rank = type_artwork[row].ramped_rank;
             let weight = weight_of(weights, rank);
             if weight > 0.002 {
                 // Both of a ramped type's colours in the palette are the ramp's mean.

@@ -92,7 +92,8 @@ fn textures_at(
     var sum = TextureSample();
     var textured = 0.0;
     var procedural = 1.0;
-    for (var rank = 0u; rank < MAX_TYPES; rank++) {
+    for (var row = 0u; row < MAX_TYPES && type_artwork[min(row, MAX_TYPES - 1u)].textured_rank < MAX_TYPES; row++) {
+        let rank = type_artwork[row].textured_rank;
         let pixels = type_artwork[rank].tile_size.x / footprint;
         let weight = weight_of(weights, rank) * smoothstep(TEXTURE_FADE_PIXELS.y, TEXTURE_FADE_PIXELS.x, pixels);
         if weight > 0.002 {

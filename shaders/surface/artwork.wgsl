@@ -16,6 +16,9 @@ struct TypeArtwork {
     ramp_index: i32,
     // How far noise shifts that position.
     ramp_noise: f32,
+    // Row n also has the rank of the nth type with a texture, and of the nth with a ramp, or else the greatest u32.
+    textured_rank: u32,
+    ramped_rank: u32,
     // Linear colours, at even steps.
     ramp: array<vec4f, 64>,
 }

@@ -191,7 +191,7 @@ impl Scene {
                 gauges: Vec::new(),
                 ..water
             }),
-            surface: Some(SurfaceSettings::default()),
+            surface: Some(SurfaceSettings { variety: 1.0, ..Default::default() }),
             waves: None,
             picture: PictureSettings::default(),
             camera: CameraSettings::default(),

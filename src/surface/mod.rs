@@ -22,6 +22,7 @@ use glam::{Vec2, Vec3};
 use wgpu::TextureFormat::{R32Float, Rgba8Unorm, Rgba16Float};
 
 pub(crate) use artwork::Artwork;
+use artwork::RampSettings;
 pub(crate) use climate::Climate;
 pub(crate) use expression_maps::{ExpressionMaps, MappedExpression};
 pub(crate) use program::Overlay;
@@ -89,6 +90,12 @@ impl SurfaceSettings {
     pub fn ranked(&self) -> Vec<TerrainType> {
         let mut types = if self.types.is_empty() { self.climate.types() } else { self.types.clone() };
         types.sort_by(|a, b| b.priority.total_cmp(&a.priority));
+        let is_plain_turf = |kind: &&mut TerrainType| kind.material == Material::Grass && kind.texture.is_none();
+        for kind in types.iter_mut().filter(is_plain_turf).filter(|_| self.variety > 0.0) {
+            kind.ramp.get_or_insert_with(|| {
+                RampSettings::for_turf(kind.color, kind.tint.unwrap_or(kind.color), self.variety)
+            });
+        }
         types
     }
 

@@ -25,6 +25,9 @@ settings! {
         overwinter: bool = false;
         /// Makes all the ground moister or drier than its climate would.
         dampness: f64 = 0.0 => range(-1.0, 1.0);
+        /// How far the colour of turf follows the land, from lush in moist hollows to straw on sunny ridges. It gives a
+        /// ramp to each type of `grass` that has neither that nor a texture.
+        variety: f64 = 0.0 => range(0.0, 1.0);
         /// How far noise shifts the ends of each range, in multiples of its `fade`.
         ragged: f64 = 1.0 => range(0.0, 3.0);
         /// The size of the largest patches of that noise and of the `noise` input.

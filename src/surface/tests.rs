@@ -120,6 +120,8 @@ fn each_input_has_its_known_value() {
         ("shore", TIP, 198.0),
         ("slope", NORTH_SIDE, 45.0),
         ("curvature", TIP, 2.0),
+        // A slope of 45° is two thirds of the way from 38° to 48° in its tangent.
+        ("rockfall", SOUTH_SIDE, 20.0 / 27.0),
         ("sun", SOUTH_SIDE, 1.0),
         ("cold", SOUTH_SIDE, 1.0 - 50.0 / 198.0),
         ("water", PLAIN, 2.0),

@@ -21,6 +21,8 @@ const OVERLAP: [f32; 2] = [0.25, 0.75];
 const CANDIDATES: usize = 1200;
 /// The weight of the guide against that of one neighbour.
 const GUIDE_WEIGHT: f32 = 0.35;
+/// The weight, in the open sea, of any ground that rises over halfway from the sea floor to the surface.
+const SHOAL_WEIGHT: f32 = 30.0;
 /// Each use of a candidate raises its cost by this fraction.
 const REUSE_PENALTY: f32 = 0.6;
 /// The guide's ranges and basins are about this many steps apart.
@@ -60,6 +62,7 @@ struct Candidate {
     /// Those where it overlaps the neighbour in each of `DIRECTIONS`.
     overlaps: [[f32; 15]; 4],
     mean: f32,
+    highest: f32,
 }
 
 impl<'a> Frame<'a> {
@@ -91,7 +94,9 @@ impl<'a> Frame<'a> {
             })
         });
         let border = overlaps.as_flattened().iter().sum::<f32>() / overlaps.as_flattened().len() as f32;
-        Candidate { patch, overlaps, mean: border + 0.3 * (self.height(patch, Vec2::ZERO) - border) }
+        let middle = self.height(patch, Vec2::ZERO);
+        let highest = overlaps.as_flattened().iter().copied().fold(middle, f32::max);
+        Candidate { patch, overlaps, mean: border + 0.3 * (middle - border), highest }
     }
 
     /// Random patches that lie on the map and away from its summit, from the lowest up.
@@ -106,7 +111,7 @@ impl<'a> Frame<'a> {
             source: margin + pair() * (self.span - 2.0 * margin),
             flip: (pair() - 0.5).signum(),
         });
-        let is_clear = |patch: &HorizonPatch| (patch.source - summit).abs().max_element() > 0.6 * self.pitch;
+        let is_clear = |patch: &HorizonPatch| (patch.source - summit).abs().max_element() > 0.9 * self.pitch;
         let mut all: Vec<_> = patches.take(CANDIDATES).filter(is_clear).map(|patch| self.candidate(patch)).collect();
         all.sort_by(|a, b| a.mean.total_cmp(&b.mean));
         all
@@ -157,7 +162,10 @@ impl Horizon {
                 let seams: f32 = neighbours.iter().enumerate().filter_map(seam).sum();
                 // The sea may repeat, as nothing in it shows.
                 let repeats = if candidate.mean < sea_level { 0.0 } else { *uses };
-                (seams + GUIDE_WEIGHT * (candidate.mean - wanted).powi(2)) * (1.0 + REUSE_PENALTY * repeats)
+                let emerged =
+                    if wanted < sea_level { (candidate.highest - 0.5 * (wanted + sea_level)).max(0.0) } else { 0.0 };
+                (seams + GUIDE_WEIGHT * (candidate.mean - wanted).powi(2) + SHOAL_WEIGHT * emerged * emerged)
+                    * (1.0 + REUSE_PENALTY * repeats)
             };
             let costs = candidates.iter().zip(&uses).map(cost).enumerate();
             let best = costs.min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(best, _)| best);

@@ -103,7 +103,9 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
 
     let beam = direct_light_at(ground.position.y) * cloud_transmittance(ground.position);
     let ray = reflection_direction(view_dir, ripples);
-    var reflection = trace_reflection(ground.position, ray, beam, footprint);
+    // From the trough of a wave, the ray would hit the mean surface of the sea at once.
+    let start_height = select(ground.position.y, max(ground.position.y, bilinear_height(mapped.map_pos)), HAS_WAVES);
+    var reflection = trace_reflection(vec3f(ground.position.x, start_height, ground.position.z), ray, beam, footprint);
     if IS_DETAILED && (HAS_PLANTS || HAS_DEBRIS) && !IS_MAP {
         let object = reflected_object(ground.position, ray, interleaved_gradient_noise(clip.xy + view.dither_offset));
         reflection = mix(reflection, object.rgb, object.a);

@@ -3,6 +3,9 @@
 #import render/vegetation/foliage
 #import render/vegetation/impostor
 
+// The alpha test is under a half, because a distant mesh's enlarged leaf cards cover a little more than its true crown.
+const IMPOSTOR_CUTOFF = 0.45;
+
 struct Varyings {
     @builtin(position) clip: vec4f,
     @location(0) position: vec3f,
@@ -49,7 +52,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // Each plant has its own pattern of gaps, so that bare crowns thicken where they overlap.
     let gap_noise = fract(screen_dither(in.clip.xy + 5.0) + 977.0 * length(in.near.xyz));
     let is_gap = is_leafless_gap(texel, season.leaves, gap_noise);
-    if texel.color.a < 0.5 || is_gap || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
+    if texel.color.a < IMPOSTOR_CUTOFF || is_gap || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }
     // `texel.shape` is the baked normal (xyz) and the depth toward the eye, in bounding radii (w).

@@ -8,9 +8,11 @@ use super::skeleton::{Joint, Limb, Skeleton};
 use crate::random::Random;
 
 /// The wavelength and the amplitude of each octave of the displacement, as fractions of the plant's size.
-const OCTAVES: [(f32, f32); 2] = [(0.62, 0.03), (0.23, 0.011)];
+const OCTAVES: [(f32, f32); 2] = [(0.62, 0.03), (0.25, 0.009)];
 /// Limbs are divided into segments no longer than this fraction of the plant's size.
-const LONGEST_SEGMENT: f32 = 0.035;
+const LONGEST_SEGMENT: f32 = 0.045;
+/// Twigs that are thinner than this fraction of the plant's size are only moved.
+const TWIG_RADIUS: f32 = 0.0015;
 /// A limb ends at no more than this fraction of its radius there.
 const TIP_TAPER: f32 = 0.55;
 /// A trunk flares by this fraction at the ground, over about this many of its radii.
@@ -40,8 +42,10 @@ impl Skeleton {
             point + offset * (point.length() / (0.2 * size)).min(1.0)
         };
         for limb in &mut self.limbs {
-            limb.subdivide(LONGEST_SEGMENT * size);
-            limb.taper();
+            if limb.joints[0].radius > TWIG_RADIUS * size {
+                limb.subdivide(LONGEST_SEGMENT * size);
+                limb.taper();
+            }
             limb.joints.iter_mut().for_each(|joint| joint.position = moved(joint.position));
         }
         self.cards.iter_mut().for_each(|card| card.base = moved(card.base));

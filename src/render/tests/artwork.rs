@@ -80,12 +80,12 @@ fn a_texture_tiles_at_its_size_near_the_eye_and_is_its_mean_from_afar() {
     save_png(&folder.path().join("stripes.png"), [64; 2], |[x, _]| if x % 32 < 16 { RED } else { BLUE });
     let types = "surface.types = [{ name = 'a', texture = { color = 'stripes.png', size = 4 } }]";
     let world = open(folder.path(), &format!("{PLAIN}\n{types}")).unwrap();
-    // The samples are 1/8 m apart, so a row crosses four pairs of stripes. Where two shifts blend it has more or fewer.
+    // The samples are 1/8 m apart, so a stripe is 8 of them wide, except where one shift of the texture meets another.
     let near = colors(&world, 0.0125);
-    let changes = |row: &[[u8; 3]]| row.array_windows().filter(|[a, b]| (a[0] > a[2]) != (b[0] > b[2])).count();
-    let mut counts: Vec<_> = near.chunks(64).map(changes).collect();
-    counts.sort_unstable();
-    assert!((7..=8).contains(&counts[32]), "{counts:?}");
+    let stripes = near.chunks(64).flat_map(|row| row.chunk_by(|a, b| (a[0] > a[2]) == (b[0] > b[2])));
+    let mut widths: Vec<_> = stripes.map(<[_]>::len).collect();
+    widths.sort_unstable();
+    assert_eq!(widths[widths.len() * 3 / 4], 8, "{widths:?}");
     // This is the mean of the two in linear light.
     assert_near(colors(&world, 1.0)[2000], [148, 51, 140], 2);
 }
@@ -116,7 +116,7 @@ fn rules_read_any_number_of_named_masks() {
     world.set("surface.masks.m7.value=0").unwrap();
     assert_near(colors(&world, 1.0)[640 + 61], RED, 2);
     for name in ["slope", "m1", "two words", ""] {
-        assert!(world.set(&format!("surface.masks.0.name='{name}'")).unwrap_err().to_string().contains("masks.0.name"));
+        assert!(world.set(&format!("surface.masks.0.name='{name}'")).unwrap_err().to_string().contains(".name`"));
     }
 }
 
@@ -174,4 +174,20 @@ fn a_glb_is_drawn_with_its_texture_as_a_species_and_as_a_rock_and_is_read_again(
         world.reload_look_file("a.glb").unwrap();
         assert!(share_of(&world, 2) > 0.1 && share_of(&world, 0) < 0.02, "{table}");
     }
+}
+
+#[test]
+fn variety_makes_turf_drier_on_ridges_than_in_hollows_and_leaves_other_types_alone() {
+    let ridges =
+        |tables: &str| colors(&sculpted(|x, _| 12.0 * (x / 40.0 * std::f32::consts::FRAC_PI_2).cos(), tables), 1.0);
+    let redness = |colors: &[[u8; 3]], column: usize| {
+        colors.chunks(64).map(|row| f32::from(row[column][0]) / f32::from(row[column][1])).sum::<f32>() / 64.0
+    };
+    let turf = "surface.types = [{ name = 'a', material = 'grass', color = '#4b6429' }]\nsurface.patch_size = 5";
+    let [plain, varied] = [0, 1].map(|variety| ridges(&format!("{turf}\nsurface.variety = {variety}")));
+    // Column 32 is a ridge, and 48 a hollow.
+    assert!((redness(&plain, 32) - redness(&plain, 48)).abs() < 0.01);
+    assert!(redness(&varied, 32) > redness(&varied, 48) + 0.05, "{} {}", redness(&varied, 32), redness(&varied, 48));
+    let soil = turf.replace("'grass'", "'soil'");
+    assert_eq!(ridges(&soil), ridges(&format!("{soil}\nsurface.variety = 1")));
 }

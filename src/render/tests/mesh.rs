@@ -94,8 +94,9 @@ fn displaced_rock_has_no_cracks_and_is_picked_where_it_is_drawn() {
 #[test]
 fn plants_and_debris_stand_on_displaced_rock_as_it_is_drawn() {
     const SIDE: u32 = 400;
-    let bare = format!("{CLIFF}\nsurface.types = [{{ name = 'a', material = 'rock', grass = 0.2 }}]");
-    let covered = world(&format!("{bare}\nvegetation = {{}}\ndebris.kinds = [{{ name = 'a', size = [0.3, 0.5] }}]"));
+    let bare = format!("{CLIFF}\nsurface.types = [{{ name = 'a', material = 'rock', grass = 0.6 }}]");
+    let covered =
+        world(&format!("{bare}\nvegetation = {{}}\ndebris.kinds = [{{ name = 'a', size = [0.3, 0.5], cover = 0.1 }}]"));
     let mut renderer = Renderer::new(covered.gpu());
     renderer.render(&covered, 100, 100).unwrap();
     let resources = renderer.resources.as_ref().unwrap();
@@ -127,4 +128,12 @@ fn the_eye_stays_over_a_flood() {
     // The eye must stand its usual 1.7 m over 8 m of water.
     let risen = camera.query_ground(&world).unwrap().wait(world.gpu()).unwrap()[0];
     assert!((camera.raised_above_surface(&world, risen).eye().y - 9.7).abs() < 1e-3);
+}
+
+#[test]
+fn a_walker_stands_on_a_glacier_and_not_in_it() {
+    let world = world(&format!("{PLAIN}\ncamera.walk = true\nglaciers.thickness = 50"));
+    let camera = ViewCamera::of(&world, &world.settings().camera, 1.0);
+    let risen = camera.query_ground(&world).unwrap().wait(world.gpu()).unwrap()[0];
+    assert!((camera.raised_above_surface(&world, risen).eye().y - 51.7).abs() < 1e-3);
 }

@@ -10,7 +10,7 @@ fn beach(tables: &str) -> World {
 #[test]
 fn waves_move_the_surface_by_their_significant_height() {
     const SIDE: u32 = 160;
-    let view = "camera = { distance = 260, pitch = 90, field_of_view = 90 }\npicture = { quality = 'medium', supersampling = 1 }";
+    let view = "camera = { distance = 260, pitch = 90, heading = 0, field_of_view = 90 }\npicture = { quality = 'medium', supersampling = 1 }";
     let world = world(&format!("{PLAIN}\n{view}\nwater.level = 200\nwaves = {{ height = 4, period = 9 }}"));
     let depths: Vec<_> =
         Renderer::new(world.gpu()).render_linear(&world, SIDE, SIDE).unwrap().iter().map(|pixel| pixel[3]).collect();

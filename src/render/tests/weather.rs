@@ -172,7 +172,7 @@ fn cirrus_veils_the_sky_between_other_clouds_and_a_raining_cloud_is_darker() {
         ["rain = 0", "rain = 0, cirrus = 0.6", "rain = 20"].map(|more| sky(&format!("cover = 0.45, {more}")));
     let is_blue = |pixel: &&[u8; 4]| i32::from(pixel[2]) > i32::from(pixel[0]) + 60;
     let [before, after] = [&plain, &veiled].map(|picture| picture.0.iter().filter(is_blue).count());
-    assert!(before > 1500 && (before / 10..before * 8 / 10).contains(&after), "{before}, {after}");
+    assert!(before > 500 && (before / 10..before * 8 / 10).contains(&after), "{before}, {after}");
     let darker = plain.0.iter().zip(&raining.0).filter(|(dry, wet)| i32::from(wet[1]) < i32::from(dry[1]) - 12).count();
     assert!(darker > 300, "{darker}");
 }

@@ -13,8 +13,8 @@ use crate::terrain::Terrain;
 const MAX_SIDE: u32 = 768;
 /// Waves cross shallower water, and the shore, at the speed that they have at this depth in metres.
 const LEAST_DEPTH: f64 = 0.8;
-/// Exposure falls to about a third over this many metres of land, so that no lake has waves.
-const LAND_DECAY: f64 = 20.0;
+/// Exposure falls to about a third over land whose cross-section above the sea has this many square metres.
+const LAND_DECAY: f64 = 150.0;
 /// The exposure of a shore that faces away from the waves.
 const LEE_EXPOSURE: f64 = 0.35;
 
@@ -147,8 +147,11 @@ impl Front {
             time = (weights.dot(times) + root) / total;
         }
         let shares = (time - times).max(DVec2::ZERO) / (self.cell * self.cell);
-        let passed = [0, 1].map(|axis| {
-            upwind[axis].exposure * if upwind[axis].depth > 0.0 { 1.0 } else { (-self.cell[axis] / LAND_DECAY).exp() }
+        let passed = [0, 1].map(|axis| match upwind[axis] {
+            Node { depth, exposure, .. } if depth > 0.0 => exposure,
+            // No wave crosses land into other water.
+            _ if here.depth > 0.0 => 0.0,
+            Node { depth, exposure, .. } => exposure * (self.cell[axis] * depth / LAND_DECAY).exp(),
         });
         Node { time, exposure: shares.dot(passed.into()) / shares.element_sum().max(1e-30), ..here }
     }

@@ -55,10 +55,9 @@ struct TypeSources {
 impl Sources {
     /// Reads the files that `surface` names, unless they are held already.
     fn read(surface: &SurfaceSettings, inputs: &mut Inputs) -> Result<Self> {
-        let mut ranked: Vec<_> = surface.types.iter().enumerate().collect();
-        ranked.sort_by(|(_, a), (_, b)| b.priority.total_cmp(&a.priority));
         let mut types = Vec::new();
-        for (rank, (index, kind)) in ranked.into_iter().enumerate() {
+        for (rank, kind) in surface.ranked().iter().enumerate() {
+            let index = surface.types.iter().position(|own| own.name == kind.name).unwrap_or(rank);
             let key = format!("surface.types.{index}");
             let texture = (kind.texture.clone())
                 .map(|texture| TextureFiles::read(&texture, &key, inputs.assets).map(|files| (texture, files)))
@@ -121,6 +120,7 @@ impl Artwork {
         let mut photos = Vec::new();
         let textured = sources.types.iter().filter_map(|kind| Some((kind.rank, &kind.texture.as_ref()?.0)));
         for (layer, ((rank, settings), tile)) in textured.zip(&textures.tiles).enumerate() {
+            table[layer].textured_rank = rank as u32;
             let row = &mut table[rank];
             row.texture_layer = layer as i32;
             row.texture_mean = tile.mean_color.into();
@@ -138,6 +138,7 @@ impl Artwork {
                 }
                 None => settings.stops().map_err(|cause| Error::at_key(format!("{key}.ramp.colors"), cause))?,
             };
+            table[index].ramped_rank = *rank as u32;
             let row = &mut table[*rank];
             row.ramp_index = index as i32;
             row.ramp_noise = settings.noise as f32;
@@ -165,6 +166,6 @@ impl Artwork {
 
 impl TypeArtwork {
     fn plain() -> Self {
-        Self { texture_layer: -1, ramp_index: -1, ..Self::default() }
+        Self { texture_layer: -1, ramp_index: -1, textured_rank: u32::MAX, ramped_rank: u32::MAX, ..Self::default() }
     }
 }

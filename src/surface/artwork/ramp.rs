@@ -33,6 +33,27 @@ settings! {
 }
 
 impl RampSettings {
+    /// The ramp that `surface.variety` gives to turf of these two colours. It runs from lush to dry, and its numbers are
+    /// chosen for looks.
+    pub fn for_turf(color: Color, tint: Color, variety: f64) -> Self {
+        const DRYNESS: &str =
+            "0.6 * noise + 0.009 * slope + 0.45 * wind + 0.4 * sun - 0.6 * moisture + clamp(2 * curvature, -0.2, 0.2)";
+        let shifted = |color: Color, factors: [f32; 3]| {
+            Color::from_linear(
+                (Vec3::from(color.linear()) * Vec3::ONE.lerp(factors.into(), variety as f32)).min(Vec3::ONE).into(),
+            )
+        };
+        let colors = vec![
+            shifted(color, [0.5, 0.62, 0.8]),
+            shifted(color, [0.75, 0.85, 0.95]),
+            color,
+            tint,
+            shifted(tint, [1.18, 1.04, 1.2]),
+            shifted(tint, [1.12, 0.86, 1.1]),
+        ];
+        Self { input: Some(DRYNESS.into()), range: [0.1, 1.3], colors, noise: 0.2, ..Self::default() }
+    }
+
     pub fn mapped(&self) -> MappedExpression {
         MappedExpression { text: self.input.clone().unwrap_or("height".into()), range: self.range }
     }

@@ -159,8 +159,7 @@ fn grow(gpu: Gpu, PlantSpec { species, seed, growth }: &PlantSpec) -> Result<Gro
     let whole = form.grow(full_growth, *seed)?;
     let bounds = whole.bounds();
     let is_flat = whole.is_flat();
-    let mut skeleton = if *growth < 1.0 { form.grow(growth * full_growth, *seed)? } else { whole };
-    skeleton.make_crooked(species.crookedness as f32, *seed);
+    let skeleton = if *growth < 1.0 { form.grow(growth * full_growth, *seed)? } else { whole };
     let warnings = if let Form::Grammar(system) = &form { system.warnings().to_vec() } else { Vec::new() };
     Ok(GrownPlant { mesh: skeleton.mesh(BUDGET)?, bounds, is_flat, warnings })
 }

@@ -23,9 +23,11 @@ fn with_waves(ripples: Ripples, world_pos: vec2f, mapped: MapPoint, depth: f32, 
     return Ripples(normal_from_gradient(gradient), ripples.roughness, max(ripples.foam, foam * (0.9 + 0.3 * lace)));
 }
 
-// Returns streaks that run down a face. `across` is the metres along that face.
-fn fall_streaks(across: f32, height: f32, footprint: f32) -> f32 {
-    let point = vec2f(across, (height + FALL_SPEED * view.time) / STREAK_STRETCH);
+// Returns streaks that run down a face, for water that flows toward one of eight compass directions.
+fn fall_streaks(position: vec3f, octant: f32, footprint: f32) -> f32 {
+    let angle = 0.7853982 * octant;
+    let across = dot(position.xz, vec2f(-sin(angle), cos(angle)));
+    let point = vec2f(across, (position.y + FALL_SPEED * view.time) / STREAK_STRETCH);
     let ropes = pattern_along(GRAIN, point, vec2f(1.0, 0.0), 41.0, 0.4 * footprint);
     return ropes.height + 0.6 * ropes.tone + pattern_along(GRAIN, point, vec2f(1.0, 0.0), 5.3, 0.4 * footprint).tone;
 }
@@ -34,12 +36,12 @@ fn fall_streaks(across: f32, height: f32, footprint: f32) -> f32 {
 fn with_falls(ripples: Ripples, position: vec3f, flow: SurfaceFlow, footprint: f32) -> Ripples {
     let falling = smoothstep(FALL_SLOPES.x, FALL_SLOPES.y, length(flow.gradient))
         * smoothstep(0.4, 1.6, length(flow.velocity));
-    // The streaks are projected along the two level axes, and blended by the way that the face looks.
-    let facing = flow.gradient * flow.gradient;
+    // A direction that changed from pixel to pixel would scramble the pattern, so the two nearest fixed ones blend.
+    let octant = atan2(flow.velocity.y, flow.velocity.x + 1e-6) / 0.7853982;
     let streaks = mix(
-        fall_streaks(position.x, position.y, footprint),
-        fall_streaks(position.z, position.y, footprint),
-        smoothstep(0.3, 0.7, facing.x / max(facing.x + facing.y, 1e-9)),
+        fall_streaks(position, floor(octant), footprint),
+        fall_streaks(position, floor(octant) + 1.0, footprint),
+        smoothstep(0.35, 0.65, fract(octant)),
     );
     return Ripples(ripples.normal, ripples.roughness, mix(ripples.foam, saturate(0.68 + 1.1 * streaks), falling));
 }

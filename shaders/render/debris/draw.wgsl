@@ -68,11 +68,14 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     // Each piece has its own part of the patterns.
     let local = in.offset.xyz + 37.0 * fract(in.place.xzx);
     let blend = triplanar_blend(normal);
-    let grain = add_triplanar_octave(TriplanarSample(), GRAIN, local, blend, 2.3, footprint);
+    var grain = add_triplanar_octave(TriplanarSample(), GRAIN, local, blend, 2.3, footprint);
+    if IS_DETAILED {
+        grain = add_triplanar_octave(grain, GRAIN, local, 0.8 * blend, 0.41, footprint);
+    }
     if IS_STONE {
-        let crags = add_triplanar_octave(TriplanarSample(), CRAGS, local, blend, 2.0 + 3.0 * size, footprint);
+        let crags = add_triplanar_octave(TriplanarSample(), CRAGS, local, blend, 1.5 + 2.0 * size, footprint);
         let relief = select(1.0, 0.25, IS_WORN);
-        normal = bumped(normal, relief * (0.55 * crags.slope + 0.3 * grain.slope));
+        normal = bumped(normal, relief * (0.6 * crags.slope + 0.25 * grain.slope));
         albedo *= exp(relief * (0.35 * crags.tone + 0.2 * crags.height) + 0.35 * grain.tone);
         let lichen = smoothstep(0.2, 0.4, grain.height + 0.5 * grain.tone) * smoothstep(0.5, 2.0, size);
         albedo = mix(albedo, LICHEN_COLOR, 0.45 * relief * lichen * saturate(normal.y + 0.5));

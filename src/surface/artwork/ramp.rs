@@ -37,7 +37,7 @@ impl RampSettings {
     /// chosen for looks.
     pub fn for_turf(color: Color, tint: Color, variety: f64) -> Self {
         const DRYNESS: &str =
-            "0.6 * noise + 0.009 * slope + 0.45 * wind + 0.4 * sun - 0.6 * moisture + clamp(2 * curvature, -0.2, 0.2)";
+            "0.6 * noise + 0.006 * slope + 0.35 * wind + 0.35 * sun - 0.6 * moisture + clamp(2 * curvature, -0.2, 0.2)";
         let shifted = |color: Color, factors: [f32; 3]| {
             Color::from_linear(
                 (Vec3::from(color.linear()) * Vec3::ONE.lerp(factors.into(), variety as f32)).min(Vec3::ONE).into(),
@@ -51,7 +51,7 @@ impl RampSettings {
             shifted(tint, [1.18, 1.04, 1.2]),
             shifted(tint, [1.12, 0.86, 1.1]),
         ];
-        Self { input: Some(DRYNESS.into()), range: [0.1, 1.3], colors, noise: 0.2, ..Self::default() }
+        Self { input: Some(DRYNESS.into()), range: [0.0, 1.2], colors, noise: 0.2, ..Self::default() }
     }
 
     pub fn mapped(&self) -> MappedExpression {

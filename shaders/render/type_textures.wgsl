@@ -1,8 +1,8 @@
 // The artist's PBR textures on the ground. Each is projected along three axes, and shifted from place to place so that
 // its tiles do not form rows. From afar, where it would be a flat colour, the procedural material takes over.
 
+#import noise/value
 #import render/painted_colors
-#import render/patterns
 
 override HAS_TEXTURES: bool = false;
 
@@ -10,8 +10,8 @@ override HAS_TEXTURES: bool = false;
 const TEXTURE_FADE_PIXELS = vec2f(24.0, 6.0);
 // The e-folds by which a height map's whole range favours a type where it meets another.
 const HEIGHT_PRIORITY = 7.0;
-// The noise that chooses a texture's shift repeats after this many of its tiles.
-const SHIFT_NOISE_TILES = 41.0;
+// The noise that chooses a texture's shift changes over about this many of its tiles.
+const SHIFT_NOISE_TILES = 6.3;
 
 struct TextureSample {
     albedo: vec3f,
@@ -55,8 +55,8 @@ fn projected_texture(rank: u32, position: vec3f, taps: Taps, axis: u32, shift: f
 
 // Samples a type's texture. It blends up to three projections, each at up to two shifts.
 fn triplanar_texture(rank: u32, position: vec3f, normal: vec3f, footprint: f32) -> TextureSample {
-    let noise_tile = SHIFT_NOISE_TILES * type_artwork[rank].tile_size.x;
-    let shift = 4.0 * pattern(GRAIN, position.xz + 0.7 * position.y, noise_tile, 0.01 * noise_tile).height;
+    let tiles = (position.xz + 0.7 * position.y) / type_artwork[rank].tile_size.x;
+    let shift = 2.5 * value_noise(tiles / SHIFT_NOISE_TILES, rank).x;
     let next_share = smoothstep(0.35, 0.65, fract(shift));
     let leading = abs(normal) - 0.8 * max(max(abs(normal.x), abs(normal.y)), abs(normal.z));
     let projections = max(leading, vec3f(0.0)) / dot(max(leading, vec3f(0.0)), vec3f(1.0));

@@ -69,6 +69,12 @@ fn wave_train_at(mapped: MapPoint, noise: vec2f) -> WaveTrain {
     return WaveTrain(fract(cycles), -field.yz * mapped.flip / waves.period, mean_height * in_set, mean_height);
 }
 
+// Returns how far a point is inside the map's edge, in metres.
+fn edge_distance(mapped: MapPoint) -> f32 {
+    let inset = min(mapped.map_pos, map_extent() - mapped.map_pos) - 0.5 * grid.cell;
+    return max(min(inset.x, inset.y), 0.0);
+}
+
 // Sums the spectrum. Waves fade out as they shorten from six times `blur` metres to twice that.
 fn open_water_at(world_pos: vec2f, noise: vec2f, blur: f32) -> SeaSurface {
     let warped = world_pos + 0.35 * waves.wavelength * noise;
@@ -110,8 +116,11 @@ fn surf_at(train: WaveTrain, depth: f32, blur: f32) -> SeaSurface {
     return SeaSurface(height * (rounded * rounded - 0.37), height * slope, foam * saturate(8.0 * train.mean_height));
 }
 
-// Returns the sea's surface where it is `depth` metres deep, without what is finer than `blur` metres.
-fn sea_surface_at(world_pos: vec2f, mapped: MapPoint, depth: f32, blur: f32) -> SeaSurface {
+// Returns the sea's surface where it is `true_depth` metres deep, without what is finer than `blur` metres.
+fn sea_surface_at(world_pos: vec2f, mapped: MapPoint, true_depth: f32, blur: f32) -> SeaSurface {
+    // The open sea around a map is deep, so the surf dies down toward the map's edge.
+    let offshore = f32(HAS_SEA) * (1.0 - smoothstep(0.0, 0.12 * mesh_width(), edge_distance(mapped)));
+    let depth = true_depth * (1.0 + 4.0 * offshore * offshore) + waves.height * offshore * offshore;
     let noise = wave_noise(world_pos);
     let train = wave_train_at(mapped, noise);
     let surf = surf_at(train, depth, blur);
@@ -139,8 +148,7 @@ fn wave_lift(world_pos: vec2f, mapped: MapPoint) -> f32 {
     // The blur depends on distance and not on the mesh, so that neighbouring patches agree.
     let blur = max(select(0.035, 0.012, IS_DETAILED) * length(vec3f(world_pos - view.eye.xz, view.lod_height)), 0.3);
     // The open sea around a map is flat, so the mesh's waves die down toward it.
-    let inset = min(mapped.map_pos, map_extent() - mapped.map_pos) - 0.5 * grid.cell;
-    let fade = select(1.0, saturate(min(inset.x, inset.y) / waves.wavelength), HAS_SEA);
+    let fade = select(1.0, saturate(edge_distance(mapped) / waves.wavelength), HAS_SEA);
     return fade * sea_surface_at(world_pos, mapped, depth, blur).height;
 }
 

@@ -29,6 +29,8 @@ const VARIANTS: u32 = 6;
 const IMPORTED_TRIANGLES: [usize; LODS] = [20_000, 1500, 160, 24];
 /// The fraction of its height by which an imported model is sunk into the ground.
 const IMPORTED_BURIAL: f32 = 0.15;
+/// Its top stays this fraction of its length over the ground, so that a flat one does not z-fight.
+const LEAST_RELIEF: f32 = 0.015;
 
 /// The models of one kind. Each is one unit long, and the ground passes through its origin.
 pub(crate) struct Shape {
@@ -58,7 +60,12 @@ impl Shape {
                 (0..VARIANTS).map(|seed| std::array::from_fn(|lod| model(seed, lod))).collect()
             }
         };
-        let area = variants[0][1].area_normals().map(|normal| normal.y.max(0.0)).sum::<f32>().clamp(0.01, 1.0);
+        // An upright card has no footprint, and counts by a fifth of its face.
+        let normals = || variants[0][1].area_normals();
+        let footprint: f32 = normals().map(|normal| normal.y.max(0.0)).sum();
+        let area = footprint
+            .max(0.2 * normals().map(|normal| normal.z.abs().max(normal.x.abs())).sum::<f32>())
+            .clamp(0.01, 1.0);
         Ok(Self { source, variants, area })
     }
 
@@ -76,8 +83,9 @@ impl Shape {
 fn import(bytes: &[u8]) -> Result<[Model; LODS]> {
     let mut model = Model::from_glb(bytes)?;
     let [low, high] = model.bounds();
-    model
-        .place(low.midpoint(high).with_y(low.y + IMPORTED_BURIAL * (high.y - low.y)), 1.0 / (high - low).max_element());
+    let length = (high - low).max_element();
+    let burial = (IMPORTED_BURIAL * (high.y - low.y)).min(high.y - low.y - LEAST_RELIEF * length);
+    model.place(low.midpoint(high).with_y(low.y + burial), 1.0 / length);
     Ok(IMPORTED_TRIANGLES.map(|most| {
         model = model.simplified(most);
         model.clone()
@@ -101,11 +109,10 @@ impl System for Debris {
     }
 
     fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
-        let kinds = state.config.table::<DebrisSettings>().into_iter().flat_map(|debris| &debris.kinds);
+        let settings = state.config.table::<DebrisSettings>();
+        settings.map_or(Ok(()), DebrisSettings::check)?;
+        let kinds = settings.into_iter().flat_map(|debris| &debris.kinds);
         let shape = |(index, kind): (usize, &DebrisKind)| {
-            if kind.size[0] > kind.size[1] {
-                return Err(Error::at_key(format!("debris.kinds.{index}.size"), "the lesser size comes first"));
-            }
             let in_file = |cause| Error::at_key(format!("debris.kinds.{index}.file"), cause);
             let source = match &kind.file {
                 Some(file) => Source::Imported(setup.inputs.assets.read(file, MAX_GLB_BYTES).map_err(in_file)?),

@@ -1,6 +1,7 @@
 //! The `[debris]` table, and the library of kinds.
 
-use crate::settings::{Color, FileName, Origins, Reader, choice, settings};
+use crate::error::{Error, Result};
+use crate::settings::{Color, FileName, Origins, Reader, choice, nearest, settings};
 use crate::surface::{MappedExpression, check_expression};
 
 /// The most kinds, as in `shaders/render/debris/piece.wgsl`.
@@ -39,14 +40,14 @@ settings! {
 settings! {
     struct DebrisKind {
         /// What an export calls it. A name from the library brings that kind's values.
-        name: String = "rocks".into() => required();
+        name: String = "kind".into() => required();
         /// The library's kind to start from, if that is not its name.
         like: Option<String> = None;
         /// Its generated form: an angular `block`, a flat `shard`, a rounded `cobble`, a `log` or a patch of `leaves`.
         shape: Form = Form::Block;
         /// A `.glb` mesh to use in place of that.
         file: Option<FileName> = None;
-        /// The least and the greatest length of a piece.
+        /// The least and the greatest length of a piece, along its longest axis.
         size: [f64; 2] = [0.5, 2.0] => unit("m").limits(0.02, 200.0).log_slider(0.05, 20.0);
         /// The fraction of the ground that it covers where its rule holds in full.
         cover: f64 = 0.02 => limits(0.0, 1.0).log_slider(0.0001, 1.0);
@@ -76,6 +77,25 @@ pub(crate) struct SizeClass {
 }
 
 impl DebrisSettings {
+    /// Refuses a kind that cannot mean what it says.
+    pub(super) fn check(&self) -> Result<()> {
+        let library = LIBRARY.map(|(name, _)| name);
+        for (index, kind) in self.kinds.iter().enumerate() {
+            let refuse = |key: &str, problem: String| Err(Error::at_key(format!("debris.kinds.{index}{key}"), problem));
+            let is_only_named = *kind == DebrisKind { name: kind.name.clone(), ..Default::default() };
+            if let Some(meant) = nearest(&kind.name, library).filter(|_| is_only_named) {
+                return refuse("", format!("the library has no `{}`; did you mean `{meant}`?", kind.name));
+            } else if let Some(like) = kind.like.as_ref().filter(|like| template(like).is_none()) {
+                return refuse(".like", format!("the library has no `{like}`, but only {}", library.join(", ")));
+            } else if self.kinds[..index].iter().any(|other| other.name.eq_ignore_ascii_case(&kind.name)) {
+                return refuse("", format!("two kinds are called `{}`; rename one, and give it `like`", kind.name));
+            } else if kind.size[0] > kind.size[1] {
+                return refuse(".size", "the lesser size comes first".into());
+            }
+        }
+        Ok(())
+    }
+
     pub fn expressions(&self) -> impl Iterator<Item = &String> {
         self.kinds.iter().flat_map(|kind| kind.expression.iter().chain(&kind.largest))
     }

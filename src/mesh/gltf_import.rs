@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use glam::{Mat3, Mat4, Vec2, Vec3};
+use glam::{Affine2, Mat3, Mat4, Vec2, Vec3};
 use gltf::accessor::{DataType, Dimensions};
 use gltf::material::AlphaMode;
 use gltf::mesh::Mode;
@@ -64,9 +64,11 @@ fn parse(bytes: &[u8]) -> Result<(Document, Vec<u8>)> {
     if !(20..=bytes.len()).contains(&(u32::from_le_bytes(*length) as usize)) {
         return Err(damaged("its header"));
     }
-    let gltf::Gltf { document, blob } =
-        gltf::Gltf::from_slice_without_validation(bytes).map_err(|_| damaged("its JSON"))?;
-    let root = document.into_json();
+    let gltf::Gltf { document, blob } = gltf::Gltf::from_slice_without_validation(bytes)
+        .map_err(|_| Error::new("its scene is empty, or its JSON is cut short or damaged"))?;
+    let mut root = document.into_json();
+    // A material's further properties are not drawn in any case.
+    root.extensions_required.retain(|name| name != "KHR_texture_transform" && !name.starts_with("KHR_materials_"));
     if let Some(extension) = root.extensions_required.first() {
         bail!("it needs the extension `{extension}`; export it again without compression or extensions");
     }
@@ -99,6 +101,11 @@ impl Reader<'_> {
         let material = primitive.material();
         let surface = material.pbr_metallic_roughness();
         let uv_set = surface.base_color_texture().map_or(0, |info| info.tex_coord());
+        // glTF turns texture coordinates the other way, as their v points down.
+        let to_uv =
+            surface.base_color_texture().and_then(|info| info.texture_transform()).map_or(Affine2::IDENTITY, |own| {
+                Affine2::from_scale_angle_translation(own.scale().into(), -own.rotation(), own.offset().into())
+            });
         self.check_accessors(primitive, uv_set)?;
         let texture = self.texture_of(&material)?;
         let reader = primitive.reader(|_| Some(self.buffer));
@@ -110,7 +117,7 @@ impl Reader<'_> {
         let vertex = |position| ModelVertex {
             position: transform.transform_point3(Vec3::from(position)),
             normal: (to_normal * Vec3::from(normals.next().unwrap_or_default())).normalize_or_zero(),
-            uv: Vec2::from(uvs.next().unwrap_or_default()),
+            uv: to_uv.transform_point2(Vec2::from(uvs.next().unwrap_or_default())),
             color: (Vec3::from_slice(&surface.base_color_factor()) * Vec3::from(colors.next().unwrap_or([1.0; 3])))
                 .max(Vec3::ZERO)
                 .min(Vec3::ONE),

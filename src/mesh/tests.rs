@@ -48,9 +48,13 @@ fn a_glb_comes_back_with_its_transforms_colours_and_holes() {
         root["nodes"][0]["scale"] = json!([-2, 2, 2]);
         root["nodes"].as_array_mut().unwrap().push(json!({ "children": [0], "translation": [10, 0, 0] }));
         root["scenes"][0]["nodes"] = json!([1]);
+        root["extensionsRequired"] = json!(["KHR_texture_transform"]);
+        root["materials"][0]["pbrMetallicRoughness"]["baseColorTexture"]["extensions"] =
+            json!({ "KHR_texture_transform": { "scale": [8, 2], "offset": [1, 0] } });
     });
     let model = Model::from_glb(&nested).unwrap();
     assert_eq!(model.triangles.len(), 32);
+    assert_eq!(model.vertices.iter().fold(Vec2::ZERO, |most, vertex| most.max(vertex.uv)), Vec2::new(9.0, 2.0));
     for vertex in &model.vertices {
         assert!((vertex.position - Vec3::new(10.0, 0.0, 0.0)).abs_diff_eq(2.0 * vertex.normal, 1e-5));
         assert!(vertex.color.abs_diff_eq(Vec3::new(0.5, 0.25, 1.0), 1e-6));

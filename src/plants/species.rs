@@ -180,7 +180,7 @@ impl SpeciesSettings {
             } else if index + 1 < SPECIMENS {
                 specimens[index] = specimens[index + 1].clone();
             } else {
-                bail!("its form has nothing above the ground");
+                bail!("{} has nothing above the ground", self.file.as_ref().map_or("its form", |file| &file.0));
             }
         }
         Ok(specimens)

@@ -57,4 +57,12 @@ mod tests {
             assert!(Georeference::from_world_file(text, None).is_err(), "{text}");
         }
     }
+
+    #[test]
+    fn the_area_of_use_in_wkt_2_is_not_taken_for_a_unit() {
+        let wkt = r#"PROJCRS["UTM 16N",CS[Cartesian,2],AXIS["E",east,LENGTHUNIT["metre",1]],
+            USAGE[AREA["United States (USA)."]],ID["EPSG",32616]]"#;
+        let place = Georeference::from_world_file("2 0 0 -2 500001 4000001", Some(wkt)).unwrap();
+        assert_eq!(place.cell_metres([10, 10]), [2.0; 2]);
+    }
 }

@@ -123,6 +123,7 @@ fn describe(slot: Slot, spec: &Spec) -> (String, String) {
                 Slot::Pair(_) if spec.is_point => "list of points",
                 Slot::Pair(_) => "list of pairs",
                 Slot::Number(_) => "list of numbers",
+                Slot::Color(_) => "list of colours",
                 _ => "list of tables",
             };
             (kind, format!("up to {}", spec.max_items))

@@ -1,5 +1,6 @@
 // Draws near plants as alpha-tested meshes, lit at their vertices.
 
+#import render/patterns
 #import render/vegetation/foliage
 #import render/vegetation/mesh
 
@@ -18,6 +19,8 @@ struct Varyings {
     @location(6) @interpolate(flat) recolor: vec4f,
     // The radiance of snow on the bough (rgb), and its share (a).
     @location(7) snow: vec4f,
+    // The strength of the fine grain that is laid over the texture. Only grown bark has any.
+    @location(8) @interpolate(flat) grain: f32,
 }
 
 @vertex
@@ -47,12 +50,18 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         mesh_dither_range(corner.plant),
         recolor,
         snow,
+        f32(!corner.is_leaf && corner.uv.z < FIRST_IMPORTED_LAYER),
     );
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
-    let texel = sample_atlas(in.uv);
+    var texel = sample_atlas(in.uv);
+    if IS_DETAILED {
+        // One tile of bark goes around a trunk, and would be a blur at arm's length.
+        let grain = textureSample(patterns, tiling, in.uv.xy * vec2f(4.0, 1.0), CRAGS);
+        texel = vec4f(texel.rgb * (1.0 + in.grain * (0.55 * (grain.w - 0.5) + 0.35 * (grain.y - 0.5))), texel.a);
+    }
     if texel.a < 0.5 || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }

@@ -17,7 +17,9 @@ impl CoordinateSystem {
             });
         }
         let horizontal = upper.split("VERT").next().unwrap_or_default();
-        let unit = match horizontal.rsplit_once("UNIT").and_then(|(_, rest)| rest.split([',', '\n']).next()) {
+        // In WKT 2 the area of use follows the units, and may name the United States.
+        let keyword = if horizontal.contains("UNIT[") { "UNIT[" } else { "UNIT" };
+        let unit = match horizontal.rsplit_once(keyword).and_then(|(_, rest)| rest.split([',', '\n']).next()) {
             Some(name) if name.contains("US") => US_SURVEY_FOOT,
             Some(name) if name.contains("FOOT") || name.contains("FEET") => FOOT,
             Some(name) if name.contains("KILOMET") => KILOMETRE,

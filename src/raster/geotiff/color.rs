@@ -4,7 +4,7 @@ use tiff::ColorType;
 use tiff::tags::Tag;
 
 use super::bands::{ALPHA, Bands, SEPARATE_PLANES};
-use super::{damaged, locate, nodata, open, refusal};
+use super::{damaged, has_mask, locate, nodata, open, refusal};
 use crate::error::{Result, bail};
 use crate::raster::{Georeference, Hints, Image, Raster, image};
 
@@ -32,6 +32,12 @@ pub(in crate::raster) fn decode_image(bytes: &[u8]) -> Result<(Image, Option<Geo
     if format.unwrap_or(1) != 1 || !(bits == 8 || (bits == 16 && corner.place.is_none())) {
         bail!(
             "this TIFF holds measurements of {bits} bits, and not colours; `gdal_translate -ot Byte -scale` converts it"
+        );
+    }
+
+    if has_mask(&mut tiff) {
+        bail!(
+            "this TIFF keeps its transparency in a mask band; `gdal_translate -b 1 -b 2 -b 3 -b mask -colorinterp_4 alpha` converts it"
         );
     }
 

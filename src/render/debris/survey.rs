@@ -7,6 +7,7 @@ use super::{Piece, PieceCounts};
 use crate::debris::DebrisSettings;
 use crate::error::Result;
 use crate::gpu::{Buffer, Commands, Rectangle};
+use crate::random::Random;
 use crate::raster::{cell_count, cells};
 use crate::render::Baker;
 use crate::surface::ExpressionMaps;
@@ -78,7 +79,12 @@ pub(crate) fn survey_debris(
 impl DebrisSurvey {
     /// Sorts the pieces into an order that does not depend on that of the GPU's threads, and keeps the first.
     fn keep_largest(&mut self, most: usize) {
-        self.pieces.sort_by_key(|piece| (!piece.size.to_bits(), piece.position.map(f32::to_bits), piece.model));
+        // Pieces of one size are in a random order, so that a limit thins them evenly.
+        let key = |piece: &Piece| {
+            let [east, _, south] = piece.position.map(f32::to_bits);
+            (!piece.size.to_bits(), Random::child(east, south), east, south, piece.model)
+        };
+        self.pieces.sort_by_cached_key(key);
         self.is_partial |= self.pieces.len() > most;
         self.pieces.truncate(most);
     }

@@ -47,6 +47,11 @@ fn a_drape_lies_where_its_position_says_and_a_saved_world_holds_it() {
         .into_iter()
         .for_each(|[x, y]| assert_near(draped[64 * y + x], [0, 160, 0], 1));
 
+    std::fs::copy(folder.path().join("photo.png"), folder.path().join("other.png")).unwrap();
+    std::fs::write(folder.path().join("other.png.aux.xml"), "<PAMDataset><GeoTransform>").unwrap();
+    let unplaced = open(folder.path(), &text.replace("photo", "other"));
+    assert!(unplaced.err().unwrap().to_string().contains(".aux.xml"));
+
     let elsewhere = tempfile::tempdir().unwrap();
     world.save(elsewhere.path().join("a.landform")).unwrap();
     drop(folder);

@@ -38,6 +38,25 @@ fn boulders_lie_under_a_cliff_and_not_on_it() {
     assert_eq!(per_metre(308.0, 332.0), 0.0);
 }
 
+#[test]
+fn a_limit_thins_pieces_of_one_size_evenly() {
+    let world = world(&format!("{PLAIN}\ndebris.kinds = [{{ name = 'a', size = [2, 2] }}]"));
+    let kept = survey_debris(&world, &Baker::new(&world).unwrap(), world.settings().debris().unwrap(), 400).unwrap();
+    let north_west = kept.pieces.iter().filter(|piece| piece.position[0].max(piece.position[2]) < 320.0).count();
+    assert!(kept.is_partial && (70..130).contains(&north_west), "{north_west}");
+}
+
+#[test]
+fn a_misspelt_or_repeated_kind_is_refused() {
+    let mut world = world(PLAIN);
+    for (kinds, cause) in
+        [("'boulder'", "`boulders`"), ("{ name = 'a', like = 'tor' }", "scree"), ("'logs', 'Logs'", "two kinds")]
+    {
+        let message = world.set(&format!("debris.kinds=[{kinds}]")).unwrap_err().to_string();
+        assert!(message.contains(cause), "{message}");
+    }
+}
+
 const STONES: &str = "debris.kinds = [{ name = '=Red, stones', size = [1, 2], cover = 0.08, color = '#ff0000' }]
     surface.types = [{ name = 'a', color = '#808080' }]";
 

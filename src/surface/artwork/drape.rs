@@ -76,6 +76,13 @@ impl Drape {
             *pixel = Transfer::Srgb.encode((color.w * color).with_w(color.w));
         }
         let place = place.map_or_else(|| files.position(), |place| Ok(Some(place)))?;
+        let auxiliary =
+            files::read(&inputs.assets.folder.join(format!("{name}.aux.xml")), files::MIB).unwrap_or_default();
+        if place.is_none() && inputs.georeferenced && files::text(&auxiliary).contains("<GeoTransform>") {
+            let doubt =
+                "its position is in the .aux.xml beside it, which is not read; make it a GeoTIFF with gdal_translate";
+            inputs.doubt(&FileName(name.clone()), doubt, "the image stretched over the map")?;
+        }
         if place.is_some() && !inputs.georeferenced {
             inputs.warn(name, "the terrain has no position, so the image is stretched over all of it");
         }

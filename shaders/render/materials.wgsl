@@ -101,18 +101,18 @@ fn with_textures(material: MaterialSample, textured: TexturedGround, normal: vec
     );
 }
 
-// Lays the drape, with premultiplied alpha, over a material whose plain colours are `cover`. Where a texel of the drape
-// spans many pixels, the material's light and dark and its bumps still show.
+// Lays the drape, with premultiplied alpha, over a material whose plain colours have this luminance. Where a texel of
+// the drape spans many pixels, the material's light and dark and its bumps still show.
 fn with_drape(
     material: MaterialSample,
-    cover: TypeColors,
+    plain_luminance: f32,
     drape: vec4f,
     normal: vec3f,
     footprint: f32,
 ) -> MaterialSample {
     let texel = palette.drape_extent.x / f32(textureDimensions(drape_image).x);
     let detail = 0.7 * (1.0 - smoothstep(0.05, 0.6, footprint / texel));
-    let tone = luminance_of(material.albedo) / max(luminance_of(0.5 * (cover.color + cover.tint)), 1e-3);
+    let tone = luminance_of(material.albedo) / max(plain_luminance, 1e-3);
     var draped = material;
     draped.albedo = (1.0 - drape.a) * material.albedo + drape.rgb * mix(1.0, tone, detail);
     draped.normal = normalize(mix(material.normal, normal, drape.a * (1.0 - detail)));
@@ -192,17 +192,20 @@ fn material_at(
     let blur = mix(NEAR_BLEND_WIDTH, FAR_BLEND_WIDTH, saturate(0.5 * footprint / grid.cell.x));
     let ruled = weights_at(map_pos + 0.9 * min(grid.cell, vec2f(12.0)) * broad_noise.slope * normal.y, footprint);
     let weights = height_blend(without_hanging_turf(ruled, brink_slope), heights, blur);
+    var earth = blend_types(palette.earth_materials, weights);
+    let drift = blend_types(palette.drift_materials, weights).xy;
+    let draped = drape_opacity(weights);
     // Noise that is projected from above would run down a cliff in streaks.
     let level = smoothstep(0.45, 0.8, normal.y);
     let ramp_noise = mix(rock.tone, broad_noise.tone + 0.7 * near_noise.tone + 0.4 * fine_noise.tone, level);
-    let cover = ramped_colors(weights, map_pos, footprint, ramp_noise);
-    var earth = blend_types(palette.earth_materials, weights);
+    let packed_weights = pack_weights(weights);
+    let cover = ramped_colors(type_colors(weights), packed_weights, map_pos, footprint, ramp_noise);
+    let plain_luminance = luminance_of(0.5 * (cover.color + cover.tint));
     let grassy = earth[GRASS];
     // Turf that is redder than it is green is thin, so up to half of its material becomes scree.
     let stony = 0.5 * earth[GRASS] * saturate(4.0 * (cover.color.r / max(cover.color.g, 1e-3) - 1.0))
         * saturate(0.7 + 2.0 * near_noise.height);
     earth += vec4f(0.0, stony, 0.0, -stony);
-    let drift = blend_types(palette.drift_materials, weights).xy;
 
     var rippled = scaled_pattern(wind_ripples(position, gradient, MEGARIPPLE_SPACING, footprint), 0.4);
     if IS_DETAILED {
@@ -272,12 +275,12 @@ fn material_at(
     var litter = 0.85 * (1.0 - drift[SNOW]) * smoothstep(0.3, 0.9, forest.overhead + litter_edge);
     let litter_tone = 0.5 * fine_noise.tone + 0.4 * leaves.height + vec3f(0.6, 0.5, 0.3) * leaves.tone;
     if HAS_TEXTURES {
-        let textured = textures_at(weights, position, map_pos, normal, footprint, ramp_noise);
+        let textured = textures_at(packed_weights, position, map_pos, normal, footprint, ramp_noise);
         ground = with_textures(ground, textured, normal, exp(0.2 * mottle));
         litter *= 1.0 - textured.share;
     }
     if HAS_DRAPE {
-        ground = with_drape(ground, cover, drape_opacity(weights) * drape_at(map_pos, footprint), normal, footprint);
+        ground = with_drape(ground, plain_luminance, draped * drape_at(map_pos, footprint), normal, footprint);
     }
     ground.albedo = mix(ground.albedo, LITTER_COLOR * exp(litter_tone), litter);
     return with_far_forest(ground, forest, crowns);

@@ -9,8 +9,13 @@ override HAS_DRAPE: bool = false;
 
 const MAX_TYPES = 12u;
 
-fn weight_of(weights: mat3x4f, rank: u32) -> f32 {
-    return weights[rank / 4u][rank % 4u];
+// Packs the weights into a byte each, so that a loop over the types holds few registers.
+fn pack_weights(weights: mat3x4f) -> vec3u {
+    return vec3u(pack4x8unorm(weights[0]), pack4x8unorm(weights[1]), pack4x8unorm(weights[2]));
+}
+
+fn weight_of(weights: vec3u, rank: u32) -> f32 {
+    return f32((weights[rank / 4u] >> (8u * (rank % 4u))) & 255u) / 255.0;
 }
 
 fn palette_color(rank: u32) -> vec3f {
@@ -29,9 +34,9 @@ fn type_color_at(rank: u32, map_pos: vec2f, footprint: f32, noise: f32) -> vec3f
     return mix(type_artwork[rank].ramp[stop].rgb, type_artwork[rank].ramp[stop + 1u].rgb, place - f32(stop));
 }
 
-// Blends the types' colours by their weights, each with its ramp.
-fn ramped_colors(weights: mat3x4f, map_pos: vec2f, footprint: f32, noise: f32) -> TypeColors {
-    var colors = type_colors(weights);
+// Adds the types' ramps to their `plain` colours, as the palette blends those.
+fn ramped_colors(plain: TypeColors, weights: vec3u, map_pos: vec2f, footprint: f32, noise: f32) -> TypeColors {
+    var colors = plain;
     if HAS_RAMPS {
         for (var row = 0u; row < MAX_TYPES && type_artwork[min(row, MAX_TYPES - 1u)].ramped_rank < MAX_TYPES; row++) {
             let rank = type_artwork[row].ramped_rank;
@@ -67,7 +72,7 @@ fn drape_at(map_pos: vec2f, footprint: f32) -> vec4f {
 
 // Returns the colours of the ground as a whole, for what must match it without its fine detail.
 fn painted_colors(weights: mat3x4f, map_pos: vec2f, footprint: f32) -> TypeColors {
-    let colors = ramped_colors(weights, map_pos, footprint, 0.0);
+    let colors = ramped_colors(type_colors(weights), pack_weights(weights), map_pos, footprint, 0.0);
     if !HAS_DRAPE {
         return colors;
     }

@@ -82,7 +82,7 @@ struct TexturedGround {
 
 // Blends the textures of the types at a point. `noise` is as for `type_color_at`.
 fn textures_at(
-    weights: mat3x4f,
+    weights: vec3u,
     position: vec3f,
     map_pos: vec2f,
     normal: vec3f,

@@ -22,8 +22,9 @@ fn add_medium_behind(near: AerialPerspective, color: vec3f, transmittance: f32) 
 
 // Returns a point's height over the nearby valley floors, in scale heights of the fog.
 fn fog_height(position: vec3f) -> f32 {
-    let valley_height =
-        mix(view.min_height, view.max_height, terrain_analysis_at(map_point_at(position.xz).map_pos).valley_floor);
+    // At low detail, the land beyond the map takes the valley floor of the nearest edge.
+    let map_pos = select(position.xz, map_point_at(position.xz).map_pos, IS_DETAILED);
+    let valley_height = mix(view.min_height, view.max_height, terrain_analysis_at(map_pos).valley_floor);
     return max(position.y - valley_height, 0.0) / view.fog_scale_height;
 }
 

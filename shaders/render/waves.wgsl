@@ -79,9 +79,11 @@ fn edge_distance(mapped: MapPoint) -> f32 {
 fn open_water_at(world_pos: vec2f, noise: vec2f, blur: f32) -> SeaSurface {
     let warped = world_pos + 0.35 * waves.wavelength * noise;
     var sum = SeaSurface();
-    for (var index = 0u; index < select(WAVE_COMPONENTS / 2u, WAVE_COMPONENTS, IS_DETAILED); index++) {
+    // At low detail every fourth wave carries the energy of all four.
+    let stride = select(4u, 1u, IS_DETAILED);
+    for (var index = 0u; index < WAVE_COMPONENTS; index += stride) {
         let wave = waves.components[index];
-        let amplitude = wave.z * saturate(1.5 - 0.48 * blur * length(wave.xy));
+        let amplitude = sqrt(f32(stride)) * wave.z * saturate(1.5 - 0.48 * blur * length(wave.xy));
         let phase = dot(wave.xy, warped) + wave.w;
         let cosine = cos(phase);
         // The second harmonic sharpens the crests and flattens the troughs.
@@ -138,7 +140,7 @@ fn sea_surface_at(world_pos: vec2f, mapped: MapPoint, true_depth: f32, blur: f32
 
 // Returns how far waves raise the mesh at a world position.
 fn wave_lift(world_pos: vec2f, mapped: MapPoint) -> f32 {
-    if !HAS_WAVES {
+    if !HAS_WAVES || !IS_DETAILED {
         return 0.0;
     }
     let depth = sample_wetness(mapped.map_pos, FULL_DETAIL).depth;
@@ -146,7 +148,7 @@ fn wave_lift(world_pos: vec2f, mapped: MapPoint) -> f32 {
         return 0.0;
     }
     // The blur depends on distance and not on the mesh, so that neighbouring patches agree.
-    let blur = max(select(0.035, 0.012, IS_DETAILED) * length(vec3f(world_pos - view.eye.xz, view.lod_height)), 0.3);
+    let blur = max(0.012 * length(vec3f(world_pos - view.eye.xz, view.lod_height)), 0.3);
     // The open sea around a map is flat, so the mesh's waves die down toward it.
     let fade = select(1.0, saturate(edge_distance(mapped) / waves.wavelength), HAS_SEA);
     return fade * sea_surface_at(world_pos, mapped, depth, blur).height;
@@ -155,7 +157,7 @@ fn wave_lift(world_pos: vec2f, mapped: MapPoint) -> f32 {
 // Adds the swash that runs up a shore and drains back, and wets the ground that it reaches.
 fn with_swash(wet: Wetness, position: vec3f, mapped: MapPoint, footprint: f32) -> Wetness {
     let train = wave_train_at(mapped, wave_noise(position.xz));
-    let scallop = pattern(GRAIN, position.xz, 90.0, max(footprint, 0.4)).height;
+    let scallop = select(0.0, pattern(GRAIN, position.xz, 90.0, max(footprint, 0.4)).height, IS_DETAILED);
     let above = max(position.y - view.sea_level, 0.0) * (1.0 + 0.5 * scallop);
     // It rises in the first third of a period, and falls for the rest.
     let progress = select(1.5 * train.age - 0.5, 1.0 - 3.0 * train.age, train.age < 0.3333);

@@ -15,7 +15,10 @@ fn with_waves(ripples: Ripples, world_pos: vec2f, mapped: MapPoint, depth: f32, 
     // Foam rides the waves, and opens into lace as it thins.
     let drifted = world_pos + 0.8 * sea.height * view.wind_direction;
     let broad = pattern(WAVES, drifted, 83.0, footprint);
-    let fine = pattern(WAVES, drifted + 2.0 * broad.height, 13.0, footprint);
+    var fine = broad;
+    if IS_DETAILED {
+        fine = pattern(WAVES, drifted + 2.0 * broad.height, 13.0, footprint);
+    }
     let lace = 0.7 * broad.tone + 0.8 * fine.tone;
     let softness = mix(0.22, 0.6, saturate(0.7 * footprint));
     let foam = smoothstep(-softness, softness, lace + 1.35 * sea.foam - 0.75) * saturate(6.0 * sea.foam);

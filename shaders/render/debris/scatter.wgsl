@@ -27,6 +27,8 @@ struct DebrisLattice {
     // The index of the choice of `on`: any ground, bare ground, scree or forest.
     bed: u32,
     moss: f32,
+    // How far a piece takes the colour of any rock that it lies on.
+    rock_share: f32,
 }
 
 @group(0) @binding(auto) var<storage> lattice: DebrisLattice;
@@ -68,7 +70,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         piece.size = size * (1.0 - smoothstep(0.75, 1.0, range));
         piece.turn = 6.2831853 * random.w;
         piece.model = lattice.kind | ((hash(bits + 2u) % lattice.variants) << 16u);
-        let color = mix(lattice.color, lattice.tint, looks.x) * (0.75 + 0.5 * looks.y);
+        let under = type_colors(weights);
+        let own = mix(lattice.color, lattice.tint, looks.x);
+        let color = mix(own, mix(under.color, under.tint, looks.x), lattice.rock_share * earth[ROCK])
+            * (0.75 + 0.5 * looks.y);
         piece.color = pack4x8unorm(vec4f(sqrt(0.5 * color), lattice.moss * trees * (0.4 + 0.6 * looks.z)));
         piece.cover = pack4x8unorm(vec4f(blend_types(palette.drift_materials, weights)[SNOW], 0.0, 0.0, 0.0));
         pieces[index] = piece;

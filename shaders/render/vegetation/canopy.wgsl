@@ -57,7 +57,7 @@ fn tree_line_height(map_pos: vec2f) -> f32 {
 fn canopy_adaptation() -> f32 {
     // The cover is averaged over 25 m around the eye. The adaptation fades as the eye rises out of the trees:
     // `view.lod_height` is at least half the eye's height over the ground.
-    return canopy_at(map_point_at(view.eye.xz).map_pos, 25.0).cover
+    return canopy_at(view.eye.xz, 25.0).cover * f32(distance_outside(view.eye.xz) == 0.0)
         * saturate(1.2 - 2.0 * view.lod_height / CANOPY_HEIGHT);
 }
 

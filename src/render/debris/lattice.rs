@@ -34,6 +34,7 @@ pub(super) fn lattices(world: &World, rules: &Rules, settings: &DebrisSettings) 
             variants: shape.variants.len() as u32,
             bed: kind.on as u32,
             moss: kind.moss as f32,
+            rock_share: f32::from(shape.is_stone() && kind.color.is_none()),
             ..Default::default()
         };
         lattices.extend(kind.size_classes(shape.area).into_iter().enumerate().map(lattice));

@@ -94,7 +94,9 @@ fn lava_glow(cover: Cover, position: vec3f, footprint: f32) -> vec3f {
     let heat = cover.glow * (1.0 + 0.3 * rafts.height);
     // The cracks are the zero crossings of two noises. From afar they blur into an even, dull red.
     let width = 0.03 + 0.3 * heat * heat * heat;
-    let sharp = 1.0 - smoothstep(0.0, width, min(abs(plates.height), abs(plates.tone)));
+    // From near, clinker makes their edges ragged.
+    let clinker = 0.05 * pattern(CRAGS, position.xz, 9.0, footprint).height;
+    let sharp = 1.0 - smoothstep(0.0, width, min(abs(plates.height), abs(plates.tone)) + clinker);
     let cracks = mix(sharp, 1.5 * width, smoothstep(1.5, 4.0, footprint));
     let exposed = 0.8 * smoothstep(0.7, 1.05, heat) + 0.8 * cracks * smoothstep(0.2, 0.7, heat);
     return exposed * exposed * vec3f(0.8, 0.025 + 0.06 * exposed * exposed, 0.001);

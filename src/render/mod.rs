@@ -36,6 +36,7 @@ mod patterns;
 mod quads;
 mod quality;
 mod queries;
+mod resources;
 mod shadows;
 mod software_painter;
 mod still;
@@ -60,32 +61,20 @@ pub use viewpoint::Camera;
 
 use crate::error::{Result, bail};
 use crate::gpu::{Bindings, Buffer, Commands, Geometry, Gpu, Texture};
-use crate::scene::Surround;
 use crate::world::World;
 use antialiasing::Output;
 use appearance::Appearance;
-use atmosphere::Atmosphere;
-use clouds::CloudRenderer;
-use cover::CoverMaps;
-use debris::DebrisRenderer;
-use frame::{Frame, TRANSPARENT_PASS, reuse_or};
+use frame::{Frame, reuse_or};
 use ground::GroundPasses;
-use horizon::HorizonPatches;
-use lightning::Bolts;
-use map_updates::UpdateBudget;
-use maps::{MapInputs, Maps};
-use object_shadows::{Casters, ObjectShadows};
+use object_shadows::Casters;
 use objects::Objects;
 use orbit::PlanetRenderer;
-use particles::Particles;
 use patches::GroundMesh;
-use patterns::Patterns;
 use quads::Quads;
+use resources::RenderResources;
 use tone_mapping::{Look, ToneMapping};
-use vegetation::Vegetation;
 use view::View;
 use warm_up::Requirements;
-use waves::WaveRenderer;
 
 /// The greatest width or height of a picture, in pixels, which every adapter can draw.
 pub(crate) const MAX_PICTURE_SIDE: u32 = 8192;
@@ -122,25 +111,6 @@ struct Drawn {
     is_annotated: bool,
     /// The scene's exposure compensation, as a factor on the radiance.
     gain: f32,
-}
-
-/// The GPU resources whose sizes depend on the quality settings.
-struct RenderResources {
-    quality: QualitySettings,
-    atmosphere: Atmosphere,
-    patterns: Patterns,
-    vegetation: Vegetation,
-    debris: DebrisRenderer,
-    object_shadows: ObjectShadows,
-    clouds: CloudRenderer,
-    cover: CoverMaps,
-    particles: Particles,
-    waves: WaveRenderer,
-    horizon: HorizonPatches,
-    lightning: Bolts,
-    maps: Option<Maps>,
-    /// All that shaped the surface in the last frame, for picking.
-    drawn_surface: Option<Bindings>,
 }
 
 impl Renderer {
@@ -252,126 +222,5 @@ impl Renderer {
     fn tone_mapping(&mut self, shot: &Shot) -> &mut ToneMapping {
         let aspect = shot.camera.aspect;
         reuse_or(&mut self.targets.tone_mapping, |held| held.suits(aspect), || ToneMapping::new(&self.gpu, aspect))
-    }
-}
-
-impl RenderResources {
-    fn new(commands: &mut Commands, quality: QualitySettings) -> Self {
-        let gpu = &commands.gpu().clone();
-        Self {
-            quality,
-            atmosphere: Atmosphere::new(gpu),
-            patterns: Patterns::bake(gpu, commands, quality.pattern_side),
-            vegetation: Vegetation::new(gpu, quality),
-            debris: DebrisRenderer::new(gpu, quality),
-            object_shadows: ObjectShadows::new(gpu, quality),
-            clouds: CloudRenderer::new(gpu, quality),
-            cover: CoverMaps::new(gpu),
-            particles: Particles::new(quality.particle_lattice),
-            waves: WaveRenderer::new(gpu),
-            horizon: HorizonPatches::new(gpu),
-            lightning: Bolts::default(),
-            maps: None,
-            drawn_surface: None,
-        }
-    }
-
-    /// The `last` resources, or new ones if the quality differs. What does not depend on the quality is kept.
-    fn at_quality(last: Option<Self>, commands: &mut Commands, quality: QualitySettings) -> Self {
-        match last {
-            None => Self::new(commands, quality),
-            Some(last) if last.quality == quality => last,
-            Some(last) => {
-                let fresh = Self::new(commands, quality);
-                Self {
-                    vegetation: fresh.vegetation.with_plants_of(last.vegetation),
-                    lightning: last.lightning,
-                    waves: last.waves,
-                    ..fresh
-                }
-            }
-        }
-    }
-
-    /// Blends what is transparent over the frame: light shafts under water, or else clouds, lightning and particles.
-    #[expect(clippy::too_many_arguments)]
-    fn draw_transparent(
-        &mut self,
-        commands: &mut Commands,
-        frame: &Frame,
-        globals: &Bindings,
-        all_quads: &Quads,
-        world: &World,
-        appearance: &Appearance,
-        shot: &Shot,
-    ) -> Result<()> {
-        if appearance.is_submerged {
-            let shafts = ("render/underwater/light_shafts", globals, Geometry::FULLSCREEN);
-            commands.draw(TRANSPARENT_PASS, &[&frame.radiance], None, &[shafts]);
-        }
-        if appearance.is_submerged || !appearance.shows_weather {
-            return Ok(());
-        }
-        let systems = self.particles.systems(world, self.quality.is_detailed);
-        let flashes = self.lightning.visible(world)?;
-        let globals = self.particles.bind(globals.clone(), world, &shot.camera);
-        let marched = self.clouds.march(commands, &globals, shot.tile_size, shot.supersampling);
-        let clouds = marched.iter().map(|marched| ("render/clouds/composite", marched, Geometry::FULLSCREEN));
-        let particles = systems.into_iter().map(|(shader, quads)| (shader, &globals, all_quads.at_least(quads)));
-        let flashes: Vec<_> = flashes.iter().map(|(bolt, quads)| (globals.clone().and(bolt), *quads)).collect();
-        let bolts = flashes.iter().map(|(bolt, quads)| ("render/particles/bolt", bolt, all_quads.at_least(*quads)));
-        let draws: Vec<_> = clouds.chain(bolts).chain(particles).collect();
-        if !draws.is_empty() {
-            commands.draw(TRANSPARENT_PASS, &[&frame.radiance], None, &draws);
-        }
-        Ok(())
-    }
-
-    /// Updates the lookup tables and the derived maps, and returns everything that a draw can bind.
-    fn prepare(
-        &mut self,
-        commands: &mut Commands,
-        world: &World,
-        appearance: &Appearance,
-        view: &View,
-        shot: &Shot,
-    ) -> Result<Bindings> {
-        let budget = UpdateBudget::of(world, shot, self.quality);
-        let globals = (self.patterns.bind(self.atmosphere.bind(world.bindings())))
-            .flag("IS_DETAILED", self.quality.is_detailed)
-            .flag("HAS_WATER", appearance.shows_water)
-            .flag("IS_SUBMERGED", appearance.is_submerged)
-            .flag("HAS_UNDERWATER_PLANTS", appearance.has_underwater_plants)
-            .flag("HAS_HORIZON", appearance.surround == Surround::Horizon)
-            .flag("HAS_SEA", appearance.surround == Surround::Sea)
-            .flag("IS_ANNOTATED", appearance.is_annotated())
-            .flag("HAS_SEASONS", appearance.season.is_some())
-            .flag("IS_MAP", shot.camera.is_map)
-            .flag("HAS_PLANTS", appearance.vegetation.is_some())
-            .flag("HAS_DEBRIS", appearance.debris.is_some())
-            .constants("view", view)
-            .constants("daylight", &appearance.daylight);
-        let globals = palette::bind(globals, world, &appearance.rules.settings, appearance.vegetation.is_some());
-        let globals = self.waves.bind(globals, world, appearance, shot.time);
-        let globals = self.horizon.bind(globals, world, appearance);
-        self.atmosphere.refresh(commands, &globals, &appearance.daylight, view);
-        let globals = self.clouds.refresh(commands, globals, world, appearance, view);
-        let globals = self.cover.refresh(commands, globals, world, budget);
-        let globals = self.vegetation.refresh(commands, globals, world, appearance, shot)?;
-
-        let cached = self.maps.take().filter(|maps| maps.world == world.revision().world);
-        let maps = self.maps.insert(cached.unwrap_or_else(|| Maps::new(world, &self.quality)));
-        // It leaves out the fields, so that it keeps no freed one alive.
-        let surface = maps.bind_surface(self.patterns.bind(globals.only(&["grid", "view", "palette"])));
-        self.drawn_surface = Some(surface);
-        let inputs = MapInputs {
-            rules: &appearance.rules,
-            canopy: self.vegetation.canopy_revision,
-            light: appearance.daylight.to_light.into(),
-            has_horizon: appearance.surround == Surround::Horizon,
-            is_submerged: appearance.is_submerged,
-            budget,
-        };
-        maps.refresh(commands, globals, world, &inputs)
     }
 }

@@ -29,8 +29,6 @@ fn ground_lighting(ground: GroundPixel, mapped: MapPoint, beam: vec3f, pixel: ve
         // On a cliff the mesh has long, thin triangles, which would shadow each other as shards.
         let lift = 0.015 * ground.ledges * (view.eye - ground.position);
         lit = contact_visibility(vec2i(pixel), daylight.to_light, lift, screen_dither(pixel + 11.0));
-        // Most of what casts such a shadow is then grass, which lets light through.
-        lit = mix(lit, 1.0, 0.4 * f32(HAS_PLANTS));
         let ambient = ambient_visibility(vec2i(pixel), screen_dither(pixel + 23.0));
         lighting.sky_visibility *= ambient;
         lighting.bounce *= ambient;

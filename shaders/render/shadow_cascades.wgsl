@@ -32,8 +32,8 @@ fn cascade_extent(light_pos: vec3f, cascade: i32) -> f32 {
 
 const NO_SHADOW_BIAS = 0.0;
 
-// Returns the fraction of direct light that passes those objects, by percentage-closer filtering. Occluders within `bias`
-// metres are ignored, and beyond the cascades the result is `fallback`.
+// Returns the fraction of direct light that passes those objects, by percentage-closer filtering. Occluders within
+// `bias` metres are ignored, and beyond the cascades the result is `fallback`.
 fn object_shadow_at(position: vec3f, bias: f32, fallback: f32, pixel: vec2f) -> f32 {
     let light_pos = position * cascades.axes;
     let extents = vec3f(cascade_extent(light_pos, 0), cascade_extent(light_pos, 1), cascade_extent(light_pos, 2));

@@ -21,8 +21,8 @@ fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
     return masked_triangle(index, WET_GROUND);
 }
 
-// Returns the radiance of the object that a reflected ray hits on the screen (rgb), and how far to trust it (a). The ray
-// is marched in even steps across the screen, along which the reciprocal of its depth is linear.
+// Returns the radiance of the object that a reflected ray hits on the screen (rgb), and how far to trust it (a). The
+// ray is marched in even steps across the screen, along which the reciprocal of its depth is linear.
 fn reflected_object(position: vec3f, ray: vec3f, noise: f32) -> vec4f {
     let size = vec2f(textureDimensions(depths));
     let start = project(position);

@@ -6,6 +6,7 @@
 // E_bounce is one bounce from the ground nearby. Light is in the units of `render/sky/daylight`, in which albedo × E is
 // the outgoing radiance. The bounce is an estimate from the local albedo, and traces no rays.
 
+#import gpu/srgb
 #import render/brdf
 #import render/maps
 #import render/sky/lookup
@@ -92,10 +93,15 @@ fn lighting_at(mapped: MapPoint, beam: vec3f, lit: f32) -> Lighting {
     );
 }
 
+// How far skylight is turned toward grey, as an eye adapts to the colour of shade. Otherwise sand there would be grey,
+// and grey rock blue.
+const SHADE_ADAPTATION = 0.4;
+
 // Returns the total irradiance on a surface with this normal.
 fn irradiance(normal: vec3f, lighting: Lighting) -> vec3f {
     var from_sky =
         max(skylight.above * (0.5 + 0.5 * normal.y) + skylight.east * normal.x + skylight.south * normal.z, vec3f(0.0));
+    from_sky = mix(from_sky, vec3f(luminance_of(from_sky)), select(SHADE_ADAPTATION, 0.0, IS_SUBMERGED));
     let ground_fraction = saturate(1.0 - lighting.sky_visibility * (0.5 + 0.5 * normal.y));
     if IS_SUBMERGED {
         // Under water, the water itself scatters light from every side.

@@ -77,7 +77,9 @@ const BOULDER_TILE = 26.0;
 const LEAF_TILE = 1.1;
 const FINE_TILE = 2.1;
 const PEBBLE_TILE = 2.9;
-// The width of the height blend, from near and from afar.
+const GRAIN_TILE = 0.47;
+// The width of the height blend: at arm's length, from near and from afar.
+const CLOSE_BLEND_WIDTH = 0.05;
 const NEAR_BLEND_WIDTH = 0.18;
 const FAR_BLEND_WIDTH = 0.7;
 // The wavelengths of megaripples and of wind ripples in sand and snow, in metres.
@@ -174,11 +176,12 @@ fn material_at(
     let earth_heights = vec4f(
         0.16 * rock.height + 0.12 * ledge + 0.15 * banding,
         0.12 * boulders.height + 0.15 * pebbles.height,
-        0.1 * near_noise.tone - 0.05,
+        0.1 * near_noise.tone + 0.12 * pebbles.height - 0.05,
         0.2 * near_noise.height + 0.2 * fine_noise.height,
     );
     let drift_heights = vec4f(0.1 * near_noise.tone, 0.12 * near_noise.height, 0.0, 0.0);
-    let edge_noise = 0.3 * height_and_tone(broad_noise) + 0.12 * height_and_tone(near_noise).yx;
+    let edge_noise =
+        0.3 * height_and_tone(broad_noise) + 0.14 * height_and_tone(near_noise).yx + 0.1 * height_and_tone(fine_noise);
     // The 12 terrain types are four to a column. Each takes its material's height, plus noise that makes its edges
     // ragged.
     let heights = mat3x4f(
@@ -189,7 +192,8 @@ fn material_at(
         earth_heights * palette.earth_materials[2] + drift_heights * palette.drift_materials[2]
             + vec4f(edge_noise.yx, -edge_noise.yx),
     );
-    let blur = mix(NEAR_BLEND_WIDTH, FAR_BLEND_WIDTH, saturate(0.5 * footprint / grid.cell.x));
+    let near_blur = mix(CLOSE_BLEND_WIDTH, NEAR_BLEND_WIDTH, select(1.0, saturate(8.0 * footprint), IS_DETAILED));
+    let blur = mix(near_blur, FAR_BLEND_WIDTH, saturate(0.5 * footprint / grid.cell.x));
     let ruled = weights_at(map_pos + 0.9 * min(grid.cell, vec2f(12.0)) * broad_noise.slope * normal.y, footprint);
     let weights = height_blend(without_hanging_turf(ruled, brink_slope), heights, blur);
     var earth = blend_types(palette.earth_materials, weights);
@@ -239,12 +243,18 @@ fn material_at(
             + dot(
                 drift,
                 vec2f(
-                    0.09 * (rippled.height + fine_noise.tone + near_noise.tone + broad_noise.height),
+                    0.09 * (rippled.height + broad_noise.height) + 0.14 * near_noise.tone + 0.16 * fine_noise.tone,
                     0.07 * (fine_noise.height + near_noise.height + broad_noise.height) - 0.05,
                 ),
             ),
     );
-    var bare = min(mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded, vec3f(MAX_ALBEDO));
+    var bare = mix(cover.color, cover.tint, smoothstep(-0.7, 0.8, tinted)) * tone * shaded;
+    if IS_DETAILED {
+        // At arm's length, sand and soil have single grains, and turf has its thatch.
+        let grains = pattern(STONES, world_pos, GRAIN_TILE, footprint);
+        bare *= exp((0.1 * drift[SAND] + 0.35 * (dot(earth, vec4f(1.0)) - earth[ROCK])) * (grains.tone + grains.height));
+    }
+    bare = min(bare, vec3f(MAX_ALBEDO));
     if HAS_SEASONS {
         bare = withered_color(bare, grassy * grass_withering(position.y, saturate(forest.overhead + 0.2 - mottle)));
     }
@@ -257,16 +267,18 @@ fn material_at(
         0.3 * (broad_noise.slope + near_noise.slope) + 0.4 * fine_noise.slope,
     ) * earth
         + mat2x2f(
-            0.15 * rippled.slope + 0.05 * near_noise.slope,
+            0.15 * rippled.slope + 0.07 * (near_noise.slope + fine_noise.slope),
             0.22 * (broad_noise.slope + near_noise.slope) + 0.15 * fine_noise.slope + 0.03 * rippled.slope,
         ) * drift;
     let bump = vec3f(slope.x, 0.0, slope.y)
         + (earth[ROCK] + 0.4 * drift[SNOW] * (1.0 - normal.y))
         * (0.9 * rock.slope + vec3f(0.0, 0.8 * (beds.ledge_slope * bed_exposure), 0.0));
+    // Occlusion in the hollows is all that shows a material's relief in the shade.
+    let hollows = vec4f(0.45 * rock.height, 0.35 * rubble.height, 0.35 * (pebbles.height + fine_noise.height), 0.0);
     var ground = MaterialSample(
         bare,
         bumped(normal, bump),
-        saturate(1.0 + 0.3 * earth[ROCK] * rock.height + 0.35 * earth[SCREE] * rubble.height),
+        saturate(1.0 + dot(earth, hollows) + 0.12 * drift[SAND] * (rippled.height + fine_noise.height - 0.5)),
         0.5 * drift[SNOW] + 0.12 * drift[SAND] + 0.1 * earth[ROCK],
         DRY_ROUGHNESS,
     );

@@ -20,8 +20,19 @@ fn add_triplanar_octave(
 ) -> TriplanarSample {
     // The two side projections are tilted by about 11°, so that the pattern's rows do not run level.
     let top = scaled_pattern(pattern(layer, position.xz, size, footprint), blend.y);
-    let east = scaled_pattern(pattern_along(layer, position.zy, vec2f(0.98, 0.2), size, footprint), blend.x);
-    let south = scaled_pattern(pattern_along(layer, position.xy, vec2f(0.98, -0.2), size, footprint), blend.z);
+    var east = Pattern();
+    var south = Pattern();
+    if IS_DETAILED {
+        east = scaled_pattern(pattern_along(layer, position.zy, vec2f(0.98, 0.2), size, footprint), blend.x);
+        south = scaled_pattern(pattern_along(layer, position.xy, vec2f(0.98, -0.2), size, footprint), blend.z);
+    } else {
+        // At low detail only the stronger of them is sampled.
+        let faces_east = blend.x > blend.z;
+        let point = select(position.xy, position.zy, faces_east);
+        let side = pattern_along(layer, point, vec2f(0.98, select(-0.2, 0.2, faces_east)), size, footprint);
+        east = scaled_pattern(side, blend.x * f32(faces_east));
+        south = scaled_pattern(side, blend.z * f32(!faces_east));
+    }
     let all = add_patterns(add_patterns(top, east), south);
     return TriplanarSample(
         sum.height + all.height,

@@ -157,7 +157,7 @@ fn wave_lift(world_pos: vec2f, mapped: MapPoint) -> f32 {
 // Adds the swash that runs up a shore and drains back, and wets the ground that it reaches.
 fn with_swash(wet: Wetness, position: vec3f, mapped: MapPoint, footprint: f32) -> Wetness {
     let train = wave_train_at(mapped, wave_noise(position.xz));
-    let scallop = select(0.0, pattern(GRAIN, position.xz, 90.0, max(footprint, 0.4)).height, IS_DETAILED);
+    let scallop = pattern(GRAIN, position.xz, 90.0, max(footprint, 0.4)).height;
     let above = max(position.y - view.sea_level, 0.0) * (1.0 + 0.5 * scallop);
     // It rises in the first third of a period, and falls for the rest.
     let progress = select(1.5 * train.age - 0.5, 1.0 - 3.0 * train.age, train.age < 0.3333);

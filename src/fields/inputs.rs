@@ -125,7 +125,8 @@ impl<'a> Inputs<'a> {
             let scale = field.scale / f64::from(raster.full_scale.unwrap_or(1.0));
             raster.map(|value| (f64::from(value) * scale) as f32);
             let classes = (scale == 1.0 && looks_like_classes(&raster, &spec)).then(|| {
-                format!("its values are all whole numbers, and look like class codes; `{key}` takes each class's own value, so reclassify the raster first")
+                let grey = if spec.limits == [0.0, 1.0] { ", or save it as a PNG if they are shades of grey" } else { "" };
+                format!("its values are all whole numbers, and look like class codes; `{key}` takes each class's own value, so reclassify the raster first{grey}")
             });
             if let Err(cause) = check_limits(&raster, spec.limits) {
                 return Err(Error::in_file(

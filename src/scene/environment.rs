@@ -57,6 +57,10 @@ impl Settings {
         self.evolution().and_then(|evolution| evolution.sea_level).or(self.water().and_then(|water| water.level))
     }
 
+    pub(crate) fn has_waves_without_sea(&self) -> bool {
+        self.waves.as_ref().is_some_and(|waves| waves.enabled) && self.sea_level().is_none()
+    }
+
     /// `[evolution]`, if it runs.
     pub fn evolution(&self) -> Option<&EvolutionSettings> {
         self.active(&self.evolution)

@@ -229,7 +229,10 @@ impl World {
             state.fields.write::<Sand>(bytemuck::cast_slice(&sand))?;
         }
         drop((geology, sand));
-        let inputs = state.inputs(&mut scene.assets, warnings);
+        let mut inputs = state.inputs(&mut scene.assets, warnings);
+        if scene.settings.has_waves_without_sea() {
+            inputs.warn("`[waves]`", "none are drawn, as there is no sea; set `water.level`");
+        }
         scheduler.configure(state, Setup::start(inputs))?;
         // A system may have added to the ground, as the dunes' starting sand does.
         if world.is_terrain_stale() {

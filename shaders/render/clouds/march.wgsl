@@ -7,7 +7,8 @@
 #import render/clouds/rays
 #import render/heightfield
 
-const HAZE_STEPS = 28;
+// The steps through the haze, at low detail and at full.
+const HAZE_STEPS = vec2i(12, 28);
 // The longest stretch of haze that a ray crosses, in metres.
 const HAZE_REACH = 9000.0;
 
@@ -31,18 +32,14 @@ fn march_haze(view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     let beam = direct_light_at(cloud_layer.base)
         * (0.1 + 0.2 * phase_HenyeyGreenstein(dot(view_dir, daylight.to_light), HAZE_ANISOTROPY));
     var sum = vec4f(0.0);
-    for (var step = 0; step < HAZE_STEPS; step++) {
-        let position = view.eye + (start + span * (f32(step) + jitter) / f32(HAZE_STEPS)) * view_dir;
+    let steps = select(HAZE_STEPS.x, HAZE_STEPS.y, IS_DETAILED);
+    let stride = span / f32(steps);
+    for (var step = 0; step < steps; step++) {
+        let position = view.eye + (start + stride * (f32(step) + jitter)) * view_dir;
         let shadows = terrain_shadow_at(position.xz, distance_outside(position.xz));
         let rain = shown_rain_at(position.xz);
-        let step_opacity = (1.0 - sum.a)
-            * (
-                1.0
-                    - exp(
-                        -(cloud_layer.haze + cloud_layer.rain_extinction * rain) * block_cloud_mask(position) * span
-                            / f32(HAZE_STEPS),
-                    )
-            );
+        let extinction = (cloud_layer.haze + cloud_layer.rain_extinction * rain) * block_cloud_mask(position);
+        let step_opacity = (1.0 - sum.a) * (1.0 - exp(-extinction * stride));
         let lit = cloud_transmittance(position)
             * light_visibility_above(shadows, max(position.y - cell_height(map_point_at(position.xz).map_pos), 0.0));
         // A curtain of rain stands in the shade of its own cloud.

@@ -66,7 +66,7 @@ fn cloud_optical_depth_at(position: vec3f) -> f32 {
 }
 
 // Even the thickest cloud lets this fraction of direct light through.
-const MIN_CLOUD_TRANSMITTANCE = 0.1;
+const MIN_CLOUD_TRANSMITTANCE = 0.17;
 
 // Returns the fraction of direct light that passes the clouds to reach a point.
 fn cloud_transmittance(position: vec3f) -> f32 {

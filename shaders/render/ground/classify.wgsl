@@ -15,9 +15,13 @@ struct Classified {
 }
 
 // Corrects the water of a patch of the horizon for its blending. The sea finds its new coast, and a lake that would be
-// tilted dries up.
-fn beyond_map(wet: Wetness, world_pos: vec2f, mapped: MapPoint) -> Wetness {
-    let blended = horizon_land_at(world_pos, mapped.outside);
+// tilted dries up. At low detail the mesh's height stands for the blend, so water is only taken away.
+fn beyond_map(wet: Wetness, position: vec3f, mapped: MapPoint) -> Wetness {
+    if !IS_DETAILED {
+        let rise = max(position.y - cell_height(mapped.map_pos) - 0.1 * grid.cell.x, 0.0);
+        return Wetness(wet.depth - 8.0 * rise, wet.load, wet.stream, wet.dampness);
+    }
+    let blended = horizon_land_at(position.xz, mapped.outside);
     let own = bilinear_heights(mapped.map_pos);
     let lift = abs(max(blended.x, blended.y) - max(own.x, own.y));
     let inland = select(wet.depth - 2.0 * lift, 0.0, own.x < view.horizon_sea_level);
@@ -42,9 +46,9 @@ fn fragment(@builtin(position) clip: vec4f) -> Classified {
     let mapped = map_point_at(ground.position.xz);
     var wet = wetness_at(ground.position.xz, mapped.map_pos, ground.footprint);
     if HAS_HORIZON && mapped.outside > 0.0 {
-        wet = beyond_map(wet, ground.position.xz, mapped);
+        wet = beyond_map(wet, ground.position, mapped);
     }
-    if HAS_WAVES {
+    if HAS_WAVES && IS_DETAILED {
         wet = with_swash(wet, ground.position, mapped, ground.footprint);
     }
     return Classified(

@@ -6,8 +6,8 @@
 
 struct Varyings {
     @builtin(position) clip: vec4f,
-    // The world position (xyz), and the shadow bias in metres (w).
-    @location(0) position: vec4f,
+    // The offset from the eye (xyz), and the shadow bias (w), in metres.
+    @location(0) offset: vec4f,
     @location(1) uv: vec3f,
     // The radiance in shadow. The fragment stage multiplies it and `sunlit` by the texture's albedo.
     @location(2) @interpolate(perspective, centroid) shaded: vec3f,
@@ -42,7 +42,7 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     }
     return Varyings(
         corner.clip,
-        vec4f(corner.position, corner.plant.size * select(0.004, 0.02, corner.is_leaf)),
+        vec4f(corner.position - view.eye, corner.plant.size * select(0.004, 0.02, corner.is_leaf)),
         corner.uv,
         color * light.shaded,
         vec4f(color * light.direct, visibility),
@@ -54,10 +54,25 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     );
 }
 
+// How much a leaf's own facing changes its brightness.
+const FACET_CONTRAST = 0.8;
+
+// Returns a factor on the light of a leaf card, by how it faces the sky and the sun. Its vertices have the normal of
+// the whole crown, which would make neighbouring cards one flat colour. The mean over a crown is about 1.
+fn facet_shading(offset: vec3f) -> f32 {
+    let across = cross(dpdy(offset), dpdx(offset));
+    let facing = across / max(length(across), 1e-20);
+    let brightest = normalize(vec3f(0.0, 1.5, 0.0) + daylight.to_light);
+    // Cards that face all ways show the eye a mean normal that is two thirds of the unit vector toward it.
+    return max(1.0 + FACET_CONTRAST * dot(facing + 0.667 * normalize(offset), brightest), 0.2);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     var texel = sample_atlas(in.uv);
+    var facet = 1.0;
     if IS_DETAILED {
+        facet = mix(facet_shading(in.offset.xyz), 1.0, in.grain);
         // One tile of bark goes around a trunk, and would be a blur at arm's length.
         let grain = textureSample(patterns, tiling, in.uv.xy * vec2f(4.0, 1.0), CRAGS);
         texel = vec4f(texel.rgb * (1.0 + in.grain * (0.55 * (grain.w - 0.5) + 0.35 * (grain.y - 0.5))), texel.a);
@@ -67,11 +82,12 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     // The atlas holds √albedo × coverage (rgb), and coverage (a).
     let sqrt_albedo = texel.rgb / texel.a;
-    var lit = object_shadow_at(in.position.xyz, in.position.w, in.sunlit.a, in.clip.xy);
+    let position = view.eye + in.offset.xyz;
+    var lit = object_shadow_at(position, in.offset.w, in.sunlit.a, in.clip.xy);
     if IS_SUBMERGED {
-        lit *= caustics(in.position.xyz);
+        lit *= caustics(position);
     }
-    let albedo = sqrt_albedo * sqrt_albedo;
+    let albedo = facet * sqrt_albedo * sqrt_albedo;
     var radiance = albedo * (in.shaded + lit * in.sunlit.rgb);
     if HAS_SEASONS {
         radiance = mix(radiance, albedo.g * in.recolor.rgb * (in.shaded + lit * in.sunlit.rgb), in.recolor.a);

@@ -35,6 +35,18 @@ fn sharpened(weights: mat3x4f) -> mat3x4f {
     );
 }
 
+// Weights each type by its density of grass, so that a tuft at the edge of sand does not take the sand's colour.
+fn grassy_share(weights: mat3x4f) -> mat3x4f {
+    let density = vec4f(0.0, 0.0, 0.0, 1.0);
+    return normalize_weights(
+        mat3x4f(
+            weights[0] * (density * palette.tints[0] + 1e-3),
+            weights[1] * (density * palette.tints[1] + 1e-3),
+            weights[2] * (density * palette.tints[2] + 1e-3),
+        ),
+    );
+}
+
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let site = grass.first + vec2i(id.xy);
@@ -46,15 +58,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= vec2u(grass.side)) || !is_on_mesh {
         return;
     }
-    // `cover.grass` is the terrain types' grass density, which is the chance that a lattice point has a tuft. The
-    // noises' scales and the random ranges below are chosen for looks.
+    // The terrain types' grass density is the chance that a lattice point has a tuft. The noises' scales and the random
+    // ranges below are chosen for looks.
     let weights = without_hanging_turf(weights_at(map_pos, FULL_DETAIL), brink_slope_at(map_pos, FULL_DETAIL));
-    let cover = painted_colors(sharpened(weights), map_pos, grass.spacing);
+    let density = type_colors(sharpened(weights)).grass;
+    let cover = painted_colors(sharpened(grassy_share(weights)), map_pos, grass.spacing);
     let wet = sample_wetness(map_pos, FULL_DETAIL);
     let height_noise = value_noise(map_pos / (11.0 * grass.spacing), grass.seed + 1u).x;
     // Under trees, the grass gathers in patches. None grows in standing water or in a stream.
     let shade = canopy_at(map_pos, FULL_DETAIL).cover;
-    if unit_float(hash(~bits)) >= cover.grass * (1.0 + shade * clamp(5.0 * height_noise - 0.3, -1.0, 1.5))
+    if unit_float(hash(~bits)) >= density * (1.0 + shade * clamp(5.0 * height_noise - 0.3, -1.0, 1.5))
         || wet.depth > 0.03 * grass.height || wet.stream > 0.25 {
         return;
     }
@@ -64,7 +77,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Each tuft has its own random cull distance, so the grass thins out without a visible edge.
     let distance_fade =
         1.0 - smoothstep(0.7, 1.0, distance(base, view.eye) / (grass.reach * (0.35 + 0.65 * random2.x * random2.x)));
-    let height = grass.height * (0.8 + 0.4 * random.z + 0.3 * height_noise) * (0.7 + 0.3 * cover.grass) * distance_fade;
+    let height = grass.height * (0.8 + 0.4 * random.z + 0.3 * height_noise) * (0.7 + 0.3 * density) * distance_fade;
 
     var withering = 0.0;
     if HAS_SEASONS {
@@ -97,7 +110,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         height * select(1.0, 0.75, is_turf && !is_flower),
         model,
         random.w,
-        select(mix(1.25, 0.8, cover.grass) * seasonal / models[model].color, vec3f(1.0), is_flower),
+        select(mix(1.25, 0.8, density) * seasonal / models[model].color, vec3f(1.0), is_flower),
         1.0, // foliage
         1.0, // opacity
         NO_SEASON,

@@ -100,3 +100,28 @@ fn foam_from_a_rapid_rides_the_current_for_its_life_and_stays_on_the_water() {
     let [short, long] = [30, 90].map(reach);
     assert!((35.0..80.0).contains(&short) && (105.0..225.0).contains(&long), "{short} {long}");
 }
+
+#[test]
+fn water_on_a_steep_face_falls_in_white_streaks_that_run_down_it() {
+    // A sheet runs south down a face of 60°, toward the camera.
+    let picture = |speed: f32| {
+        let camera = "camera = { target = [320, 320], distance = 60, heading = 0, pitch = 10, field_of_view = 30 }";
+        let tables = format!("{camera}\npicture = {{ quality = 'medium', particles = false }}\nsky.hour = 12");
+        let world = sculpted(|_, y| -1.73 * y, &format!("{tables}\nwater.depth = 0"));
+        let texture = world.fields().texture::<SurfaceWater>();
+        // A texel is the bed, the depth, and the velocity east and south.
+        let texels: Vec<[f32; 4]> = texture.read(world.gpu()).unwrap();
+        texture
+            .write(world.gpu(), &texels.iter().map(|[bed, ..]| [*bed, 0.5, 0.0, speed]).collect::<Vec<_>>())
+            .unwrap();
+        Picture::of(&world, 96)
+    };
+    let [falling, creeping] = [5.0, 0.2].map(picture);
+    let pixels = || crate::raster::cells([80; 2]).map(|pixel| pixel.map(|place| place as usize + 6));
+    let brightness = |picture: &Picture| pixels().map(|[x, y]| picture.brightness(x, y)).sum::<i32>() / 6400;
+    assert!(brightness(&falling) > brightness(&creeping) + 150, "{} {}", brightness(&falling), brightness(&creeping));
+    let [across, down] = [[3, 0], [0, 3]].map(|[right, lower]| {
+        pixels().map(|[x, y]| (falling.brightness(x, y) - falling.brightness(x + right, y + lower)).abs()).sum::<i32>()
+    });
+    assert!(across > 2 * down, "{across} {down}");
+}

@@ -36,3 +36,10 @@ fn waves_break_further_out_when_they_are_higher_and_wet_the_sand() {
     assert!(darkest(&high, 109) < darkest(&calm, 109) - 30, "sand 1.2 m over the sea is wet");
     assert_eq!(darkest(&high, 122), darkest(&calm, 122));
 }
+
+#[test]
+fn waves_with_no_sea_get_a_warning() {
+    let warnings = |tables: &str| world(&format!("{PLAIN}\n{tables}\n[waves]")).warnings().join(" ");
+    assert!(warnings("water.depth = 3").contains("`water.level`"));
+    assert_eq!(warnings("water.level = 3"), "");
+}

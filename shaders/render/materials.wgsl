@@ -39,6 +39,33 @@ fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> TriplanarSample {
     return rock;
 }
 
+// The tile size of the stains on a cliff, in metres, and how many times as long as wide they are.
+const STAIN_TILE = 131.0;
+const STAIN_STRETCH = 6.0;
+// The logarithm of the factor on the albedo of rock that iron has stained.
+const RUST = vec3f(0.12, 0.0, -0.18);
+
+// Returns noise that is stretched down a cliff, which faces one of eight compass directions.
+fn stain_noise(position: vec3f, octant: f32, footprint: f32) -> f32 {
+    let angle = 0.7853982 * octant;
+    let across = dot(position.xz, vec2f(-sin(angle), cos(angle)));
+    return pattern_along(GRAIN, vec2f(across, position.y / STAIN_STRETCH), vec2f(0.96, 0.28), STAIN_TILE, footprint).tone;
+}
+
+// Returns the logarithm of the factor on rock's albedo: dark streaks where water runs down a cliff, and patches of
+// rust. `patches` is a noise from -1 to 1.
+fn rock_stains(position: vec3f, normal: vec3f, patches: f32, footprint: f32) -> vec3f {
+    // A direction that changed from pixel to pixel would scramble the pattern, so the two nearest fixed ones blend.
+    let octant = atan2(normal.z, normal.x + 1e-6) / 0.7853982;
+    let streaks = mix(
+        stain_noise(position, floor(octant), footprint),
+        stain_noise(position, floor(octant) + 1.0, footprint),
+        smoothstep(0.2, 0.8, fract(octant)),
+    );
+    let steep = 1.0 - smoothstep(0.5, 0.75, normal.y);
+    return steep * (0.1 - 0.6 * smoothstep(0.0, 0.5, streaks - 0.4 * patches)) + RUST * smoothstep(0.0, 0.5, patches);
+}
+
 // Returns the height and slope of ripples that lie across the wind, `spacing` metres apart. The wind near the ground
 // turns along a dune's flanks, so the ripples bend with its contours, and a slip face has none. The height is a plain
 // sine, but the slope, which shades them, is skewed to be gentle to windward and steep in the lee.
@@ -253,6 +280,7 @@ fn material_at(
         // At arm's length, sand and soil have single grains, and turf has its thatch.
         let grains = pattern(STONES, world_pos, GRAIN_TILE, footprint);
         bare *= exp((0.1 * drift[SAND] + 0.35 * (dot(earth, vec4f(1.0)) - earth[ROCK])) * (grains.tone + grains.height));
+        bare *= exp(earth[ROCK] * rock_stains(position, normal, broad_noise.height + 0.4 * rock.tone, footprint));
     }
     bare = min(bare, vec3f(MAX_ALBEDO));
     if HAS_SEASONS {

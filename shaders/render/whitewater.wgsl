@@ -18,9 +18,10 @@ fn with_waves(ripples: Ripples, world_pos: vec2f, mapped: MapPoint, depth: f32, 
     var fine = broad;
     if IS_DETAILED {
         fine = pattern(WAVES, drifted + 2.0 * broad.height, 13.0, footprint);
+        fine.tone += 0.55 * pattern(WAVES, drifted + 0.3 * fine.height, 1.9, footprint).tone;
     }
     let lace = 0.7 * broad.tone + 0.8 * fine.tone;
-    let softness = mix(0.22, 0.6, saturate(0.7 * footprint));
+    let softness = mix(0.14, 0.6, saturate(0.7 * footprint));
     let foam = smoothstep(-softness, softness, lace + 1.35 * sea.foam - 0.75) * saturate(6.0 * sea.foam);
     let gradient = sea.slope - ripples.normal.xz / ripples.normal.y + 0.5 * foam * fine.slope;
     return Ripples(normal_from_gradient(gradient), ripples.roughness, max(ripples.foam, foam * (0.9 + 0.3 * lace)));

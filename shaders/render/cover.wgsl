@@ -8,6 +8,8 @@ const CREVASSE_COLOR = vec3f(0.03, 0.13, 0.22);
 const DEBRIS_COLOR = vec3f(0.1, 0.088, 0.075);
 const BASALT_COLOR = vec3f(0.022, 0.02, 0.02);
 const WEATHERED_BASALT_COLOR = vec3f(0.075, 0.052, 0.04);
+// The tile size of the pattern of the clinker on a lava flow, in metres.
+const CLINKER_TILE = 5.3;
 // The ice's surface drops by about this many metres from one crevasse to the next.
 const CREVASSE_DROP = 3.0;
 
@@ -72,8 +74,11 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
 // Lays basalt over a material. As it weathers it browns, and the ground under it shows through in patches.
 fn with_basalt(bare: MaterialSample, cover: Cover, position: vec3f, gradient: vec2f, footprint: f32) -> MaterialSample {
     let broad = pattern(GRAIN, position.xz, 331.0, footprint);
-    let blocks =
+    var blocks =
         add_patterns(pattern(CRAGS, position.xz, 173.0, footprint), pattern(STONES, position.xz, 23.0, footprint));
+    if IS_DETAILED {
+        blocks = add_patterns(blocks, scaled_pattern(pattern(CRAGS, position.xz, CLINKER_TILE, footprint), 1.5));
+    }
     let weathering =
         saturate(1.6 * (1.0 - cover.basalt) + 0.15 + 0.5 * broad.tone) * (1.0 - saturate(8.0 * cover.glow));
     let basalt = MaterialSample(
@@ -95,10 +100,11 @@ fn lava_glow(cover: Cover, position: vec3f, footprint: f32) -> vec3f {
     // The cracks are the zero crossings of two noises. From afar they blur into an even, dull red.
     let width = 0.03 + 0.3 * heat * heat * heat;
     // From near, clinker makes their edges ragged.
-    let clinker = 0.05 * pattern(CRAGS, position.xz, 9.0, footprint).height;
-    let sharp = 1.0 - smoothstep(0.0, width, min(abs(plates.height), abs(plates.tone)) + clinker);
+    let clinker = pattern(CRAGS, position.xz, CLINKER_TILE, footprint).height;
+    let sharp = 1.0 - smoothstep(0.0, width, min(abs(plates.height), abs(plates.tone)) + 0.05 * clinker);
     let cracks = mix(sharp, 1.5 * width, smoothstep(1.5, 4.0, footprint));
-    let exposed = 0.8 * smoothstep(0.7, 1.05, heat) + 0.8 * cracks * smoothstep(0.2, 0.7, heat);
+    // Its lumps are cooler than the gaps between them.
+    let exposed = 0.8 * (smoothstep(0.7, 1.05, heat) + cracks * smoothstep(0.2, 0.7, heat)) * exp(-1.3 * clinker);
     return exposed * exposed * vec3f(0.8, 0.025 + 0.06 * exposed * exposed, 0.001);
 }
 

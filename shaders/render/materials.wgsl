@@ -49,7 +49,8 @@ const RUST = vec3f(0.12, 0.0, -0.18);
 fn stain_noise(position: vec3f, octant: f32, footprint: f32) -> f32 {
     let angle = 0.7853982 * octant;
     let across = dot(position.xz, vec2f(-sin(angle), cos(angle)));
-    return pattern_along(GRAIN, vec2f(across, position.y / STAIN_STRETCH), vec2f(0.96, 0.28), STAIN_TILE, footprint).tone;
+    let point = vec2f(across, position.y / STAIN_STRETCH);
+    return pattern_along(GRAIN, point, vec2f(0.96, 0.28), STAIN_TILE, footprint).tone;
 }
 
 // Returns the logarithm of the factor on rock's albedo: dark streaks where water runs down a cliff, and patches of
@@ -279,7 +280,8 @@ fn material_at(
     if IS_DETAILED {
         // At arm's length, sand and soil have single grains, and turf has its thatch.
         let grains = pattern(STONES, world_pos, GRAIN_TILE, footprint);
-        bare *= exp((0.1 * drift[SAND] + 0.35 * (dot(earth, vec4f(1.0)) - earth[ROCK])) * (grains.tone + grains.height));
+        let graininess = 0.1 * drift[SAND] + dot(earth, vec4f(0.0, 0.35, 0.35, 0.35));
+        bare *= exp(graininess * (grains.tone + grains.height));
         bare *= exp(earth[ROCK] * rock_stains(position, normal, broad_noise.height + 0.4 * rock.tone, footprint));
     }
     bare = min(bare, vec3f(MAX_ALBEDO));
@@ -303,10 +305,12 @@ fn material_at(
         * (0.9 * rock.slope + vec3f(0.0, 0.8 * (beds.ledge_slope * bed_exposure), 0.0));
     // Occlusion in the hollows is all that shows a material's relief in the shade.
     let hollows = vec4f(0.45 * rock.height, 0.35 * rubble.height, 0.35 * (pebbles.height + fine_noise.height), 0.0);
+    let drift_hollows = vec2f(0.12, 0.04) * rippled.height + vec2f(0.12, 0.25) * (fine_noise.height - 0.3)
+        + vec2f(0.0, 0.3) * near_noise.height;
     var ground = MaterialSample(
         bare,
         bumped(normal, bump),
-        saturate(1.0 + dot(earth, hollows) + 0.12 * drift[SAND] * (rippled.height + fine_noise.height - 0.5)),
+        saturate(1.0 + dot(earth, hollows) + dot(drift, drift_hollows)),
         0.5 * drift[SNOW] + 0.12 * drift[SAND] + 0.1 * earth[ROCK],
         DRY_ROUGHNESS,
     );

@@ -86,9 +86,11 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
     let view_dir = normalize(ground.position - view.eye);
     let wet = unpack_wetness(textureLoad(pixel_wetness, pixel, 0));
     let coverage = water_coverage(wet, footprint);
-    // Land beyond the map may be mirrored, and then so are the vectors that are sampled there.
+    // Land beyond the map may be mirrored, and then so are the vectors that are sampled there. They also die down, or
+    // each patch of the horizon would show a piece of the map's breaking wave.
+    let turn = mapped.flip * (1.0 - saturate(8.0 * mapped.outside));
     let slope = sample_slope(mapped.map_pos, footprint);
-    let flow = flow_of(wet, Slope(slope.gradient * mapped.flip, slope.velocity * mapped.flip));
+    let flow = flow_of(wet, Slope(slope.gradient * turn, slope.velocity * turn));
     var ripples = ripples_at(ground.position.xz, flow, footprint);
     if HAS_WAVES {
         ripples = with_waves(ripples, ground.position.xz, mapped, flow.depth, footprint);
@@ -103,8 +105,11 @@ fn fragment(@builtin(position) clip: vec4f) -> @location(0) vec4f {
 
     let beam = direct_light_at(ground.position.y) * cloud_transmittance(ground.position);
     let ray = reflection_direction(view_dir, ripples);
-    // From the trough of a wave, the ray would hit the mean surface of the sea at once.
-    let start_height = select(ground.position.y, max(ground.position.y, bilinear_height(mapped.map_pos)), HAS_WAVES);
+    // From the trough of a wave, or where blending lowers the horizon, the ray would hit the map's surface at once.
+    var start_height = ground.position.y;
+    if HAS_WAVES || HAS_HORIZON {
+        start_height = max(start_height, bilinear_height(mapped.map_pos));
+    }
     var reflection = trace_reflection(vec3f(ground.position.x, start_height, ground.position.z), ray, beam, footprint);
     if IS_DETAILED && (HAS_PLANTS || HAS_DEBRIS) && !IS_MAP {
         let object = reflected_object(ground.position, ray, interleaved_gradient_noise(clip.xy + view.dither_offset));

@@ -6,6 +6,14 @@
 // Two nodes blend over this range of the way between them, as in `src/terrain/horizon.rs`.
 const HORIZON_OVERLAP = vec2f(0.25, 0.75);
 
+// Returns the ground's height and the water level that a patch blends. At low detail they are the nearest cell's.
+fn blended_heights(map_pos: vec2f) -> vec2f {
+    if IS_DETAILED {
+        return bilinear_heights(map_pos);
+    }
+    return heights_at(vec2i(floor(map_pos / grid.cell)));
+}
+
 // Returns the height of the land with its lakes and rivers (x), and the level of the sea (y), beyond the map. The two
 // blend apart, so that the sea stays level up to a new coast. Without a sea its level is far below the land.
 fn horizon_land_at(world_pos: vec2f, outside: f32) -> vec2f {
@@ -16,7 +24,7 @@ fn horizon_land_at(world_pos: vec2f, outside: f32) -> vec2f {
         let corner = vec2f(vec2i(index % 2, index / 2));
         let weights = mix(1.0 - blend, blend, corner);
         if weights.x * weights.y > 0.0 {
-            let both = bilinear_heights(horizon_point(floor(place) + corner, place, outside).map_pos);
+            let both = blended_heights(horizon_point(floor(place) + corner, place, outside).map_pos);
             let is_sea = both.x < view.horizon_sea_level && both.y > both.x;
             let land = vec2f(max(both.x, both.y), min(view.horizon_sea_level, both.x));
             sum += weights.x * weights.y * select(land, both, is_sea);
@@ -31,5 +39,6 @@ fn horizon_lift(world_pos: vec2f, mapped: MapPoint) -> f32 {
         return 0.0;
     }
     let blended = horizon_land_at(world_pos, mapped.outside);
-    return max(blended.x, blended.y) - bilinear_height(mapped.map_pos);
+    let own = blended_heights(mapped.map_pos);
+    return max(blended.x, blended.y) - max(own.x, own.y);
 }

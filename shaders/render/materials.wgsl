@@ -175,11 +175,14 @@ fn material_at(
     let macro_noise = pattern(GRAIN, world_pos, MACRO_TILE, footprint);
     let broad_noise = pattern(GRAIN, world_pos + 14.0 * macro_noise.height, BROAD_TILE, footprint);
     let near_noise = anisotropic_pattern(GRAIN, world_pos + 1.5 * broad_noise.height, NEAR_TILE, footprint);
-    // Painted boulders are flat from near, so they give way to the debris there.
-    let boulders = scaled_pattern(
-        pattern(STONES, world_pos + 1.5 * broad_noise.height, BOULDER_TILE, footprint),
-        select(1.0, mix(0.15, 1.0, smoothstep(0.04, 0.25, footprint)), HAS_DEBRIS),
-    );
+    // Painted boulders are flat from near, so they give way to the debris there, and at low detail everywhere.
+    var boulders = Pattern();
+    if IS_DETAILED || !HAS_DEBRIS {
+        boulders = scaled_pattern(
+            pattern(STONES, world_pos + 1.5 * broad_noise.height, BOULDER_TILE, footprint),
+            select(1.0, mix(0.15, 1.0, smoothstep(0.04, 0.25, footprint)), HAS_DEBRIS),
+        );
+    }
     let crowns = pattern(STONES, world_pos, CROWN_TILE, footprint);
     var fine_noise = Pattern();
     var pebbles = Pattern();
@@ -239,9 +242,10 @@ fn material_at(
         * saturate(0.7 + 2.0 * near_noise.height);
     earth += vec4f(0.0, stony, 0.0, -stony);
 
-    var rippled = scaled_pattern(wind_ripples(position, gradient, MEGARIPPLE_SPACING, footprint), 0.4);
+    var rippled = Pattern();
     if IS_DETAILED {
-        rippled = add_patterns(rippled, wind_ripples(position, gradient, RIPPLE_SPACING, footprint));
+        let megaripples = scaled_pattern(wind_ripples(position, gradient, MEGARIPPLE_SPACING, footprint), 0.4);
+        rippled = add_patterns(megaripples, wind_ripples(position, gradient, RIPPLE_SPACING, footprint));
     }
     let mottle = 0.9 * macro_noise.tone + 0.6 * broad_noise.tone + 0.4 * near_noise.tone;
     let scattered_boulders = scaled_pattern(boulders, saturate(0.6 + 1.5 * broad_noise.tone));

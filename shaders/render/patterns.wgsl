@@ -87,7 +87,10 @@ struct Strata {
 fn strata(height: f32, footprint: f32) -> Strata {
     let line = vec2f(height, 0.0);
     // The line crosses the tile at a slant, so that it repeats only after several tiles.
-    let thin = pattern_along(GRAIN, line, vec2f(0.8, 0.6), 6.0 * view.strata_thickness, 0.6 * footprint);
+    var thin = Pattern();
+    if IS_DETAILED {
+        thin = pattern_along(GRAIN, line, vec2f(0.8, 0.6), 6.0 * view.strata_thickness, 0.6 * footprint);
+    }
     let thick = pattern_along(GRAIN, line, vec2f(0.6, 0.8), 50.0 * view.strata_thickness, 0.6 * footprint);
     return Strata(0.7 * thin.tone + 0.9 * thick.tone, thin.slope.x + thick.slope.x);
 }

@@ -12,6 +12,7 @@
 #import render/lighting
 #import render/patterns
 #import render/vegetation/canopy
+#import render/waves
 
 // The absorption of clear water, per metre of the light's path.
 const ABSORPTION = vec3f(0.5, 0.13, 0.1);
@@ -94,8 +95,11 @@ fn ripples_at(map_pos: vec2f, flow: SurfaceFlow, footprint: f32) -> Ripples {
     let breeze = WIND_WAVE_SLOPE * sqrt(view.wind_speed) * saturate(0.75 + 1.1 * gusts.height);
     // Long wind waves need a wide stretch of open water (fetch), for which the depth stands in.
     let fetch = smoothstep(1.0, 25.0, flow.depth);
-    var swell = (0.3 + fetch) * wind_waves(map_pos + 50.0 * height_and_tone(gusts), 0.3, 53.0, footprint)
-        + 0.8 * fetch * wind_waves(map_pos + 160.0 * height_and_tone(gusts).yx, -0.2, 370.0, footprint);
+    var swell = (0.3 + fetch) * wind_waves(map_pos + 50.0 * height_and_tone(gusts), 0.3, 53.0, footprint);
+    // At low detail the sea's own waves stand for the long ones.
+    if IS_DETAILED || !HAS_WAVES {
+        swell += 0.8 * fetch * wind_waves(map_pos + 160.0 * height_and_tone(gusts).yx, -0.2, 370.0, footprint);
+    }
     if IS_DETAILED {
         let fine = scaled_pattern(flow_mapped_waves(map_pos, flow.velocity, 6.0, footprint), 0.7);
         let broad = scaled_pattern(flow_mapped_waves(map_pos, flow.velocity, 310.0, footprint), saturate(footprint));

@@ -57,11 +57,21 @@ fn wave_noise(world_pos: vec2f) -> vec2f {
     return height_and_tone(pattern(GRAIN, world_pos, 14.0 * waves.wavelength, 0.2 * waves.wavelength));
 }
 
-fn wave_train_at(mapped: MapPoint, noise: vec2f) -> WaveTrain {
-    let point = mapped.map_pos / map_extent() * vec2f(waves.field_size) - 0.5;
+// Interpolates `wave_field`. At low detail it extrapolates from the nearest node, along that node's gradient.
+fn wave_field_at(map_pos: vec2f) -> vec4f {
+    let spacing = map_extent() / vec2f(waves.field_size);
+    let point = map_pos / spacing - 0.5;
+    if !IS_DETAILED {
+        let nearest = wave_node(vec2i(round(point)));
+        return vec4f(nearest.x + dot(nearest.yz, (point - round(point)) * spacing), nearest.yzw);
+    }
     let node = vec2i(floor(point));
     let north = mix(wave_node(node), wave_node(node + vec2i(1, 0)), fract(point.x));
-    let field = mix(north, mix(wave_node(node + vec2i(0, 1)), wave_node(node + 1), fract(point.x)), fract(point.y));
+    return mix(north, mix(wave_node(node + vec2i(0, 1)), wave_node(node + 1), fract(point.x)), fract(point.y));
+}
+
+fn wave_train_at(mapped: MapPoint, noise: vec2f) -> WaveTrain {
+    let field = wave_field_at(mapped.map_pos);
     let cycles = (view.time - field.x) / waves.period + 0.9 * noise.x;
     // Waves come in sets.
     let in_set = 1.0 + 0.35 * sin(1.37 * cycles + 14.0 * noise.y) + 0.5 * noise.y;
@@ -79,8 +89,8 @@ fn edge_distance(mapped: MapPoint) -> f32 {
 fn open_water_at(world_pos: vec2f, noise: vec2f, blur: f32) -> SeaSurface {
     let warped = world_pos + 0.35 * waves.wavelength * noise;
     var sum = SeaSurface();
-    // At low detail every fourth wave carries the energy of all four.
-    let stride = select(4u, 1u, IS_DETAILED);
+    // At low detail every sixth wave carries the energy of all six.
+    let stride = select(6u, 1u, IS_DETAILED);
     for (var index = 0u; index < WAVE_COMPONENTS; index += stride) {
         let wave = waves.components[index];
         let amplitude = sqrt(f32(stride)) * wave.z * saturate(1.5 - 0.48 * blur * length(wave.xy));

@@ -73,7 +73,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         grain = add_triplanar_octave(grain, GRAIN, local, 0.8 * blend, 0.41, footprint);
     }
     if IS_STONE {
-        let crags = add_triplanar_octave(TriplanarSample(), CRAGS, local, blend, 1.5 + 2.0 * size, footprint);
+        var crags = grain;
+        if IS_DETAILED {
+            crags = add_triplanar_octave(TriplanarSample(), CRAGS, local, blend, 1.5 + 2.0 * size, footprint);
+        }
         let relief = select(1.0, 0.25, IS_WORN);
         normal = bumped(normal, relief * (0.6 * crags.slope + 0.25 * grain.slope));
         albedo *= exp(relief * (0.35 * crags.tone + 0.2 * crags.height) + 0.35 * grain.tone);

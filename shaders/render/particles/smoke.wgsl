@@ -4,6 +4,8 @@
 #import render/particles/puff
 
 const PUFFS_PER_SITE = 5u;
+// At low detail this many of them are drawn, each more opaque.
+const DRAFT_PUFFS = 3u;
 const LIFETIME_SECONDS = 70.0;
 
 @vertex
@@ -14,7 +16,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let site = particle_site(number / PUFFS_PER_SITE, particles.side / 4u, number % PUFFS_PER_SITE, LIFETIME_SECONDS);
     let source = emission_at(site.map_pos, site.spacing).smoke
         * f32(number / PUFFS_PER_SITE < particles.side * particles.side / 16u);
-    if source <= 0.0 {
+    let puffs = select(DRAFT_PUFFS, PUFFS_PER_SITE, IS_DETAILED);
+    if source <= 0.0 || number % PUFFS_PER_SITE >= puffs {
         return Varyings(CLIPPED_CORNER, vec2f(0.0), vec4f(0.0), vec4f(0.0), 0.0, 0.0);
     }
     // Each puff gets only a random part of the way along the plume, and `age` is how far it has come. The plume's
@@ -35,7 +38,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let radiance =
         mix(vec3f(0.05, 0.047, 0.045), vec3f(0.26, 0.27, 0.28), saturate(2.0 * age)) * particle_radiance_at(position)
         + 0.12 * firelight(site.map_pos) * exp(-plume_height / 70.0);
-    let opacity = min(2.0 * source, 0.6) * smoothstep(0.0, 0.08, site.age) * (1.0 - site.age) * (1.0 - 0.6 * age);
+    let opacity = min(2.0 * source, 0.6) * smoothstep(0.0, 0.08, site.age) * (1.0 - site.age) * (1.0 - 0.6 * age)
+        * f32(PUFFS_PER_SITE) / f32(puffs);
     return sprite(
         index,
         position,

@@ -315,7 +315,7 @@ fn material_at(
         bare,
         bumped(normal, bump),
         saturate(1.0 + dot(earth, hollows) + dot(drift, drift_hollows)),
-        0.5 * drift[SNOW] + 0.12 * drift[SAND] + 0.1 * earth[ROCK],
+        0.5 * drift[SNOW] + 0.03 * drift[SAND] + 0.1 * earth[ROCK],
         DRY_ROUGHNESS,
     );
     // Leaf litter covers the ground under trees, with a noisy edge, except where snow lies.

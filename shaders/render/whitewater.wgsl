@@ -22,9 +22,10 @@ fn with_waves(ripples: Ripples, world_pos: vec2f, mapped: MapPoint, depth: f32, 
     }
     let lace = 0.7 * broad.tone + 0.8 * fine.tone;
     let softness = mix(0.14, 0.6, saturate(0.7 * footprint));
-    let foam = smoothstep(-softness, softness, lace + 1.35 * sea.foam - 0.75) * saturate(6.0 * sea.foam);
+    let foam = smoothstep(-softness, softness, lace + 1.15 * sea.foam - 0.75) * saturate(6.0 * sea.foam);
     let gradient = sea.slope - ripples.normal.xz / ripples.normal.y + 0.5 * foam * fine.slope;
-    return Ripples(normal_from_gradient(gradient), ripples.roughness, max(ripples.foam, foam * (0.9 + 0.3 * lace)));
+    let thickness = saturate(0.85 + 0.6 * lace);
+    return Ripples(normal_from_gradient(gradient), ripples.roughness, max(ripples.foam, foam * thickness));
 }
 
 // Returns streaks that run down a face, for water that flows toward one of eight compass directions.

@@ -42,8 +42,6 @@ pub(crate) enum DepthUse {
     WriteMask,
     /// Draws only where a mask is no less than the triangle's depth.
     Masked,
-    /// Draws only where `Masked` would not.
-    InverseMasked,
 }
 
 impl PassKind {
@@ -63,11 +61,10 @@ impl PassKind {
             DepthUse::Clear | DepthUse::Continue => (DEPTH_FORMAT, CompareFunction::GreaterEqual),
             DepthUse::WriteMask => (MASK_FORMAT, CompareFunction::Always),
             DepthUse::Masked => (MASK_FORMAT, CompareFunction::LessEqual),
-            DepthUse::InverseMasked => (MASK_FORMAT, CompareFunction::Greater),
         };
         Some(wgpu::DepthStencilState {
             format,
-            depth_write_enabled: Some(!matches!(self.depth_use, DepthUse::Masked | DepthUse::InverseMasked)),
+            depth_write_enabled: Some(self.depth_use != DepthUse::Masked),
             depth_compare: Some(compare),
             stencil: Default::default(),
             bias: Default::default(),
@@ -139,7 +136,7 @@ impl RenderPass {
         let depth_ops = match self.kind.depth_use {
             DepthUse::Clear | DepthUse::WriteMask => Some(LoadOp::Clear(0.0)),
             DepthUse::Continue => Some(LoadOp::Load),
-            DepthUse::Masked | DepthUse::InverseMasked | DepthUse::None => None,
+            DepthUse::Masked | DepthUse::None => None,
         };
         let depth = self.depth.as_ref().map(|depth| wgpu::RenderPassDepthStencilAttachment {
             view: &depth.view,

@@ -23,8 +23,6 @@ pub(super) struct Appearance {
     pub vegetation: Option<VegetationSettings>,
     /// The debris, or `None` if none is drawn.
     pub debris: Option<DebrisSettings>,
-    /// Whether there are plants or debris for screen-space ambient occlusion to darken.
-    pub occludes_objects: bool,
     /// The season to show, if the picture shows seasons.
     pub season: Option<YearlyCycle>,
     /// Whether clouds and particles are drawn. They are not on a map or over an overlay, which they would hide.
@@ -81,7 +79,6 @@ impl Appearance {
         // Plants would hide an overlay, or the circles that `picture.circles` draws in their place.
         let vegetation =
             settings.vegetation().filter(|vegetation| vegetation.enabled && legend.is_none() && !picture.circles);
-        let debris = settings.debris().filter(|debris| legend.is_none() && !debris.kinds.is_empty()).cloned();
         // Count whole days only, so that the shadows are not recomputed for every picture.
         let today = SkySettings { day: sky.day + world.days_elapsed().floor(), ..sky.clone() };
         let climate = rules.settings.climate.number() as f32;
@@ -96,8 +93,7 @@ impl Appearance {
         let clear = Daylight::new(&today, sea.max(low), (-climate).max(0.8 * climate));
         Ok(Self {
             daylight: Daylight { overcast: overcast as f32, ..clear },
-            occludes_objects: (vegetation.is_some() || debris.is_some()) && !is_map && !picture.circles,
-            debris,
+            debris: settings.debris().filter(|debris| legend.is_none() && !debris.kinds.is_empty()).cloned(),
             season: picture.seasons.then(|| world.yearly_cycle()),
             shows_weather,
             is_submerged,

@@ -12,8 +12,6 @@ const CLASSIFY_PASS: PassKind =
 const SHADING_PASS: PassKind = PassKind { depth_use: DepthUse::Masked, ..CLASSIFY_PASS };
 const MATERIAL_PASS: PassKind = PassKind { colors: &[Rgba8Unorm, HDR_FORMAT], ..SHADING_PASS };
 const COMPOSITE_PASS: PassKind = PassKind { color_use: ColorUse::Overwrite, ..SHADING_PASS };
-const OCCLUSION_PASS: PassKind =
-    PassKind { color_use: ColorUse::Blend, depth_use: DepthUse::InverseMasked, ..SHADING_PASS };
 
 /// The screen-sized textures that pass between the ground's passes.
 pub(super) struct GroundPasses {
@@ -63,11 +61,6 @@ impl GroundPasses {
     /// Finds the pixels of the ground that nothing hides, and how wet each is.
     pub fn classify(&self, commands: &mut Commands, globals: &Bindings) {
         self.fullscreen(commands, CLASSIFY_PASS, "render/ground/classify", &[&self.wetness], globals);
-    }
-
-    /// Darkens the pixels that are not ground by their ambient occlusion.
-    pub fn occlude_objects(&self, commands: &mut Commands, globals: &Bindings) {
-        self.fullscreen(commands, OCCLUSION_PASS, "render/object_occlusion", &[&self.frame.radiance], globals);
     }
 
     pub fn fill_gbuffer(&self, commands: &mut Commands, globals: &Bindings) {

@@ -190,9 +190,6 @@ impl Renderer {
         let objects = Objects { plants, debris, mesh: &mesh, cluster: cluster::bind(&globals, world, shot.growth) };
         objects.draw(commands, &frame, &globals, &appearance, &self.quads);
         ground.classify(commands, &globals);
-        if quality.is_detailed && appearance.occludes_objects {
-            ground.occlude_objects(commands, &globals);
-        }
         ground.fill_gbuffer(commands, &globals);
         ground.light(commands, &globals);
         if appearance.shows_water {

@@ -29,7 +29,7 @@ fn ground_lighting(ground: GroundPixel, mapped: MapPoint, beam: vec3f, pixel: ve
         // On a cliff the mesh has long, thin triangles, which would shadow each other as shards.
         let lift = 0.015 * ground.ledges * (view.eye - ground.position);
         lit = contact_visibility(vec2i(pixel), daylight.to_light, lift, screen_dither(pixel + 11.0));
-        let ambient = ambient_visibility(vec2i(pixel), 1.0, screen_dither(pixel + 23.0));
+        let ambient = ambient_visibility(vec2i(pixel), screen_dither(pixel + 23.0));
         lighting.sky_visibility *= ambient;
         lighting.bounce *= ambient;
     }

@@ -11,9 +11,8 @@ const OCCLUSION_BIAS = 0.12;
 const OCCLUSION_STRENGTH = 1.1;
 
 // Returns the fraction of the ambient light that nearby surfaces let through. It takes samples in opposite pairs, and
-// sums the sines of their elevations toward the eye. On any plane those cancel, so no normal is needed. An occluder
-// counts in full up to `depth_reach` times the radius away.
-fn ambient_visibility(pixel: vec2i, depth_reach: f32, noise: f32) -> f32 {
+// sums the sines of their elevations toward the eye. On any plane those cancel, so no normal is needed.
+fn ambient_visibility(pixel: vec2i, noise: f32) -> f32 {
     let centre = eye_offset_at(pixel);
     let to_eye = -normalize(centre);
     let pixel_width = dot(centre, view.forward) * view.pixel_angle;
@@ -29,8 +28,7 @@ fn ambient_visibility(pixel: vec2i, depth_reach: f32, noise: f32) -> f32 {
         let distances = vec2f(length(first), length(second)) + 1e-9;
         let sines = vec2f(dot(first, to_eye), dot(second, to_eye)) / distances;
         // Something far in front only hides the sample, and shades nothing.
-        let gap = select(distances.y, distances.x, sines.x > sines.y);
-        let nearness = saturate(2.0 - gap / (depth_reach * radius * pixel_width));
+        let nearness = saturate(2.0 - select(distances.y, distances.x, sines.x > sines.y) / (radius * pixel_width));
         let is_on_screen = all(abs(offset) <= min(pixel, vec2i(textureDimensions(depths)) - 1 - pixel));
         occlusion += f32(is_on_screen) * nearness * saturate(sines.x + sines.y - OCCLUSION_BIAS);
     }

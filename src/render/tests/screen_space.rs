@@ -81,24 +81,3 @@ fn tiles_share_their_bloom_and_exposure_and_see_past_their_seams() {
     let errors: Vec<_> = (110..142).chain([10, 230]).map(row_error).collect();
     assert!(errors.iter().all(|error| error.abs() < 12), "{errors:?}");
 }
-
-#[test]
-fn occlusion_darkens_a_crown_and_spares_the_sky() {
-    let view = "camera = { target = [320, 320], target_height = 8, distance = 25, pitch = 0 }\npicture.bloom = 0";
-    let world = world_with_plants("spruce", "320,320,2.5", &format!("{view}\npicture.quality = 'medium'"));
-    let shot = Shot::whole([SIDE; 2], ViewCamera::of(&world, &world.settings().camera, 1.0), 0.0);
-    let [without, with] = [false, true].map(|is_detailed| {
-        let quality =
-            QualitySettings { is_detailed, samples: 1, ..QualitySettings::still(crate::scene::Quality::Medium) };
-        Renderer::new(world.gpu()).draw(&world, &shot, quality).unwrap().read::<[u8; 4]>(world.gpu()).unwrap()
-    });
-    // The top 40 rows show only the sky and the crown.
-    let green_ratio = |is_crown: bool| {
-        let pairs = without.iter().zip(&with).take(40 * SIDE as usize);
-        let chosen = pairs.filter(|(pixel, _)| (pixel[1] > pixel[2] && pixel[2] < 100) == is_crown);
-        let sums = chosen.fold([0.0; 2], |sums, (a, b)| [sums[0] + f32::from(a[1]), sums[1] + f32::from(b[1])]);
-        sums[1] / sums[0]
-    };
-    let [crown, sky] = [true, false].map(green_ratio);
-    assert!((0.7..0.98).contains(&crown) && (sky - 1.0).abs() < 0.005, "{crown} {sky}");
-}

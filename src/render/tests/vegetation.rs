@@ -254,3 +254,21 @@ fn a_wood_changes_through_the_year_and_not_at_its_end() {
     println!("{} pixels in the year, and {} at its end", changed(&first, &last), changed(&last, &next));
     assert!(changed(&first, &last) > 500 && changed(&last, &next) < changed(&first, &last) / 10);
 }
+
+#[test]
+fn leaves_are_shaded_by_their_own_facing_and_the_crown_keeps_its_brightness() {
+    let view = "camera = { target = [320, 320], target_height = 7, distance = 12, pitch = 0 }\npicture.bloom = 0";
+    let world = world_with_plants("spruce", "320,320,2.5", view);
+    let shot = Shot::whole([128; 2], ViewCamera::of(&world, &world.settings().camera, 1.0), 0.0);
+    let [plain, faceted] = [false, true].map(|is_detailed| {
+        let quality =
+            QualitySettings { is_detailed, samples: 1, ..QualitySettings::still(crate::scene::Quality::High) };
+        Renderer::new(world.gpu()).draw(&world, &shot, quality).unwrap().read::<[u8; 4]>(world.gpu()).unwrap()
+    });
+    // The top 60 rows show only the sky and the crown, which is the greener.
+    let leaves = plain.iter().zip(&faceted).take(60 * 128).filter(|([red, green, blue, _], _)| green > red.max(blue));
+    let ratios: Vec<_> = leaves.map(|(plain, faceted)| f32::from(faceted[1]) / f32::from(plain[1])).collect();
+    let mean = ratios.iter().sum::<f32>() / ratios.len() as f32;
+    let spread = ratios.iter().map(|ratio| (ratio - mean).abs()).sum::<f32>() / ratios.len() as f32;
+    assert!(ratios.len() > 200 && (mean - 1.0).abs() < 0.1 && spread > 0.05, "{} {mean} {spread}", ratios.len());
+}

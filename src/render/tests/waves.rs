@@ -24,8 +24,8 @@ fn waves_break_further_out_when_they_are_higher_and_wet_the_sand() {
     // A pixel is a cell of 5 m. Foam is bright in red, which water absorbs.
     let first_foam =
         |picture: &Picture| (2..98).find(|x| (10..118).filter(|y| picture.at(*x, *y)[0] > 185).count() > 8);
-    let [calm, low, high] =
-        [0.0, 1.0, 3.0].map(|height| Picture::of(&beach(&format!("{MAP}\nwaves.height = {height}")), 128));
+    let [calm, low, high] = [0.0, 1.0, 3.0]
+        .map(|height| Picture::of(&beach(&format!("{MAP}\npicture.quality = 'medium'\nwaves.height = {height}")), 128));
     assert_eq!(first_foam(&calm), None);
     for (picture, height) in [(&low, 1.0), (&high, 3.0)] {
         // The highest of a set break first, in water about twice as deep as the significant height.

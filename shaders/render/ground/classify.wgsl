@@ -18,6 +18,7 @@ struct Classified {
 // tilted dries up. At low detail the mesh's height stands for the blend, so water is only taken away.
 fn beyond_map(wet: Wetness, position: vec3f, mapped: MapPoint) -> Wetness {
     if !IS_DETAILED {
+        // A tenth of a cell allows for the nearest cell's error, and past that the water dries up quickly.
         let rise = max(position.y - cell_height(mapped.map_pos) - 0.1 * grid.cell.x, 0.0);
         return Wetness(wet.depth - 8.0 * rise, wet.load, wet.stream, wet.dampness);
     }

@@ -72,6 +72,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     var texel = sample_atlas(in.uv);
     var facet = 1.0;
     if IS_DETAILED {
+        // Grown bark has true normals, and so needs none of this.
         facet = mix(facet_shading(in.offset.xyz), 1.0, in.grain);
         // One tile of bark goes around a trunk, and would be a blur at arm's length.
         let grain = textureSample(patterns, tiling, in.uv.xy * vec2f(4.0, 1.0), CRAGS);

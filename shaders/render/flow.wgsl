@@ -89,5 +89,5 @@ fn whitewater_of(flow: SurfaceFlow) -> f32 {
 
 // Returns the albedo of foam, which a sediment `load` from 0 to 1 turns brown.
 fn foam_color(load: f32) -> vec3f {
-    return mix(vec3f(0.7), vec3f(0.5, 0.45, 0.36), load);
+    return mix(vec3f(0.8), vec3f(0.5, 0.45, 0.36), load);
 }

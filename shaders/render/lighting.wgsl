@@ -97,11 +97,15 @@ fn lighting_at(mapped: MapPoint, beam: vec3f, lit: f32) -> Lighting {
 // and grey rock blue.
 const SHADE_ADAPTATION = 0.4;
 
+fn adapted_skylight(light: vec3f) -> vec3f {
+    return mix(light, vec3f(luminance_of(light)), select(SHADE_ADAPTATION, 0.0, IS_SUBMERGED));
+}
+
 // Returns the total irradiance on a surface with this normal.
 fn irradiance(normal: vec3f, lighting: Lighting) -> vec3f {
     var from_sky =
         max(skylight.above * (0.5 + 0.5 * normal.y) + skylight.east * normal.x + skylight.south * normal.z, vec3f(0.0));
-    from_sky = mix(from_sky, vec3f(luminance_of(from_sky)), select(SHADE_ADAPTATION, 0.0, IS_SUBMERGED));
+    from_sky = adapted_skylight(from_sky);
     let ground_fraction = saturate(1.0 - lighting.sky_visibility * (0.5 + 0.5 * normal.y));
     if IS_SUBMERGED {
         // Under water, the water itself scatters light from every side.

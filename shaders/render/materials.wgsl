@@ -4,8 +4,8 @@
 // darkens. The unnamed factors are chosen for looks.
 
 #import gpu/srgb
+#import render/rock
 #import render/seasons
-#import render/triplanar
 #import render/type_textures
 #import render/vegetation/canopy
 
@@ -24,47 +24,6 @@ struct MaterialSample {
     // The strength and the GGX roughness of the specular highlight when the material is dry.
     specular: f32,
     roughness: f32,
-}
-
-// Samples the triplanar rock pattern: one octave, or four at full detail. The numbers are tile sizes in metres, which
-// are unrelated so that their repeats do not align.
-fn rock_at(position: vec3f, normal: vec3f, footprint: f32) -> TriplanarSample {
-    let blend = triplanar_blend(normal);
-    var rock = add_triplanar_octave(TriplanarSample(), CRAGS, position, blend, 229.0, footprint);
-    if IS_DETAILED {
-        rock = add_triplanar_octave(rock, CRAGS, position, blend, 31.0, footprint);
-        rock = add_triplanar_octave(rock, CRAGS, position, blend, 1103.0, footprint);
-        rock = add_triplanar_octave(rock, CRAGS, position, blend, 4.3, footprint);
-    }
-    return rock;
-}
-
-// The tile size of the stains on a cliff, in metres, and how many times as long as wide they are.
-const STAIN_TILE = 131.0;
-const STAIN_STRETCH = 6.0;
-// The logarithm of the factor on the albedo of rock that iron has stained.
-const RUST = vec3f(0.12, 0.0, -0.18);
-
-// Returns noise that is stretched down a cliff, which faces one of eight compass directions.
-fn stain_noise(position: vec3f, octant: f32, footprint: f32) -> f32 {
-    let angle = 0.7853982 * octant;
-    let across = dot(position.xz, vec2f(-sin(angle), cos(angle)));
-    let point = vec2f(across, position.y / STAIN_STRETCH);
-    return pattern_along(GRAIN, point, vec2f(0.96, 0.28), STAIN_TILE, footprint).tone;
-}
-
-// Returns the logarithm of the factor on rock's albedo: dark streaks where water runs down a cliff, and patches of
-// rust. `patches` is a noise from -1 to 1.
-fn rock_stains(position: vec3f, normal: vec3f, patches: f32, footprint: f32) -> vec3f {
-    // A direction that changed from pixel to pixel would scramble the pattern, so the two nearest fixed ones blend.
-    let octant = atan2(normal.z, normal.x + 1e-6) / 0.7853982;
-    let streaks = mix(
-        stain_noise(position, floor(octant), footprint),
-        stain_noise(position, floor(octant) + 1.0, footprint),
-        smoothstep(0.2, 0.8, fract(octant)),
-    );
-    let steep = 1.0 - smoothstep(0.5, 0.75, normal.y);
-    return steep * (0.1 - 0.6 * smoothstep(0.0, 0.5, streaks - 0.4 * patches)) + RUST * smoothstep(0.0, 0.5, patches);
 }
 
 // Returns the height and slope of ripples that lie across the wind, `spacing` metres apart. The wind near the ground
@@ -249,6 +208,8 @@ fn material_at(
     }
     let mottle = 0.9 * macro_noise.tone + 0.6 * broad_noise.tone + 0.4 * near_noise.tone;
     let scattered_boulders = scaled_pattern(boulders, saturate(0.6 + 1.5 * broad_noise.tone));
+    // From afar, the same pattern stands for tussocks and low shrubs, which grow in patches.
+    let tussocks = scaled_pattern(boulders, smoothstep(-0.3, 0.3, broad_noise.height + 0.5 * near_noise.tone));
     let rubble = add_patterns(add_patterns(scattered_boulders, pebbles), scaled_pattern(crowns, 0.3));
     // `tinted` blends each type's colour toward its second colour, and `tone` then scales the brightness.
     let tinted = dot(
@@ -265,8 +226,7 @@ fn material_at(
         0.25 * rubble.tone + 0.45 * rubble.height + 0.2 * broad_noise.height,
         0.25 * (near_noise.height + fine_noise.tone + broad_noise.height) + 0.15 * pebbles.height,
         0.35 * broad_noise.height + 0.3 * broad_noise.tone + 0.45 * near_noise.height + 0.5 * fine_noise.height
-            + 0.25 * macro_noise.height
-            - 0.1,
+            + 0.25 * macro_noise.height - 0.4 * tussocks.height - 0.13,
     );
     // Where single blades of grass are drawn, the ground between them lies in their shade.
     let shaded = 1.0 - 0.3 * cover.grass * (1.0 - smoothstep(0.02, 0.2, footprint));
@@ -298,7 +258,7 @@ fn material_at(
         0.3 * level * fine_noise.slope,
         0.8 * rubble.slope,
         0.25 * (near_noise.slope + fine_noise.slope + pebbles.slope),
-        0.3 * (broad_noise.slope + near_noise.slope) + 0.4 * fine_noise.slope,
+        0.3 * (broad_noise.slope + near_noise.slope) + 0.4 * fine_noise.slope + 0.45 * tussocks.slope,
     ) * earth
         + mat2x2f(
             0.15 * rippled.slope + 0.07 * (near_noise.slope + fine_noise.slope),

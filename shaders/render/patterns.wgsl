@@ -69,10 +69,12 @@ fn anisotropic_pattern(layer: i32, map_pos: vec2f, size: f32, footprint: f32) ->
 
 // The tile size of the noise that folds the beds of rock, in metres.
 const FOLD_TILE = 1511.0;
+// The direction on the map in which they dip.
+const DIP_DIRECTION = vec2f(0.8, 0.6);
 
 // Returns how far up through the beds of rock a point lies, in metres. `fold` is the height of that noise there.
 fn bed_level(position: vec3f, fold: f32) -> f32 {
-    return position.y + view.bed_dip * dot(position.xz, vec2f(0.8, 0.6)) + 1.5 * view.strata_thickness * fold;
+    return position.y + view.bed_dip * dot(position.xz, DIP_DIRECTION) + 1.5 * view.strata_thickness * fold;
 }
 
 struct Strata {

@@ -1,5 +1,6 @@
 // What surf and waterfalls add to the water's surface. The patterns' scales and weights are chosen for looks.
 
+#import render/octants
 #import render/water
 #import render/waves
 
@@ -16,23 +17,29 @@ fn with_waves(ripples: Ripples, world_pos: vec2f, mapped: MapPoint, depth: f32, 
     let drifted = world_pos + 0.8 * sea.height * view.wind_direction;
     let broad = pattern(WAVES, drifted, 83.0, footprint);
     var fine = broad;
+    var holes = 0.0;
     if IS_DETAILED {
         fine = pattern(WAVES, drifted + 2.0 * broad.height, 13.0, footprint);
-        fine.tone += 0.55 * pattern(WAVES, drifted + 0.3 * fine.height, 1.9, footprint).tone;
+        // The stones of the pattern serve as the round holes in a raft of foam, in two sizes.
+        let warped = drifted + 0.5 * fine.height + 0.12 * fine.slope;
+        let small = pattern(STONES, warped, 3.1, 0.6 * footprint);
+        holes = 0.8 * pattern(STONES, warped, 17.0, 0.6 * footprint).height + 0.55 * small.height
+            + 0.25 * saturate(2.0 - footprint);
+        fine.slope += 0.5 * small.slope;
     }
-    let lace = 0.7 * broad.tone + 0.8 * fine.tone;
-    let softness = mix(0.14, 0.6, saturate(0.7 * footprint));
-    let foam = smoothstep(-softness, softness, lace + 1.15 * sea.foam - 0.75) * saturate(6.0 * sea.foam);
+    // The swash is too thin to carry much.
+    let amount = sea.foam * mix(0.62, 1.0, smoothstep(0.1, 0.7, depth));
+    let density = 0.8 * broad.tone + 0.6 * fine.tone - holes + 1.2 * amount + smoothstep(0.62, 1.0, amount) - 0.72;
+    let softness = mix(0.1, 0.6, saturate(0.7 * footprint));
+    let foam = smoothstep(-softness, softness, density) * saturate(6.0 * amount);
     let gradient = sea.slope - ripples.normal.xz / ripples.normal.y + 0.5 * foam * fine.slope;
-    let thickness = saturate(0.85 + 0.6 * lace);
+    let thickness = saturate(mix(0.5, 0.9, saturate(footprint)) + 0.9 * density);
     return Ripples(normal_from_gradient(gradient), ripples.roughness, max(ripples.foam, foam * thickness));
 }
 
-// Returns streaks that run down a face, for water that flows toward one of eight compass directions.
-fn fall_streaks(position: vec3f, octant: f32, footprint: f32) -> f32 {
-    let angle = 0.7853982 * octant;
-    let across = dot(position.xz, vec2f(-sin(angle), cos(angle)));
-    let point = vec2f(across, (position.y + FALL_SPEED * view.time) / STREAK_STRETCH);
+// Returns streaks that run down a face.
+fn fall_streaks(across: f32, height: f32, footprint: f32) -> f32 {
+    let point = vec2f(across, (height + FALL_SPEED * view.time) / STREAK_STRETCH);
     let ropes = pattern_along(GRAIN, point, vec2f(1.0, 0.0), 41.0, 0.4 * footprint);
     return ropes.height + 0.6 * ropes.tone + pattern_along(GRAIN, point, vec2f(1.0, 0.0), 5.3, 0.4 * footprint).tone;
 }
@@ -41,12 +48,11 @@ fn fall_streaks(position: vec3f, octant: f32, footprint: f32) -> f32 {
 fn with_falls(ripples: Ripples, position: vec3f, flow: SurfaceFlow, footprint: f32) -> Ripples {
     let falling = smoothstep(FALL_SLOPES.x, FALL_SLOPES.y, length(flow.gradient))
         * smoothstep(0.4, 1.6, length(flow.velocity));
-    // A direction that changed from pixel to pixel would scramble the pattern, so the two nearest fixed ones blend.
-    let octant = atan2(flow.velocity.y, flow.velocity.x + 1e-6) / 0.7853982;
+    let octants = octants_at(position.xz, flow.velocity);
     let streaks = mix(
-        fall_streaks(position, floor(octant), footprint),
-        fall_streaks(position, floor(octant) + 1.0, footprint),
-        smoothstep(0.35, 0.65, fract(octant)),
+        fall_streaks(octants.across.x, position.y, footprint),
+        fall_streaks(octants.across.y, position.y, footprint),
+        smoothstep(0.35, 0.65, octants.between),
     );
     return Ripples(ripples.normal, ripples.roughness, mix(ripples.foam, saturate(0.68 + 1.1 * streaks), falling));
 }

@@ -1,10 +1,11 @@
-//! Rocks and debris: boulders, scree, cobbles, fallen logs and leaf litter.
+//! Rocks and debris: crags, boulders, scree, cobbles, fallen logs and leaf litter.
 //!
 //! They are scenery, with no state and no effect on the simulation. Each kind's range of sizes is divided into up to
 //! four classes. A class has a jittered lattice of sites that is fixed to the map, with a spacing in proportion to its
 //! size, so that every class covers the same share of the ground. A site holds a piece with the probability that the
 //! kind's rule gives there. This module has the settings and the models, and `render/debris` places the pieces.
 
+mod crags;
 mod forest_floor;
 mod settings;
 mod stones;
@@ -54,6 +55,7 @@ impl Shape {
             Source::Generated(form) => {
                 let model = |seed, lod| match form {
                     Form::Block | Form::Shard | Form::Cobble => stones::stone(*form, seed, lod),
+                    Form::Crag => crags::crag(seed, lod),
                     Form::Log => forest_floor::log(seed, lod),
                     Form::Leaves => forest_floor::leaves(seed, lod),
                 };
@@ -66,12 +68,18 @@ impl Shape {
         let area = footprint
             .max(0.2 * normals().map(|normal| normal.z.abs().max(normal.x.abs())).sum::<f32>())
             .clamp(0.01, 1.0);
+        let area = if source == Source::Generated(Form::Crag) { crags::EXPOSED_AREA } else { area };
         Ok(Self { source, variants, area })
     }
 
     /// Whether it is a generated stone, which takes its colour and its grain from the rock.
     pub fn is_stone(&self) -> bool {
-        matches!(self.source, Source::Generated(Form::Block | Form::Shard | Form::Cobble))
+        matches!(self.source, Source::Generated(Form::Block | Form::Shard | Form::Cobble | Form::Crag))
+    }
+
+    /// Whether it is bedrock, which stands upright and takes the patterns of the cliff around it.
+    pub fn is_bedrock(&self) -> bool {
+        self.source == Source::Generated(Form::Crag)
     }
 
     /// Whether it is a stone that water has worn smooth.

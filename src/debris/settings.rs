@@ -8,9 +8,10 @@ use crate::surface::{MappedExpression, check_expression};
 pub(crate) const MAX_KINDS: usize = 12;
 const MAX_SIZE_CLASSES: f64 = 4.0;
 /// The closest that two sites of a class may be, in its greatest size.
-const MIN_SPACING: f64 = 0.6;
+const MIN_SPACING: f64 = 0.35;
 
-const LIBRARY: [(&str, &str); 5] = [
+const LIBRARY: [(&str, &str); 6] = [
+    ("crags", include_str!("../../assets/debris/crags.toml")),
     ("boulders", include_str!("../../assets/debris/boulders.toml")),
     ("scree", include_str!("../../assets/debris/scree.toml")),
     ("cobbles", include_str!("../../assets/debris/cobbles.toml")),
@@ -19,19 +20,19 @@ const LIBRARY: [(&str, &str); 5] = [
 ];
 
 choice! {
-    enum Form { Block = "block", Shard = "shard", Cobble = "cobble", Log = "log", Leaves = "leaves" }
+    enum Form { Block = "block", Shard = "shard", Cobble = "cobble", Log = "log", Leaves = "leaves", Crag = "crag" }
 }
 
 choice! {
-    enum Bed { Any = "any", Bare = "bare", Scree = "scree", Forest = "forest" }
+    enum Bed { Any = "any", Bare = "bare", Scree = "scree", Forest = "forest", Rock = "rock" }
 }
 
 settings! {
     struct DebrisSettings {
         /// Off takes the debris away, and keeps these values.
         enabled: bool = true;
-        /// The kinds. One from the library can be given by its name alone. By default all of those: boulders, scree,
-        /// cobbles, logs and litter.
+        /// The kinds. One from the library can be given by its name alone. By default all of those: crags, boulders,
+        /// scree, cobbles, logs and litter.
         kinds: Vec<DebrisKind> = LIBRARY.into_iter().filter_map(|(name, _)| DebrisKind::from_library(name)).collect()
             => at_most(MAX_KINDS).templates(template);
     }
@@ -43,7 +44,8 @@ settings! {
         name: String = "kind".into() => required();
         /// The library's kind to start from, if that is not its name.
         like: Option<String> = None;
-        /// Its generated form: an angular `block`, a flat `shard`, a rounded `cobble`, a `log` or a patch of `leaves`.
+        /// Its generated form: an angular `block`, a flat `shard`, a rounded `cobble`, a `log`, a patch of `leaves`,
+        /// or a `crag` of jointed bedrock.
         shape: Form = Form::Block;
         /// A `.glb` mesh to use in place of that.
         file: Option<FileName> = None;
@@ -51,7 +53,8 @@ settings! {
         size: [f64; 2] = [0.5, 2.0] => unit("m").limits(0.02, 200.0).log_slider(0.05, 20.0);
         /// The fraction of the ground that it covers where its rule holds in full.
         cover: f64 = 0.02 => limits(0.0, 1.0).log_slider(0.0001, 1.0);
-        /// It lies on `any` ground, on `bare` ground, which is all but grass, on `scree`, or on the types with `trees`.
+        /// It lies on `any` ground, on `bare` ground, which is all but grass, on `scree`, on `rock`, or in a
+        /// `forest`, on the types with `trees`.
         on: Bed = Bed::Any;
         /// Where it lies, from 0 to 1, as an expression of the surface rules' inputs.
         expression: Option<String> = None => checked(check_expression);
@@ -60,7 +63,7 @@ settings! {
         /// The colour of a generated stone, which is by default that of the rock. It multiplies the colours of any
         /// other shape.
         color: Option<Color> = None;
-        /// How much moss grows on its top where it lies under trees.
+        /// How much moss grows on its top where it lies under trees, or for a crag where grass grows nearby.
         moss: f64 = 0.0 => range(0.0, 1.0);
     }
 }

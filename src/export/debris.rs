@@ -43,7 +43,7 @@ pub(super) struct PlacedPiece {
     /// In metres east and south of the first sample, and up.
     place: [f64; 3],
     size: f32,
-    /// The ground's normal, with x east, y up and z south.
+    /// The normal of the ground, or for a crag of the beds, with x east, y up and z south.
     up: Vec3,
     /// The rotation about that, in radians.
     turn: f32,
@@ -72,14 +72,19 @@ pub(super) fn gather(
     let survey = survey_debris(world, &land.baker, settings, most as usize)?;
     let ground = Terrain::of(land.grid.clone(), land.heights.clone(), false);
     let first = land.grid.centre([0, 0]);
+    // The normal of the beds of rock, which dip toward `DIP_DIRECTION` in the shaders.
+    let dip = world.settings().picture.dip.to_radians().tan() as f32;
+    let bedding = Vec3::new(0.8 * dip, 1.0, 0.6 * dip).normalize();
     let mut by_model: BTreeMap<_, Vec<_>> = BTreeMap::new();
     for &Piece { position: [east, _, south], size, turn, model, .. } in &survey.pieces {
         let rise = |x: f32, z: f32| ground.height_near(east + x, south + z) - ground.height_near(east - x, south - z);
         let reach = (0.5 * size).max(0.25);
-        by_model.entry((model as usize & 0xffff, model as usize >> 16)).or_default().push(PlacedPiece {
+        let (kind, variant) = (model as usize & 0xffff, model as usize >> 16);
+        let normal = Vec3::new(-rise(reach, 0.0), 2.0 * reach, -rise(0.0, reach)).normalize();
+        by_model.entry((kind, variant)).or_default().push(PlacedPiece {
             place: [f64::from(east) - first[0], f64::from(south) - first[1], ground.height_near(east, south).into()],
             size,
-            up: Vec3::new(-rise(reach, 0.0), 2.0 * reach, -rise(0.0, reach)).normalize(),
+            up: if world.debris_shapes()[kind].is_bedrock() { bedding } else { normal },
             turn,
         });
     }

@@ -19,7 +19,7 @@ fn cirrus_depth(world_pos: vec2f, footprint: f32) -> f32 {
     let bands = pattern(GRAIN, bent * vec2f(0.22, 1.0), 37e3, max(footprint, 150.0));
     let fibres = pattern(GRAIN, bent * vec2f(0.09, 1.0) + 250.0 * bands.height, 11e3, max(footprint, 25.0));
     let density = patches.height + 0.5 * bands.height + 0.4 * fibres.tone + 1.1 * (cloud_layer.cirrus - 0.47);
-    return 0.9 * max(density, 0.0) * saturate(3.0 * density) * saturate(10.0 * cloud_layer.cirrus);
+    return 0.6 * max(density, 0.0) * saturate(3.0 * density) * saturate(10.0 * cloud_layer.cirrus);
 }
 
 // Returns the veil's radiance (rgb) and opacity (a) along a ray that ends after `range` metres. `phase` is the value of

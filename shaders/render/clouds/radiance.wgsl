@@ -163,7 +163,7 @@ fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     let extinction = medium_at(daylight.altitude + 0.5).extinction;
     // A ray stops at an opacity of 0.99, so that is scaled up to fully opaque.
     let low = vec4f(light / opacity * exp(-air.a * extinction / extinction.g) + air.rgb, saturate(opacity / 0.99));
-    let veil = cirrus_along(eye, view_dir, range, 0.3 + 0.25 * phase_HenyeyGreenstein(cosine, 0.7));
+    let veil = cirrus_along(eye, view_dir, range, 0.33 + 0.12 * phase_HenyeyGreenstein(cosine, 0.6));
     let total = low.a + (1.0 - low.a) * veil.a;
     return vec4f(mix(veil.rgb, low.rgb, low.a / total), total);
 }

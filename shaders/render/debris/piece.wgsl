@@ -12,8 +12,11 @@ struct Piece {
     position: vec3f,
     // Its length, in metres.
     size: f32,
-    // The east and south parts of its unit upward axis.
+    // The east and south parts of its unit upward axis. Until it settles, x is 1 if it lies on the slope, and 0 if it
+    // follows the beds of rock.
     lean: vec2f,
+    // The ground's gradient under it.
+    gradient: vec2f,
     // Its rotation about that axis, in radians.
     turn: f32,
     // Its kind (the low 16 bits) and which of that kind's models it has.

@@ -24,11 +24,13 @@ struct DebrisLattice {
     eye_height: f32,
     kind: u32,
     variants: u32,
-    // The index of the choice of `on`: any ground, bare ground, scree or forest.
+    // The index of the choice of `on`: any ground, bare ground, scree, forest or rock.
     bed: u32,
     moss: f32,
     // How far a piece takes the colour of any rock that it lies on.
     rock_share: f32,
+    // 1 for a crag, and otherwise 0.
+    @size(16) is_bedrock: u32,
 }
 
 @group(0) @binding(auto) var<storage> lattice: DebrisLattice;
@@ -36,6 +38,72 @@ struct DebrisLattice {
 @group(0) @binding(auto) var debris_rules: texture_2d_array<f32>;
 @group(0) @binding(auto) var<storage, read_write> pieces: array<Piece>;
 @group(0) @binding(auto) var<storage, read_write> piece_counts: PieceCounts;
+
+// Returns the kind's rule, and its largest size over its greatest.
+fn rule_at(map_pos: vec2f) -> vec2f {
+    let two_kinds = textureSampleLevel(debris_rules, linear, map_pos / map_extent(), lattice.kind / 2u, 0.0);
+    return select(two_kinds.xy, two_kinds.zw, lattice.kind % 2u == 1u);
+}
+
+// Returns how far ground with these splat weights is what the kind lies `on`.
+fn bed_share(weights: mat3x4f) -> f32 {
+    let earth = blend_types(palette.earth_materials, weights);
+    var shares = array(
+        1.0,
+        smoothstep(0.1, 0.6, 1.0 - earth[GRASS]),
+        smoothstep(0.15, 0.7, earth[SCREE]),
+        blend_types(palette.colors, weights).a,
+        smoothstep(0.3, 0.8, earth[ROCK]),
+    );
+    return shares[lattice.bed];
+}
+
+// Returns the lesser of the rule's values at the top and at the foot of a crag.
+fn cliff_fit(map_pos: vec2f, size: f32) -> f32 {
+    let gradient = sample_slope(map_pos, size).gradient;
+    let uphill = 0.33 * size * gradient / max(dot(gradient, gradient), 0.5);
+    return min(rule_at(map_pos + uphill).x, rule_at(map_pos - uphill).x);
+}
+
+struct PieceLook {
+    // A factor on the model's colours.
+    color: vec3f,
+    // These two are from 0 to 1.
+    moss: f32,
+    snow: f32,
+}
+
+fn loose_look(weights: mat3x4f, random: vec3f) -> PieceLook {
+    let under = type_colors(weights);
+    let own = mix(lattice.color, lattice.tint, random.x);
+    let rock_share = lattice.rock_share * blend_types(palette.earth_materials, weights)[ROCK];
+    return PieceLook(
+        mix(own, mix(under.color, under.tint, random.x), rock_share) * (0.75 + 0.5 * random.y),
+        lattice.moss * blend_types(palette.colors, weights).a * (0.4 + 0.6 * random.z),
+        blend_types(palette.drift_materials, weights)[SNOW],
+    );
+}
+
+// A crag has the colour of the rock under it. Its ledges have the turf or the snow of the ground `around` it.
+fn bedrock_look(weights: mat3x4f, around: mat3x4f, random: vec3f) -> PieceLook {
+    let rock = vec4f(1.0, 0.0, 0.0, 0.0);
+    let under = type_colors(
+        normalize_weights(
+            mat3x4f(
+                weights[0] * (rock * palette.earth_materials[0] + 1e-3),
+                weights[1] * (rock * palette.earth_materials[1] + 1e-3),
+                weights[2] * (rock * palette.earth_materials[2] + 1e-3),
+            ),
+        ),
+    );
+    let blend = 0.3 + 0.4 * random.x;
+    return PieceLook(
+        mix(mix(lattice.color, lattice.tint, blend), mix(under.color, under.tint, blend), lattice.rock_share)
+            * (0.9 + 0.2 * random.y),
+        lattice.moss * saturate(4.0 * type_colors(around).grass),
+        saturate(4.0 * blend_types(palette.drift_materials, around)[SNOW]),
+    );
+}
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -51,15 +119,16 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
 
-    let two_kinds = textureSampleLevel(debris_rules, linear, map_pos / map_extent(), lattice.kind / 2u, 0.0);
-    let rule = select(two_kinds.xy, two_kinds.zw, lattice.kind % 2u == 1u);
-    let weights = weights_tap(map_pos, FULL_DETAIL);
-    let trees = blend_types(palette.colors, weights).a;
-    let earth = blend_types(palette.earth_materials, weights);
-    let bare = smoothstep(0.1, 0.6, 1.0 - earth[GRASS]);
-    let bed = vec4f(1.0, bare, smoothstep(0.15, 0.7, earth[SCREE]), trees)[lattice.bed];
     let size = mix(lattice.sizes.x, lattice.sizes.y, random.z);
-    if unit_float(hash(~bits)) >= rule.x * bed || size > 1.0001 * rule.y * lattice.greatest {
+    let rule = rule_at(map_pos);
+    let weights = weights_tap(map_pos, FULL_DETAIL);
+    var chance = rule.x * bed_share(weights);
+    if lattice.is_bedrock == 1u && chance > 0.0 {
+        // A face that has room for a larger crag takes few small ones, which would look like rubble.
+        let larger = f32(2.5 * size < lattice.greatest) * cliff_fit(map_pos, 2.5 * size);
+        chance = min(chance, cliff_fit(map_pos, size)) * (1.0 - 0.75 * larger);
+    }
+    if unit_float(hash(~bits)) >= chance || size > 1.0001 * rule.y * lattice.greatest {
         return;
     }
 
@@ -68,14 +137,18 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         var piece = Piece();
         piece.position = vec3f(map_pos.x, 0.0, map_pos.y);
         piece.size = size * (1.0 - smoothstep(0.75, 1.0, range));
-        piece.turn = 6.2831853 * random.w;
         piece.model = lattice.kind | ((hash(bits + 2u) % lattice.variants) << 16u);
-        let under = type_colors(weights);
-        let own = mix(lattice.color, lattice.tint, looks.x);
-        let color = mix(own, mix(under.color, under.tint, looks.x), lattice.rock_share * earth[ROCK])
-            * (0.75 + 0.5 * looks.y);
-        piece.color = pack4x8unorm(vec4f(sqrt(0.5 * color), lattice.moss * trees * (0.4 + 0.6 * looks.z)));
-        piece.cover = pack4x8unorm(vec4f(blend_types(palette.drift_materials, weights)[SNOW], 0.0, 0.0, 0.0));
+        var look = loose_look(weights, looks.xyz);
+        if lattice.is_bedrock == 1u {
+            look = bedrock_look(weights, weights_tap(map_pos, 3.0 * max(size, grid.cell.x)), looks.xyz);
+            // Joints run in about the same two directions over the whole map.
+            piece.turn = 1.5707963 * floor(3.99 * random.w) + 0.35 * looks.z;
+        } else {
+            piece.turn = 6.2831853 * random.w;
+            piece.lean.x = 1.0;
+        }
+        piece.color = pack4x8unorm(vec4f(sqrt(0.5 * look.color), look.moss));
+        piece.cover = pack4x8unorm(vec4f(look.snow, 0.0, 0.0, 0.0));
         pieces[index] = piece;
     }
 }

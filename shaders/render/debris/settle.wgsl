@@ -22,7 +22,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let map_pos = piece.position.xz;
     let mapped = MapPoint(map_pos, vec2f(1.0), 0.0);
     piece.position = standing_point(map_pos);
-    piece.lean = normal_from_gradient(sample_slope(map_pos, FULL_DETAIL).gradient).xz;
+    let bedding = -view.bed_dip * DIP_DIRECTION;
+    piece.gradient = sample_slope(map_pos, FULL_DETAIL).gradient;
+    piece.lean = normal_from_gradient(mix(bedding, piece.gradient, piece.lean.x)).xz;
 
     let top = piece.position + vec3f(0.0, 0.3 * piece.size, 0.0);
     let clear_beam = direct_light_at(top.y);

@@ -42,7 +42,7 @@ fn append_chunks(instance: u32, first: u32, count: u32) -> bool {
 // Appends a plant if it is visible. `base` is the foot of its stem, whose height may be wrong by `margin` metres, and
 // `height` is in metres. `turn` is its rotation in turns, and `foliage` scales its leaf cards (textured quads of
 // leaves). The size of `opacity` is the fraction of its pixels that are drawn. A negative one takes them from the other
-// end of the dither pattern, so that two models can cross-fade.
+// end of the dither pattern, so that two models can cross-fade. Only ground cover keeps the ground's `gradient`.
 fn append_instance(
     base: vec3f,
     margin: f32,
@@ -53,6 +53,7 @@ fn append_instance(
     foliage: f32,
     opacity: f32,
     season: InstanceSeason,
+    gradient: vec2f,
 ) {
     // The model's greatest radius (x) and its height (y).
     let bounds = models[model].bounds;
@@ -92,10 +93,12 @@ fn append_instance(
     // the inverse square root of the fraction kept. `last_card_rank` is the detail at which all are drawn.
     let card_scale = foliage * pow(clamp(detail / models[model].last_card_rank, 0.05, 1.0), -0.48);
     let style = pack_style(InstanceStyle(model, turn, mesh_fraction, detail, tint, card_scale));
+    let season_or_gradient =
+        select(pack_season(season), pack_bfloat16_pair(gradient.x, gradient.y), model < GROUND_COVER_MODELS);
     instances[instance] = Instance(
         base,
         size * smoothstep(CULL_FADE_PIXELS.x, CULL_FADE_PIXELS.y, pixels),
         vec4u(style, 0u, 0u),
-        vec4u(0u, 0u, pack_season(season), pack_bounds_and_opacity(bounds, opacity)),
+        vec4u(0u, 0u, season_or_gradient, pack_bounds_and_opacity(bounds, opacity)),
     );
 }

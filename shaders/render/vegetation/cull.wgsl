@@ -71,6 +71,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             foliage,
             opacities[slot],
             season,
+            vec2f(0.0), // gradient
         );
     }
 }

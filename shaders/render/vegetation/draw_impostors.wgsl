@@ -22,6 +22,7 @@ struct Varyings {
     @location(7) @interpolate(flat) inscatter: vec3f,
     @location(8) @interpolate(flat) dither_range: vec2f,
     @location(9) @interpolate(flat) season: u32,
+    @location(10) @interpolate(flat) normal_bias: vec3f,
 }
 
 @vertex
@@ -40,7 +41,8 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
         style.tint * plant_lighting.aerial.transmittance,
         plant_lighting.aerial.inscatter,
         impostor_dither_range(billboard.plant),
-        billboard.plant.light.z,
+        packed_season_of(billboard.plant),
+        normal_bias_of(billboard.plant),
     );
 }
 
@@ -57,7 +59,8 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     }
     // `texel.shape` is the baked normal (xyz) and the depth toward the eye, in bounding radii (w).
     let near = normalize(in.near.xyz);
-    let normal = normalize(mat3x3f(in.right.xyz, cross(near, in.right.xyz), near) * texel.shape.xyz + 0.02 * near);
+    let baked_normal = mat3x3f(in.right.xyz, cross(near, in.right.xyz), near) * texel.shape.xyz;
+    let normal = normalize(baked_normal + 0.02 * near + in.normal_bias);
     let position = in.position + texel.shape.w * in.near.xyz;
     let sqrt_albedo = texel.color.rgb / texel.color.a;
     var albedo = sqrt_albedo * sqrt_albedo;

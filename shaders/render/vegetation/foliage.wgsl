@@ -63,8 +63,9 @@ fn foliage_radiance(normal: vec3f, position: vec3f, leafiness: f32, lighting: Li
     // they are seen against it. The weights here and below are chosen for looks.
     let leaf = saturate(0.25 + 0.55 * n_dot_l) + TRANSLUCENCE * (0.06 + 1.2 * backlight);
     // A leaf receives skylight on both sides.
-    let ambient = lighting.sky_visibility
-        * (irradiance(normal, Lighting(vec3f(0.0), 1.0, lighting.bounce)) + leafiness * 0.3 * skylight.above);
+    let from_behind = leafiness * 0.3 * adapted_skylight(skylight.above);
+    let ambient =
+        lighting.sky_visibility * (irradiance(normal, Lighting(vec3f(0.0), 1.0, lighting.bounce)) + from_behind);
     // Scattered light comes mostly from the sun's side, which gives shape to a trunk in the shade.
     let scattered = LEAF_SCATTER * lighting.sky_visibility * mix(0.55 + 0.5 * n_dot_l, 1.0, leafiness);
     return FoliageRadiance(

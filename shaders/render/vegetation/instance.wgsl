@@ -1,5 +1,6 @@
 // The packed record of a visible plant, as the draw lists hold it.
 
+#import gpu/bfloat16
 #import gpu/rgb9e5
 #import noise/interleaved_gradient
 #import render/view
@@ -9,6 +10,8 @@
 const CHUNK = 64u;
 // The number of models of each species.
 const SPECIMENS = 5u;
+// The table of models starts with those of the ground cover: tussocks, flowers and turf.
+const GROUND_COVER_MODELS = 3u * SPECIMENS;
 // A quad starts to fade in when the LOD detail times this factor reaches its rank. A quad's rank is the level of detail
 // (LOD), from 0 to 1, at which it is drawn in full.
 const LOD_FADE_LEAD = 1.15;
@@ -22,8 +25,8 @@ struct Instance {
     // light's visibility at the base and at the top, the canopy cover, and the eye's adaptation to shade.
     // `render/vegetation/instance_prepass` writes z and w.
     style: vec4u,
-    // The inscatter (x) and the direct light (y), as RGB9E5. z: the packed `InstanceSeason`. w: the result of
-    // `pack_bounds_and_opacity`.
+    // The inscatter (x) and the direct light (y), as RGB9E5. z: the packed `InstanceSeason`, or for ground cover the
+    // ground's gradient. w: the result of `pack_bounds_and_opacity`.
     light: vec4u,
 }
 
@@ -58,9 +61,29 @@ fn unpack_season(word: u32) -> InstanceSeason {
     return InstanceSeason(16.0 * roots * roots, shares.x, shares.y, shares.z);
 }
 
-// Returns an instance's season.
+fn is_ground_cover(plant: Instance) -> bool {
+    return (plant.style.x & 255u) < GROUND_COVER_MODELS;
+}
+
+// Returns an instance's packed season. That of ground cover is already in its tint.
+fn packed_season_of(plant: Instance) -> u32 {
+    return select(plant.light.z, pack_season(NO_SEASON), is_ground_cover(plant));
+}
+
 fn season_of(plant: Instance) -> InstanceSeason {
-    return unpack_season(plant.light.z);
+    return unpack_season(packed_season_of(plant));
+}
+
+// Returns the gradient of the slope that ground cover lies along. Any other plant stands level.
+fn gradient_under(plant: Instance) -> vec2f {
+    return select(vec2f(0.0), unpack_bfloat16_pair(plant.light.z), is_ground_cover(plant));
+}
+
+// Returns what is added to a plant's unit normals. Ground cover is lit much as the ground is, or else each tuft would
+// show as a ball.
+fn normal_bias_of(plant: Instance) -> vec3f {
+    let gradient = gradient_under(plant);
+    return select(0.0, 1.1, is_ground_cover(plant)) * normalize(vec3f(-gradient.x, 1.0, -gradient.y));
 }
 
 // Returns how much of a bough with this normal is under snow.

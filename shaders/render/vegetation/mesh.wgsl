@@ -78,7 +78,8 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
         let offset = (local - middle) * style.card_scale * presence * clear;
         local = middle + offset + flutter * cross(offset, vec3f(0.6, 0.5, 0.6));
     }
-    let offset = plant.size * (rotation * local) + wind_displacement(plant, plant.size * max(local.y, 0.0));
+    var offset = plant.size * (rotation * local) + wind_displacement(plant, plant.size * max(local.y, 0.0));
+    offset.y += dot(gradient_under(plant), offset.xz);
     let clip = select(CLIPPED_VERTEX, project_plant_point(plant, offset), presence > 0.0 && style.mesh_fraction > 0.0);
 
     // A byte of 31 stands for v = 1, so that bark can repeat about eight times along a limb.
@@ -94,7 +95,7 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
         plant,
         plant.base + offset,
         clip,
-        rotation * decode_octahedral(unpack4x8snorm(words.z).xy),
+        normalize(rotation * decode_octahedral(unpack4x8snorm(words.z).xy) + normal_bias_of(plant)),
         uv,
         color,
         is_leaf,

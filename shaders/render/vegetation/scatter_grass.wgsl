@@ -95,24 +95,25 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
             * fract(1.5 * value_noise(map_pos / (70.0 * grass.spacing), grass.seed + 2u).x + 0.35 * random2.z),
     );
     // Tussocks stand in the taller patches, and low turf lies between them.
-    let is_turf = unit_float(hash(bits + 1u)) > 0.6 + height_noise;
+    let is_turf = unit_float(hash(bits + 1u)) > 0.2 + 0.8 * height_noise;
     // The table of models starts with `SPECIMENS` tussocks, then as many flowers, and then as many pieces of turf.
     let clump = min(u32(f32(SPECIMENS) * random2.z * random2.z), SPECIMENS - 1u) + select(0u, 2u * SPECIMENS, is_turf);
     let model = select(clump, SPECIMENS + min(hue, SPECIMENS - 1u), is_flower);
     // A tuft's colour lies between its terrain type's two colours.
-    let turf = mix(cover.color, cover.tint, saturate(0.35 + 0.5 * flower_noise + 0.5 * (random2.w - 0.5)))
-        * (0.8 + 0.3 * random2.w);
+    let turf = mix(cover.color, cover.tint, saturate(0.35 + 0.5 * flower_noise + 0.3 * (random2.w - 0.5)))
+        * (0.8 + 0.25 * random2.w - 0.3 * height_noise);
     let seasonal = withered_color(turf, withering);
     // The tint divides out the model's own colour, so that a tuft matches the ground under it.
     append_instance(
         base,
         0.0, // margin
-        height * select(1.0, 0.75, is_turf && !is_flower),
+        height * select(1.0, 0.8, is_turf && !is_flower),
         model,
         random.w,
         select(mix(1.25, 0.8, density) * seasonal / models[model].color, vec3f(1.0), is_flower),
         1.0, // foliage
         1.0, // opacity
         NO_SEASON,
+        sample_slope(map_pos, FULL_DETAIL).gradient,
     );
 }

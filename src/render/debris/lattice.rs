@@ -35,6 +35,7 @@ pub(super) fn lattices(world: &World, rules: &Rules, settings: &DebrisSettings) 
             bed: kind.on as u32,
             moss: kind.moss as f32,
             rock_share: f32::from(shape.is_stone() && kind.color.is_none()),
+            is_bedrock: shape.is_bedrock().into(),
             ..Default::default()
         };
         lattices.extend(kind.size_classes(shape.area).into_iter().enumerate().map(lattice));

@@ -111,7 +111,9 @@ impl DebrisRenderer {
         for lattice in lattices(world, &appearance.rules, settings) {
             let reach = lattice.spacing * (side / 2 - 1) as f32;
             let first = (eye.xz() / lattice.spacing - Vec2::splat(side as f32 / 2.0)).round().as_ivec2().into();
-            if eye_height < reach || shot.is_warm_up {
+            // Like displaced rock, bedrock is drawn only at full detail.
+            let is_drawn = self.quality.is_detailed || lattice.is_bedrock == 0;
+            if is_drawn && (eye_height < reach || shot.is_warm_up) {
                 let around_eye = DebrisLattice { first, side, reach, eye_height, ..lattice };
                 commands.run("render/debris/scatter", [side; 2], &bindings.clone().constants("lattice", &around_eye));
             }

@@ -83,6 +83,7 @@ impl ListModel {
             .texture("debris_atlas", &self.atlas)
             .flag("IS_TEXTURED", self.shape.variants[0][0].textures != [MeshTexture::white()])
             .flag("IS_STONE", self.shape.is_stone())
+            .flag("IS_BEDROCK", self.shape.is_bedrock())
             .flag("IS_WORN", self.shape.is_worn())
     }
 }

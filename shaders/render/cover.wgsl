@@ -49,9 +49,9 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
 
     let slope = length(gradient);
     let sway = pattern(GRAIN, position.xz, 1500.0, max(footprint, 22.0));
-    let phase = position.y / CREVASSE_DROP + 1.5 * sway.height + 0.06 * near.height;
+    let phase = position.y / CREVASSE_DROP + 1.5 * sway.height + 0.25 * near.height;
     let breaks = pattern(GRAIN, position.xz + 97.0 * floor(phase), 900.0, max(footprint, 12.0)).tone;
-    let opening = 0.22 * smoothstep(0.03, 0.2, slope) * saturate(0.5 + 2.0 * breaks + 1.5 * sway.tone - 0.7 * snow);
+    let opening = 0.22 * smoothstep(0.03, 0.2, slope) * saturate(0.3 + 2.6 * breaks + 1.5 * sway.tone - 0.7 * snow);
     // A crevasse that is narrower than a pixel only darkens it.
     let blur = max(footprint * slope / CREVASSE_DROP, 0.02);
     let crevasse = saturate((opening - abs(fract(phase) - 0.5)) / blur + 0.5) * min(2.0 * opening / blur, 1.0)
@@ -74,16 +74,17 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
 // Lays basalt over a material. As it weathers it browns, and the ground under it shows through in patches.
 fn with_basalt(bare: MaterialSample, cover: Cover, position: vec3f, gradient: vec2f, footprint: f32) -> MaterialSample {
     let broad = pattern(GRAIN, position.xz, 331.0, footprint);
-    var blocks =
-        add_patterns(pattern(CRAGS, position.xz, 173.0, footprint), pattern(STONES, position.xz, 23.0, footprint));
+    let normal = normal_from_gradient(gradient);
+    var blocks = add_triplanar_octave(TriplanarSample(), CRAGS, position, triplanar_blend(normal), 173.0, footprint);
     if IS_DETAILED {
-        blocks = add_patterns(blocks, scaled_pattern(pattern(CRAGS, position.xz, CLINKER_TILE, footprint), 1.5));
+        blocks = add_triplanar_octave(blocks, STONES, position, triplanar_blend(normal), 23.0, footprint);
+        blocks = add_triplanar_octave(blocks, CRAGS, position, 1.5 * triplanar_blend(normal), CLINKER_TILE, footprint);
     }
     let weathering =
         saturate(1.6 * (1.0 - cover.basalt) + 0.15 + 0.5 * broad.tone) * (1.0 - saturate(8.0 * cover.glow));
     let basalt = MaterialSample(
         mix(BASALT_COLOR, WEATHERED_BASALT_COLOR, weathering) * exp(0.4 * blocks.tone + 0.3 * blocks.height),
-        normal_from_gradient(gradient + 0.6 * blocks.slope),
+        bumped(normal, 0.6 * blocks.slope),
         saturate(1.0 + 0.3 * blocks.height),
         0.1,
         DRY_ROUGHNESS,

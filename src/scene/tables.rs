@@ -104,7 +104,7 @@ scene_tables! {
     /// Grass and flowers, and how all plants are drawn. With no ecosystem it also places static trees, where the
     /// surface rules put them.
     vegetation: Option<VegetationSettings> = None;
-    /// Boulders, scree, cobbles, fallen logs and leaf litter, which are drawn and exported but not simulated.
+    /// Crags, boulders, scree, cobbles, logs and leaf litter, which are drawn and exported but not simulated.
     debris: Option<DebrisSettings> = None, runs [Debris];
     /// Waves and surf on the sea at `water.level`, which are drawn but not simulated.
     waves: Option<WaveSettings> = None;

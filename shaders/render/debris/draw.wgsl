@@ -99,7 +99,7 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         normal = bumped(normal, relief * (0.6 * crags.slope + 0.25 * grain.slope));
         albedo *= exp(relief * (0.35 * crags.tone + 0.2 * crags.height) + 0.35 * grain.tone);
         let lichen = smoothstep(0.2, 0.4, grain.height + 0.5 * grain.tone) * smoothstep(0.5, 2.0, size);
-        albedo = mix(albedo, LICHEN_COLOR, 0.45 * relief * lichen * saturate(normal.y + 0.5));
+        albedo = mix(albedo, min(LICHEN_COLOR, 2.5 * albedo), 0.45 * relief * lichen * saturate(normal.y + 0.5));
     }
     var moss = smoothstep(0.75, 1.0, own.a + 0.45 * normal.y + 0.6 * grain.height) * saturate(8.0 * own.a);
     if IS_BEDROCK {

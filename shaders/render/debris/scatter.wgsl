@@ -1,6 +1,7 @@
 // Scatters one size class of one kind of debris. Each thread tests a site of a jittered lattice against the kind's
 // rule, and appends a piece if one lies there. The lattice is fixed to the map, so a picture and an export agree.
 
+#import fields/ground
 #import noise/hash
 #import render/debris/piece
 #import render/terrain_types
@@ -60,7 +61,7 @@ fn bed_share(weights: mat3x4f) -> f32 {
 
 // Returns the lesser of the rule's values at the top and at the foot of a crag.
 fn cliff_fit(map_pos: vec2f, size: f32) -> f32 {
-    let gradient = sample_slope(map_pos, size).gradient;
+    let gradient = gradient_at(vec2i(map_pos / grid.cell));
     let uphill = 0.33 * size * gradient / max(dot(gradient, gradient), 0.5);
     return min(rule_at(map_pos + uphill).x, rule_at(map_pos - uphill).x);
 }

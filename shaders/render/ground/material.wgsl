@@ -35,10 +35,16 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     // Land beyond the map may be mirrored, and then so are the vectors that are sampled there.
     var gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
     var ledge_shading = LedgeShading(1.0, 1.0, 0.0);
-    if IS_DETAILED && ground.ledges > 0.0 {
+    var ledges = ground.ledges;
+    if IS_DETAILED && (HAS_ICE || HAS_LAVA) {
+        // Ice and lava hide the beds.
+        let cover = cover_at(mapped.map_pos, footprint);
+        ledges *= saturate(1.0 - 2.5 * max(cover.ice, cover.basalt));
+    }
+    if IS_DETAILED && ledges > 0.0 {
         // Ledges are shaded until they are a few output pixels high, where they would merge into even stripes.
         let least_height = 4.0 * footprint * view.output_pixel_angle / (view.pixel_angle * view.footprint_scale);
-        let ledge = ledges_at(ground.position, ground.ledges, least_height, footprint);
+        let ledge = ledges_at(ground.position, ledges, least_height, footprint);
         // A tread keeps the projection of the slope, as a level one would be stretched where the mesh is still steep.
         gradient /= clamp(ledge.run, 0.4, 1.0);
         ledge_shading = LedgeShading(

@@ -67,8 +67,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let height_noise = value_noise(map_pos / (11.0 * grass.spacing), grass.seed + 1u).x;
     // Under trees, the grass gathers in patches. None grows in standing water or in a stream.
     let shade = canopy_at(map_pos, FULL_DETAIL).cover;
-    if unit_float(hash(~bits)) >= density * (1.0 + shade * clamp(5.0 * height_noise - 0.3, -1.0, 1.5))
-        || wet.depth > 0.03 * grass.height || wet.stream > 0.25 {
+    let chance = density * (1.0 + shade * clamp(5.0 * height_noise - 0.3, -1.0, 1.5));
+    if unit_float(hash(~bits)) >= chance || wet.depth > 0.03 * grass.height || wet.stream > 0.25 {
         return;
     }
 
@@ -94,8 +94,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         f32(SPECIMENS)
             * fract(1.5 * value_noise(map_pos / (70.0 * grass.spacing), grass.seed + 2u).x + 0.35 * random2.z),
     );
-    // Tussocks stand in the taller patches, and low turf lies between them.
-    let is_turf = unit_float(hash(bits + 1u)) > 0.2 + 0.8 * height_noise;
+    // Tussocks stand in the taller patches, and low turf lies between them. Turf alone on bare ground would show its
+    // edges.
+    let is_turf = unit_float(hash(bits + 1u)) > 0.2 + 0.8 * height_noise + 1.0 - smoothstep(0.3, 0.75, chance);
     // The table of models starts with `SPECIMENS` tussocks, then as many flowers, and then as many pieces of turf.
     let clump = min(u32(f32(SPECIMENS) * random2.z * random2.z), SPECIMENS - 1u) + select(0u, 2u * SPECIMENS, is_turf);
     let model = select(clump, SPECIMENS + min(hue, SPECIMENS - 1u), is_flower);
@@ -110,7 +111,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         height * select(1.0, 0.8, is_turf && !is_flower),
         model,
         random.w,
-        select(mix(1.25, 0.8, density) * seasonal / models[model].color, vec3f(1.0), is_flower),
+        select(mix(0.95, 0.8, density) * (1.0 - 0.25 * shade) * seasonal / models[model].color, vec3f(1.0), is_flower),
         1.0, // foliage
         1.0, // opacity
         NO_SEASON,

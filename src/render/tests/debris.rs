@@ -39,6 +39,35 @@ fn boulders_lie_under_a_cliff_and_not_on_it() {
 }
 
 #[test]
+fn crags_fit_their_cliff_stand_upright_and_shrink_from_the_eye() {
+    let drawn = |height: f32, distance: f32| {
+        let view = format!("camera = {{ target = [320, 320], heading = 90, pitch = 10, distance = {distance} }}");
+        let look =
+            "debris.kinds = ['crags']\nsurface.snow_line = 9000\npicture = { quality = 'medium', supersampling = 1, dip = 0 }";
+        let world =
+            sculpted(move |x, _| (1.5 * (x - 320.0)).clamp(-0.5 * height, 0.5 * height), &format!("{look}\n{view}"));
+        let mut renderer = Renderer::new(world.gpu());
+        renderer.render(&world, 16, 16).unwrap();
+        renderer.resources.as_ref().unwrap().debris.read(world.gpu()).0
+    };
+    let largest = |pieces: &[Piece]| pieces.iter().map(|piece| piece.size).fold(0.0, f32::max);
+    let [low, high] = [45.0, 240.0].map(|height| drawn(height, 250.0));
+    assert!(low.len() > 20 && largest(&low) < 70.0 && largest(&high) > 90.0, "{} {}", largest(&low), largest(&high));
+    assert!(high.iter().all(|piece| piece.lean == [0.0; 2] && (piece.position[0] - 320.0).abs() < 100.0));
+
+    // An eye on the face is inside no crag's core, which is about a third of its length in radius.
+    let on_face = drawn(240.0, 3.0);
+    let range = |piece: &Piece| (piece.position[0] - 317.0).hypot(piece.position[2] - 320.0).hypot(piece.position[1]);
+    assert!(on_face.iter().all(|piece| range(piece) + 2.0 > 0.3 * piece.size));
+    let is_smaller = |near: &Piece| {
+        high.iter().any(|far| {
+            far.turn == near.turn && far.model == near.model && near.size < 0.9 * far.size && range(near) < 40.0
+        })
+    };
+    assert!(on_face.iter().any(is_smaller));
+}
+
+#[test]
 fn a_limit_thins_pieces_of_one_size_evenly() {
     let world = world(&format!("{PLAIN}\ndebris.kinds = [{{ name = 'a', size = [2, 2] }}]"));
     let kept = survey_debris(&world, &Baker::new(&world).unwrap(), world.settings().debris().unwrap(), 400).unwrap();

@@ -57,10 +57,16 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
     let crevasse = saturate((opening - abs(fract(phase) - 0.5)) / blur + 0.5) * min(2.0 * opening / blur, 1.0)
         * (1.0 - debris) * (1.0 - smoothstep(0.4, 1.0, blur));
 
-    let tone = 0.1 * near.tone + 0.1 * broad.height - 0.5 * max(cover.dirt, 0.0);
-    let clean = mix(ICE_COLOR * exp(tone), FIRN_COLOR, snow);
-    let albedo = mix(clean, DEBRIS_COLOR * exp(0.6 * rubble.tone + 0.4 * near.height), debris);
-    let bump = (0.14 - 0.1 * snow) * (near.slope + broad.slope) + 0.6 * debris * rubble.slope;
+    // From near, melting has left hollows in the ice and the snow, and the debris is gravel.
+    var fine = Pattern();
+    if IS_DETAILED {
+        fine = add_patterns(pattern(STONES, position.xz, 4.7, footprint), pattern(GRAIN, position.xz, 9.1, footprint));
+    }
+    let tone = 0.1 * near.tone + 0.1 * broad.height + 0.12 * fine.height - 0.5 * max(cover.dirt, 0.0);
+    let clean = mix(ICE_COLOR * exp(tone), FIRN_COLOR * exp(0.06 * (fine.height + near.height) - 0.05), snow);
+    let albedo = mix(clean, DEBRIS_COLOR * exp(0.6 * rubble.tone + 0.4 * (near.height + fine.height)), debris);
+    let bump = (0.14 - 0.06 * snow) * (near.slope + broad.slope) + 0.6 * debris * rubble.slope
+        + (0.4 * debris - 0.13) * fine.slope;
     let ice = MaterialSample(
         mix(albedo, CREVASSE_COLOR, 0.85 * crevasse),
         normal_from_gradient(gradient + bump),

@@ -119,7 +119,7 @@ fn ripples_at(map_pos: vec2f, flow: SurfaceFlow, footprint: f32) -> Ripples {
     let whitewater = whitewater_of(flow);
     // Foam shows where the wave pattern is brightest, and spreads from there as the whitewater gets stronger.
     let lace = 0.5 + 0.8 * current.tone + 0.35 * current.height;
-    let softness = mix(0.3, 0.6, saturate(0.5 * footprint));
+    let softness = mix(0.12, 0.6, saturate(sqrt(0.5 * footprint)));
     return Ripples(
         normal_from_gradient(tilt),
         MIN_WATER_ROUGHNESS + unresolved_slope,

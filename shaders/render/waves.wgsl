@@ -171,7 +171,9 @@ fn with_swash(wet: Wetness, position: vec3f, mapped: MapPoint, footprint: f32) -
     let above = max(position.y - view.sea_level, 0.0) * (1.0 + 0.5 * scallop);
     // It rises in the first third of a period, and falls for the rest.
     let progress = select(1.5 * train.age - 0.5, 1.0 - 3.0 * train.age, train.age < 0.3333);
-    let film = RUN_UP * train.height * (1.0 - progress * progress) - above;
+    // It wets the foot of a cliff, but no sheet of water stands there.
+    let gentle = 1.0 - smoothstep(0.4, 0.9, length(sample_slope(mapped.map_pos, footprint).gradient));
+    let film = gentle * RUN_UP * train.height * (1.0 - progress * progress) - above;
     let is_exposed = train.mean_height > 0.02;
     var swashed = wet;
     if is_exposed && film > 0.0 {

@@ -20,7 +20,7 @@ struct PlantLighting {
 // that plant.
 fn plant_lighting_at(plant: Instance, position: vec3f) -> PlantLighting {
     let height = max(instance_height(plant), 1e-6);
-    let height_above = max(position.y - plant.base.y, 0.0);
+    let height_above = max(position.y - plant.base.y - dot(gradient_under(plant), position.xz - plant.base.xz), 0.0);
     // The aerial transmittance (rgb), and the sky visibility (a).
     let air = unpack4x8unorm(plant.style.z);
     let visibility = unpack4x8unorm(plant.style.w);
@@ -32,10 +32,12 @@ fn plant_lighting_at(plant: Instance, position: vec3f) -> PlantLighting {
     // The canopy over the point thins to nothing at the plant's top, or at a typical tree's if that is higher.
     let overhead = canopy_cover * saturate(1.0 - height_above / max(height, CANOPY_HEIGHT));
     let ground_irradiance = beam * lit_at_base * max(daylight.to_light.y, 0.0) + skylight.above;
+    // Blades of grass shade each other toward their roots.
+    let exposure = select(1.0, mix(0.35, 1.3, saturate(height_above / height)), is_ground_cover(plant));
     // The bounce comes from ground with a fixed, dark green albedo.
     let lighting = Lighting(
-        beam * smoothstep(0.0, 1.0, mix(lit_at_base, lit_at_top, saturate(height_above / height))),
-        air.a * canopy_sky_factor(overhead, eye_adaptation),
+        exposure * beam * smoothstep(0.0, 1.0, mix(lit_at_base, lit_at_top, saturate(height_above / height))),
+        min(exposure, 1.0) * air.a * canopy_sky_factor(overhead, eye_adaptation),
         vec3f(0.09, 0.11, 0.05) * ground_irradiance,
     );
     // Crowns block twice as much of a level light as of one overhead. The 0.7 stands for the plant's own shade.

@@ -90,7 +90,9 @@ fn mesh_vertex(index: u32, instance: u32) -> MeshVertex {
     }
     let sqrt_albedo = unpack4x8unorm(words.w).rgb;
     // Bark takes a weaker tint than leaves do.
-    let color = sqrt_albedo * sqrt_albedo * select(sqrt(style.tint), style.tint, is_leaf);
+    var color = sqrt_albedo * sqrt_albedo * select(sqrt(style.tint), style.tint, is_leaf);
+    // The foot of a stem is damp and shaded, which seats it on the ground.
+    color *= select(mix(0.4, 1.0, saturate(20.0 * local.y)), 1.0, is_leaf || (flags & IS_CARD) != 0u);
     return MeshVertex(
         plant,
         plant.base + offset,

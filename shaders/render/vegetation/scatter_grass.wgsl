@@ -61,7 +61,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The terrain types' grass density is the chance that a lattice point has a tuft. The noises' scales and the random
     // ranges below are chosen for looks.
     let weights = without_hanging_turf(weights_at(map_pos, FULL_DETAIL), brink_slope_at(map_pos, FULL_DETAIL));
-    let density = type_colors(sharpened(weights)).grass;
+    var density = type_colors(sharpened(weights)).grass;
+    if HAS_ICE || HAS_LAVA {
+        // The types go on under ice and basalt, which are x and z here.
+        let over = sample_cover(i32(HAS_FIRE), map_pos, FULL_DETAIL);
+        density *= 1.0 - smoothstep(0.1, 0.4, max(over.x, over.z));
+    }
     let cover = painted_colors(sharpened(grassy_share(weights)), map_pos, grass.spacing);
     let wet = sample_wetness(map_pos, FULL_DETAIL);
     let height_noise = value_noise(map_pos / (11.0 * grass.spacing), grass.seed + 1u).x;
@@ -77,7 +82,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Each tuft has its own random cull distance, so the grass thins out without a visible edge.
     let distance_fade =
         1.0 - smoothstep(0.7, 1.0, distance(base, view.eye) / (grass.reach * (0.35 + 0.65 * random2.x * random2.x)));
-    let height = grass.height * (0.8 + 0.4 * random.z + 0.3 * height_noise) * (0.7 + 0.3 * density) * distance_fade;
+    // Scattered tufts differ more in size than those of a thick sward.
+    let vigour = mix(0.35 + 0.8 * random.z * random.z, 0.8 + 0.4 * random.z, saturate(chance * chance));
+    let height = grass.height * vigour * (1.0 + 0.3 * height_noise) * distance_fade;
 
     var withering = 0.0;
     if HAS_SEASONS {

@@ -51,6 +51,17 @@ fn grass_and_scenery_grow_where_the_rules_say_and_not_under_water() {
 }
 
 #[test]
+fn no_grass_grows_on_a_glacier() {
+    let count = |thickness: f64| {
+        let ice = format!("glaciers = {{ thickness = {thickness}, equilibrium_line = 500 }}");
+        let camera = format!("camera = {{ pitch = 20, distance = 6, target_height = {thickness} }}");
+        draw_counts(&world(&format!("{PLAIN}\n{LAWN}\n{ice}\n{camera}\nvegetation.grass_height = 1")), 96)[0]
+    };
+    assert!(count(0.0) > 200);
+    assert_eq!(count(10.0), 0);
+}
+
+#[test]
 fn flowers_take_their_fraction_of_the_grass() {
     let petals = |fraction: f64| {
         let picture = Picture::of(

@@ -59,7 +59,7 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
 
     // From near, melting has left hollows in the ice and the snow, and the debris is gravel.
     var fine = Pattern();
-    if IS_DETAILED {
+    if IS_DETAILED && cover.ice > 0.0 {
         fine = add_patterns(pattern(STONES, position.xz, 4.7, footprint), pattern(GRAIN, position.xz, 9.1, footprint));
     }
     let tone = 0.1 * near.tone + 0.1 * broad.height + 0.12 * fine.height - 0.5 * max(cover.dirt, 0.0);
@@ -81,10 +81,13 @@ fn with_ice(under: MaterialSample, cover: Cover, position: vec3f, gradient: vec2
 fn with_basalt(bare: MaterialSample, cover: Cover, position: vec3f, gradient: vec2f, footprint: f32) -> MaterialSample {
     let broad = pattern(GRAIN, position.xz, 331.0, footprint);
     let normal = normal_from_gradient(gradient);
-    var blocks = add_triplanar_octave(TriplanarSample(), CRAGS, position, triplanar_blend(normal), 173.0, footprint);
-    if IS_DETAILED {
-        blocks = add_triplanar_octave(blocks, STONES, position, triplanar_blend(normal), 23.0, footprint);
-        blocks = add_triplanar_octave(blocks, CRAGS, position, 1.5 * triplanar_blend(normal), CLINKER_TILE, footprint);
+    // A loop whose count varies is not unrolled, and so takes few registers. Its last octave is the clinker.
+    let octaves = select(0, select(1, 3, IS_DETAILED), cover.basalt > 0.0);
+    var blocks = TriplanarSample();
+    for (var octave = 0; octave < octaves; octave++) {
+        let blend = triplanar_blend(normal) * select(1.0, 1.5, octave == 2);
+        let size = vec3f(173.0, 23.0, CLINKER_TILE)[octave];
+        blocks = add_triplanar_octave(blocks, select(CRAGS, STONES, octave == 1), position, blend, size, footprint);
     }
     let weathering =
         saturate(1.6 * (1.0 - cover.basalt) + 0.15 + 0.5 * broad.tone) * (1.0 - saturate(8.0 * cover.glow));

@@ -33,18 +33,13 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     let footprint = ground.footprint;
     let mapped = map_point_at(ground.position.xz);
     // Land beyond the map may be mirrored, and then so are the vectors that are sampled there.
-    var gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
+    let smooth_gradient = sample_slope(mapped.map_pos, footprint).gradient * mapped.flip;
+    var gradient = smooth_gradient;
     var ledge_shading = LedgeShading(1.0, 1.0, 0.0);
-    var ledges = ground.ledges;
-    if IS_DETAILED && (HAS_ICE || HAS_LAVA) {
-        // Ice and lava hide the beds.
-        let cover = cover_at(mapped.map_pos, footprint);
-        ledges *= saturate(1.0 - 2.5 * max(cover.ice, cover.basalt));
-    }
-    if IS_DETAILED && ledges > 0.0 {
+    if IS_DETAILED && ground.ledges > 0.0 {
         // Ledges are shaded until they are a few output pixels high, where they would merge into even stripes.
         let least_height = 4.0 * footprint * view.output_pixel_angle / (view.pixel_angle * view.footprint_scale);
-        let ledge = ledges_at(ground.position, ledges, least_height, footprint);
+        let ledge = ledges_at(ground.position, ground.ledges, least_height, footprint);
         // A tread keeps the projection of the slope, as a level one would be stretched where the mesh is still steep.
         gradient /= clamp(ledge.run, 0.4, 1.0);
         ledge_shading = LedgeShading(
@@ -78,14 +73,18 @@ fn fragment(@builtin(position) clip: vec4f) -> GBufferTexels {
     let bed_map_pos = mapped.map_pos + bed_offset.xz * mapped.flip;
     let brink_slope = select(length(gradient), brink_slope_at(mapped.map_pos, footprint), IS_DETAILED);
     var material = material_at(ground.position + bed_offset, bed_map_pos, gradient, brink_slope, footprint, forest);
+    material.albedo *= ledge_shading.albedo;
+    material.normal = normalize(material.normal + vec3f(0.0, ledge_shading.upward_bias, 0.0));
+    material.sky_visibility *= ledge_shading.sky_visibility;
     if HAS_ICE || HAS_LAVA {
-        material = with_cover(material, cover_at(mapped.map_pos, footprint), ground.position, gradient, footprint);
+        let cover = cover_at(mapped.map_pos, footprint);
+        material = with_cover(material, cover, ground.position, smooth_gradient, footprint);
     }
     return pack_shading(
         Shading(
-            min(material.albedo * ledge_shading.albedo, vec3f(MAX_ALBEDO)) * (1.0 - WET_DARKENING * damp),
-            normalize(material.normal + vec3f(0.0, ledge_shading.upward_bias, 0.0)),
-            material.sky_visibility * ledge_shading.sky_visibility,
+            min(material.albedo, vec3f(MAX_ALBEDO)) * (1.0 - WET_DARKENING * damp),
+            material.normal,
+            material.sky_visibility,
             max(material.specular, WET_SPECULAR * gloss),
             mix(material.roughness, min(material.roughness, WET_ROUGHNESS), gloss),
         ),

@@ -42,8 +42,7 @@ fn boulders_lie_under_a_cliff_and_not_on_it() {
 fn crags_fit_their_cliff_stand_upright_and_shrink_from_the_eye() {
     let drawn = |height: f32, distance: f32| {
         let view = format!("camera = {{ target = [320, 320], heading = 90, pitch = 10, distance = {distance} }}");
-        let look =
-            "debris.kinds = ['crags']\nsurface.snow_line = 9000\npicture = { quality = 'medium', supersampling = 1, dip = 0 }";
+        let look = "debris.kinds = ['crags']\nsurface.snow_line = 9000\npicture = { quality = 'medium', supersampling = 1, dip = 0 }";
         let world =
             sculpted(move |x, _| (1.5 * (x - 320.0)).clamp(-0.5 * height, 0.5 * height), &format!("{look}\n{view}"));
         let mut renderer = Renderer::new(world.gpu());

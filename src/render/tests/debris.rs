@@ -40,30 +40,30 @@ fn boulders_lie_under_a_cliff_and_not_on_it() {
 
 #[test]
 fn crags_fit_their_cliff_stand_upright_and_shrink_from_the_eye() {
-    let drawn = |height: f32, distance: f32| {
-        let view = format!("camera = {{ target = [320, 320], heading = 90, pitch = 10, distance = {distance} }}");
-        let look = "debris.kinds = ['crags']\nsurface.snow_line = 9000\npicture = { quality = 'medium', supersampling = 1, dip = 0 }";
-        let world =
-            sculpted(move |x, _| (1.5 * (x - 320.0)).clamp(-0.5 * height, 0.5 * height), &format!("{look}\n{view}"));
+    let look = "debris.kinds = ['crags']
+        surface.snow_line = 9000
+        picture = { quality = 'medium', supersampling = 1, dip = 0 }
+        camera = { target = [320, 320], heading = 90, pitch = 10, distance = 250 }";
+    // The cliff runs from north to south through the middle of the map, and rises 3 m in 2.
+    let cliff = |height: f32| sculpted(move |x, _| (1.5 * (x - 320.0)).clamp(-0.5 * height, 0.5 * height), look);
+    let drawn = |world: &World| {
         let mut renderer = Renderer::new(world.gpu());
-        renderer.render(&world, 16, 16).unwrap();
-        renderer.resources.as_ref().unwrap().debris.read(world.gpu()).0
+        renderer.render(world, 16, 16).unwrap();
+        let (mut pieces, _) = renderer.resources.as_ref().unwrap().debris.read(world.gpu());
+        pieces.sort_by(|a, b| b.size.total_cmp(&a.size));
+        pieces
     };
-    let largest = |pieces: &[Piece]| pieces.iter().map(|piece| piece.size).fold(0.0, f32::max);
-    let [low, high] = [45.0, 240.0].map(|height| drawn(height, 250.0));
-    assert!(low.len() > 20 && largest(&low) < 70.0 && largest(&high) > 90.0, "{} {}", largest(&low), largest(&high));
+    let mut world = cliff(240.0);
+    let (low, high) = (drawn(&cliff(45.0)), drawn(&world));
+    assert!(low.len() > 20 && low[0].size < 70.0 && high[0].size > 90.0, "{} {}", low[0].size, high[0].size);
     assert!(high.iter().all(|piece| piece.lean == [0.0; 2] && (piece.position[0] - 320.0).abs() < 100.0));
 
-    // An eye on the face is inside no crag's core, which is about a third of its length in radius.
-    let on_face = drawn(240.0, 3.0);
-    let range = |piece: &Piece| (piece.position[0] - 317.0).hypot(piece.position[2] - 320.0).hypot(piece.position[1]);
-    assert!(on_face.iter().all(|piece| range(piece) + 2.0 > 0.3 * piece.size));
-    let is_smaller = |near: &Piece| {
-        high.iter().any(|far| {
-            far.turn == near.turn && far.model == near.model && near.size < 0.9 * far.size && range(near) < 40.0
-        })
-    };
-    assert!(on_face.iter().any(is_smaller));
+    let [east, _, south] = high[0].position;
+    world.set(&format!("camera={{target=[{east},{}],walk=true}}", 640.0 - south)).unwrap();
+    let is_same = |piece: &Piece| (piece.turn, piece.model) == (high[0].turn, high[0].model);
+    let is_there = |piece: &Piece| (piece.position[0] - east).hypot(piece.position[2] - south) < 10.0;
+    let entered = drawn(&world).into_iter().find(|piece| is_same(piece) && is_there(piece)).unwrap();
+    assert!(entered.size < 0.5 * high[0].size, "{}", entered.size);
 }
 
 #[test]

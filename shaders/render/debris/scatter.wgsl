@@ -128,6 +128,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         // A face that has room for a larger crag takes few small ones, which would look like rubble.
         let larger = f32(2.5 * size < lattice.greatest) * cliff_fit(map_pos, 2.5 * size);
         chance = min(chance, cliff_fit(map_pos, size)) * (1.0 - 0.75 * larger);
+        // None may stand out of the map's cut side.
+        chance *= f32(all(min(map_pos, map_extent() - map_pos) > vec2f(0.7 * size)));
     }
     if unit_float(hash(~bits)) >= chance || size > 1.0001 * rule.y * lattice.greatest {
         return;

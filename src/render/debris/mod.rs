@@ -55,6 +55,7 @@ pub(super) struct DebrisKey {
     uploads: u64,
     settings: DebrisSettings,
     rules: Rules,
+    has_bedrock: bool,
 }
 
 /// The pieces of one picture, which each of its views culls for itself.
@@ -108,11 +109,12 @@ impl DebrisRenderer {
         let eye = shot.camera.eye();
         // Brushes and displaced rock move the ground, so a little of the height is not counted.
         let eye_height = (0.8 * (eye.y - world.terrain().height_near(eye.x, eye.z)) - 5.0).max(0.0);
+        // Like displaced rock, bedrock needs full detail, and would hide contours.
+        let has_bedrock = self.quality.is_detailed && !appearance.is_annotated();
         for lattice in lattices(world, &appearance.rules, settings) {
             let reach = lattice.spacing * (side / 2 - 1) as f32;
             let first = (eye.xz() / lattice.spacing - Vec2::splat(side as f32 / 2.0)).round().as_ivec2().into();
-            // Like displaced rock, bedrock is drawn only at full detail.
-            let is_drawn = self.quality.is_detailed || lattice.is_bedrock == 0;
+            let is_drawn = has_bedrock || lattice.is_bedrock == 0;
             if is_drawn && (eye_height < reach || shot.is_warm_up) {
                 let around_eye = DebrisLattice { first, side, reach, eye_height, ..lattice };
                 commands.run("render/debris/scatter", [side; 2], &bindings.clone().constants("lattice", &around_eye));
@@ -125,6 +127,7 @@ impl DebrisRenderer {
             uploads: self.uploads,
             settings: settings.clone(),
             rules: appearance.rules.clone(),
+            has_bedrock,
         };
         Ok(Some(PlacedDebris { models, buffers, key }))
     }

@@ -13,10 +13,10 @@ from mathutils import Vector
 from mathutils.bvhtree import BVHTree
 
 
-def greatest_gap(ground: bpy.types.Object, plants: list[bpy.types.Object]) -> float:
-    """The greatest distance from a plant's foot to the ground's surface."""
+def greatest_gap(ground: bpy.types.Object, instances: list[bpy.types.Object]) -> float:
+    """The greatest distance from an instance's origin to the ground's surface."""
     tree = BVHTree.FromObject(ground, bpy.context.evaluated_depsgraph_get())
-    return float(max(tree.find_nearest(plant.matrix_world.translation)[3] for plant in plants))
+    return float(max(tree.find_nearest(each.matrix_world.translation)[3] for each in instances))
 
 
 def light(scene: bpy.types.Scene) -> None:
@@ -46,14 +46,17 @@ def main(folder: Path) -> None:
     bpy.ops.import_scene.gltf(filepath=str(folder / "landscape.glb"))
     scene = bpy.context.scene
     meshes = {each.name: each for each in scene.objects if each.type == "MESH"}
-    plants = [each for name, each in meshes.items() if name not in ("ground", "water")]
+    instances = [each for name, each in meshes.items() if name not in ("ground", "water")]
+    debris_meshes = {path.stem for path in (folder / "debris").glob("*.glb")}
+    plants = [each for each in instances if each.data.name not in debris_meshes]
     ground = meshes["ground"]
     found = {
         "version": bpy.app.version_string,
         "has_ground": len(ground.data.polygons) > 0,
         "has_water": "water" in meshes,
         "plants": len(plants),
-        "greatest_gap": greatest_gap(ground, plants),
+        "debris": len(instances) - len(plants),
+        "greatest_gap": greatest_gap(ground, instances),
     }
     (folder / "blender.json").write_text(json.dumps(found))
 

@@ -8,7 +8,7 @@ use crate::support::*;
 #[ignore = "scripts/long-checks installs Blender's Python module and runs it"]
 fn blender_opens_the_ground_the_water_and_every_plant_in_one_import() {
     let folder = Folder::new();
-    folder.succeed("export island --for blender --out . --set terrain.cells=[300,200] --plants 3000");
+    folder.succeed("export island --for blender --out . --set terrain.cells=[300,200] --plants 3000 --debris 2000");
     let python = std::env::var_os("BLENDER_PYTHON").expect("BLENDER_PYTHON names a Python that has bpy");
     let mut command = std::process::Command::new(python);
     let output = command.arg("tests/blender/open_export.py").arg(folder.path("")).output().unwrap();
@@ -17,7 +17,8 @@ fn blender_opens_the_ground_the_water_and_every_plant_in_one_import() {
     let found: Value = serde_json::from_slice(&folder.read("blender.json")).unwrap();
     println!("Blender {}", found["version"]);
     assert!(found["has_ground"] == true && found["has_water"] == true && found["plants"] == 3000, "{found}");
-    assert_under("the farthest plant from the ground, in metres", found["greatest_gap"].as_f64().unwrap(), 0.01);
+    assert_eq!(found["debris"], 2000);
+    assert_under("the farthest instance from the ground, in metres", found["greatest_gap"].as_f64().unwrap(), 0.01);
     // From above there is both green land and blue sea.
     let ((width, height), pixels) = folder.pictures("above.png").remove(0);
     let fraction = |test: fn(&[u8]) -> bool| {

@@ -25,6 +25,8 @@ const SCREE = 1;
 const GRASS = 3;
 const SAND = 0;
 const SNOW = 1;
+// The channel of `tints` that holds the density of grass.
+const GRASS_DENSITY = 3;
 
 @group(0) @binding(auto) var<uniform> palette: Palette;
 @group(0) @binding(auto) var first_weights: texture_2d<f32>;
@@ -69,6 +71,18 @@ fn normalize_weights(weights: mat3x4f) -> mat3x4f {
 // Returns the weighted sum of one of the palette's tables.
 fn blend_types(table: array<mat4x4f, 3>, weights: mat3x4f) -> vec4f {
     return table[0] * weights[0] + table[1] * weights[1] + table[2] * weights[2];
+}
+
+// Returns the weights of only those types that have one channel of a palette's table, in proportion to it. Where none
+// has any, the weights are unchanged.
+fn weights_among(table: array<mat4x4f, 3>, channel: i32, weights: mat3x4f) -> mat3x4f {
+    return normalize_weights(
+        mat3x4f(
+            weights[0] * (transpose(table[0])[channel] + 1e-3),
+            weights[1] * (transpose(table[1])[channel] + 1e-3),
+            weights[2] * (transpose(table[2])[channel] + 1e-3),
+        ),
+    );
 }
 
 // Blends the palette's colours by the splat weights.

@@ -87,16 +87,7 @@ fn loose_look(weights: mat3x4f, random: vec3f) -> PieceLook {
 
 // A crag has the colour of the rock under it. Its ledges have the turf or the snow of the ground `around` it.
 fn bedrock_look(weights: mat3x4f, around: mat3x4f, random: vec3f) -> PieceLook {
-    let rock = vec4f(1.0, 0.0, 0.0, 0.0);
-    let under = type_colors(
-        normalize_weights(
-            mat3x4f(
-                weights[0] * (rock * palette.earth_materials[0] + 1e-3),
-                weights[1] * (rock * palette.earth_materials[1] + 1e-3),
-                weights[2] * (rock * palette.earth_materials[2] + 1e-3),
-            ),
-        ),
-    );
+    let under = type_colors(weights_among(palette.earth_materials, ROCK, weights));
     let blend = 0.3 + 0.4 * random.x;
     return PieceLook(
         mix(mix(lattice.color, lattice.tint, blend), mix(under.color, under.tint, blend), lattice.rock_share)

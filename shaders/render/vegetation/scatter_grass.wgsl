@@ -35,18 +35,6 @@ fn sharpened(weights: mat3x4f) -> mat3x4f {
     );
 }
 
-// Weights each type by its density of grass, so that a tuft at the edge of sand does not take the sand's colour.
-fn grassy_share(weights: mat3x4f) -> mat3x4f {
-    let density = vec4f(0.0, 0.0, 0.0, 1.0);
-    return normalize_weights(
-        mat3x4f(
-            weights[0] * (density * palette.tints[0] + 1e-3),
-            weights[1] * (density * palette.tints[1] + 1e-3),
-            weights[2] * (density * palette.tints[2] + 1e-3),
-        ),
-    );
-}
-
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
     let site = grass.first + vec2i(id.xy);
@@ -67,7 +55,9 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         let over = sample_cover(i32(HAS_FIRE), map_pos, FULL_DETAIL);
         density *= 1.0 - smoothstep(0.1, 0.4, max(over.x, over.z));
     }
-    let cover = painted_colors(sharpened(grassy_share(weights)), map_pos, grass.spacing);
+    // A tuft at the edge of sand must not take the sand's colour.
+    let grassy = weights_among(palette.tints, GRASS_DENSITY, weights);
+    let cover = painted_colors(sharpened(grassy), map_pos, grass.spacing);
     let wet = sample_wetness(map_pos, FULL_DETAIL);
     let height_noise = value_noise(map_pos / (11.0 * grass.spacing), grass.seed + 1u).x;
     // Under trees, the grass gathers in patches. None grows in standing water or in a stream.

@@ -20,7 +20,7 @@ const CHUNK: usize = crate::render::quads::CHUNK as usize;
 /// The most layers that every adapter allows in an array texture.
 const MAX_IMPORTED_TEXTURES: usize = 256;
 /// The mesh budget of a mature specimen. `BUDGET_FRACTIONS` scales it for the younger ones.
-const BUDGET: Budget = Budget { limbs: 2100, cards: 2600, tolerance: 0.003 };
+const BUDGET: Budget = Budget { limbs: 1950, cards: 2600, tolerance: 0.003 };
 const BUDGET_FRACTIONS: [f32; SPECIMENS] = [0.3, 0.6, 1.0, 1.0, 1.0];
 /// The number of ground-cover species (tussocks, flowers and turf), as in `shaders/render/vegetation/specimen.wgsl`.
 const GRASS_SPECIES: usize = 3;

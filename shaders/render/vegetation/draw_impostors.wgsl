@@ -46,6 +46,17 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     );
 }
 
+// The blades across the top of a billboard of grass.
+const BLADES = 15.0;
+
+// Returns whether a point of a billboard of grass, from -1 to 1 each way, lies between its blades. They are too fine
+// for a baked view, which would show a solid ball. Their lengths are chosen for looks.
+fn is_between_blades(point: vec2f) -> bool {
+    let fan = BLADES * point.x / (point.y + 1.4);
+    let along_blade = (point.y + 1.0) / (1.1 + 1.4 * fract(0.618 * floor(fan)));
+    return abs(2.0 * fract(fan) - 1.0) > 1.3 * (1.0 - along_blade);
+}
+
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     // The offset of 17 pixels keeps the dither between views independent of the shadows' dither.
@@ -53,7 +64,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let season = unpack_season(in.season);
     // Each plant has its own pattern of gaps, so that bare crowns thicken where they overlap.
     let gap_noise = fract(screen_dither(in.clip.xy + 5.0) + 977.0 * length(in.near.xyz));
-    let is_gap = is_leafless_gap(texel, season.leaves, gap_noise);
+    // The first three species are tussocks, flowers and turf.
+    let species_index = u32(in.right.w + 0.5) / SPECIMENS;
+    let is_gap = is_leafless_gap(texel, season.leaves, gap_noise)
+        | (((species_index == 0u) | (species_index == 2u)) & is_between_blades(in.view_coords.xy));
     if texel.color.a < IMPOSTOR_CUTOFF || is_gap || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }

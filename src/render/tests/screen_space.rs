@@ -76,8 +76,13 @@ fn tiles_share_their_bloom_and_exposure_and_see_past_their_seams() {
     let tiled = Picture::of(&world, 246);
     let shot = Shot::whole([246; 2], ViewCamera::of(&world, &world.settings().camera, 1.0), 0.0);
     let quality = QualitySettings::still(world.settings().picture.quality);
-    let whole = Picture(Renderer::new(world.gpu()).draw(&world, &shot, quality).unwrap().read(world.gpu()).unwrap());
-    let row_error = |y: usize| (0..246).map(|x| tiled.brightness(x, y) - whole.brightness(x, y)).sum::<i32>() / 246;
+    // The whole picture takes the same four samples as the tiles, or the aliasing of the grass would swamp a seam.
+    let mut renderer = Renderer::new(world.gpu());
+    let draw =
+        |sample| Picture(renderer.draw(&world, &Shot { sample, ..shot }, quality).unwrap().read(world.gpu()).unwrap());
+    let wholes: Vec<_> = crate::render::antialiasing::Sample::rotated_grid().map(draw).collect();
+    let row_sum = |picture: &Picture, y: usize| (0..246).map(|x| picture.brightness(x, y)).sum::<i32>();
+    let row_error = |y| wholes.iter().map(|whole| row_sum(&tiled, y) - row_sum(whole, y)).sum::<i32>() / (4 * 246);
     let errors: Vec<_> = (110..142).chain([10, 230]).map(row_error).collect();
     assert!(errors.iter().all(|error| error.abs() < 12), "{errors:?}");
 }

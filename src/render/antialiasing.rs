@@ -83,6 +83,7 @@ impl Output {
         let first_pixel = shot.tile_corner.map(|side| side / supersampling.cast_signed());
         let bindings = Bindings::new()
             .constants("resolve", &ResolveStep { first_pixel, supersampling, blend })
+            .flag("IS_SUPERSAMPLED", supersampling > 1)
             .flag("KEEPS_HISTORY", self.history.size() == self.picture.size());
         self.run(commands, "render/post/resolve", frame, bindings);
     }

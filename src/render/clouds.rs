@@ -74,7 +74,9 @@ impl CloudRenderer {
         appearance: &Appearance,
         view: &View,
     ) -> Bindings {
-        let Some(clouds) = world.clouds().filter(|_| appearance.shows_weather) else {
+        // A veil alone is not worth its passes at `draft`.
+        let is_drawn = |clouds: &&CloudField| self.quality.is_detailed || !clouds.settings.is_veil_only();
+        let Some(clouds) = world.clouds().filter(is_drawn).filter(|_| appearance.shows_weather) else {
             self.optical_depths = None;
             self.ray_colors = None;
             self.reflected_sky = None;
@@ -85,7 +87,8 @@ impl CloudRenderer {
                 .texture("cloud_optical_depths", &self.clear);
         };
         let layer = CloudLayer::of(clouds, world, appearance, view, self.quality.cloud_step_scale);
-        let globals = globals.constants("cloud_layer", &layer).texture("vapour", &clouds.vapour);
+        let globals = (globals.constants("cloud_layer", &layer).texture("vapour", &clouds.vapour))
+            .flag("IS_VEIL_ONLY", clouds.settings.is_veil_only());
         let detail_noise = self.detail_noise.get_or_insert_with(|| {
             let detail_noise = Texture::volume(world.gpu(), "detail_noise", [NOISE_SIDE; 3]);
             commands.run(

@@ -25,7 +25,7 @@ impl Renderer {
     pub(crate) fn draw(&mut self, world: &World, shot: &Shot, quality: QualitySettings) -> Result<&Texture> {
         let mut commands = Commands::new(&self.gpu);
         let drawn = self.draw_radiance(&mut commands, world, shot, quality)?;
-        let look = Look::of(&world.settings().picture, quality.is_detailed);
+        let look = Look::of(world, quality.is_detailed);
         self.meter(&mut commands, &drawn, shot, look, if shot.is_moving { ADAPTATION_IN_MOTION } else { 1.0 });
         let display = self.tone_map(&mut commands, &drawn, shot, look);
         self.output(shot.size, false).resolve(&mut commands, &display, shot, 1.0);
@@ -52,7 +52,7 @@ impl Renderer {
 
         let mut commands = Commands::new(&self.gpu);
         let drawn = self.draw_radiance(&mut commands, world, shot, quality)?;
-        let look = Look::of(&world.settings().picture, quality.is_detailed);
+        let look = Look::of(world, quality.is_detailed);
         self.meter(
             &mut commands,
             &drawn,

@@ -27,6 +27,7 @@ impl Particles {
         let settings = world.settings();
         let sites = self.side * self.side;
         let has_whitewater = is_detailed && settings.water().is_some();
+        let may_rain = world.clouds().is_some_and(|clouds| !clouds.settings.is_veil_only());
         // A site has two flames and an ember. Smoke has five puffs at each site of a lattice with a quarter as many to
         // a side.
         let all = [
@@ -34,7 +35,7 @@ impl Particles {
             ("render/particles/spray", sites, has_whitewater),
             ("render/particles/flames", 3 * sites, settings.fire().is_some()),
             ("render/particles/smoke", 5 * sites / 16, settings.fire().is_some()),
-            ("render/particles/precipitation", PRECIPITATION_PARTICLES, world.clouds().is_some()),
+            ("render/particles/precipitation", PRECIPITATION_PARTICLES, may_rain),
         ];
         all.into_iter()
             .filter(|(.., is_active)| *is_active && settings.picture.particles)

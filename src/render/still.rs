@@ -141,7 +141,7 @@ impl Renderer {
         seconds: f64,
     ) -> Result<Vec<[u8; 4]>> {
         let still = Still::new(world, camera, size, seconds)?;
-        let look = Look::of(&world.settings().picture, still.quality.is_detailed);
+        let look = Look::of(world, still.quality.is_detailed);
         if still.is_tiled() && look.needs_metering() {
             let small = size.map(|side| (side * METERING_SIDE).div_ceil(size[0].max(size[1])));
             self.draw(world, &Shot::whole(small, still.whole.camera, still.whole.time), still.quality)?;

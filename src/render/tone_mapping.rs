@@ -5,7 +5,7 @@ use glam::{UVec2, Vec3};
 use super::Shot;
 use super::frame::{Frame, HDR_FORMAT};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, shader_struct};
-use crate::scene::PictureSettings;
+use crate::world::World;
 
 /// The rows of the pyramid's finest level. They are fixed, so that bloom looks the same at any size of picture.
 const PYRAMID_ROWS: u32 = 192;
@@ -60,16 +60,14 @@ impl ToneMapping {
             self.has_adapted = false;
             return;
         }
-        for (larger, smaller) in std::iter::once(radiance).chain(&self.levels).zip(&self.levels) {
+        // Without bloom, only the level that is metered is needed.
+        let levels = if look.bloom > 0.0 { &self.levels[..] } else { &self.levels[METERED_LEVEL..=METERED_LEVEL] };
+        for (larger, smaller) in std::iter::once(radiance).chain(levels).zip(levels) {
             let bindings = Bindings::new().texture("larger", larger).texture("smaller", smaller);
             commands.run("render/post/downsample", smaller.size(), &bindings);
         }
-        let mut coarser = &self.levels[self.blended.len()];
-        for (level, blended) in self.levels.iter().zip(&self.blended).rev() {
-            let bindings =
-                Bindings::new().texture("level", level).texture("coarser", coarser).texture("blended", blended);
-            commands.run("render/post/upsample", blended.size(), &bindings);
-            coarser = blended;
+        if look.bloom > 0.0 {
+            self.blend_levels(commands);
         }
         if look.auto_exposure > 0.0 {
             let step = AdaptationStep { strength: look.auto_exposure, rate: if self.has_adapted { rate } else { 1.0 } };
@@ -77,6 +75,16 @@ impl ToneMapping {
             commands.run("render/post/adapt", [1, 1], &bindings.texture("level", &self.levels[METERED_LEVEL]));
         }
         self.has_adapted = look.auto_exposure > 0.0;
+    }
+
+    fn blend_levels(&self, commands: &mut Commands) {
+        let mut coarser = &self.levels[self.blended.len()];
+        for (level, blended) in self.levels.iter().zip(&self.blended).rev() {
+            let bindings =
+                Bindings::new().texture("level", level).texture("coarser", coarser).texture("blended", blended);
+            commands.run("render/post/upsample", blended.size(), &bindings);
+            coarser = blended;
+        }
     }
 
     /// Tone-maps the frame's radiance into its `display`. `globals` must bind the daylight.
@@ -111,10 +119,12 @@ pub(super) struct Look {
 }
 
 impl Look {
-    pub fn of(picture: &PictureSettings, is_detailed: bool) -> Self {
+    pub fn of(world: &World, is_detailed: bool) -> Self {
+        let picture = &world.settings().picture;
         Self {
             bloom: if is_detailed { picture.bloom as f32 } else { 0.0 },
-            auto_exposure: picture.auto_exposure as f32,
+            // Metered against black space, a planet would be overexposed.
+            auto_exposure: if world.planet().is_some() { 0.0 } else { picture.auto_exposure as f32 },
             contrast: picture.contrast as f32,
             saturation: picture.saturation as f32,
             warmth: picture.warmth as f32,

@@ -62,7 +62,10 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let in_block = (id.xy + vec2u(vec2i(view.tile_first_pixel) / cloud_rays.pixels_per_ray + 3072)) % 3u;
     let jitter = fract((f32((3u * in_block.x + 7u * in_block.y) % 9u) + 0.5) / 9.0 + view.sample_phase);
     let clouds = march_clouds(view.eye, view_dir, range, jitter);
-    let shafts = march_haze(view_dir, range, jitter);
+    var shafts = vec4f(0.0);
+    if !IS_VEIL_ONLY {
+        shafts = march_haze(view_dir, range, jitter);
+    }
     // Seen from above the cloud base, the haze is behind the clouds, and from below it is in front. `fractions` holds
     // the share of the pixel that the clouds (x) and the haze (y) then take.
     let is_under = view.eye.y < cloud_layer.base;

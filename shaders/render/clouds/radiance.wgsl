@@ -10,6 +10,9 @@
 #import fields/rain
 #import render/clouds/cirrus
 
+// Whether there is nothing under the veil of cirrus, so that no ray need be marched.
+override IS_VEIL_ONLY: bool;
+
 // The distance in metres at which clouds have faded out. A wide cloud domain or a high eye extends it.
 const CLOUD_RANGE = 42000.0;
 const MAX_CLOUD_STEPS = 400;
@@ -95,6 +98,11 @@ const MAX_FORWARD_PEAK = 25.0;
 // from 0 to 1, offsets the first step. The factors on step lengths trade speed for quality, and those on light are
 // chosen for looks.
 fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
+    let cosine = dot(view_dir, daylight.to_light);
+    let veil = cirrus_along(eye, view_dir, range, 0.33 + 0.12 * phase_HenyeyGreenstein(cosine, 0.6));
+    if IS_VEIL_ONLY {
+        return veil;
+    }
     let vertical = select(-1.0, 1.0, view_dir.y > 0.0) * max(abs(view_dir.y), 1e-5);
     // The distances at which the ray crosses the base and the top of the cloud layer.
     let planes = (cloud_layer.base + vec2f(0.0, cloud_layer.thickness) - eye.y) / vertical;
@@ -104,7 +112,6 @@ fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     // Steps are measured in this length: the width of a cell of vapour, or less if a steep ray would cross more than a
     // quarter of the layer in that distance.
     let cell = min(cloud_layer.width / f32(textureDimensions(vapour).x), 0.25 * cloud_layer.thickness / abs(vertical));
-    let cosine = dot(view_dir, daylight.to_light);
     // Light that has scattered more often goes deeper and is more isotropic (Wrenninge et al. 2013).
     let phases = vec3f(
         0.2 * min(phase_HenyeyGreenstein(cosine, CLOUD_ANISOTROPY), MAX_FORWARD_PEAK),
@@ -163,7 +170,6 @@ fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     let extinction = medium_at(daylight.altitude + 0.5).extinction;
     // A ray stops at an opacity of 0.99, so that is scaled up to fully opaque.
     let low = vec4f(light / opacity * exp(-air.a * extinction / extinction.g) + air.rgb, saturate(opacity / 0.99));
-    let veil = cirrus_along(eye, view_dir, range, 0.33 + 0.12 * phase_HenyeyGreenstein(cosine, 0.6));
     let total = low.a + (1.0 - low.a) * veil.a;
     return vec4f(mix(veil.rgb, low.rgb, low.a / total), total);
 }

@@ -4,6 +4,7 @@
 
 // Whether there is more than one sample in time.
 override KEEPS_HISTORY: bool;
+override IS_SUPERSAMPLED: bool;
 
 struct ResolveStep {
     // The tile's place in the whole picture, in output pixels.
@@ -21,10 +22,14 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if any(id.xy >= textureDimensions(picture)) {
         return;
     }
-    let side = resolve.supersampling;
     var color = vec3f(0.0);
-    for (var index = 0u; index < side * side; index++) {
-        color += textureLoad(frame, side * id.xy + vec2u(index % side, index / side), 0).rgb / f32(side * side);
+    if IS_SUPERSAMPLED {
+        let side = resolve.supersampling;
+        for (var index = 0u; index < side * side; index++) {
+            color += textureLoad(frame, side * id.xy + vec2u(index % side, index / side), 0).rgb / f32(side * side);
+        }
+    } else {
+        color = textureLoad(frame, id.xy, 0).rgb;
     }
     if KEEPS_HISTORY {
         color = mix(textureLoad(history, id.xy, 0).rgb, color, resolve.blend);

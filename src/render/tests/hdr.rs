@@ -88,6 +88,13 @@ fn auto_exposure_brings_dark_and_bright_ground_to_one_grey() {
 }
 
 #[test]
+fn auto_exposure_does_not_brighten_a_planet_for_the_space_around_it() {
+    let [fixed, adapting] =
+        [0, 1].map(|strength| Picture::of(&world(&format!("picture.auto_exposure = {strength}\n[planet]")), 16));
+    assert!(fixed.brightness(8, 8) > 0 && fixed.0 == adapting.0);
+}
+
+#[test]
 fn grading_changes_what_each_setting_names() {
     let [red, green, blue] = grey("#c06030", "saturation = 0").at(8, 8);
     assert!((red - green).abs() <= 1 && (blue - green).abs() <= 1);

@@ -176,3 +176,21 @@ fn cirrus_veils_the_sky_between_other_clouds_and_a_raining_cloud_is_darker() {
     let darker = plain.0.iter().zip(&raining.0).filter(|(dry, wet)| i32::from(wet[1]) < i32::from(dry[1]) - 12).count();
     assert!(darker > 300, "{darker}");
 }
+
+#[test]
+fn a_veil_alone_looks_as_it_does_over_an_empty_volume_and_draft_leaves_it_out() {
+    let sky = |quality: &str, clouds: &str| {
+        let view = "camera = { pitch = -60, distance = 10, field_of_view = 90 }\nsky.hour = 10";
+        Picture::of(&world(&format!("{PLAIN}\n{view}\npicture.quality = '{quality}'\n{clouds}")), 48)
+    };
+    let veil =
+        |shafts: f64| format!("clouds = {{ cover = 0, orographic = 0, rain = 0, cirrus = 0.6, shafts = {shafts} }}");
+    let differing = |one: &Picture, other: &Picture| {
+        one.0.iter().zip(&other.0).filter(|(one, other)| one[0].abs_diff(other[0]) > 2).count()
+    };
+    let alone = sky("medium", &veil(0.0));
+    // The faintest haze makes the volume be marched.
+    assert_eq!(differing(&alone, &sky("medium", &veil(1e-6))), 0);
+    assert!(differing(&alone, &sky("medium", "")) > 500);
+    assert_eq!(differing(&sky("draft", &veil(0.0)), &sky("draft", "")), 0);
+}

@@ -87,6 +87,11 @@ impl CloudSettings {
         Self { rain: 0.0, cirrus: 0.0, time_lapse: 0.0, opacity: 0.0, shafts: 0.0, ..self.clone() }
     }
 
+    /// Whether the sky has no cloud, haze or rain under the veil of cirrus.
+    pub fn is_veil_only(&self) -> bool {
+        self.placed.is_empty() && [self.cover, self.orographic, self.rain, self.shafts] == [0.0; 4]
+    }
+
     /// How overcast the day looks, from 0 under scattered or thin cloud to 1 under a closed, thick layer.
     pub fn overcast_fraction(&self) -> f64 {
         let thickness = match self.kind {

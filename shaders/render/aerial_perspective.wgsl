@@ -6,6 +6,8 @@
 #import render/lighting
 #import surface/terrain_analysis
 
+override HAS_FOG: bool = true;
+
 // The light that a medium adds along a view ray, and the fraction of the surface's light that it passes.
 struct AerialPerspective {
     inscatter: vec3f,
@@ -77,13 +79,15 @@ fn aerial_perspective_at(position: vec3f, beam: vec3f) -> AerialPerspective {
     let extinction = medium_at(daylight.altitude + 0.5).extinction;
     var aerial = AerialPerspective(air.rgb, exp(-air.a * extinction / extinction.g));
 
-    // Fog gets less of a low light where the terrain shadows it, which is tested two scale heights over the ground.
-    let lit = mix(
-        saturate(0.1 + 2.0 * daylight.to_light.y),
-        1.0,
-        light_visibility_above(shadows, 2.0 * view.fog_scale_height),
-    );
-    aerial = add_medium_behind(aerial, fog_color(view_dir, beam * lit), fog_transmittance(position));
+    if HAS_FOG {
+        // Fog gets less of a low light where the terrain shadows it, which is tested two scale heights over the ground.
+        let lit = mix(
+            saturate(0.1 + 2.0 * daylight.to_light.y),
+            1.0,
+            light_visibility_above(shadows, 2.0 * view.fog_scale_height),
+        );
+        aerial = add_medium_behind(aerial, fog_color(view_dir, beam * lit), fog_transmittance(position));
+    }
     // The land beyond the map fades into the sky before it ends, `HORIZON` map widths out.
     if HAS_HORIZON {
         let horizon_fade = 1.0 - smoothstep(0.2 * HORIZON, HORIZON, outside);

@@ -82,13 +82,14 @@ impl CloudRenderer {
             self.reflected_sky = None;
             let clear = CloudLayer { width: 1.0, thickness: 1.0, ..Default::default() };
             return globals
+                .flag("HAS_CLOUD_VOLUME", false)
                 .constants("cloud_layer", &clear)
                 .texture("vapour", &self.clear)
                 .texture("cloud_optical_depths", &self.clear);
         };
         let layer = CloudLayer::of(clouds, world, appearance, view, self.quality.cloud_step_scale);
         let globals = (globals.constants("cloud_layer", &layer).texture("vapour", &clouds.vapour))
-            .flag("IS_VEIL_ONLY", clouds.settings.is_veil_only());
+            .flag("HAS_CLOUD_VOLUME", !clouds.settings.is_veil_only());
         let detail_noise = self.detail_noise.get_or_insert_with(|| {
             let detail_noise = Texture::volume(world.gpu(), "detail_noise", [NOISE_SIDE; 3]);
             commands.run(

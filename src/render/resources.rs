@@ -131,6 +131,7 @@ impl RenderResources {
             .flag("HAS_UNDERWATER_PLANTS", appearance.has_underwater_plants)
             .flag("HAS_HORIZON", appearance.surround == Surround::Horizon)
             .flag("HAS_SEA", appearance.surround == Surround::Sea)
+            .flag("HAS_FOG", view.fog_extinction > 0.0)
             .flag("IS_ANNOTATED", appearance.is_annotated())
             .flag("HAS_SEASONS", appearance.season.is_some())
             .flag("IS_MAP", shot.camera.is_map)

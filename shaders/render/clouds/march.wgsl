@@ -63,7 +63,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let jitter = fract((f32((3u * in_block.x + 7u * in_block.y) % 9u) + 0.5) / 9.0 + view.sample_phase);
     let clouds = march_clouds(view.eye, view_dir, range, jitter);
     var shafts = vec4f(0.0);
-    if !IS_VEIL_ONLY {
+    if HAS_CLOUD_VOLUME {
         shafts = march_haze(view_dir, range, jitter);
     }
     // Seen from above the cloud base, the haze is behind the clouds, and from below it is in front. `fractions` holds

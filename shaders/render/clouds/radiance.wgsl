@@ -10,9 +10,6 @@
 #import fields/rain
 #import render/clouds/cirrus
 
-// Whether there is nothing under the veil of cirrus, so that no ray need be marched.
-override IS_VEIL_ONLY: bool;
-
 // The distance in metres at which clouds have faded out. A wide cloud domain or a high eye extends it.
 const CLOUD_RANGE = 42000.0;
 const MAX_CLOUD_STEPS = 400;
@@ -100,7 +97,7 @@ const MAX_FORWARD_PEAK = 25.0;
 fn march_clouds(eye: vec3f, view_dir: vec3f, range: f32, jitter: f32) -> vec4f {
     let cosine = dot(view_dir, daylight.to_light);
     let veil = cirrus_along(eye, view_dir, range, 0.33 + 0.12 * phase_HenyeyGreenstein(cosine, 0.6));
-    if IS_VEIL_ONLY {
+    if !HAS_CLOUD_VOLUME {
         return veil;
     }
     let vertical = select(-1.0, 1.0, view_dir.y > 0.0) * max(abs(view_dir.y), 1e-5);

@@ -4,6 +4,9 @@
 #import gpu/samplers
 #import render/sky/daylight
 
+// False for a sky that is clear, or has only a veil of cirrus.
+override HAS_CLOUD_VOLUME: bool = true;
+
 // The placement and optics of the cloud layer. Lengths are in metres.
 struct CloudLayer {
     // The weights of the last four ticks. They form a cubic B-spline, so that nothing jumps at a tick.
@@ -70,6 +73,9 @@ const MIN_CLOUD_TRANSMITTANCE = 0.17;
 
 // Returns the fraction of direct light that passes the clouds to reach a point.
 fn cloud_transmittance(position: vec3f) -> f32 {
+    if !HAS_CLOUD_VOLUME {
+        return 1.0;
+    }
     // A point under the clouds takes the shadow from where its ray to the light enters the layer. The floor of 0.06
     // bounds that distance when the light is low.
     let distance_to_base = max(cloud_layer.base - position.y, 0.0) / max(daylight.to_light.y, 0.06);

@@ -64,10 +64,10 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let season = unpack_season(in.season);
     // Each plant has its own pattern of gaps, so that bare crowns thicken where they overlap.
     let gap_noise = fract(screen_dither(in.clip.xy + 5.0) + 977.0 * length(in.near.xyz));
-    // The first three species are tussocks, flowers and turf.
+    // The first three species are tussocks, flowers and turf. Heads of seed are not green, and are left whole.
     let species_index = u32(in.right.w + 0.5) / SPECIMENS;
-    let is_gap = is_leafless_gap(texel, season.leaves, gap_noise)
-        | (((species_index == 0u) | (species_index == 2u)) & is_between_blades(in.view_coords.xy));
+    let is_blade = ((species_index == 0u) | (species_index == 2u)) & (texel.color.r < 0.93 * texel.color.g);
+    let is_gap = is_leafless_gap(texel, season.leaves, gap_noise) | (is_blade & is_between_blades(in.view_coords.xy));
     if texel.color.a < IMPOSTOR_CUTOFF || is_gap || is_dithered_out(in.clip.xy + view.dither_offset, in.dither_range) {
         discard;
     }

@@ -3,7 +3,20 @@
 use super::Session;
 use crate::app::model::NavigationMode;
 use crate::render::ViewCamera;
-use crate::scene::{CameraSettings, MAX_WAYPOINTS};
+use crate::scene::{CameraSettings, MAX_WAYPOINTS, Settings, Surround};
+
+/// The view on landing among more land is this many degrees down, from this many widths of the map away.
+const LANDING_PITCH: f64 = 13.0;
+const LANDING_DISTANCE: f64 = 0.45;
+
+/// The first view of a site on a planet: toward the horizon if it has one, and otherwise of the whole map.
+pub(super) fn landing_view(settings: &Settings) -> CameraSettings {
+    if settings.picture.surround != Surround::Horizon {
+        return CameraSettings::default();
+    }
+    let distance = settings.terrain.width.map(|width| LANDING_DISTANCE * width);
+    CameraSettings { pitch: LANDING_PITCH, distance, ..Default::default() }
+}
 
 impl Session {
     /// Takes another view, and keeps the bookmarks.

@@ -234,7 +234,7 @@ impl Session {
             [planet.view.longitude, planet.view.latitude] = site;
             session.draft.surface.get_or_insert_default().climate = Climate::Between(climate);
             session.draft.sky.get_or_insert_default().latitude = Some(site[1]);
-            session.draft.camera = Default::default();
+            session.draft.camera = camera::landing_view(&session.draft);
             session.reset();
             Ok(())
         })

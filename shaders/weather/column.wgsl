@@ -32,7 +32,7 @@ fn quantise(metres: f32) -> f32 {
 
 // Steps one cell's snow, soil and surface water. Returns the metres of water that fell, that left by evaporation or as
 // snow beyond `MAX_STORAGE`, and that the time-lapse skipped.
-fn step_cell(cell: vec2i) -> vec3f {
+fn step_cell(cell: vec2i, sun_today: SunPath) -> vec3f {
     var flow = water_at(cell);
     let is_land = f32(!is_wall(flow));
     let gradient = gradient_at(cell);
@@ -47,7 +47,8 @@ fn step_cell(cell: vec2i) -> vec3f {
 
     let temperature = temperature_at(flow.ground * is_land);
     // Full cloud cover blocks 70% of the sun.
-    let sun = mean_insolation(gradient) * (1.0 - 0.7 * cloud_cover_at(metres, land.rainfall.width).fraction);
+    let unclouded = 1.0 - 0.7 * cloud_cover_at(metres, land.rainfall.width).fraction;
+    let sun = unclouded * mean_insolation(sun_today, gradient);
     let flooded = smoothstep(0.05, 0.3, flow.depth);
     let precipitation = quantise(rate * wet_span);
     var rain = precipitation;
@@ -117,10 +118,11 @@ fn step_cell(cell: vec2i) -> vec3f {
 fn main(@builtin(global_invocation_id) id: vec3u) {
     // The threads also cover the border of ghost cells, which starts at -1.
     let start = vec2i(id.xy) * vec2i(1, STRIP) - 1;
+    let sun_today = sun_path();
     var fluxes = vec3f(0.0);
     for (var cell = start; cell.y < min(start.y + STRIP, grid.size.y + 1) && cell.x <= grid.size.x; cell.y++) {
         if on_map(cell) {
-            fluxes += step_cell(cell);
+            fluxes += step_cell(cell, sun_today);
         } else {
             copy_ghost_cell(cell);
         }

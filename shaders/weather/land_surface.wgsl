@@ -75,22 +75,42 @@ fn temperature_at(height: f32) -> f32 {
     return land.mean_temperature - land.lapse_rate * height + seasonal + diurnal;
 }
 
-// The fraction of full sun on a surface with this normal, at an hour angle in radians. It fades near the horizon.
-// Vectors have x east, y up and z south.
-fn insolation(normal: vec3f, hour_angle: f32) -> f32 {
-    // The December solstice is ten days before the year starts.
-    let declination = -OBLIQUITY * cos(TAU * (today() + 10.0) / 365.25);
+// The sun during a coupling interval. Each vector points toward it, with x east, y up and z south, and is as long as
+// the fraction of full sun that it stands for.
+struct SunPath {
+    now: vec3f,
+    // Four hours of the afternoon. Their mirror images are those of the morning.
+    afternoon: mat4x3f,
+}
+
+// The vector toward the sun at a declination and an hour angle in radians. It shortens near the horizon.
+fn sun_at(declination: f32, hour_angle: f32) -> vec3f {
     let overhead = cos(declination) * cos(hour_angle);
     let up = sin(land.latitude) * sin(declination) + cos(land.latitude) * overhead;
     let south = sin(land.latitude) * overhead - cos(land.latitude) * sin(declination);
-    let sun = vec3f(-cos(declination) * sin(hour_angle), up, south);
-    return max(dot(normal, sun), 0.0) * smoothstep(0.0, 0.3, up);
+    return vec3f(-cos(declination) * sin(hour_angle), up, south) * smoothstep(0.0, 0.3, up);
+}
+
+// The day's mean is by the midpoint rule, over eight equal parts of the time from sunrise to sunset.
+fn sun_path() -> SunPath {
+    // The December solstice is ten days before the year starts.
+    let declination = -OBLIQUITY * cos(TAU * (today() + 10.0) / 365.25);
+    // The hour angle of sunset is 0 in the polar night, and half a turn under the midnight sun.
+    let sunset_cosine = -sin(land.latitude) * tan(declination) / max(cos(land.latitude), 1e-6);
+    let part = 0.25 * acos(clamp(sunset_cosine, -1.0, 1.0));
+    let afternoon = mat4x3f(
+        sun_at(declination, 0.5 * part),
+        sun_at(declination, 1.5 * part),
+        sun_at(declination, 2.5 * part),
+        sun_at(declination, 3.5 * part),
+    );
+    return SunPath(sun_at(declination, TAU * (fract(today()) - 0.5)), afternoon * (part / TAU));
 }
 
 // The mean fraction of full sun on ground with this gradient during the coupling interval, with no cloud.
-fn mean_insolation(gradient: vec2f) -> f32 {
+fn mean_insolation(sun: SunPath, gradient: vec2f) -> f32 {
     let normal = normalize(vec3f(-gradient.x, 1.0, -gradient.y));
-    // The day's mean samples 8:00, noon and 16:00, each of which stands for a sixth of the day.
-    let all_day = (insolation(normal, -1.05) + insolation(normal, 0.0) + insolation(normal, 1.05)) / 6.0;
-    return mix(all_day, insolation(normal, TAU * (fract(today()) - 0.5)), diurnal_weight());
+    let afternoon = max(normal * sun.afternoon, vec4f(0.0));
+    let morning = max(vec3f(-normal.x, normal.yz) * sun.afternoon, vec4f(0.0));
+    return mix(dot(morning + afternoon, vec4f(1.0)), max(dot(normal, sun.now), 0.0), diurnal_weight());
 }

@@ -223,6 +223,54 @@ fn running_water_melts_snow_at_its_stated_rate_in_any_frost() {
     assert_under("the melt", (1.0 - layer(&world, Layer::Snow)[0]) / 0.048 - 1.0, 0.02);
 }
 
+/// The day's mean fraction of full sun on a plane that rises toward the east and the north by these gradients.
+fn mean_sunshine(latitude: f64, day: f64, [east, north]: [f64; 2]) -> f64 {
+    use std::f64::consts::TAU;
+    let (latitude, declination) = (latitude.to_radians(), -0.409 * (TAU * (day + 10.0) / 365.25).cos());
+    let at_minute = |minute: u32| {
+        let hour_angle = TAU * f64::from(minute) / 1440.0;
+        let up = latitude.sin() * declination.sin() + latitude.cos() * declination.cos() * hour_angle.cos();
+        let northward = latitude.cos() * declination.sin() - latitude.sin() * declination.cos() * hour_angle.cos();
+        let eastward = -declination.cos() * hour_angle.sin();
+        let cosine = (up - east * eastward - north * northward) / (1.0 + east * east + north * north).sqrt();
+        // The sun fades in over its first 17° of height.
+        let risen = (up / 0.3).clamp(0.0, 1.0);
+        cosine.max(0.0) * risen * risen * (3.0 - 2.0 * risen)
+    };
+    (0..1440).map(at_minute).sum::<f64>() / 1440.0
+}
+
+#[test]
+fn snow_melts_by_the_days_mean_sunshine_at_any_latitude_and_on_any_slope() {
+    let level = [0.0; 2];
+    let cases = [
+        (70.0, 172.0, level),
+        (90.0, 172.0, level),
+        (0.0, 80.0, level),
+        (-65.0, 355.0, level),
+        (46.0, 355.0, [0.0, 0.5]),
+        (60.0, 172.0, [0.0, -0.5]),
+        (30.0, 100.0, [0.6, 0.0]),
+        (80.0, 355.0, level),
+    ];
+    for (latitude, day, [east, north]) in cases {
+        let folder = Folder::new();
+        folder.grid("plane.asc", [7, 7], [0.0; 2], 100.0, |column, row| 100.0 * (east * column - north * row));
+        // At this time-lapse a coupling interval of 16 steps is two days long, and so takes the day's mean.
+        let mut world = folder.world(&format!(
+            "terrain.file = 'plane.asc'
+             sky = {{ latitude = {latitude}, day = {day} }}
+             weather = {{ seasons = 0, days = 0, lapse_rate = 0.01, temperature = 10, time_lapse = 1e6 }}
+             snow = {{ depth = 1, melt = 0, sun_melt = 5, slide_angle = 90 }}"
+        ));
+        world.step(16).unwrap();
+        let days = world.time() * 1e6 / 86400.0;
+        let found = (1.0 - layer(&world, Layer::Snow)[24]) / (0.005 * 24.0 * days);
+        let exact = mean_sunshine(latitude, day + 0.5 * days, [east, north]);
+        assert_under(&format!("sunshine at {latitude}° on day {day}"), (found - exact) / exact.max(0.05), 0.03);
+    }
+}
+
 #[test]
 fn soil_seeps_as_the_fourth_power_of_its_fullness_and_dries_exponentially_in_warmth_alone() {
     let fullness = |keys: &str, air: &str, days: f64| {

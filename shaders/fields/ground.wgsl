@@ -36,10 +36,3 @@ fn gradient_at(cell: vec2i) -> vec2f {
     let south = height_at(vec2i(cell.x, high.y)) - height_at(vec2i(cell.x, low.y));
     return vec2f(east, south) / (vec2f(high - low) * grid.cell);
 }
-
-// Writes a cell's ground after it has gained and lost these metres. A gain is soil, and a loss takes soil before
-// bedrock.
-fn store_ground(cell: vec2i, before: Ground, gained: f32, lost: f32) {
-    let soil = max(before.soil - lost, 0.0) + gained;
-    textureStore(ground_next, cell, vec4f(before.base, before.change + (gained - lost), soil, before.hardness));
-}

@@ -48,7 +48,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let surplus = max(suspended - select(capacity, 0.0, simple), 0.0);
     let deposited = select(suspended, min(surplus * settled_fraction, MAX_RELAXATION * headroom), here.depth > WET);
 
-    store_ground(cell, bed, deposited, entrained);
+    store_eroded_ground(cell, bed, deposited, entrained);
     // The sediment's texture has a border of ghost cells, so its texels are offset by 1.
     textureStore(sediment_next, cell + 1, vec4f(suspended - deposited + select(entrained, 0.0, simple)));
     record_flux(GROUND_REMOVED, select(0.0, entrained, simple), cell, clock.step);

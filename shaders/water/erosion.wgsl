@@ -4,6 +4,7 @@
 #import fields/ground
 #import fields/time
 #import fields/water
+#import noise/hash
 
 // Erosion is sped up by a time-lapse factor, which `capacity`, `incision`, `bank_cutting`, `smoothing` and
 // `sliding` already include.
@@ -73,4 +74,17 @@ fn pack_fraction(depth: f32, fraction: f32) -> f32 {
 // The fraction from 0 to 1 that `pack_fraction` stored in the lowest byte of a depth.
 fn unpack_fraction(depth: f32) -> f32 {
     return f32(bitcast<u32>(depth) & 255u) / 255.0;
+}
+
+// Past this many metres, as under a sculpted hill, a ground's `change` is too coarse for plain addition.
+const LARGE_CHANGE = 16.0;
+
+// Writes a cell's ground after it has gained and lost these metres. A gain is soil, and a loss takes soil before
+// bedrock. A large `change` would round away a small loss that the neighbours still gain, so the amount is first
+// rounded to its ULP with a dither, which is right on average.
+fn store_eroded_ground(cell: vec2i, before: Ground, gained: f32, lost: f32) {
+    let quantum = ulp(vec4f(abs(before.change))).x;
+    let dithered = floor((gained - lost) / quantum + dither(hash_cell(cell, 0u) + clock.step)) * quantum;
+    let change = before.change + select(gained - lost, dithered, abs(before.change) > LARGE_CHANGE);
+    textureStore(ground_next, cell, vec4f(before.base, change, max(before.soil - lost, 0.0) + gained, before.hardness));
 }

@@ -90,5 +90,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let straight = exchange_both_ways(cell, here, EAST) + exchange_both_ways(cell, here, SOUTH);
     let diagonal = exchange_both_ways(cell, here, SOUTH + EAST) + exchange_both_ways(cell, here, SOUTH - EAST);
     let exchanged = straight + diagonal;
-    store_ground(cell, here.ground, exchanged.x, exchanged.y);
+    store_eroded_ground(cell, here.ground, exchanged.x, exchanged.y);
 }

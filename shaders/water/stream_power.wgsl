@@ -117,7 +117,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let settled = suspended * one_minus_exp(clock.erosion_interval / settling_time);
     let deposited = select(suspended, min(settled, MAX_RELAXATION * (here.depth + relief.rise)), here.depth > WET);
 
-    store_ground(cell, bed, deposited, entrained);
+    store_eroded_ground(cell, bed, deposited, entrained);
     // The sediment's texture has a border of ghost cells, so its texels are offset by 1.
     textureStore(sediment_next, cell + 1, vec4f(suspended - deposited + entrained));
 }

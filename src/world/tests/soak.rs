@@ -46,6 +46,17 @@ fn soak_with_strokes_and_settings_at_their_sliders_ends_and_their_limits() {
     }
 }
 
+#[test]
+fn creep_that_is_below_the_precision_of_a_sculpted_mountain_conserves_ground() {
+    let land = "terrain = { generator = 'flat', cells = [16, 16], cell_size = 100 }\n[water]";
+    let mut world = world(&format!("{land}\n[erosion]\ntalus_angle = 0\nsoil = 10\nsliding = 1e-5"));
+    world.dab(&Dab { centre: [800.0; 2], radius: 600.0, ground: 1500.0, ..Dab::default() }).unwrap();
+    let before = world.mass_balance().unwrap().ground.end;
+    world.step(4000).unwrap();
+    let metres_on_a_cell = (world.mass_balance().unwrap().ground.end - before) / 1e4;
+    assert!(metres_on_a_cell.abs() < 0.02, "{metres_on_a_cell}");
+}
+
 /// Any brush, anywhere on the map or just off it. A dab is one stamp of a brush.
 fn any_dab(world: &World, random: &mut impl FnMut() -> f32) -> Dab {
     let extent = world.grid().extent().map(|side| side as f32);

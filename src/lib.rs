@@ -68,6 +68,7 @@ mod system;
 mod table;
 mod terrain;
 mod testing;
+mod vector;
 mod volcanism;
 mod water;
 mod weather;
@@ -88,7 +89,7 @@ pub use lsystem::LSystem;
 pub use raster::Raster;
 pub use render::{Camera, Film, Renderer, write_animated_png, write_exr, write_png};
 pub use scene::Scene;
-pub use water::GaugeRecord;
+pub use water::{DischargeRecord, GaugeRecord};
 /// The version of wgpu that [`Gpu::from_device`] and [`LiveTextures`] use.
 pub use wgpu;
 pub use world::{Balance, Brush, Goal, Layer, LiveTextures, MassBalance, Readback, Run, World};

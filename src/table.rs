@@ -1,6 +1,11 @@
 //! Parses and formats the cells of CSV files, as spreadsheets and people write them.
 
+use std::fmt::Display;
+use std::io::Write;
+use std::path::Path;
+
 use crate::error::{Result, bail};
+use crate::files::write_atomically;
 
 /// The field separators, in the order in which they are tried, since a comma may also be a decimal mark.
 pub(crate) const SEPARATORS: [char; 4] = [';', '\t', '|', ','];
@@ -38,4 +43,21 @@ pub(crate) fn text_cell(text: &str) -> String {
     } else {
         format!("{guard}{text}")
     }
+}
+
+/// Writes a CSV file atomically, with a column of times and one for each of `names`.
+pub(crate) fn write_series(
+    path: &Path,
+    names: &[String],
+    rows: impl Iterator<Item = (f64, impl Iterator<Item = impl Display>)>,
+) -> Result<()> {
+    write_atomically(path, |out| {
+        writeln!(out, "time,{}", names.iter().map(|name| text_cell(name)).collect::<Vec<_>>().join(","))?;
+        for (time, mut values) in rows {
+            write!(out, "{time}")?;
+            values.try_for_each(|value| write!(out, ",{value}"))?;
+            writeln!(out)?;
+        }
+        Ok(())
+    })
 }

@@ -1,4 +1,5 @@
-// Precipitation: a steady rain with a pattern, and the rain and shade of clouds.
+// Precipitation: a steady rain with a pattern, which `fields/storm` may vary with time, and the rain and shade of
+// clouds.
 
 #import fields/grid
 

@@ -19,6 +19,11 @@ struct ClockUniform {
 
 const NANOSECONDS = 1000000000u;
 
+// The simulated time at the end of this step.
+fn seconds_of(reading: ClockUniform) -> f32 {
+    return f32(reading.seconds) + f32(reading.nanoseconds) / 1e9;
+}
+
 // 1 - exp(-x): the fraction that decays in x time constants. A series is used for small x, where the subtraction would
 // cancel.
 fn one_minus_exp(x: f32) -> f32 {

@@ -63,3 +63,12 @@ fn velocity_at(cell: vec2i) -> vec2f {
     let west_and_north = vec2f(water_at(cell - EAST).velocity.x, water_at(cell - SOUTH).velocity.y);
     return 0.5 * (water_at(cell).velocity + west_and_north);
 }
+
+// The velocity of the water in a cell of this `depth`, from its west, east, north and south `faces` and the depths
+// `beyond` them. Water that enters from a shallower cell counts by its discharge, so that a fast film on a bank does
+// not pass for the speed of the pool under it. `depth_averaged_velocity` in `src/water/layers.rs` is the same.
+fn depth_averaged_velocity(faces: vec4f, beyond: vec4f, depth: f32) -> vec2f {
+    let is_inflow = faces * vec4f(1.0, -1.0, 1.0, -1.0) > vec4f(0.0);
+    let weighted = faces * select(vec4f(1.0), min(beyond * (1.0 / max(depth, WET)), vec4f(1.0)), is_inflow);
+    return select(0.0, 0.5, depth > WET) * (weighted.xz + weighted.yw);
+}

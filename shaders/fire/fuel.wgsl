@@ -3,6 +3,7 @@
 #import fields/ground
 #import fields/rain
 #import fields/stores
+#import fields/storm
 #import fields/water
 
 struct FireUniform {
@@ -21,9 +22,12 @@ struct FireUniform {
     extinction_moisture: f32,
     // The water that saturates the soil, in metres.
     soil_capacity: f32,
+    // Rothermel's wind factor is this coefficient times a power of the wind in m/s. Both are 0 under the linear law.
+    wind_coefficient: f32,
+    wind_exponent: f32,
     // A scene's first fires may burn for a while before time 0. This is the seconds that one run of the kernel covers
     // then, and is 0 afterwards.
-    @size(16) head_start_dt: f32,
+    @size(8) head_start_dt: f32,
 }
 
 // The age that marks a cell whose fire has gone out.
@@ -39,7 +43,7 @@ const EXTINGUISHING_DEPTH = 0.02;
 fn suppression_at(cell: vec2i) -> f32 {
     // The zero gradient leaves out the orographic effect of the cell's own slope.
     let from_clouds = cloud_rain(fire.rainfall, (vec2f(cell) + 0.5) * grid.cell, vec2f(0.0));
-    let rain = rain_pattern_at(cell) * fire.rainfall.steady + from_clouds;
+    let rain = rain_pattern_at(cell) * fire.rainfall.steady * storm_factor_at(cell, storm.step) + from_clouds;
     let here = water_at(cell);
     let depth = here.depth + snowpack_at(cell);
     return saturate(max(max(rain / EXTINGUISHING_RAIN, f32(is_wall(here))), depth / EXTINGUISHING_DEPTH));

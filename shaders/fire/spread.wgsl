@@ -10,6 +10,8 @@
 
 // Whether the world has volcanoes.
 override HAS_LAVA: bool;
+// Whether wind and slope act by the published laws.
+override IS_ROTHERMEL: bool;
 
 // Fuel that would burn at less than this fraction of the full rate does not ignite.
 const MIN_FLAMMABILITY = 0.04;
@@ -40,13 +42,24 @@ fn is_path_burning(cell: vec2i, offset: vec2i) -> bool {
     return i32(is_burning(sides.x)) + i32(is_burning(sides.y)) >= abs(offset.x * offset.y);
 }
 
+// The shape of a front under this factor of wind and slope.
+fn length_to_breadth_of(strength: f32) -> f32 {
+    if !IS_ROTHERMEL {
+        // These factors are chosen for looks.
+        return min(1.0 + 0.13 * strength, 2.2);
+    }
+    // Anderson's fit, for the wind in m/s that alone would give that factor. FARSITE has the same offset and limit.
+    let wind = min(pow(max(strength, 1e-9) / fire.wind_coefficient, 1.0 / fire.wind_exponent), 20.0);
+    return clamp(0.936 * exp(0.2566 * wind) + 0.461 * exp(-0.1548 * wind) - 0.397, 1.0, 8.0);
+}
+
 // The seconds for which a cell will have burnt at the end of this `span`, or 0 if no front reaches it. Fire crosses the
 // cell at `rate_fraction` of its full rate.
 fn age_on_arrival(cell: vec2i, span: f32, rate_fraction: f32) -> f32 {
-    let wind_and_slope = fire.wind_factor + fire.slope_factor * gradient_at(cell);
+    let gradient = gradient_at(cell);
+    let wind_and_slope = fire.wind_factor + fire.slope_factor * select(1.0, length(gradient), IS_ROTHERMEL) * gradient;
     let strength = length(wind_and_slope);
-    // The ellipse lengthens with the wind and the slope, up to a limit. The factors are chosen for looks.
-    let length_to_breadth = min(1.0 + 0.13 * strength, 2.2);
+    let length_to_breadth = length_to_breadth_of(strength);
     let eccentricity = sqrt(1.0 - 1.0 / (length_to_breadth * length_to_breadth));
     let head_rate = fire.base_rate * max(rate_fraction, MIN_FLAMMABILITY) * (1.0 + strength);
     var age = 0.0;

@@ -9,6 +9,8 @@ override HAS_HORIZON: bool = false;
 override HAS_SEA: bool = false;
 override HAS_PLANTS: bool = false;
 override HAS_DEBRIS: bool = false;
+// True when levees, culverts or buildings are drawn.
+override HAS_STRUCTURES: bool = false;
 override HAS_FIRE: bool = false;
 override HAS_ICE: bool = false;
 override HAS_LAVA: bool = false;

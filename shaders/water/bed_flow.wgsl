@@ -32,6 +32,8 @@ struct BedFlow {
     unprotected: f32,
     // The fraction of its strength that the soil has lost to pore water.
     weakened: f32,
+    // In Pa.
+    shear_stress: f32,
     // The bed shear stress beyond the critical one, mapped to the range from 0 to 1.
     relative_excess: f32,
 }
@@ -58,8 +60,8 @@ fn bed_flow_at(cell: vec2i, here: Water, west: Water, north: Water) -> BedFlow {
     let saturation = saturate(soil_water_at(cell).depth / erosion.soil_capacity);
     flow.weakened = erosion.weakening * saturation * saturation * saturation;
     let drag = flow.unprotected * (SPECIFIC_WEIGHT * flow.manning_squared);
-    let shear_stress = drag * flow.speed * flow.speed * pow(max(here.depth, WET), -1.0 / 3.0);
-    let excess_stress = max(shear_stress - critical_stress(flow), 0.0);
+    flow.shear_stress = drag * flow.speed * flow.speed * pow(max(here.depth, WET), -1.0 / 3.0);
+    let excess_stress = max(flow.shear_stress - critical_stress(flow), 0.0);
     flow.relative_excess = excess_stress / (excess_stress + HALF_LOAD_STRESS);
     return flow;
 }

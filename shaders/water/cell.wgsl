@@ -6,34 +6,21 @@
 #import water/activity
 #import water/continuity
 #import water/forcing
+#import water/max_depth
 #import water/momentum
+#import water/outflow_log
 
 override CARRIES_SEDIMENT: bool;
-// Whether this step updates `water_max`, which is each cell's greatest depth so far.
-override TRACKS_MAX: bool;
 // Whether any edge of the map is periodic.
 override WRAPS: bool;
 
-@group(0) @binding(auto) var water_max: texture_storage_2d<r32float, read_write>;
 // The bits of the fastest wave's speed in m/s. Positive floats sort as their bits do, so `atomicMax` works on them.
 @group(0) @binding(auto) var<storage, read_write> max_wave_speed: atomic<u32>;
 
-// The columns around a cell, with their fluxes.
-struct Stencil {
-    west: Column,
-    here: Column,
-    east: Column,
-    far_east: Column,
-    // `moved_depths` of this cell.
-    depths: vec2f,
-    // The moved depth of the cell to its east.
-    east_depth: f32,
-}
-
 // What a cell's step adds to the totals of the whole map.
 struct CellTotals {
-    // The metres of water added, of water removed, and of sediment that left the map.
-    fluxes: vec3f,
+    // The metres of water added (x) and removed on the map (y), and of the sediment (z) and the water (w) that left it.
+    fluxes: vec4f,
     // In m/s.
     wave_speed: f32,
     // Whether the next step may give this cell another value.
@@ -122,17 +109,24 @@ fn next_south_velocity(cell: vec2i, stencil: Stencil, local: CellForcing) -> f32
     return select(0.0, next_velocity(face, clock.dt), on_map(cell) | on_map(cell + SOUTH));
 }
 
-// Completes and stores one cell of the map, or one ghost cell, given the new `velocity` through its two faces.
-fn finish_cell(cell: vec2i, stencil: Stencil, local: CellForcing, velocity: vec2f) -> CellTotals {
+// Completes and stores one cell of the map, or one ghost cell, given the `free` velocity that the momentum equation
+// gives its two faces.
+fn finish_cell(cell: vec2i, stencil: Stencil, local: CellForcing, free: vec2f) -> CellTotals {
     let west = stencil.west;
     let here = stencil.here;
     let east = stencil.east;
     let depth = stencil.depths.x;
     let inside = on_map(cell);
+    let is_land = here.ground.y < 0.5 * WALL;
+    var velocity = free;
+    if HAS_IMPOSED_FACES {
+        velocity = unless_imposed(free, vec2f(here.east_velocity.y, here.south_velocity.y));
+    }
 
-    let rain = select(local.rain, 0.0, here.ground.y > 0.5 * WALL);
+    let rain = select(0.0, local.rain, is_land);
+    let loss = select(0.0, local.loss, is_land);
     // The gain (x) and the loss (y) in m/s. On the map, `inflow` is what sources add, or drains take if it is negative.
-    let rates = vec2f(max(local.inflow, 0.0) + rain, max(-local.inflow, 0.0) + forcing.evaporation);
+    let rates = vec2f(max(local.inflow, 0.0) + (rain - loss), max(-local.inflow, 0.0) + forcing.evaporation);
     var exchanged = quantised_amounts(depth, rates, cell);
     exchanged.y = min(exchanged.y, depth + exchanged.x);
 
@@ -146,22 +140,24 @@ fn finish_cell(cell: vec2i, stencil: Stencil, local: CellForcing, velocity: vec2
     let inward = select(vec4f(0.0), vec4f(1.0), faces_map & vec4(past_edge(cell)));
     // In a ghost cell, `inward` picks out the side toward the map: the water that left through it, and its edge's kind,
     // which is a wall, a free outfall or a fixed level.
-    let left_map = dot(inward, arriving);
     let kind = dot(inward, forcing.edges);
     let ghost = ghost_cell(kind, dot(inward, vec4f(west.ground.y, east.ground.y, here.ground.xz)), local.inflow);
-    let edge_fluxes = vec3f(max(-left_map, 0.0), max(left_map, 0.0), dot(inward, carried));
-    let fluxes = select(edge_fluxes, vec3f(exchanged, 0.0), inside);
+    // A wall on the map may have an outfall on any side.
+    let is_outside = !inside | (HAS_IMPOSED_FACES && !is_land);
+    let sides = select(inward, vec4f(1.0), inside & HAS_IMPOSED_FACES);
+    let left_map = dot(sides, arriving);
+    let edge_fluxes = vec4f(max(-left_map, 0.0), 0.0, dot(sides, carried), max(left_map, 0.0));
+    let fluxes = select(vec4f(exchanged + loss * clock.dt, 0.0, 0.0), edge_fluxes, is_outside);
 
     let next = select(ghost, vec2f(here.ground.y, (depth + exchanged.x) - exchanged.y), inside);
     store_water(cell, Water(next.x, next.y, velocity));
+    var has_new_peak = false;
     if inside {
-        if TRACKS_MAX {
-            textureStore(water_max, cell, max(textureLoad(water_max, cell), vec4f(next.y)));
-        }
+        has_new_peak = record_peaks(cell, stencil, next.y);
         if CARRIES_SEDIMENT {
             let suspended = here.suspended + ((carried.x + carried.y) + (carried.z + carried.w));
             // The texture has a border of ghost cells, so its texels are offset by 1.
-            textureStore(sediment_next, cell + 1, vec4f(max(suspended, 0.0)));
+            textureStore(sediment_next, cell + 1, vec4f(select(max(suspended, 0.0), here.suspended, is_outside)));
         }
     }
 
@@ -171,16 +167,17 @@ fn finish_cell(cell: vec2i, stencil: Stencil, local: CellForcing, velocity: vec2
         | ((next.y > 0.0) & ((forcing.is_all_active != 0u) | (rates.y > 0.0)));
     let has_changed = any(vec4f(velocity, here.east_velocity.y, here.south_velocity.y) != vec4f(0.0))
         | any(next != vec2f(here.ground.y, here.depth.y))
-        | select(kind == LEVEL_EDGE, is_forced, inside);
+        | select(kind == LEVEL_EDGE, is_forced, inside) | has_new_peak;
     return CellTotals(fluxes, sqrt(GRAVITY * next.y) + length(velocity), has_changed, next.y > WET);
 }
 
 // Adds the totals of a strip or a tile to the mass balance, and reports its fastest wave to the clock. `place` differs
 // between them, and spreads them over the balance's counters.
-fn record_totals(fluxes: vec3f, wave_speed: f32, place: vec2i) {
+fn record_totals(fluxes: vec4f, wave_speed: f32, place: vec2i) {
     record_flux(WATER_ADDED, fluxes.x, place, clock.step);
-    record_flux(WATER_REMOVED, fluxes.y, place, clock.step);
+    record_flux(WATER_REMOVED, fluxes.y + fluxes.w, place, clock.step);
     record_flux(GROUND_REMOVED, fluxes.z, place, clock.step);
+    log_outflow(fluxes.w, clock.step);
     if bitcast<u32>(wave_speed) > atomicLoad(&max_wave_speed) {
         atomicMax(&max_wave_speed, bitcast<u32>(wave_speed));
     }

@@ -3,6 +3,7 @@
 
 #import fields/time
 #import fields/water
+#import water/imposed
 
 @group(0) @binding(auto) var<uniform> clock: ClockUniform;
 
@@ -23,6 +24,20 @@ struct Column {
     southward: vec4f,
     // The depth of water that enters through each west face in this step. x is not valid.
     from_west: vec4f,
+}
+
+// Reads the column of four cells around `cell`, without its sediment or its fluxes.
+fn water_column(cell: vec2i) -> Column {
+    let a = water_at(cell - SOUTH);
+    let b = water_at(cell);
+    let c = water_at(cell + SOUTH);
+    let d = water_at(cell + 2 * SOUTH);
+    var column: Column;
+    column.ground = vec4f(a.ground, b.ground, c.ground, d.ground);
+    column.depth = vec4f(a.depth, b.depth, c.depth, d.depth);
+    column.east_velocity = vec4f(a.velocity.x, b.velocity.x, c.velocity.x, d.velocity.x);
+    column.south_velocity = vec4f(a.velocity.y, b.velocity.y, c.velocity.y, d.velocity.y);
+    return column;
 }
 
 // The metres of sediment for each metre of water.
@@ -69,6 +84,22 @@ fn moved_depths(cell: vec2i, column: Column, east: Column) -> vec2f {
         reassociation_barrier(reassociation_barrier(along.x) + reassociation_barrier(across.x)),
         reassociation_barrier(reassociation_barrier(along.y) + reassociation_barrier(across.y)),
     );
-    let is_ghost = vec2(past_edge(cell), past_edge(cell + SOUTH));
+    var is_ghost = vec2(past_edge(cell), past_edge(cell + SOUTH));
+    if HAS_IMPOSED_FACES {
+        // Water that an outfall lets into a wall leaves the map.
+        is_ghost |= column.ground.yz > vec2f(0.5 * WALL);
+    }
     return select(max(column.depth.yz + gain, vec2f(0.0)), column.depth.yz, is_ghost);
+}
+
+// The columns around a cell, with their fluxes.
+struct Stencil {
+    west: Column,
+    here: Column,
+    east: Column,
+    far_east: Column,
+    // `moved_depths` of this cell.
+    depths: vec2f,
+    // The moved depth of the cell to its east.
+    east_depth: f32,
 }

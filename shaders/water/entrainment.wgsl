@@ -4,9 +4,26 @@
 #import fields/mass_balance
 #import water/bed_flow
 
+// Whether a published law gives the capacity.
+override HAS_TRANSPORT_LAW: bool;
+
+// The density of quartz in water, over that of water.
+const SUBMERGED_DENSITY = 1.65;
+const POROSITY = 0.4;
+const CRITICAL_SHIELDS = 0.047;
 // Under the simple rule, eroded ground vanishes and the water never fills with sediment. To make up for that, it erodes
 // at this fraction of the rate of clear water.
 const SIMPLE_RULE_RATE = 0.3;
+
+// The discharge of grains in m²/s, by Meyer-Peter and Müller (1948) or by Engelund and Hansen (1967).
+fn sediment_discharge(flow: BedFlow) -> f32 {
+    let reduced_gravity = SUBMERGED_DENSITY * GRAVITY;
+    let shields = flow.shear_stress / (SPECIFIC_WEIGHT * SUBMERGED_DENSITY * erosion.grain_size);
+    let excess = max(shields - CRITICAL_SHIELDS, 0.0);
+    let bedload = 8.0 * excess * erosion.grain_size * sqrt(excess * reduced_gravity * erosion.grain_size);
+    let total_load = 0.05 * flow.speed * flow.speed * shields * sqrt(shields * erosion.grain_size / reduced_gravity);
+    return select(total_load, bedload, erosion.is_bedload != 0u);
+}
 
 @compute @workgroup_size(16, 16)
 fn main(@builtin(global_invocation_id) id: vec3u) {
@@ -24,7 +41,12 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
 
     let flow = bed_flow_at(cell, here, west, north);
     let depth = max(here.depth, WET);
-    let capacity = erosion.capacity * flow.relative_excess * here.depth;
+    var capacity = erosion.capacity * flow.relative_excess * here.depth;
+    if HAS_TRANSPORT_LAW {
+        // The laws were fitted to rivers, and would have a steep film carry more than its own volume.
+        let carried = sediment_discharge(flow) / ((1.0 - POROSITY) * max(flow.speed, 1e-9));
+        capacity = erosion.time_lapse * min(carried, here.depth);
+    }
 
     // Ghost cells are not ground, so a cell that drains only off the map is its river's base level. `fall` limits
     // erosion by the greatest drop that water flows out over, and `headroom` limits deposition by the highest water
@@ -37,7 +59,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let headroom = max(max(max(surfaces.x, surfaces.y), max(surfaces.z, surfaces.w)), here.depth);
 
     let entrained_fraction = one_minus_exp(flow.speed / erosion.uptake_length * clock.erosion_interval);
-    let settled_fraction = one_minus_exp(erosion.settling / depth * clock.erosion_interval);
+    var settled_fraction = one_minus_exp(erosion.settling / depth * clock.erosion_interval);
+    if HAS_TRANSPORT_LAW {
+        // A surplus settles within the adaptation length too, and water that cannot move the grains drops them all.
+        settled_fraction = select(max(entrained_fraction, settled_fraction), 1.0, capacity == 0.0);
+    }
     // Under the simple rule, entrained ground vanishes in place of being carried and deposited.
     let simple = erosion.simple_rule != 0u;
     let capacity_deficit = select(max(capacity - suspended, 0.0), SIMPLE_RULE_RATE * capacity, simple);

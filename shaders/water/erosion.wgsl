@@ -52,6 +52,13 @@ struct ErosionUniform {
     seed: u32,
     // 1 if entrained ground vanishes, in place of being transported.
     simple_rule: u32,
+    // 1 for the law of Meyer-Peter and Müller, and 0 for that of Engelund and Hansen.
+    is_bedload: u32,
+    // In metres.
+    grain_size: f32,
+    time_lapse: f32,
+    // The cohesion of a dense forest's roots over the soil's unit weight, in metres.
+    root_cohesion: f32,
 }
 
 @group(0) @binding(auto) var<uniform> erosion: ErosionUniform;

@@ -1,12 +1,19 @@
 // The forcing of the water: bed friction, rain, sources, evaporation and boundary conditions.
 
 #import fields/rain
+#import fields/storm
 #import fields/water
 
 // Whether a raster gives the friction.
 override HAS_ROUGHNESS_MAP: bool;
 // Whether a raster gives the steady rain.
 override HAS_RAIN_PATTERN: bool;
+// Whether the rain changes with time, and whether radar frames give it.
+override HAS_STORM: bool;
+override HAS_RADAR: bool;
+// Whether the ground takes in rain up to a rate, or takes a fraction of it. `rain_loss` gives either.
+override HAS_LOSS_RATE: bool;
+override HAS_LOSS_FRACTION: bool;
 
 // The codes of a free outfall, and of a stage boundary, which holds the water at a given level. A wall is 0.
 const OPEN_EDGE = 1.0;
@@ -23,6 +30,8 @@ struct WaterForcing {
     evaporation: f32,
     // 1 if every cell must be computed, because another kernel has changed the water since the last step.
     is_all_active: u32,
+    // The depth in metres that counts as a flood's arrival.
+    arrival_depth: f32,
 }
 
 @group(0) @binding(auto) var<uniform> forcing: WaterForcing;
@@ -30,14 +39,31 @@ struct WaterForcing {
 @group(0) @binding(auto) var inflow: texture_2d<f32>;
 // Manning's n² at each cell's east and south face.
 @group(0) @binding(auto) var roughness: texture_2d<f32>;
+@group(0) @binding(auto) var rain_loss: texture_2d<f32>;
+
+// The storm in this step, which each thread reads once.
+var<private> step_storm: StormSpan;
 
 struct CellForcing {
     // At the east and the south face.
     manning_squared: vec2f,
     // In m/s.
     rain: f32,
+    // The part of the rain that soaks in as it falls, in m/s.
+    loss: f32,
     // The cell's texel of `inflow`.
     inflow: f32,
+}
+
+fn read_storm() {
+    if HAS_STORM {
+        step_storm = storm.step;
+    }
+}
+
+// Whether no cell may be skipped. A storm may start over cells that were inactive.
+fn is_all_active() -> bool {
+    return (forcing.is_all_active != 0u) | (HAS_STORM && any(step_storm.weights > vec2f(0.0)));
 }
 
 fn forcing_at(cell: vec2i) -> CellForcing {
@@ -50,7 +76,19 @@ fn forcing_at(cell: vec2i) -> CellForcing {
     if HAS_RAIN_PATTERN {
         rain = rain_pattern_at(cell);
     }
-    return CellForcing(friction * forcing.manning_squared, rain * forcing.rain, textureLoad(inflow, cell + 1, 0).x);
+    rain *= forcing.rain;
+    if HAS_RADAR {
+        rain *= storm_factor_at(cell, step_storm);
+    } else if HAS_STORM {
+        rain *= step_storm.weights.x;
+    }
+    var loss = 0.0;
+    if HAS_LOSS_RATE {
+        loss = min(rain, textureLoad(rain_loss, nearest_on_map(cell), 0).x);
+    } else if HAS_LOSS_FRACTION {
+        loss = rain * textureLoad(rain_loss, nearest_on_map(cell), 0).x;
+    }
+    return CellForcing(friction * forcing.manning_squared, rain, loss, textureLoad(inflow, cell + 1, 0).x);
 }
 
 // The bed elevation and the depth of a ghost cell, given its edge's code and the bed of the map's cell beside it.

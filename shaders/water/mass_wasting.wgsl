@@ -1,7 +1,11 @@
 // Mass wasting: moves ground downhill between neighbours. Slopes beyond the talus angle slide, rivers undercut their
 // banks, and still water smooths its bed. Both cells of a pair compute the same amount, so ground is conserved.
 
+#import fields/stores
 #import water/erosion
+
+// Whether roots hold the soil on slopes.
+override HAS_ROOT_COHESION: bool;
 
 // The fraction of its height difference that one pair may remove in a run. A cell's eight pairs then cannot overshoot.
 const MAX_RELAXATION = 1.0 / 12.0;
@@ -20,20 +24,29 @@ struct SlopeCell {
     still_depth: f32,
     // The depth of the water, packed with the fraction of its strength that the soil has lost; -1 for a wall.
     depth: f32,
+    // The roots' cohesion over the weight of the soil.
+    cohesion: f32,
 }
 
 fn slope_cell_at(cell: vec2i) -> SlopeCell {
     let bank_forcing = textureLoad(scratch, nearest_on_map(wrapped(cell)), 0).xy;
     let depth = select(bank_forcing.y, -1.0, past_edge(cell));
-    return SlopeCell(ground_at(cell), max(bank_forcing.x, 0.0), max(-bank_forcing.x, 0.0), depth);
+    let here = ground_at(cell);
+    var cohesion = 0.0;
+    if HAS_ROOT_COHESION {
+        let roots = plant_cover_at(nearest_on_map(wrapped(cell))).root_strength;
+        cohesion = erosion.root_cohesion * roots / max(here.soil, 1e-3);
+    }
+    return SlopeCell(here, max(bank_forcing.x, 0.0), max(-bank_forcing.x, 0.0), depth, cohesion);
 }
 
 // The metres of ground that move from a higher cell to a lower one that is `fall` metres below it and `run` metres
-// away. `weakened` is the higher soil's loss of strength, and `low_cutting` and `low_depth` are the bank-eroding
+// away. `weakened` and `cohesion` are the higher soil's, and `low_cutting` and `low_depth` are the bank-eroding
 // discharge and the depth of the lower cell's river. `still_depth` is the depth of still water over both.
 fn downhill_flux(
     high: Ground,
     weakened: f32,
+    cohesion: f32,
     low_cutting: f32,
     low_depth: f32,
     still_depth: f32,
@@ -46,8 +59,13 @@ fn downhill_flux(
     let erodibility = mix(rock, 1.0, saturate(high.soil / SOIL_COVER));
 
     let talus = min(erosion.sliding * diffused, MAX_RELAXATION);
+    var stable_slope = erosion.soil_slope * (1.0 - weakened);
+    if HAS_ROOT_COHESION {
+        // An infinite slope stands while tan θ ≤ tan φ + c / (γ z cos² θ).
+        stable_slope += cohesion * (1.0 + fall * fall / (run * run));
+    }
     // Each of the eight neighbours may take at most an eighth of the soil.
-    let soil_slide = min(talus * max(fall - erosion.soil_slope * (1.0 - weakened) * run, 0.0), high.soil / 8.0);
+    let soil_slide = min(talus * max(fall - stable_slope * run, 0.0), high.soil / 8.0);
     let rockfall = talus * rock * max(fall - erosion.rock_slope * run, 0.0);
     let undercut = erosion.bank_cutting * low_cutting * min(fall, low_depth);
     let smoothed = erosion.smoothing * still_depth * fall;
@@ -70,7 +88,8 @@ fn exchange(cell: vec2i, here: SlopeCell, offset: vec2i) -> vec2f {
     let run = length(vec2f(offset) * grid.cell);
     let still_depth = min(here.still_depth, there.still_depth);
     let weakened = unpack_fraction(high.depth);
-    let moved = downhill_flux(high.ground, weakened, low.cutting, low.depth, still_depth, abs(rise), run);
+    let moved =
+        downhill_flux(high.ground, weakened, high.cohesion, low.cutting, low.depth, still_depth, abs(rise), run);
     let has_no_wall = min(here.depth, there.depth) >= 0.0;
     return select(vec2f(0.0), vec2f(moved), vec2(rise > 0.0, rise <= 0.0) & vec2(has_no_wall));
 }

@@ -2,6 +2,7 @@
 // west or north of the face, and "ahead" is the one to the east or south. A face's sill is the higher of their beds.
 
 #import fields/water
+#import water/imposed
 
 // A limit in m/s. A frictionless film on a slope would otherwise accelerate for ever.
 const MAX_SPEED = 250.0;
@@ -70,7 +71,11 @@ fn implicit_friction(frictionless: f32, across: f32, drag: f32) -> f32 {
 fn slip_weights(face: Face, clearance: f32) -> vec4f {
     let around = face.neighbours;
     let sill = max(face.grounds.y, face.grounds.z);
-    let open = 1.0 - (around.sills - sill) * (1.0 / max(clearance, WET));
+    var open = 1.0 - (around.sills - sill) * (1.0 / max(clearance, WET));
+    if HAS_IMPOSED_FACES {
+        // A levee is a bank too.
+        open = select(open, vec4f(0.0), are_imposed(around.velocities));
+    }
     let upwind_depths = select(around.depths_ahead, around.depths_behind, around.velocities > vec4f(0.0));
     let discharge = face.velocity * select(around.depths_behind.y, around.depths_ahead.x, face.velocity > 0.0);
     let relative_flow = abs(around.velocities * upwind_depths) * (1.0 / max(abs(discharge), 1e-12));

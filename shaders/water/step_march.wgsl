@@ -17,27 +17,19 @@ struct March {
     // `moved_depths` of this cell.
     depths: vec2f,
     // The sum of `CellTotals.fluxes`.
-    fluxes: vec3f,
+    fluxes: vec4f,
     strip_activity: Activity,
 }
 
 // Reads the column of four cells around `cell`, and computes its fluxes. `west` is the column before.
 fn read_column(cell: vec2i, west: Column) -> Column {
-    let a = water_at(cell - SOUTH);
-    let b = water_at(cell);
-    let c = water_at(cell + SOUTH);
-    let d = water_at(cell + 2 * SOUTH);
-    var column: Column;
-    column.ground = vec4f(a.ground, b.ground, c.ground, d.ground);
-    column.depth = vec4f(a.depth, b.depth, c.depth, d.depth);
-    column.east_velocity = vec4f(a.velocity.x, b.velocity.x, c.velocity.x, d.velocity.x);
-    column.south_velocity = vec4f(a.velocity.y, b.velocity.y, c.velocity.y, d.velocity.y);
+    var column = water_column(cell);
     if CARRIES_SEDIMENT {
         column.suspended = sediment_at(cell);
         column.concentration = vec3f(
-            concentration_of(sediment_at(cell - SOUTH), a.depth),
-            concentration_of(column.suspended, b.depth),
-            concentration_of(sediment_at(cell + SOUTH), c.depth),
+            concentration_of(sediment_at(cell - SOUTH), column.depth.x),
+            concentration_of(column.suspended, column.depth.y),
+            concentration_of(sediment_at(cell + SOUTH), column.depth.z),
         );
     }
     return with_fluxes(column, west);
@@ -72,6 +64,10 @@ fn shuffled_row(row: u32, bands: u32) -> u32 {
 @compute @workgroup_size(16, 4)
 fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) groups: vec3u) {
     may_wrap = WRAPS;
+    read_storm();
+    if all(id.xy == vec2u(0u)) {
+        begin_outflow_row(clock);
+    }
     var strip = vec2i(id.yx);
     if CPU_VARIANT {
         strip.y = i32(shuffled_row(id.x, 2u * groups.x));
@@ -82,14 +78,13 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     }
     // The first and the last column of this strip, where -1 is the west ghost cell.
     let columns = vec2i((vec2u(id.y, id.y + 1u) * u32(grid.size.x + 2)) / (4u * groups.y)) - vec2i(1, 2);
-    let is_all_active = forcing.is_all_active != 0u;
-    let active_columns = vec2i(select(active_span(strip, vec2f(columns)), vec2f(columns), is_all_active));
+    let active_columns = vec2i(select(active_span(strip, vec2f(columns)), vec2f(columns), is_all_active()));
     let start = vec2i(min(active_columns.x, columns.y), row);
     let west = read_column(start - EAST, read_column(start - 2 * EAST, Column()));
     let here = read_column(start, west);
     let east = read_column(start + EAST, here);
     let dry = Activity(NO_SPAN, false, DRY_WAVE_SPEED);
-    var march = March(start, west, here, east, moved_depths(start, here, east), vec3f(0.0), dry);
+    var march = March(start, west, here, east, moved_depths(start, here, east), vec4f(0.0), dry);
     // The software adapter executes the rest of an iteration even after a `break`, so the loop tests last too.
     if start.x <= active_columns.y {
         for (var column = start.x; column <= active_columns.y; column++) {
@@ -115,7 +110,7 @@ fn main(@builtin(global_invocation_id) id: vec3u, @builtin(num_workgroups) group
     // A strip that has changed stays active until a step has updated its maximum depths.
     let before = activity_at(strip);
     let stays_active = before.has_changed & !TRACKS_MAX;
-    if (active_columns.x > active_columns.y) & !is_all_active {
+    if (active_columns.x > active_columns.y) & !is_all_active() {
         strip_activity = before;
     }
     let span = select(strip_activity.span, hull(strip_activity.span, before.span), stays_active);

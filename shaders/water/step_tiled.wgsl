@@ -27,7 +27,7 @@ var<workgroup> has_tile_changed: atomic<u32>;
 
 // Whether the last step changed this tile or any of the eight around it.
 fn is_active(tile: vec2i) -> bool {
-    var has_changed = (forcing.is_all_active != 0u) || activity_at(tile).has_changed;
+    var has_changed = is_all_active() || activity_at(tile).has_changed;
     for (var index = 0; index < 9 && !has_changed; index++) {
         has_changed = activity_at(tile + vec2i(index % 3, index / 3) - 1).has_changed;
     }
@@ -108,25 +108,29 @@ fn step_cell(thread_cell: vec2i, index: i32) -> CellTotals {
     return totals;
 }
 
-// Stores a thread's `CellTotals.fluxes` (xyz) and wave speed (w). They reuse the cells' arrays once those have been
-// read, because with less workgroup memory more workgroups run at once.
-fn store_totals(thread: i32, totals: vec4f) {
-    tile_ground[thread] = totals.x;
-    tile_depth[thread] = totals.y;
-    tile_east_velocity[thread] = totals.z;
-    tile_south_velocity[thread] = totals.w;
+// The sum of some cells' `CellTotals.fluxes`, and their fastest wave.
+struct TileTotals {
+    fluxes: vec4f,
+    wave_speed: f32,
 }
 
-fn totals_at(thread: i32) -> vec4f {
-    return vec4f(tile_ground[thread], tile_depth[thread], tile_east_velocity[thread], tile_south_velocity[thread]);
+// The totals reuse the cells' arrays once those have been read, because with less workgroup memory more workgroups run
+// at once.
+fn store_totals(thread: i32, totals: TileTotals) {
+    tile_ground[thread] = totals.fluxes.x;
+    tile_depth[thread] = totals.fluxes.y;
+    tile_east_velocity[thread] = totals.fluxes.z;
+    tile_south_velocity[thread] = totals.fluxes.w;
+    tile_southward[thread] = totals.wave_speed;
 }
 
 // Sums the fluxes and takes the greatest wave speed, over `count` totals that are `stride` apart.
-fn combined_totals(first: i32, stride: i32, count: i32) -> vec4f {
-    var combined = vec4f(0.0, 0.0, 0.0, DRY_WAVE_SPEED);
+fn combined_totals(first: i32, stride: i32, count: i32) -> TileTotals {
+    var combined = TileTotals(vec4f(0.0), DRY_WAVE_SPEED);
     for (var index = 0; index < count; index++) {
-        let totals = totals_at(first + index * stride);
-        combined = vec4f(combined.xyz + totals.xyz, max(combined.w, totals.w));
+        let at = first + index * stride;
+        combined.fluxes += vec4f(tile_ground[at], tile_depth[at], tile_east_velocity[at], tile_south_velocity[at]);
+        combined.wave_speed = max(combined.wave_speed, tile_southward[at]);
     }
     return combined;
 }
@@ -134,14 +138,18 @@ fn combined_totals(first: i32, stride: i32, count: i32) -> vec4f {
 @compute @workgroup_size(TILE.x, TILE.y)
 fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local: vec3u) {
     may_wrap = WRAPS;
+    read_storm();
     let tile = vec2i(group.xy);
     let place = vec2i(local.xy);
     let thread = place.y * TILE.x + place.x;
+    if thread == 0 && all(tile == vec2i(0)) {
+        begin_outflow_row(clock);
+    }
     if !is_active(tile) {
         if thread == 0 {
             let before = activity_at(tile);
             store_activity(tile, before);
-            record_totals(vec3f(0.0), before.wave_speed, tile);
+            record_totals(vec4f(0.0), before.wave_speed, tile);
         }
         return;
     }
@@ -159,7 +167,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
 
     let totals = step_cell(corner + place, (place.y + HALO_BEFORE.y) * PITCH + place.x + HALO_BEFORE.x);
     workgroupBarrier();
-    store_totals(thread, vec4f(totals.fluxes, totals.wave_speed));
+    store_totals(thread, TileTotals(totals.fluxes, totals.wave_speed));
     if totals.has_changed {
         atomicStore(&has_tile_changed, 1u);
     }
@@ -172,7 +180,7 @@ fn main(@builtin(workgroup_id) group: vec3u, @builtin(local_invocation_id) local
     workgroupBarrier();
     if thread == 0 {
         let combined = combined_totals(0, 1, SUMMING_THREADS);
-        store_activity(tile, Activity(NO_SPAN, atomicLoad(&has_tile_changed) != 0u, combined.w));
-        record_totals(combined.xyz, combined.w, tile);
+        store_activity(tile, Activity(NO_SPAN, atomicLoad(&has_tile_changed) != 0u, combined.wave_speed));
+        record_totals(combined.fluxes, combined.wave_speed, tile);
     }
 }

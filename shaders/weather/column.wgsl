@@ -8,6 +8,7 @@
 #import fields/ground
 #import fields/mass_balance
 #import fields/stores
+#import fields/storm
 #import fields/water
 #import weather/land_surface
 
@@ -25,14 +26,20 @@ var<private> rounding: f32;
 
 // Rounds a depth of water to a multiple of `quantum`, up or down at random so that it is right on average.
 fn quantise(metres: f32) -> f32 {
-    // The step comes from the golden ratio. The 0.999 keeps an exact multiple from rounding up.
+    // The step comes from the golden ratio.
     rounding = fract(rounding + 0.381966);
+    return quantise_steadily(metres);
+}
+
+// The same with the last offset again, so that a term that is 0 leaves the rounding of the others as it is.
+fn quantise_steadily(metres: f32) -> f32 {
+    // The 0.999 keeps an exact multiple from rounding up.
     return floor(metres / quantum + 0.999 * rounding) * quantum;
 }
 
-// Steps one cell's snow, soil and surface water. Returns the metres of water that fell, that left by evaporation or as
-// snow beyond `MAX_STORAGE`, and that the time-lapse skipped.
-fn step_cell(cell: vec2i, sun_today: SunPath) -> vec3f {
+// Steps one cell's snow, soil and surface water. Returns the metres of water that fell, that left by evaporation, by
+// percolation or as snow beyond `MAX_STORAGE`, and that the time-lapse skipped.
+fn step_cell(cell: vec2i, sun_today: SunPath, storm_span: StormSpan) -> vec3f {
     var flow = water_at(cell);
     let is_land = f32(!is_wall(flow));
     let gradient = gradient_at(cell);
@@ -41,7 +48,8 @@ fn step_cell(cell: vec2i, sun_today: SunPath) -> vec3f {
     let dt = clock.coupling_interval;
     let span = dt * land.time_lapse;
     let wet_span = mix(dt, span, land.wet_fraction);
-    let rate = is_land * (rain_pattern_at(cell) * land.rainfall.steady + cloud_rain(land.rainfall, metres, gradient));
+    let from_scene = rain_pattern_at(cell) * land.rainfall.steady * storm_factor_at(cell, storm_span);
+    let rate = is_land * (from_scene + cloud_rain(land.rainfall, metres, gradient));
     quantum = max(STORAGE_QUANTUM, ulp(vec4f(flow.depth + rate * dt)).x);
     rounding = dither(hash_cell(cell, land.seed) + clock.step);
 
@@ -88,6 +96,16 @@ fn step_cell(cell: vec2i, sun_today: SunPath) -> vec3f {
         let unused = max(potential - quantise(from_rain * dt / max(wet_span, 1e-20)), 0.0);
         let from_pond = min(min(unused, deficit - from_rain - from_melt), floor(flow.depth / quantum) * quantum);
         var soil = before.depth + from_rain + from_melt + from_pond;
+        // Gravity draws on what is left of all three, however full the soil is. What does not fit percolates.
+        let conductivity = land.conductivity * is_land;
+        let rain_drawn = min(quantise_steadily(conductivity * wet_span), rain - from_rain);
+        let melt_drawn = min(quantise_steadily(conductivity * span), released - from_melt);
+        let from_above = rain_drawn * dt / max(wet_span, 1e-20) + melt_drawn / land.time_lapse;
+        let undrawn = max(conductivity * dt - from_above, 0.0);
+        let pond_drawn = min(quantise_steadily(undrawn), floor(flow.depth / quantum) * quantum - from_pond);
+        let drawn = rain_drawn + melt_drawn + pond_drawn;
+        let held = min(drawn, deficit - from_rain - from_melt - from_pond);
+        soil += held;
 
         // Evaporation grows with the sun, and with warmth up to 18 °C. The factors are chosen for looks.
         let evaporation_rate = land.drying * exposed * saturate(0.1 + temperature / 20.0) * (0.4 + 2.0 * sun);
@@ -95,11 +113,15 @@ fn step_cell(cell: vec2i, sun_today: SunPath) -> vec3f {
         let saturation = min(soil / land.capacity, 1.0);
         let drainage_rate = land.seepage * (1.0 - flooded) * saturation * saturation * saturation;
         let drained = min(quantise(soil * one_minus_exp(drainage_rate * span / land.capacity)), soil - evaporated);
-        soil -= evaporated + drained;
-        rain -= from_rain;
-        released += drained - from_melt;
-        lost += evaporated;
-        flow.depth -= from_pond;
+        // Plants draw fully until the soil is half empty (Allen et al. 1998). Their fuel load stands for their cover.
+        let plants = plant_cover_at(cell).fuel * (1.0 - burn_at(cell).scar) * (1.0 - flooded);
+        let demand = land.transpiration * plants * saturate(temperature / 18.0) * min(2.0 * saturation, 1.0);
+        let transpired = min(quantise_steadily(demand * span), soil - evaporated - drained);
+        soil -= evaporated + drained + transpired;
+        rain -= from_rain + rain_drawn;
+        released += drained - from_melt - melt_drawn;
+        lost += evaporated + transpired + (drawn - held);
+        flow.depth -= from_pond + pond_drawn;
         let mean_saturation = mix(before.mean_saturation, saturation, span / (land.memory + span));
         textureStore(soil_water_next, cell, vec4f(soil, mean_saturation, 0.0, 0.0));
     }
@@ -119,10 +141,11 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // The threads also cover the border of ghost cells, which starts at -1.
     let start = vec2i(id.xy) * vec2i(1, STRIP) - 1;
     let sun_today = sun_path();
+    let storm_span = storm.coupling_interval;
     var fluxes = vec3f(0.0);
     for (var cell = start; cell.y < min(start.y + STRIP, grid.size.y + 1) && cell.x <= grid.size.x; cell.y++) {
         if on_map(cell) {
-            fluxes += step_cell(cell, sun_today);
+            fluxes += step_cell(cell, sun_today, storm_span);
         } else {
             copy_ghost_cell(cell);
         }

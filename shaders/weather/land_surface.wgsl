@@ -33,8 +33,12 @@ struct LandSurfaceUniform {
     snow_slope: f32,
     // The water that saturates the soil, in metres.
     capacity: f32,
-    // The infiltration into dry soil, in m/s.
+    // The infiltration into dry soil beyond the conductivity, in m/s.
     infiltration: f32,
+    // The infiltration into saturated soil, in m/s.
+    conductivity: f32,
+    // What a full cover of plants draws from moist soil on a warm day, in m/s.
+    transpiration: f32,
     // The evaporation from saturated soil on a warm day, in m/s.
     drying: f32,
     // The drainage from saturated soil to the rivers, in m/s.

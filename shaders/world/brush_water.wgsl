@@ -25,7 +25,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     // Only a lake or a sea follows the ground down.
     let kept = select(max(displaced, 0.0), displaced, flow.depth > STANDING_DEPTH);
     let poured = select(max(wanted - kept, -flow.depth), 0.0, is_wall(flow));
-    flow.ground = select(height_at(cell), WALL, is_wall(flow));
+    flow.ground = select(height_at(cell), flow.ground, is_wall(flow));
     flow.depth += poured;
     store_water(cell, flow);
     record_flux(WATER_ADDED, poured, cell, NO_STEP);

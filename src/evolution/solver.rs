@@ -142,7 +142,7 @@ impl Solver {
         record_accumulation(commands, &bindings, size);
         let has_water = state.config.environment.has_surface_water;
         let runoff = Runoff {
-            rate: if has_water { state.precipitation.peak_steady_rate().max(MIN_RUNOFF.into()) as f32 } else { -1.0 },
+            rate: if has_water { state.precipitation.peak_rate().max(MIN_RUNOFF.into()) as f32 } else { -1.0 },
             usual_erosion: (0.5 * self.forcing.peak_uplift).max(1e-5) as f32,
         };
         let bindings = bindings.constants("runoff", &runoff).texture("geology_out", state.fields.texture::<Geology>());

@@ -6,6 +6,8 @@ use super::field;
 /// The bed elevation that marks a wall in `SurfaceWater`: a cell that water cannot enter, such as one for which the
 /// heightmap has no data. No water surface ever rises above it.
 pub(crate) const WALL: f32 = 1e9;
+/// The bed elevation that marks a building. It is a wall too, but the terrain has data under it.
+pub(crate) const BUILDING: f32 = 2e9;
 
 field! {
     /// The ground. Its height is `base + change`, kept as two numbers because one step's erosion is far below the
@@ -75,6 +77,26 @@ field! {
     name: "water_mean",
     ghost_cells: false,
     buffering: Single,
+    persistence: SavedAndUndone,
+    stores: Nothing,
+}
+
+field! {
+    /// The greatest values that the flow has had at any step, and when it arrived.
+    struct Peaks {
+        /// In metres.
+        depth,
+        /// In m/s.
+        speed,
+        /// The depth times the speed, in m²/s.
+        hazard,
+        /// The time in seconds at which the depth first passed `water.arrival_depth`. It is 0 until then, and never
+        /// after.
+        arrival,
+    }
+    name: "peaks",
+    ghost_cells: false,
+    buffering: Double,
     persistence: SavedAndUndone,
     stores: Nothing,
 }

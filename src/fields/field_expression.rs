@@ -29,6 +29,8 @@ pub(crate) struct GroundBelow {
     pub grid: Grid,
     /// They have data in every cell.
     pub heights: Raster,
+    /// Whether each cell is one for which the terrain has no data. It is empty if none is.
+    pub is_nodata: Vec<bool>,
     pub footprints: Footprints,
     /// The sources of the stack's rivers. They belong to this ground, whatever the stack has become since.
     pub springs: Vec<Spring>,
@@ -38,8 +40,11 @@ pub(crate) struct GroundBelow {
 
 impl GroundBelow {
     pub fn new(grid: &Grid, mut heights: Raster, footprints: Footprints, names: &[&str]) -> Self {
+        let cells = if heights.nodata_cells() > 0 { &heights.values[..] } else { &[] };
+        let is_nodata = cells.iter().map(|height| height.is_nan()).collect();
         heights.fill_ground();
         Self {
+            is_nodata,
             grid: grid.clone(),
             heights,
             footprints,

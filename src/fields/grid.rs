@@ -90,6 +90,11 @@ impl Grid {
         cell_count(self.size)
     }
 
+    /// The place of a cell among all of them, row by row.
+    pub fn index(&self, [column, row]: [u32; 2]) -> usize {
+        row as usize * self.size[0] as usize + column as usize
+    }
+
     /// The columns and rows with a border of one ghost cell on every side, where boundary conditions are held.
     pub fn padded_size(&self) -> [u32; 2] {
         self.size.map(|side| side + 2)

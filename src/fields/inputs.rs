@@ -2,12 +2,17 @@
 
 use std::sync::Arc;
 
+use super::lookup::check_lookup;
 use super::{Assets, Grid, GroundBelow};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::gpu::{Gpu, Texture};
 use crate::raster::{Hints, Overlay, Quantity, Raster, Resampling, projection_names};
+use crate::series::Reading;
 use crate::settings::{Field, FileName, Slot, Spec, Table};
+use crate::vector::{Feature, read_geojson};
+
+const MAX_GEOJSON_BYTES: u64 = 128 * files::MIB;
 
 /// A field's value at each cell.
 pub(crate) enum Values {
@@ -119,35 +124,87 @@ impl<'a> Inputs<'a> {
             return Ok(Values::Cells(raster.resampled(grid.size).values));
         }
         let Some(file) = &field.file else { return Ok(Values::Uniform(field.scale as f32)) };
-        let mut read = || {
-            let quantity = if spec.unit == "m" { Quantity::Length } else { Quantity::Other(spec.unit) };
-            let mut raster = self.raster(file, Hints { likely_size: Some(grid.size), quantity, ..Hints::default() })?;
-            let scale = field.scale / f64::from(raster.full_scale.unwrap_or(1.0));
-            raster.map(|value| (f64::from(value) * scale) as f32);
-            let classes = (scale == 1.0 && looks_like_classes(&raster, &spec)).then(|| {
-                let grey = if spec.limits == [0.0, 1.0] { ", or save it as a PNG if they are shades of grey" } else { "" };
-                format!("its values are all whole numbers, and look like class codes; `{key}` takes each class's own value, so reclassify the raster first{grey}")
-            });
-            if let Err(cause) = check_limits(&raster, spec.limits) {
-                return Err(Error::in_file(
-                    &file.0,
-                    classes.map_or(cause.to_string(), |hint| format!("{cause}; {hint}")),
-                ));
-            }
-            classes.into_iter().for_each(|note| self.warn(&file.0, &note));
+        let default = field.lookup.elsewhere.map_or(default, |value| (value * field.scale) as f32);
+        let values = self.read_field(grid, file, field, &spec, default).map_err(|cause| Error::at_key(key, cause))?;
+        Ok(Values::Cells(values.into_iter().map(|value| if value.is_nan() { default } else { value }).collect()))
+    }
 
-            let method = if spec.is_amount { Resampling::Conservative } else { Resampling::Smooth };
-            let Overlay { values, uncovered, .. } = self.fit(&raster, grid, file, method)?;
-            let holes = values.iter().filter(|value| value.is_nan()).count().saturating_sub(uncovered);
-            if holes > 0 && raster.nodata_cells() > 0 {
-                let note = format!(
-                    "it has holes with no data, so {holes} of the terrain's cells take the default of {default}"
-                );
-                self.warn(&file.0, format!("{note} {}", spec.unit).trim_end());
-            }
-            Ok(Values::Cells(values.into_iter().map(|value| if value.is_nan() { default } else { value }).collect()))
+    /// The values that a field's file gives the cells, with NaN where it gives none.
+    fn read_field(
+        &mut self,
+        grid: &Grid,
+        file: &FileName,
+        field: &Field,
+        spec: &Spec,
+        default: f32,
+    ) -> Result<Vec<f32>> {
+        check_lookup(field, spec)?;
+        if field.is_vector() {
+            return self.rasterised(grid, file, field, spec);
+        }
+        let quantity = match spec.unit {
+            _ if field.lookup.classes.is_some() => Quantity::Classes,
+            "m" => Quantity::Length,
+            unit => Quantity::Other(unit),
         };
-        read().map_err(|cause: Error| Error::at_key(key, cause))
+        let mut raster = self.raster(file, Hints { likely_size: Some(grid.size), quantity, ..Hints::default() })?;
+        if quantity == Quantity::Classes {
+            self.reclassify(&mut raster, grid, file, field, spec)?;
+        } else {
+            self.scale(&mut raster, file, field.scale, spec)?;
+        }
+        let method = if spec.is_amount { Resampling::Conservative } else { Resampling::Smooth };
+        let Overlay { values, uncovered, .. } = self.fit(&raster, grid, file, method)?;
+        let missing = self.on_land(grid, &values).filter(|value| value.is_nan()).count();
+        let holes = missing.saturating_sub(uncovered);
+        if holes > 0 && raster.nodata_cells() > 0 && field.lookup.elsewhere.is_none() {
+            let note =
+                format!("it has holes with no data, so {holes} of the terrain's cells take the default of {default}");
+            self.warn(&file.0, format!("{note} {}", spec.unit).trim_end());
+        }
+        Ok(values)
+    }
+
+    /// Multiplies a raster by a field's `scale`, and refuses it if that leaves the limits of `spec`.
+    fn scale(&mut self, raster: &mut Raster, file: &FileName, scale: f64, spec: &Spec) -> Result<()> {
+        let scale = scale / f64::from(raster.full_scale.unwrap_or(1.0));
+        raster.map(|value| (f64::from(value) * scale) as f32);
+        let classes = (scale == 1.0 && looks_like_classes(raster, spec)).then(|| {
+            let grey = if spec.limits == [0.0, 1.0] { ", or save it as a PNG if they are shades of grey" } else { "" };
+            format!("its values are all whole numbers, and look like class codes; give each its value with `{{ file, classes = {{ 11 = 0.04 }} }}`{grey}")
+        });
+        if let Err(cause) = check_limits(raster, spec.limits) {
+            return Err(Error::in_file(&file.0, classes.map_or(cause.to_string(), |hint| format!("{cause}; {hint}"))));
+        }
+        classes.into_iter().for_each(|note| self.warn(&file.0, &note));
+        Ok(())
+    }
+
+    /// Those of a grid's values at which the terrain has data, as far as that is known.
+    pub(super) fn on_land<'v>(&self, grid: &Grid, values: &'v [f32]) -> impl Iterator<Item = f32> + use<'v> {
+        let ground = self.ground.clone().filter(|ground| ground.grid.size == grid.size);
+        let has_data =
+            move |index: usize| ground.as_ref().is_none_or(|ground| ground.is_nodata.get(index) != Some(&true));
+        values.iter().enumerate().filter(move |(index, _)| has_data(*index)).map(|(_, value)| *value)
+    }
+
+    /// The features of a GeoJSON file, in the grid's map coordinates.
+    pub fn features(&mut self, grid: &Grid, file: &FileName) -> Result<Vec<Feature>> {
+        let text = files::text(&self.assets.bytes(file, MAX_GEOJSON_BYTES)?);
+        let (features, note) = read_geojson(&text, &grid.place).map_err(|cause| Error::in_file(&file.0, cause))?;
+        note.into_iter().for_each(|note| self.warn(&file.0, &note));
+        Ok(features)
+    }
+
+    /// The points that `parse` finds in the text of a file. Its doubts are refusals, and its notes are warnings.
+    pub fn points(&mut self, file: &FileName, parse: impl FnOnce(&str) -> Result<Reading>) -> Result<Vec<[f64; 2]>> {
+        let text = files::text(&self.assets.bytes(file, files::MAX_TEXT_BYTES)?);
+        let reading = parse(&text).map_err(|cause| Error::in_file(&file.0, cause))?;
+        for doubt in &reading.doubts {
+            self.doubt(file, doubt, "its numbers as they stand")?;
+        }
+        reading.notes.iter().for_each(|note| self.warn(&file.0, note));
+        Ok(reading.points)
     }
 
     /// A heightmap resampled to the grid, with NaN for no data. If it holds grey levels and not metres, black is `low`
@@ -161,7 +218,7 @@ impl<'a> Inputs<'a> {
     }
 
     /// Lays the raster over the grid by position if both have one, and otherwise edge to edge.
-    fn fit(&mut self, raster: &Raster, grid: &Grid, file: &FileName, method: Resampling) -> Result<Overlay> {
+    pub(super) fn fit(&mut self, raster: &Raster, grid: &Grid, file: &FileName, method: Resampling) -> Result<Overlay> {
         let Some(place) = raster.place.as_ref().filter(|_| self.georeferenced) else {
             return Ok(raster.stretched_over(grid.size, method));
         };
@@ -187,13 +244,14 @@ impl<'a> Inputs<'a> {
 }
 
 /// The declaration and the default value of the field setting `key` in the table `T`. An optional field has no default,
-/// so its suggested value stands in.
+/// so its suggested value stands in. Both fields of a pair are 0.
 fn declaration<T: Table + Default>(key: &str) -> (Spec, f32) {
     let name = key.rsplit('.').next().unwrap_or(key);
     let mut defaults = T::default();
     let declared = defaults.entries().into_iter().find_map(|entry| match entry.slot {
         _ if entry.spec.name != name => None,
         Slot::Field(field) => Some((entry.spec, field.scale as f32)),
+        Slot::Pair(_) => Some((entry.spec, 0.0)),
         _ => entry.spec.suggestion.first().map(|usual| (entry.spec, *usual as f32)),
     });
     declared.expect("the key names a field of its table")

@@ -7,6 +7,7 @@ mod field_expression;
 mod footprints;
 mod grid;
 mod inputs;
+mod lookup;
 mod spec;
 
 pub(crate) use assets::{Assets, FileContents, utf8_name};

@@ -1,9 +1,10 @@
 //! Wildfire: a front that crosses each cell at a rate set by its fuel, its moisture, the slope and the wind
-//! (after Rothermel 1972, with the elliptical front of Anderson 1983).
+//! (Rothermel 1972), in the shape of an ellipse (Anderson 1983).
 //!
 //! ```text
-//! p    = k_w · wind + k_s · ∇z
-//! R(θ) = R₀ · f · (1 + |p|) · (1 − e) / (1 − e cos θ),   e = √(1 − 1/L²),   L = min(1 + 0.13 |p|, 2.2)
+//! R(θ) = R₀ · f · (1 + |p|) · (1 − e) / (1 − e cos θ),   e = √(1 − 1/L²)
+//! linear:     p = k_w · wind + k_s · ∇z,             L = min(1 + 0.13 |p|, 2.2)
+//! rothermel:  p = k_w · U^B · ŵ + k_s · |∇z| · ∇z,   L = min(0.936 e^(0.2566 V) + 0.461 e^(−0.1548 V) − 0.397, 8)
 //! ```
 //!
 //! | Symbol | Meaning | Unit |
@@ -12,9 +13,10 @@
 //! | `p`, `θ` | the combined wind and slope factor, and the angle from it | 1, rad |
 //! | `f` | flammability, from the fuel load and the moisture | 0 to 1 |
 //! | `L`, `e` | the length-to-breadth ratio of the front, and its eccentricity | 1 |
+//! | `U`, `ŵ`, `V` | the midflame wind, its direction, and the wind that alone would give `p` | m/s, 1, m/s |
 //!
 //! The kernel runs once in each coupling interval, which is a run of several water steps, and the front advances by at
-//! most one cell in each. There is no spotting or crown fire, and the rates are not calibrated. docs/fire.md is its
+//! most one cell in each. There is no spotting or crown fire, and `R₀` is given, not derived. docs/fire.md is its
 //! manual.
 
 mod settings;
@@ -24,6 +26,7 @@ use std::time::Duration;
 use glam::{DVec2, Vec2};
 
 pub(crate) use settings::FireSettings;
+use settings::Law;
 
 use crate::error::Result;
 use crate::fields::{Burn, CellField, Inputs, Lava, PlantCover};
@@ -167,7 +170,7 @@ impl FireUniform {
     /// The fire's settings and the present weather, in the kernels' units.
     fn new(state: &State, settings: &FireSettings) -> Self {
         let environment = &state.config.environment;
-        Self {
+        let linear = Self {
             rainfall: state.precipitation.rainfall(),
             wind_factor: (environment.site.wind * settings.wind as f32).into(),
             base_rate: settings.speed as f32,
@@ -178,6 +181,19 @@ impl FireUniform {
             soil_capacity: environment.soil_capacity,
             head_start_dt: 0.0,
             ..Default::default()
+        };
+        if settings.law == Law::Linear {
+            return linear;
+        }
+        let [coefficient, exponent] = settings.wind_law();
+        let midflame = f64::from(environment.site.wind.length()) * settings.midflame_wind;
+        Self {
+            wind_factor: (environment.site.wind.normalize_or_zero() * (coefficient * midflame.powf(exponent)) as f32)
+                .into(),
+            slope_factor: settings.slope_coefficient() as f32,
+            wind_coefficient: coefficient as f32,
+            wind_exponent: exponent as f32,
+            ..linear
         }
     }
 
@@ -188,13 +204,22 @@ impl FireUniform {
 
     /// The simulated seconds in which a front that runs with the wind up a slope of 1 in 2 crosses one cell.
     fn cell_crossing_time(&self, state: &State) -> f32 {
-        let factor = 1.0 + Vec2::from(self.wind_factor).length() + 0.5 * self.slope_factor;
+        let slope_term = if self.is_rothermel() { 0.25 } else { 0.5 };
+        let factor = 1.0 + Vec2::from(self.wind_factor).length() + slope_term * self.slope_factor;
         state.grid().shorter_side() as f32 / (self.base_rate * self.time_lapse * factor)
+    }
+
+    fn is_rothermel(&self) -> bool {
+        self.wind_exponent > 0.0
     }
 
     /// Binds everything for a kernel that rewrites the burn field, and swaps that field's buffers.
     fn bind(&self, state: &mut State) -> Bindings {
-        let bindings = state.bindings().constants("fire", self).flag("HAS_LAVA", state.fields.has::<Lava>());
+        let bindings = state
+            .bindings()
+            .constants("fire", self)
+            .flag("HAS_LAVA", state.fields.has::<Lava>())
+            .flag("IS_ROTHERMEL", self.is_rothermel());
         state.fields.advance::<Burn>(bindings)
     }
 }

@@ -1,8 +1,9 @@
-//! Shader sources, and the three things that the preprocessor adds to WGSL. `#import name` includes `shaders/name.wgsl`
-//! once. `@binding(auto)` takes the next free number. `#stored a b` turns the uniforms `a` and `b` into storage
-//! buffers, if they are declared after it.
+//! Shader sources, and the four things that the preprocessor adds to WGSL. `#import name` includes `shaders/name.wgsl`
+//! once. `#substitute a b` makes later imports of `a` include `b`. `@binding(auto)` takes the next free number.
+//! `#stored a b` turns the uniforms `a` and `b` into storage buffers, if they are declared after it.
 
 use std::borrow::Cow;
+use std::collections::HashMap;
 
 use crate::error::{Error, Result, bail};
 
@@ -34,6 +35,8 @@ pub(super) struct Resolved {
     bindings: u32,
     /// The declarations that `#stored` has named, as text to look for.
     stored: Vec<String>,
+    /// The file that is imported in place of each of these.
+    substitutes: HashMap<String, String>,
 }
 
 impl Resolved {
@@ -53,8 +56,13 @@ impl Resolved {
         self.files.push(name.to_owned());
         for (line, number) in text.lines().zip(1..) {
             if let Some(import) = line.strip_prefix("#import ") {
-                self.include(import.trim(), library)
+                let import = self.substitutes.get(import.trim()).map_or(import.trim(), String::as_str).to_owned();
+                self.include(&import, library)
                     .map_err(|cause| Error::new(format!("shaders/{name}.wgsl:{number}: {cause}")))?;
+                continue;
+            }
+            if let Some((old, new)) = line.strip_prefix("#substitute ").and_then(|names| names.split_once(' ')) {
+                self.substitutes.insert(old.to_owned(), new.trim().to_owned());
                 continue;
             }
             if let Some(names) = line.strip_prefix("#stored ") {

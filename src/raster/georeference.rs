@@ -2,7 +2,11 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::crs::{CoordinateSystem, Ellipsoid, Projection};
+use super::crs::{CoordinateSystem, Ellipsoid, Projection, Transformer};
+use crate::error::{Error, Result};
+
+/// Converts a point to map coordinates, if it has any there.
+type Projector = Box<dyn Fn([f64; 2]) -> Option<[f64; 2]>>;
 
 /// A projection's metres count as metres on the ground while its scale is this near to 1. National grids stay within
 /// it, and so keep their round cell sizes.
@@ -56,6 +60,17 @@ impl Georeference {
 
     pub fn to_map(&self, [column, row]: [f64; 2]) -> [f64; 2] {
         [self.corner[0] + column * self.step[0], self.corner[1] - row * self.step[1]]
+    }
+
+    /// The conversion of points from the system with this EPSG code to map coordinates, or `None` if they need none.
+    pub fn projector_from(&self, code: u16) -> Result<Option<Projector>> {
+        let transformer = Transformer::between(&CoordinateSystem::with_code(code), &self.system).map_err(|cause| {
+            let own = self.system.name();
+            Error::new(format!(
+                "it is in EPSG:{code} and the terrain is in {own}, and {cause}; reproject it with ogr2ogr"
+            ))
+        })?;
+        Ok(transformer.map(|transformer| Box::new(move |point| transformer.apply(point)) as Projector))
     }
 
     /// Returns the latitude of the centre of a grid of this size, in degrees, if its coordinate system is known.

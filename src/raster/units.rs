@@ -15,6 +15,8 @@ pub(crate) enum Quantity {
     /// Anything else, in this unit. A GIS copies the terrain's vertical unit onto such a raster, where it means
     /// nothing.
     Other(&'static str),
+    /// The codes of classes, such as kinds of land cover. A palette may colour them.
+    Classes,
 }
 
 impl Raster {
@@ -23,6 +25,9 @@ impl Raster {
     pub(super) fn convert_to_metres(&mut self, band_unit: Option<&str>, hints: &Hints) -> Result<()> {
         let band_unit = band_unit.filter(|name| !["", "1", "-", "none", "unknown", "unspecified"].contains(name));
         let band_metres = band_unit.and_then(metres_in);
+        if hints.quantity == Quantity::Classes {
+            return Ok(());
+        }
         if let Quantity::Other(expected) = hints.quantity {
             if let Some(name) =
                 band_unit.filter(|name| band_metres.is_none() && !expected.is_empty() && *name != expected)

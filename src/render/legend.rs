@@ -6,6 +6,7 @@ use epaint::{Color32, FontId, Mesh, Rect, Shape, pos2, vec2};
 
 use crate::error::{Error, Result};
 use crate::expr::Expression;
+use crate::scene::FloodMap;
 use crate::settings::{Color, Table};
 use crate::surface::{INPUTS, Overlay, SurfaceSettings, TerrainType};
 use crate::world::World;
@@ -30,11 +31,21 @@ impl Legend {
     pub fn of(world: &World) -> Result<Option<Self>> {
         let settings = world.settings();
         let picture = &world.settings().picture;
-        // The overlay is the canvas (the setting that is being painted with a brush), a terrain type's weight, or an
-        // expression, in that order of precedence. `usual` is its default range.
+        // The overlay is the canvas (the setting that is being painted with a brush), a map of the flood, a terrain
+        // type's weight, or an expression, in that order of precedence. `usual` is its default range.
         let (overlay, title, usual) = if let Some(canvas) = world.canvas() {
             let unit = if canvas.spec.unit.is_empty() { String::new() } else { format!(" ({})", canvas.spec.unit) };
             (Overlay::Canvas, format!("{}{unit}", canvas.key), canvas.spec.slider.unwrap_or(canvas.spec.limits))
+        } else if let Some(map) = picture.flood_map {
+            let (title, highest) = match map {
+                FloodMap::Depth => ("Greatest depth (m)", 3.0),
+                FloodMap::Speed => ("Greatest speed (m/s)", 4.0),
+                FloodMap::Hazard => ("Hazard: greatest depth × speed (m²/s)", 2.0),
+                FloodMap::Arrival => {
+                    ("Time of arrival (s)", 60.0 * (world.time() / 60.0).max(1.0).log2().ceil().exp2())
+                }
+            };
+            (Overlay::FloodMap(map as u32), title.to_owned(), [0.0, highest])
         } else if let Some(name) = picture.overlay_type.as_ref().filter(|name| !name.is_empty()) {
             let types = settings.surface().map(SurfaceSettings::ranked).unwrap_or_default();
             let Some(rank) = types.iter().position(|kind| kind.name.eq_ignore_ascii_case(name)) else {

@@ -8,10 +8,12 @@ use super::map_updates::{MapUpdates, UpdateBudget};
 use super::quality::QualitySettings;
 use super::shadows::{ShadowInputs, TerrainShadows};
 use crate::error::Result;
-use crate::gpu::{Bindings, Commands, Pyramid, Texture};
-use crate::surface::{Rules, Surface};
+use crate::gpu::{Bindings, Commands, Pyramid, Texture, shader_struct};
+use crate::surface::{Overlay, Rules, Surface};
 use crate::system::Revision;
 use crate::world::World;
+
+shader_struct!("render/flood_map", FloodMapChoice);
 
 /// Tracks the inputs and the world's revision that a cached texture was built from.
 struct CacheState<T> {
@@ -121,9 +123,18 @@ impl Maps {
         }
         for rectangle in self.surface_updates.due(world, from.rules.clone(), lags.terrain_types, from.budget) {
             self.surface.evaluate_in(world.gpu(), commands, &globals, from.rules, &rectangle)?;
+            if let Some(Overlay::FloodMap(channel)) = from.rules.overlay {
+                let choice = FloodMapChoice { channel, ..Default::default() };
+                rectangle.run(
+                    commands,
+                    "render/flood_map",
+                    &self.surface.bind(globals.clone()).constants("choice", &choice),
+                );
+            }
             self.updates += 1;
         }
-        // The overview and the shadows are made from those maps, which may go on changing after the fields have stopped.
+        // The overview and the shadows are made from those maps, which may go on changing after the fields have
+        // stopped.
         let revision = Revision { fields: self.updates, ..world.revision() };
         let globals = self.surface.bind(globals);
         let globals =

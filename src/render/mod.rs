@@ -40,6 +40,7 @@ mod resources;
 mod shadows;
 mod software_painter;
 mod still;
+mod structures;
 #[cfg(test)]
 mod tests;
 mod timing;
@@ -72,6 +73,7 @@ use orbit::PlanetRenderer;
 use patches::GroundMesh;
 use quads::Quads;
 use resources::RenderResources;
+use structures::StructureModels;
 use tone_mapping::{Look, ToneMapping};
 use view::View;
 use warm_up::Requirements;
@@ -174,7 +176,8 @@ impl Renderer {
         let globals = ground.bind(resources.prepare(commands, world, &appearance, &view, shot)?.and(targets));
         let plants = resources.vegetation.in_view(world, &appearance, shot.camera.eye());
         let debris = resources.debris.place(commands, &globals, world, &appearance, shot)?;
-        let casters = Casters { plants: plants.as_ref(), debris: debris.as_ref() };
+        let structures = StructureModels::place(&mut resources.structures, world);
+        let casters = Casters { plants: plants.as_ref(), debris: debris.as_ref(), structures: structures.as_ref() };
         let globals = resources.object_shadows.refresh(
             commands,
             globals,
@@ -187,7 +190,8 @@ impl Renderer {
         let mesh = GroundMesh::select(world, &appearance, &view, shot, quality, &globals);
 
         ground.draw_depth(commands, &mesh.patches, Geometry::Indexed(self.indices.clone(), mesh.patch_count));
-        let objects = Objects { plants, debris, mesh: &mesh, cluster: cluster::bind(&globals, world, shot.growth) };
+        let cluster = cluster::bind(&globals, world, shot.growth);
+        let objects = Objects { plants, debris, structures, mesh: &mesh, cluster };
         objects.draw(commands, &frame, &globals, &appearance, &self.quads);
         ground.classify(commands, &globals);
         ground.fill_gbuffer(commands, &globals);

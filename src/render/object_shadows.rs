@@ -1,10 +1,12 @@
-//! Renders plants and debris into the shadow cascades, and caches each cascade until something in it has changed.
+//! Renders plants, debris and structures into the shadow cascades, and caches each cascade until something in it has
+//! changed.
 
 use glam::Vec3;
 
 use super::appearance::Appearance;
 use super::cascades::Cascades;
 use super::debris::{DebrisKey, PlacedDebris};
+use super::structures::PlacedStructures;
 use super::vegetation::PlantsInView;
 use super::view::View;
 use super::{QualitySettings, ViewCamera};
@@ -21,6 +23,7 @@ pub(super) struct ObjectShadows {
 pub(super) struct Casters<'a> {
     pub plants: Option<&'a PlantsInView<'a>>,
     pub debris: Option<&'a PlacedDebris<'a>>,
+    pub structures: Option<&'a PlacedStructures>,
 }
 
 /// What a cascade is rendered again for, apart from a change in its box.
@@ -29,6 +32,7 @@ struct ShadowKey {
     /// The revision of the canopy map, if plants cast shadows.
     canopy: Option<u64>,
     debris: Option<DebrisKey>,
+    structures: Option<(u64, f32)>,
     /// The revision of the brush strokes.
     sculpted: u64,
     /// All zero for a distant cascade.
@@ -60,13 +64,13 @@ impl ObjectShadows {
         globals: Bindings,
         (world, appearance): (&World, &Appearance),
         (view, camera): (&View, &ViewCamera),
-        Casters { plants, debris }: Casters,
+        Casters { plants, debris, structures }: Casters,
     ) -> Result<Bindings> {
         let plants = plants.filter(|plants| plants.casts_shadows);
         let light = Vec3::from(appearance.daylight.to_light);
         let side = self.quality.shadow_side;
         let mut wanted = Vec::new();
-        if (plants.is_some() || debris.is_some()) && light.y > -0.02 {
+        if (plants.is_some() || debris.is_some() || structures.is_some()) && light.y > -0.02 {
             if self.cascades.side() != side {
                 self.cascades = Cascades::new(world.gpu(), side, self.quality.cascades);
             }
@@ -81,6 +85,7 @@ impl ObjectShadows {
             let key = |is_near| ShadowKey {
                 canopy: plants.map(|plants| plants.canopy_revision),
                 debris: debris.map(|debris| debris.key.clone()),
+                structures: structures.map(|placed| placed.key),
                 sculpted: world.revision().sculpted,
                 animation: if is_near { now } else { Animation::default() },
             };
@@ -92,7 +97,13 @@ impl ObjectShadows {
             let plants = plants.map(|plants| plants.cull_casters(commands, pass.clone()));
             let debris = debris.map(|debris| debris.cull(commands, &pass));
             let of_plants = plants.iter().flat_map(|plants| plants.shadow_draws());
-            let draws: Vec<_> = of_plants.chain(debris.iter().flat_map(|debris| debris.shadow_draws())).collect();
+            let mut draws: Vec<_> = of_plants.chain(debris.iter().flat_map(|debris| debris.shadow_draws())).collect();
+            let structures = structures.map(|placed| (placed.bind(&pass), &placed.geometry));
+            draws.extend(
+                structures
+                    .iter()
+                    .map(|(bindings, geometry)| ("render/structures/shadow", bindings, (*geometry).clone())),
+            );
             commands.draw(PassKind::DEPTH_ONLY, &[], Some(layer), &draws);
             // The GPU starts on each cascade while the rest is recorded.
             commands.flush()

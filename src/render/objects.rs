@@ -5,12 +5,14 @@ use super::debris::VisibleDebris;
 use super::frame::{Frame, OBJECT_PASS};
 use super::patches::{GroundMesh, QUADS};
 use super::quads::Quads;
+use super::structures::PlacedStructures;
 use super::vegetation::VisiblePlants;
 use crate::gpu::{Bindings, Commands, Geometry};
 
 pub(super) struct Objects<'a> {
     pub plants: Option<VisiblePlants<'a>>,
     pub debris: Option<VisibleDebris>,
+    pub structures: Option<PlacedStructures>,
     /// The cut sides of the block of land hang from its border.
     pub mesh: &'a GroundMesh,
     /// The bindings of the DLA cluster, and its number of particles.
@@ -37,6 +39,10 @@ impl Objects<'_> {
                 Geometry::Vertices(4 * QUADS * 6, self.mesh.border_count),
             ));
         }
+        let structures = self.structures.as_ref().map(|placed| (placed.bind(globals), &placed.geometry));
+        draws.extend(
+            structures.iter().map(|(bindings, geometry)| ("render/structures/draw", bindings, (*geometry).clone())),
+        );
         draws.extend(self.debris.iter().flat_map(VisibleDebris::draws));
         draws.extend(self.plants.iter().flat_map(VisiblePlants::draws));
         let backdrop = globals.clone().flag("HAS_STARS", appearance.daylight.night > 0.0);

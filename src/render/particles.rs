@@ -27,7 +27,7 @@ impl Particles {
         let settings = world.settings();
         let sites = self.side * self.side;
         let has_whitewater = is_detailed && settings.water().is_some();
-        let may_rain = world.clouds().is_some_and(|clouds| !clouds.settings.is_veil_only());
+        let may_rain = world.clouds().is_some_and(|clouds| !clouds.settings.is_veil_only()) || has_storm(world);
         // A site has two flames and an ember. Smoke has five puffs at each site of a lattice with a quarter as many to
         // a side.
         let all = [
@@ -49,12 +49,20 @@ impl Particles {
         // The world's rates are in m/s.
         let [steady_rain, cloud_rain] =
             [world.rainfall().steady, world.rainfall().from_clouds].map(|rate| 3.6e6 * rate);
+        let [steady_rain, storm_rain] = match has_storm(world) {
+            true => [0.0, world.precipitation().mean_intensity(world.time()) as f32],
+            false => [steady_rain, 0.0],
+        };
         // Rain turns to snow between 2 °C and -1 °C, in a world that simulates snow.
         let snow_fraction = ((2.0 - temperature) / 3.0).clamp(0.0, 1.0) * f32::from(world.fields().has::<Snowpack>());
         let foam_life = world.settings().picture.foam_life as f32;
         globals.constants(
             "particles",
-            &ParticleParams { side: self.side, snow_fraction, steady_rain, cloud_rain, foam_life },
+            &ParticleParams { side: self.side, snow_fraction, steady_rain, cloud_rain, storm_rain, foam_life },
         )
     }
+}
+
+fn has_storm(world: &World) -> bool {
+    world.settings().water().is_some_and(|water| water.rain.varies_with_time())
 }

@@ -14,6 +14,7 @@ use super::object_shadows::ObjectShadows;
 use super::particles::Particles;
 use super::patterns::Patterns;
 use super::quads::Quads;
+use super::structures::StructureModels;
 use super::vegetation::Vegetation;
 use super::view::{Shot, View};
 use super::waves::WaveRenderer;
@@ -30,6 +31,7 @@ pub(super) struct RenderResources {
     patterns: Patterns,
     pub vegetation: Vegetation,
     pub debris: DebrisRenderer,
+    pub structures: Option<StructureModels>,
     pub object_shadows: ObjectShadows,
     clouds: CloudRenderer,
     cover: CoverMaps,
@@ -51,6 +53,7 @@ impl RenderResources {
             patterns: Patterns::bake(gpu, commands, quality.pattern_side),
             vegetation: Vegetation::new(gpu, quality),
             debris: DebrisRenderer::new(gpu, quality),
+            structures: None,
             object_shadows: ObjectShadows::new(gpu, quality),
             clouds: CloudRenderer::new(gpu, quality),
             cover: CoverMaps::new(gpu),
@@ -137,6 +140,7 @@ impl RenderResources {
             .flag("IS_MAP", shot.camera.is_map)
             .flag("HAS_PLANTS", appearance.vegetation.is_some())
             .flag("HAS_DEBRIS", appearance.debris.is_some())
+            .flag("HAS_STRUCTURES", StructureModels::are_in(world))
             .constants("view", view)
             .constants("daylight", &appearance.daylight);
         let globals = palette::bind(globals, world, &appearance.rules.settings, appearance.vegetation.is_some());

@@ -184,6 +184,8 @@ impl Settings {
             site,
             rules: Rules { settings: surface, surroundings, overlay: None },
             rain: self.water().map_or(Field::uniform(0.0), |water| water.rain.clone()),
+            buildings: self.water.as_ref().map_or(Field::uniform(0.0), |water| water.buildings.clone()),
+            shows_peaks: self.picture.flood_map.is_some(),
             lightning: Lightning {
                 rate: self.weather.lightning.unwrap_or(default_lightning) / 3600.0,
                 scheduled: self.weather.strikes.iter().map(|strike| (strike.time, strike.at)).collect(),

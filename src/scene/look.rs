@@ -148,7 +148,8 @@ impl CameraSettings {
         })
     }
 
-    /// Adds this view to the end of its own path, to be reached by the shorter turn. A film starts at the first one added.
+    /// Adds this view to the end of its own path, to be reached by the shorter turn. A film starts at the first one
+    /// added.
     pub fn bookmark(&mut self) {
         let last_heading = self.waypoint_views().last().map_or(self.heading, |view| view.heading);
         self.from_path |= self.path.is_empty();
@@ -163,6 +164,10 @@ impl CameraSettings {
             ..Default::default()
         });
     }
+}
+
+choice! {
+    enum FloodMap { Depth = "depth", Speed = "speed", Hazard = "hazard", Arrival = "arrival" }
 }
 
 settings! {
@@ -191,6 +196,8 @@ settings! {
         overlay: Option<String> = None => checked(check_expression).excludes("overlay_type");
         /// Colours the land by the weight of the terrain type that has this name.
         overlay_type: Option<String> = None => excludes("overlay");
+        /// Colours the flooded land by the greatest `depth`, `speed` or `hazard` so far, or by the time of `arrival`.
+        flood_map: Option<FloodMap> = None;
         /// The values at the two ends of the overlay's scale. By default the expression's range over the usual values
         /// of its inputs.
         overlay_range: Option<[f64; 2]> = None => suggest(&[0.0, 1.0]);

@@ -17,7 +17,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub(crate) use look::{
-    CameraSettings, MAX_WAYPOINTS, PictureSettings, Quality, SkySettings, Surround, VegetationSettings, WaveSettings,
+    CameraSettings, FloodMap, MAX_WAYPOINTS, PictureSettings, Quality, SkySettings, Surround, VegetationSettings,
+    WaveSettings,
 };
 pub(crate) use tables::{Settings, registered_systems, system_tables};
 

@@ -22,7 +22,7 @@ macro_rules! presets {
     };
 }
 
-pub(crate) const ALL: [Preset; 20] = presets![
+pub(crate) const ALL: [Preset; 21] = presets![
     "alpine",
     "meadow",
     "arctic",
@@ -42,7 +42,8 @@ pub(crate) const ALL: [Preset; 20] = presets![
     "dunes",
     "meanders",
     "coast",
-    "volcano"
+    "volcano",
+    "catchment"
 ];
 
 impl Preset {

@@ -18,10 +18,10 @@ use crate::plants::{EcosystemSettings, Vegetation};
 use crate::settings::settings;
 use crate::stack::{MAX_ENTRIES, StackEntry};
 use crate::surface::SurfaceSettings;
-use crate::system::{SteadyRain, SurfaceMasks, System, Tables};
+use crate::system::{Rain, SurfaceMasks, System, Tables};
 use crate::terrain::TerrainSettings;
 use crate::volcanism::{Volcanism, VolcanismSettings};
-use crate::water::{Erosion, ErosionSettings, Flow, Gauges, WaterSettings};
+use crate::water::{Erosion, ErosionSettings, Flow, Gauges, Infiltration, InfiltrationSettings, WaterSettings};
 use crate::weather::{CloudSettings, Clouds, LandSurface, MoistureSettings, SnowSettings, WeatherSettings};
 
 /// Declares `Settings` as `settings!` does, and registers the systems that are listed after `runs`.
@@ -69,7 +69,7 @@ scene_tables! {
     /// Shapes, splines, filters and erosion, which are applied in order after `[terrain]` and `[carve]`.
     stack: Vec<StackEntry> = Vec::new() => at_most(MAX_ENTRIES).at_start();
     /// Rain, rivers, lakes and floods. With only this table, the ground stays fixed.
-    water: Option<WaterSettings> = None, runs [SteadyRain, Flow, Gauges];
+    water: Option<WaterSettings> = None, runs [Rain, Flow, Gauges];
     /// Erosion by water and by mass wasting, while the simulation runs.
     erosion: Option<ErosionSettings> = None, runs [Erosion];
     /// Uplift, rivers and hillslopes that shape the land through geological time, as `--years` passes.
@@ -92,6 +92,8 @@ scene_tables! {
     snow: Option<SnowSettings> = None, runs [];
     /// Water that soaks into the soil, spreads and dries. Without it the surface rules estimate the moisture.
     moisture: Option<MoistureSettings> = None, runs [];
+    /// The rain and the standing water that the ground takes in during a storm.
+    infiltration: Option<InfiltrationSettings> = None, runs [Infiltration];
     /// Wildfire.
     fire: Option<FireSettings> = None, runs [Fire];
     /// A cluster that grows by diffusion-limited aggregation, such as frost on the ground.

@@ -76,7 +76,7 @@ impl Columns {
 }
 
 /// Whether at least half of a column's cells that are not blank pass the test, and some do.
-fn mostly(rows: &Rows, column: usize, test: impl Fn(&str) -> bool) -> bool {
+pub(super) fn mostly(rows: &Rows, column: usize, test: impl Fn(&str) -> bool) -> bool {
     // The first rows settle it, and every cell that is used is checked later.
     let cells = rows.data.iter().map(|row| row.cell(column)).filter(|cell| !is_blank(cell)).take(100);
     let (passed, all) = cells.fold((0, 0), |(passed, all), cell| (passed + usize::from(test(cell)), all + 1));
@@ -84,7 +84,7 @@ fn mostly(rows: &Rows, column: usize, test: impl Fn(&str) -> bool) -> bool {
 }
 
 /// The column that the scene names, by its heading or its number.
-fn named(rows: &Rows, wanted: &str, width: usize) -> Result<usize> {
+pub(super) fn named(rows: &Rows, wanted: &str, width: usize) -> Result<usize> {
     let is_wanted = |heading: &str| heading.trim().to_lowercase() == wanted.trim().to_lowercase();
     let by_name = |heading: &String| is_wanted(heading) || heading.split(['(', '[']).next().is_some_and(is_wanted);
     let by_number = wanted.trim().parse().ok().filter(|number| (1..=width).contains(number)).map(|number| number - 1);
@@ -150,6 +150,11 @@ fn choose(rows: &Rows, several: &[usize], measure: Measure, notes: &mut Vec<Stri
 }
 
 fn is_other_quantity(heading: &str, measure: Measure) -> bool {
+    if measure == Measure::Rain {
+        let others = [Measure::Level, Measure::Discharge];
+        return !measure.is_named_in(heading)
+            && others.iter().any(|other| other.is_named_in(heading.trim_end_matches("/h")));
+    }
     units::mentions(heading, &OTHER_QUANTITIES) || measure.other().is_named_in(heading) && !measure.is_named_in(heading)
 }
 
@@ -183,7 +188,7 @@ fn check_alignment(
 }
 
 /// Columns for a message, each by its heading or else its number.
-fn listed(rows: &Rows, columns: &[usize]) -> String {
+pub(super) fn listed(rows: &Rows, columns: &[usize]) -> String {
     let name = |column: &usize| match rows.heading(*column) {
         "" => (column + 1).to_string(),
         heading => format!("`{heading}`"),

@@ -117,7 +117,7 @@ fn from_numbers(
         Stated::Nothing if !heading.is_empty() && !units::names_time(heading) => {
             reading.notes.push(format!("its column `{heading}` is taken as the time in seconds"));
         }
-        Stated::Nothing if measure == Measure::Discharge && span > 0.0 && span <= SHORT_RECORD => {
+        Stated::Nothing if measure != Measure::Level && span > 0.0 && span <= SHORT_RECORD => {
             reading
                 .notes
                 .push(format!("it names no time unit, so it lasts {span} seconds; if that is wrong, {settles}"));

@@ -3,8 +3,11 @@
 //! `rows` splits the text, and `columns` finds the times and the values among its columns. `elapsed` and `values` read
 //! those two, with `units` for headings and `time` for dates. docs/inputs.md lists what is accepted.
 
+mod classes;
 mod columns;
 mod elapsed;
+mod hyetograph;
+mod rating;
 mod rows;
 #[cfg(test)]
 mod tests;
@@ -13,7 +16,10 @@ mod units;
 mod uplift;
 mod values;
 
+pub(crate) use classes::parse_classes;
 use columns::Columns;
+pub(crate) use hyetograph::{intensities, parse_hyetograph};
+pub(crate) use rating::parse_rating;
 use rows::Rows;
 pub(crate) use units::Measure;
 pub(crate) use uplift::parse_uplift;
@@ -35,14 +41,19 @@ pub(crate) struct Reading {
     pub notes: Vec<String>,
     /// Reasons not to trust `points`, such as an unknown unit. Each one names the key that settles it.
     pub doubts: Vec<String>,
+    /// The heading of the values.
+    heading: String,
+    /// The unit of the values as it was written, if one was.
+    unit: Option<String>,
 }
 
 /// Reads a series of `measure`. A value further from zero than `limit`, in SI units, is refused.
 pub(crate) fn parse(text: &str, keys: &SeriesFile, measure: Measure, limit: f64) -> Result<Reading> {
-    let text = text.replace("\r\n", "\n").replace('−', "-");
+    let text = plain(text);
     let rows = Rows::split(&text)?;
     let mut reading = Reading::default();
     let columns = Columns::find(&rows, keys, measure, &mut reading)?;
+    reading.heading = rows.heading(columns.value).to_owned();
     let numeric =
         rows.data.iter().flat_map(|row| [columns.time, columns.value].map(|index| (row.cell(index), row.line)));
     check_decimal_marks(numeric.filter(|(cell, _)| number(cell).is_some()), rows.separator)?;
@@ -61,23 +72,35 @@ pub(crate) fn parse(text: &str, keys: &SeriesFile, measure: Measure, limit: f64)
         }
         match values[index].map(|value| value * scale) {
             Some(value) if value.abs() > limit => {
-                bail!("line {line}: `{}` is outside ±{limit} {}", row.cell(columns.value), measure.si_unit())
+                bail!("line {line}: `{}` is outside ±{limit} {}", row.cell(columns.value), measure.unit())
+            }
+            Some(..0.0) if measure == Measure::Rain => {
+                bail!("line {line}: `{}` is negative; if it marks a gap, write NA", row.cell(columns.value))
             }
             Some(value) => reading.points.push([times[index], value]),
-            None => gaps.push(row),
+            None => {
+                reading.points.extend((measure == Measure::Rain).then_some([times[index], 0.0]));
+                gaps.push(row);
+            }
         }
     }
-    if reading.points.is_empty() {
+    if gaps.len() == rows.data.len() {
         bail!("every value is blank or marks a gap");
     }
     if let Some(first) = gaps.first() {
         reading.notes.push(format!(
-            "{} of its {} rows hold a gap marker or no value, the first being `{}` on line {}; a straight line bridges each gap",
+            "{} of its {} rows hold a gap marker or no value, the first being `{}` on line {}; {}",
             gaps.len(),
             rows.data.len(),
             first.cell(columns.value),
-            first.line
+            first.line,
+            if measure == Measure::Rain { "each counts as no rain" } else { "a straight line bridges each gap" }
         ));
     }
     Ok(reading)
+}
+
+/// The text with plain line ends and minus signs.
+fn plain(text: &str) -> String {
+    text.replace("\r\n", "\n").replace('−', "-")
 }

@@ -70,6 +70,8 @@ const MAX_UNIT_WORDS: usize = 4;
 pub(crate) enum Measure {
     Level,
     Discharge,
+    /// An intensity in mm/h, or a depth in mm.
+    Rain,
 }
 
 /// What some text says about a unit.
@@ -103,15 +105,28 @@ impl Stated {
 
 impl Measure {
     pub(super) fn name(self) -> &'static str {
-        if self == Self::Level { "level" } else { "discharge" }
+        match self {
+            Self::Level => "level",
+            Self::Discharge => "discharge",
+            Self::Rain => "rainfall",
+        }
     }
 
-    pub(super) fn si_unit(self) -> &'static str {
-        if self == Self::Level { "m" } else { "m³/s" }
+    /// The unit that values are converted to.
+    pub(super) fn unit(self) -> &'static str {
+        match self {
+            Self::Level => "m",
+            Self::Discharge => "m³/s",
+            Self::Rain => "mm/h",
+        }
     }
 
     pub(super) fn examples(self) -> &'static str {
-        if self == Self::Level { "m, cm, mm, ft or in" } else { "m3/s, l/s, m3/h, ML/d, cfs or gpm" }
+        match self {
+            Self::Level => "m, cm, mm, ft or in",
+            Self::Discharge => "m3/s, l/s, m3/h, ML/d, cfs or gpm",
+            Self::Rain => "mm/h, in/h or mm/day for intensities, or mm or in for depths",
+        }
     }
 
     pub(super) fn other(self) -> Self {
@@ -123,6 +138,7 @@ impl Measure {
         match self {
             Self::Level => &["level", "levels", "stage", "elevation", "height", "tide", "wse", "wl", "h", "00065"],
             Self::Discharge => &["flow", "flows", "discharge", "inflow", "outflow", "streamflow", "q", "00060"],
+            Self::Rain => &["rain", "rainfall", "precipitation", "precip", "prcp", "intensity", "depth", "00045"],
         }
     }
 
@@ -130,7 +146,7 @@ impl Measure {
         mentions(heading.split(['(', '[']).next().unwrap_or_default(), self.names())
     }
 
-    /// The factor from a unit to SI, if the unit is known and measures this quantity.
+    /// The factor from a unit to this quantity's own, if the unit is known and measures this quantity.
     pub(super) fn scale_of(self, unit: &str) -> Option<f64> {
         let words = words(unit);
         match self {
@@ -140,6 +156,7 @@ impl Measure {
                 look_up(&LENGTHS, words.first().filter(|first| !is_rate && (*first != "in" || words.len() == 1))?)
             }
             Self::Discharge => discharge(&words.concat()),
+            Self::Rain => rain_depth(unit).or_else(|| rain_intensity(&words.concat())),
         }
     }
 
@@ -147,6 +164,7 @@ impl Measure {
         match self {
             Self::Level if mentions(heading, &["00065"]) => Stated::known(FOOT, "feet"),
             Self::Discharge if mentions(heading, &["00060"]) => Stated::known(CUBIC_FOOT, "cfs"),
+            Self::Rain if mentions(heading, &["00045"]) => Stated::known(25.4, "in"),
             _ => in_heading(heading, self.names(), |unit| self.scale_of(unit)),
         }
     }
@@ -154,7 +172,7 @@ impl Measure {
     pub(super) fn in_prose(self, prose: &[&str]) -> Stated {
         let names = [self.names(), &["unit", "units", "value", "values"]].concat();
         // No other word is spelt like a unit of discharge, so it need not follow a name.
-        in_prose(prose, (self == Self::Level).then_some(&names), |unit| self.scale_of(unit))
+        in_prose(prose, (self != Self::Discharge).then_some(&names), |unit| self.scale_of(unit))
     }
 }
 
@@ -266,7 +284,8 @@ fn in_prose(prose: &[&str], names: Option<&[&str]>, scale_of: impl Fn(&str) -> O
 /// The known unit that these words start with, if any. The longest is taken, so that `m3 per h` is whole.
 fn unit_at(words: &[String], scale_of: &impl Fn(&str) -> Option<f64>) -> Option<Stated> {
     (1..=words.len().min(MAX_UNIT_WORDS)).rev().find_map(|count| {
-        let name = words[..count].join(" ");
+        // Before another word, as in `rain_in_mm`, "in" is no inch.
+        let name = Some(words[..count].join(" ")).filter(|name| name != "in" || words.len() == 1)?;
         Some(Stated::known(scale_of(&name)?, &name))
     })
 }
@@ -290,6 +309,27 @@ fn discharge(unit: &str) -> Option<f64> {
         Some(look_up(&VOLUMES, volume)? / look_up(&TIMES[1..], time.strip_prefix(['/', 'p']).unwrap_or(time))?)
     };
     look_up(&DISCHARGES, &unit).or_else(|| (1..unit.len().min(16)).find_map(split))
+}
+
+/// The millimetres in a unit of length.
+pub(super) fn rain_depth(unit: &str) -> Option<f64> {
+    let [only] = &words(unit)[..] else { return None };
+    look_up(&LENGTHS, if only == "ins" { "in" } else { only }).map(|metres| 1e3 * metres)
+}
+
+/// The mm/h in a unit whose spaces are gone: a length and a time, as `mm/h`, `mmh-1`, `inhr` and `mm/10min` spell them.
+fn rain_intensity(unit: &str) -> Option<f64> {
+    let unit = unit.replace("per", "/");
+    let unit = unit.trim_end_matches("-1").replace('-', "");
+    let split = |index: usize| {
+        let (length, time) = unit.split_at_checked(index)?;
+        let time = time.strip_prefix(['/', 'p']).unwrap_or(time);
+        let (count, name) = time.split_at(time.find(|letter: char| !letter.is_ascii_digit())?);
+        let count = if count.is_empty() { 1.0 } else { count.parse().ok().filter(|count| *count > 0.0)? };
+        Some(3.6e6 * look_up(&LENGTHS, length)? / (count * look_up(&TIMES[1..], name)?))
+    };
+    // Drainage engineers give litres a second on each hectare.
+    ["l/s/ha", "l/sha"].contains(&unit.as_str()).then_some(0.36).or_else(|| (1..unit.len().min(16)).find_map(split))
 }
 
 fn look_up(units: &[(&[&str], f64)], name: &str) -> Option<f64> {

@@ -17,7 +17,7 @@ const NEUTRAL_WORDS: [&str; 9] = ["time", "t", "elapsed", "uplift", "rate", "roc
 /// Pairs of a year and a rate in mm a year, in order of time and never empty. A heading may give other units. One with
 /// a word that is not known is refused, since it may be a unit.
 pub(crate) fn parse_uplift(text: &str) -> Result<Vec<[f64; 2]>> {
-    let text = text.replace("\r\n", "\n").replace('−', "-");
+    let text = super::plain(text);
     let rows = Rows::split(&text)?;
     if let Some(row) = rows.data.iter().find(|row| row.cells.iter().skip(2).any(|cell| !cell.is_empty())) {
         bail!("line {}: an uplift series has two columns, the year and then the rate", row.line);

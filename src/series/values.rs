@@ -7,7 +7,7 @@ use crate::error::{Error, Result, bail};
 use crate::settings::SeriesFile;
 use crate::table::number;
 
-/// The factor that turns the file's values into SI units.
+/// The factor that turns the file's values into the unit of `measure`.
 pub(super) fn scale(
     rows: &Rows,
     column: usize,
@@ -15,7 +15,7 @@ pub(super) fn scale(
     measure: Measure,
     reading: &mut Reading,
 ) -> Result<f64> {
-    let (si_unit, examples) = (measure.si_unit(), measure.examples());
+    let (mut si_unit, examples) = (measure.unit(), measure.examples());
     let stated = match &keys.unit {
         Some(name) => {
             let scale = measure.scale_of(name);
@@ -26,8 +26,12 @@ pub(super) fn scale(
             measure.in_heading(rows.heading(column)).or_else(|| beside).or_else(|| measure.in_prose(&rows.prose))
         }
     };
+    if let Stated::Known { name, .. } = &stated {
+        si_unit = if measure == Measure::Rain && units::rain_depth(name).is_some() { "mm" } else { si_unit };
+        reading.unit = Some(name.clone());
+    }
     match stated {
-        Stated::Known { scale, name } if scale != 1.0 => {
+        Stated::Known { scale, name } if (scale - 1.0).abs() > 1e-12 => {
             reading.notes.push(format!("its values were converted from {name} to {si_unit}"));
             return Ok(scale);
         }

@@ -4,6 +4,7 @@
 //! a `Spec`. Reading TOML, `--set`, writing TOML, the panel and the reference page all walk that list.
 
 mod edit;
+mod field;
 mod joined;
 mod origins;
 mod read;
@@ -15,11 +16,13 @@ mod walk;
 mod write;
 
 pub(crate) use edit::edited;
+use field::ScaledFile;
+pub(crate) use field::{Classes, Field, FrameUnit, Lookup, Radar, StormShape};
 pub(crate) use joined::Joined;
 pub(crate) use origins::{Document, OVERRIDE, Origins};
 pub(crate) use read::{Reader, nearest};
 pub(crate) use schema::json_schema;
-pub(crate) use values::{Color, Curve, DateOrder, Field, FileName, Files, Series, SeriesFile, TimeUnit, interpolate};
+pub(crate) use values::{Color, Curve, DateOrder, FileName, Files, Series, SeriesFile, TimeUnit, interpolate};
 pub(crate) use walk::{
     applies, clear_entry, entry_at, file_names, files_in, leaves, table_at, tag_of, value_at, visit,
 };
@@ -67,6 +70,12 @@ pub(crate) struct Spec {
     pub is_amount: bool,
     /// Whether the setting is a field that may change over geological time.
     pub is_over_years: bool,
+    /// Whether the setting is a field that may be a hyetograph or radar frames.
+    pub is_storm: bool,
+    /// The unit of the first number in each point of its series.
+    pub abscissa: &'static str,
+    /// Whether a list may be written as a path, which stands for one item with that `file`.
+    pub takes_file: bool,
     /// Whether a text setting may also be written without quotes, as a TOML integer, date or time.
     pub takes_bare_value: bool,
     /// A sibling that cannot be set together with this one.
@@ -100,6 +109,9 @@ impl Spec {
             is_point: false,
             is_amount: false,
             is_over_years: false,
+            is_storm: false,
+            abscissa: "s",
+            takes_file: false,
             takes_bare_value: false,
             excludes: None,
             needs: None,
@@ -173,12 +185,22 @@ impl Spec {
 
     /// Lets a field be a series in years.
     pub fn over_years(self) -> Self {
-        Self { is_over_years: true, ..self }
+        Self { is_over_years: true, abscissa: "yr", ..self }
     }
 
-    /// The unit of the times in its series.
-    pub fn time_unit(&self) -> &'static str {
-        if self.is_over_years { "yr" } else { "s" }
+    /// Lets a field be a hyetograph or radar frames.
+    pub fn storm(self) -> Self {
+        Self { is_storm: true, ..self }
+    }
+
+    /// Makes a series run over water levels, and not over time.
+    pub fn over_levels(self) -> Self {
+        Self { abscissa: "m", ..self }
+    }
+
+    /// Lets a list be written as a path, which stands for one item with that `file`.
+    pub fn or_file(self) -> Self {
+        Self { takes_file: true, ..self }
     }
 
     /// Lets a text setting be written without quotes, as a TOML integer, date or time.
@@ -232,6 +254,7 @@ pub(crate) enum Slot<'a> {
     Field(&'a mut Field),
     Series(&'a mut Series),
     Curve(&'a mut Curve),
+    Classes(&'a mut Classes),
     Pair(Box<[Slot<'a>; 2]>),
     Choice(&'a mut dyn Choice),
     Optional(&'a mut dyn Optional),
@@ -277,8 +300,12 @@ pub(crate) trait Choice {
     /// The index in `names` of the present choice.
     fn chosen(&self) -> usize;
     fn choose(&mut self, index: usize);
-    /// The value that the present choice carries, if it has one.
+    /// The value that the present choice carries, if it has one. An optional one may be left out.
     fn payload(&mut self) -> Option<Entry<'_>> {
+        None
+    }
+    /// Further keys that the present choice takes beside its payload, as in `{ flow = 5, from = 0, to = 20 }`.
+    fn options(&mut self) -> Option<&mut dyn Table> {
         None
     }
     /// Whether the first name is omitted, and its payload written as a bare number.

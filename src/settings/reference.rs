@@ -112,7 +112,9 @@ fn describe(slot: Slot, spec: &Spec) -> (String, String) {
         Slot::Files(_) => ("path, or list of paths", format!("up to {}", spec.max_items)),
         Slot::Color(_) => ("colour", String::new()),
         Slot::Field(_) if spec.is_over_years => ("field, or series in years", limits),
+        Slot::Field(_) if spec.is_storm => ("field, or storm", limits),
         Slot::Field(_) => ("field", limits),
+        Slot::Classes(_) => ("table of classes", limits),
         Slot::Series(_) => ("series", limits),
         Slot::Curve(_) => ("curve", limits),
         Slot::Pair(_) => ("pair", limits),
@@ -124,6 +126,7 @@ fn describe(slot: Slot, spec: &Spec) -> (String, String) {
                 Slot::Pair(_) => "list of pairs",
                 Slot::Number(_) => "list of numbers",
                 Slot::Color(_) => "list of colours",
+                _ if spec.takes_file => "list of tables, or path",
                 _ => "list of tables",
             };
             (kind, format!("up to {}", spec.max_items))

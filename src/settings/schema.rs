@@ -2,7 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Choice, Entry, SeriesFile, Slot, Spec, Table, tag_of, write};
+use super::{
+    Choice, Entry, Joined, Lookup, Radar, ScaledFile, SeriesFile, Slot, Spec, StormShape, Table, tag_of, write,
+};
 
 pub(crate) fn json_schema(root: &mut dyn Table) -> Value {
     let mut schema = json!({ "$schema": "http://json-schema.org/draft-07/schema#", "title": "Landform scene" });
@@ -62,22 +64,35 @@ fn value(slot: Slot, spec: &Spec) -> Value {
         }
         Slot::Color(_) => json!({ "type": "string", "pattern": "^#[0-9a-fA-F]{6}$" }),
         Slot::Field(_) => {
-            let scaled =
-                object(json!({ "file": path, "scale": { "type": "number", "minimum": 0 } }), &["file", "scale"]);
+            let file = table(&mut Joined::<ScaledFile, Lookup>::default());
             let expression = object(json!({ "expression": { "type": "string" } }), &["expression"]);
-            let steady = json!({ "anyOf": [number, path, scaled, expression] });
-            if !spec.is_over_years {
+            let steady = json!({ "anyOf": [number, path, file, expression] });
+            let mut series = object(json!({ "series": { "anyOf": [points, path, number] } }), &["series"]);
+            let mut forms = Vec::new();
+            if spec.is_storm {
+                let mut csv = table(&mut SeriesFile::default());
+                series["properties"]["series"] = json!({ "anyOf": [points, path, number, csv] });
+                for form in [&mut series, &mut csv] {
+                    form["properties"]["shape"] = choice(&mut StormShape::default());
+                }
+                forms.extend([csv, table(&mut Radar::default())]);
+            } else if !spec.is_over_years {
                 return steady;
             }
-            json!({ "anyOf": [steady, points, object(json!({ "series": { "anyOf": [points, path, number] }, "pattern": steady }), &["series"])] })
+            forms.push(series);
+            forms.iter_mut().for_each(|form| form["properties"]["pattern"] = steady.clone());
+            json!({ "anyOf": ([vec![steady, points], forms].concat()) })
         }
+        Slot::Classes(_) => json!({ "anyOf": [path, { "type": "object", "additionalProperties": number }] }),
         Slot::Series(_) => json!({ "anyOf": [number, path, points, table(&mut SeriesFile::default())] }),
         Slot::Curve(_) => json!({ "anyOf": [number, points] }),
         Slot::Pair(slots) => pair(slots.into_iter().map(|slot| value(slot, spec)).collect()),
         Slot::Choice(choice) => self::choice(choice),
         Slot::Optional(optional) => value(optional.get_or_default(), spec),
         Slot::List(list) => {
-            json!({ "type": "array", "items": value(list.push_default(), spec), "maxItems": spec.max_items })
+            let items =
+                json!({ "type": "array", "items": value(list.push_default(), spec), "maxItems": spec.max_items });
+            if spec.takes_file { json!({ "anyOf": [items, path] }) } else { items }
         }
         Slot::Table(inner) if spec.templates.is_some() => json!({ "anyOf": [table(inner), { "type": "string" }] }),
         Slot::Table(inner) if spec.shorthand => {
@@ -110,10 +125,17 @@ fn choice(choice: &mut dyn Choice) -> Value {
     let is_bare = choice.has_bare_number();
     for (index, name) in choice.names().iter().enumerate() {
         choice.choose(index);
+        if choice.payload().is_none_or(|payload| matches!(payload.slot, Slot::Optional(_))) {
+            words.push(name);
+        }
         match choice.payload().map(|payload| value(payload.slot, &payload.spec)) {
             Some(number) if is_bare => forms.push(number),
-            Some(payload) => forms.push(object(json!({ *name: payload }), &[name])),
-            None => words.push(name),
+            Some(payload) => {
+                let mut properties = choice.options().map_or(json!({}), |options| table(options)["properties"].take());
+                properties[*name] = payload;
+                forms.push(object(properties, &[name]));
+            }
+            None => {}
         }
     }
     let words = json!({ "enum": words });

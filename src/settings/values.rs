@@ -1,6 +1,6 @@
 //! The types that a setting can have.
 
-use super::{List, Optional, Setting, Slot, choice, settings};
+use super::{Classes, Field, List, Optional, Setting, Slot, choice, settings};
 
 /// A file's path, as the scene spells it.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -65,37 +65,6 @@ impl Color {
     }
 }
 
-/// A value for every cell: `scale` alone, `scale` times a raster, or an expression. A series, if it has one, multiplies
-/// any of them.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Field {
-    pub scale: f64,
-    pub file: Option<FileName>,
-    /// It reads the ground and the footprints of the terrain stack. `scale` is then 1, and there is no file.
-    pub expression: Option<String>,
-    /// Its times are geological years.
-    pub series: Option<Series>,
-}
-
-impl Field {
-    pub const fn uniform(value: f64) -> Self {
-        Self { scale: value, file: None, expression: None, series: None }
-    }
-
-    pub fn raster(file: FileName, scale: f64) -> Self {
-        Self { file: Some(file), ..Self::uniform(scale) }
-    }
-
-    pub fn expression(text: String) -> Self {
-        Self { expression: Some(text), ..Self::uniform(1.0) }
-    }
-
-    /// Whether it may differ from cell to cell.
-    pub fn varies(&self) -> bool {
-        self.file.is_some() || self.expression.is_some()
-    }
-}
-
 /// A value that varies over time.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Series {
@@ -103,6 +72,12 @@ pub(crate) enum Series {
     File(Box<SeriesFile>),
     /// Pairs of times and values, in order of time.
     Points(Vec<[f64; 2]>),
+}
+
+impl Default for Series {
+    fn default() -> Self {
+        Self::File(Box::default())
+    }
 }
 
 choice! {
@@ -184,7 +159,7 @@ macro_rules! plain_settings {
     )*};
 }
 plain_settings!(bool => Toggle, f64 => Number, u32 => Whole, String => Text, FileName => File, Files => Files);
-plain_settings!(Color => Color, Field => Field, Series => Series, Curve => Curve);
+plain_settings!(Color => Color, Field => Field, Series => Series, Curve => Curve, Classes => Classes);
 
 impl<T: Setting> Setting for [T; 2] {
     fn slot(&mut self) -> Slot<'_> {

@@ -1,6 +1,6 @@
 //! Finds settings: by their dotted keys, or all of one kind.
 
-use super::{Choice, Entry, Field, FileName, Series, Slot, Spec, Table};
+use super::{Choice, Classes, Entry, Field, FileName, Series, Slot, Spec, Table};
 
 /// Empties the optional entry called `name`.
 pub(crate) fn clear_entry(table: &mut dyn Table, name: &str) {
@@ -64,10 +64,12 @@ pub(crate) fn files_in(table: &mut dyn Table) -> Vec<&mut FileName> {
     fn within(slot: Slot<'_>) -> Vec<&mut FileName> {
         match slot {
             Slot::File(file) => vec![file],
-            Slot::Field(Field { file, series, .. }) => {
-                let table = if let Some(Series::File(table)) = series { Some(&mut table.file) } else { None };
-                file.iter_mut().chain(table).collect()
+            Slot::Field(Field { file, lookup, series, radar, .. }) => {
+                let parts = [Slot::Table(lookup), Slot::Optional(series), Slot::Optional(radar)];
+                file.iter_mut().chain(parts.into_iter().flat_map(within)).collect()
             }
+            Slot::Classes(Classes::File(file)) => vec![file],
+            Slot::Pair(slots) => slots.into_iter().flat_map(within).collect(),
             Slot::Files(files) => files.0.iter_mut().collect(),
             Slot::Series(Series::File(table)) => vec![&mut table.file],
             Slot::Choice(choice) => choice.payload().map_or(Vec::new(), |payload| within(payload.slot)),
@@ -137,6 +139,7 @@ pub(crate) fn visit(key: &str, spec: &Spec, slot: Slot, visitor: &mut dyn FnMut(
                 visit(&format!("{key}.{}", spec.name), &spec, slot, visitor);
             }
         }
+        Slot::Pair(slots) => slots.into_iter().for_each(|slot| visit(key, spec, slot, visitor)),
         Slot::Text(_) | Slot::Field(_) => visitor(key, spec, slot),
         _ => {}
     }

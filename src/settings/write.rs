@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
-use super::{Color, Curve, Field, Files, Series, Slot, Table};
+use super::{Classes, Color, Curve, Field, Files, Series, Setting, Slot, StormShape, Table};
 
 /// Returns a whole TOML document, with a `[heading]` for each top-level table.
 pub(crate) fn to_toml(root: &mut dyn Table) -> String {
@@ -38,20 +38,11 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Series(Series::File(table)) if table.is_bare() => table.file.0.as_str().into(),
         Slot::Series(Series::File(table)) => inline_table(&mut **table).into(),
         Slot::Color(Color([red, green, blue])) => format!("#{red:02x}{green:02x}{blue:02x}").into(),
-        Slot::Field(Field { scale, file, expression, series: Some(series) }) => {
-            let mut pattern = Field { scale: *scale, file: file.clone(), expression: expression.clone(), series: None };
-            let series = value(Slot::Series(series))?;
-            if pattern == Field::uniform(1.0) && series.is_array() {
-                return Some(series);
-            }
-            InlineTable::from_iter([("series", series), ("pattern", value(Slot::Field(&mut pattern))?)]).into()
-        }
-        Slot::Field(Field { expression: Some(text), .. }) => {
-            InlineTable::from_iter([("expression", Value::from(text.as_str()))]).into()
-        }
-        Slot::Field(Field { scale, file: None, .. }) | Slot::Series(Series::Constant(scale)) => (*scale).into(),
-        Slot::Field(Field { scale, file: Some(file), .. }) => {
-            InlineTable::from_iter([("file", Value::from(file.0.as_str())), ("scale", Value::from(*scale))]).into()
+        Slot::Field(field) => self::field(field)?,
+        Slot::Series(Series::Constant(value)) => (*value).into(),
+        Slot::Classes(Classes::File(file)) => file.0.as_str().into(),
+        Slot::Classes(Classes::Listed(classes)) => {
+            InlineTable::from_iter(classes.iter().map(|(class, value)| (class.as_str(), *value))).into()
         }
         Slot::Series(Series::Points(points)) | Slot::Curve(Curve { points }) => {
             points.iter().map(|point| Array::from_iter(*point)).collect()
@@ -60,9 +51,13 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         Slot::Choice(choice) => {
             let name = choice.names()[choice.chosen()];
             let is_bare = choice.has_bare_number();
-            match choice.payload() {
-                Some(payload) if is_bare => value(payload.slot)?,
-                Some(payload) => InlineTable::from_iter([(name, value(payload.slot)?)]).into(),
+            match choice.payload().and_then(|payload| value(payload.slot)) {
+                Some(payload) if is_bare => payload,
+                Some(payload) => {
+                    let mut table = InlineTable::from_iter([(name, payload)]);
+                    table.extend(choice.options().map(inline_table).unwrap_or_default());
+                    table.into()
+                }
                 None => name.into(),
             }
         }
@@ -75,4 +70,33 @@ pub(super) fn value(slot: Slot) -> Option<Value> {
         }
         Slot::Table(table) => inline_table(table).into(),
     })
+}
+
+/// Returns a field in the shortest of its forms.
+fn field(field: &mut Field) -> Option<Value> {
+    let mut pattern = field.pattern();
+    let mut table = InlineTable::new();
+    if let Some(radar) = &mut field.radar {
+        table = inline_table(radar);
+    } else if let Some(series) = &mut field.series {
+        let series = value(series.slot())?;
+        if pattern == Field::uniform(1.0) && field.shape == StormShape::Auto && series.is_array() {
+            return Some(series);
+        }
+        table.insert("series", series);
+        table.extend(
+            value(field.shape.slot()).filter(|_| field.shape != StormShape::Auto).map(|shape| ("shape", shape)),
+        );
+    } else if let Some(text) = &field.expression {
+        table.insert("expression", text.as_str().into());
+    } else if let Some(file) = &field.file {
+        table.extend([("file", Value::from(file.0.as_str())), ("scale", field.scale.into())]);
+        table.extend(inline_table(&mut field.lookup));
+    } else {
+        return Some(field.scale.into());
+    }
+    if field.varies_with_time() {
+        table.insert("pattern", self::field(&mut pattern)?);
+    }
+    Some(table.into())
 }

@@ -99,7 +99,7 @@ impl WorkingGround {
                 let exposure = |index: usize| protected.map_or(1.0, |protected| 1.0 - protected.values[index]);
                 let baked = (0..self.grid.cell_count()).map(|index| values.at(index) * exposure(index).max(0.0));
                 let file = self.assets.hold(spec.name, &self.grid.raster(baked.collect()))?;
-                *field = Field { series: field.series.take(), ..Field::raster(file, 1.0) };
+                *field = field.with_pattern(Field::raster(file, 1.0));
             }
         }
         Ok(())

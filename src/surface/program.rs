@@ -24,6 +24,8 @@ pub(crate) enum Overlay {
     Weight(usize),
     /// The field that is being painted, which needs no evaluation.
     Canvas,
+    /// This channel of the flood's `Peaks`, which the renderer copies in.
+    FloodMap(u32),
 }
 
 /// The generated code that replaces `shaders/surface/likelihoods.wgsl`, and the numbers that it reads.
@@ -51,7 +53,7 @@ impl<'a> Program<'a> {
         let overlaid = match overlay {
             Some(Overlay::Expression(text)) => program.expression(text)?,
             Some(Overlay::Weight(rank)) => format!("weights[{}][{}]", rank / 4, rank % 4),
-            Some(Overlay::Canvas) | None => "0.0".into(),
+            Some(Overlay::Canvas | Overlay::FloodMap(_)) | None => "0.0".into(),
         };
         program.text += &format!("    return {overlaid};\n}}\n");
         Ok(program)

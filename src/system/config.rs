@@ -42,14 +42,18 @@ pub(crate) struct Environment {
     pub site: Site,
     /// The surface rules that decide where plants grow and where snow lies at the start.
     pub rules: Rules,
-    /// The steady rain in mm/h.
+    /// The scene's rain in mm/h.
     pub rain: Field,
+    /// The heights of the buildings in metres.
+    pub buildings: Field,
     pub lightning: Lightning,
     pub has_surface_water: bool,
     /// The height of the sea in metres, if there is one.
     pub sea_level: Option<f64>,
     /// Whether an ecosystem's roots act on erosion.
     pub has_root_cohesion: bool,
+    /// Whether the picture shows a map of the flood's peaks.
+    pub shows_peaks: bool,
     /// Whether the terrain stack leaves loose sand.
     pub has_built_sand: bool,
     /// Whether any plants grow, be they an ecosystem's or only drawn.

@@ -3,6 +3,7 @@
 //! Systems never call each other. They exchange fields and precipitation through `State`, and read the scene through
 //! `Config`. `src/ash/` is a complete system to copy.
 
+mod buildings;
 mod calendar;
 mod clock;
 mod config;
@@ -16,6 +17,7 @@ mod rule_inputs;
 mod saving;
 mod scheduler;
 mod state;
+mod storm;
 mod thin_film;
 
 use std::any::Any;
@@ -23,6 +25,7 @@ use std::ops::RangeInclusive;
 use std::path::Path;
 use std::time::Duration;
 
+pub(crate) use buildings::{Buildings, MAX_BUILDING_HEIGHT};
 pub(crate) use calendar::{Calendar, Pacing};
 pub(crate) use clock::{CFL, Clock, ClockState, EROSION_STEPS, StepBounds};
 pub(crate) use config::{Config, Environment, Occasion, Setup, Site, Tables};
@@ -31,7 +34,7 @@ pub(crate) use geological_clock::{GeologicalClock, YEAR, round_step};
 pub(crate) use ground_change::Booking;
 pub(crate) use layer::{LayerData, LayerSpec};
 pub(crate) use lightning::{Lightning, Strike};
-pub(crate) use precipitation::{CloudRain, MAX_RAIN, MM_PER_HOUR, Rainfall, SteadyRain};
+pub(crate) use precipitation::{CloudRain, MAX_RAIN, MM_PER_HOUR, Precipitation, Rain, Rainfall};
 pub(crate) use rule_inputs::SurfaceMasks;
 pub(crate) use saving::{ArchiveReader, ArchiveWriter, PendingState, SavedState};
 pub(crate) use scheduler::{COUPLING_STEPS, MAX_STEPS_PER_SUBMISSION, Scheduler};

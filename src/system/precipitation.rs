@@ -1,14 +1,19 @@
 //! Precipitation, which surface water, snow, soil and fire all read.
 //!
-//! The rate at a cell is `steady · pattern + from_clouds · cloud intensity · orographic factor`, in m/s.
-//! `shaders/fields/rain.wgsl` evaluates it.
+//! The rate at a cell is `steady · pattern · storm + from_clouds · cloud intensity · orographic factor`, in m/s.
+//! `shaders/fields/rain.wgsl` and `storm.wgsl` evaluate it.
+
+use std::sync::Arc;
 
 use wgpu::TextureFormat::R32Float;
 
-use super::{Config, Declaration, LayerSpec, Occasion, Setup, Stage, State, System};
+use super::storm::Storm;
+use super::{
+    Buildings, Cadence, Config, Declaration, Environment, LayerSpec, Occasion, Setup, Stage, State, StepLimit, System,
+};
 use crate::error::Result;
 use crate::fields::Values;
-use crate::gpu::{Bindings, Gpu, Texture, shader_struct};
+use crate::gpu::{Bindings, Commands, Gpu, Texture, shader_struct};
 use crate::settings::Spec;
 
 /// One millimetre an hour, in m/s.
@@ -26,6 +31,9 @@ pub(crate) struct Precipitation {
     pattern: Texture,
     /// The greatest factor in `pattern`, among the cells where the terrain has data.
     peak_factor: f64,
+    /// The mean factor among those cells.
+    mean_factor: f64,
+    storm: Arc<Storm>,
     /// Set by the clouds, if there are any.
     pub clouds: Option<CloudRain>,
     /// One texel of zeros, which is bound in place of the clouds' cover when there are none.
@@ -51,19 +59,40 @@ impl Precipitation {
             scale: 0.0,
             pattern: pattern_texture(gpu, [1; 2], &[1.0])?,
             peak_factor: 1.0,
+            mean_factor: 1.0,
+            storm: Storm::steady(gpu)?.into(),
             clouds: None,
             clear_sky: Texture::new(gpu, "clear_sky", [1; 2], R32Float),
         })
     }
 
-    /// The steady rain in m/s, before it is multiplied by its pattern.
+    /// The steady rain in m/s, before it is multiplied by its pattern and by any storm.
     pub fn steady_rate(&self) -> f32 {
         (self.scale * MM_PER_HOUR) as f32
     }
 
-    /// The heaviest steady rain on any cell, in m/s.
-    pub fn peak_steady_rate(&self) -> f64 {
-        self.peak_factor * self.scale * MM_PER_HOUR
+    /// The most that `water.rain` ever gives any cell, in m/s.
+    pub fn peak_rate(&self) -> f64 {
+        self.peak_factor * self.scale * self.storm.peak * MM_PER_HOUR
+    }
+
+    /// The storm's mean factor on the steady rain, at a time in seconds.
+    pub fn storm_factor(&self, time: f64) -> f64 {
+        self.storm.mean_at(time)
+    }
+
+    /// The mean of `water.rain` over the land, as seconds and mm/h with straight lines between them.
+    pub fn hyetograph(&self) -> Vec<[f64; 2]> {
+        self.storm.means.iter().map(|[time, factor]| [*time, factor * self.mean_factor * self.scale]).collect()
+    }
+
+    /// The mean of `water.rain` over the land at a time in seconds, in mm/h.
+    pub fn mean_intensity(&self, time: f64) -> f64 {
+        self.storm_factor(time) * self.mean_factor * self.scale
+    }
+
+    pub fn has_radar(&self) -> bool {
+        self.storm.has_radar()
     }
 
     /// Whether a raster gives the steady rain.
@@ -89,22 +118,26 @@ impl Precipitation {
 
     pub(super) fn bind(&self, bindings: Bindings) -> Bindings {
         let cover = self.clouds.as_ref().map_or(&self.clear_sky, |clouds| &clouds.cover);
-        bindings.texture("rain_pattern", &self.pattern).texture("cloud_cover", cover)
+        self.storm.bind(bindings).texture("rain_pattern", &self.pattern).texture("cloud_cover", cover)
     }
 }
 
-/// The system that loads `water.rain` into the shared precipitation.
+/// The system that loads `water.rain` into the shared precipitation, with the buildings that shed it.
 #[derive(Default)]
-pub(crate) struct SteadyRain;
+pub(crate) struct Rain;
 
-impl System for SteadyRain {
+impl System for Rain {
     fn stage(&self) -> Stage {
         Stage::Input
     }
 
     fn declare(&self, config: &Config) -> Declaration {
-        let has_pattern = config.environment.rain.varies();
-        Declaration { private_bytes_per_cell: if has_pattern { 4 } else { 0 }, ..Declaration::PASSIVE }
+        let Environment { rain, buildings, .. } = &config.environment;
+        Declaration {
+            private_bytes_per_cell: if rain.varies() || buildings.varies() { 4 } else { 0 },
+            cadence: Cadence::Steps(1).when(rain.varies_with_time()),
+            ..Declaration::PASSIVE
+        }
     }
 
     fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
@@ -113,30 +146,57 @@ impl System for SteadyRain {
         if is_same && setup.occasion == Occasion::Change {
             return Ok(());
         }
-        let grid = &state.fields.grid;
+        if setup.occasion != Occasion::Change {
+            state.buildings = Buildings::read(state, &state.config.environment.buildings, &mut setup.inputs)?.into();
+        }
+        let storm = Storm::new(state, rain, &mut setup.inputs)?;
+        let spec = Spec::new("rain", "").unit("mm/h").limits(0.0, MAX_RAIN).amount().storm();
+        // A factor on a storm is no amount: it is 1 where it has no data, and is interpolated.
+        let declaration = match rain.varies_with_time() {
+            true => (Spec { is_amount: false, ..rain.pattern_spec(spec) }, 1.0),
+            false => (spec, 0.0),
+        };
+        let heights = &state.terrain.heights;
+        let rates = setup.inputs.declared_field(state.grid(), "water.rain", rain, declaration)?;
         let precipitation = &mut state.precipitation;
-        let spec = Spec::new("rain", "").unit("mm/h").limits(0.0, MAX_RAIN).amount();
-        match setup.inputs.declared_field(grid, "water.rain", rain, (spec, 0.0))? {
-            // A raster's values are already in mm/h, so its scale is 1.
+        match state.buildings.shed(rates, heights) {
+            // The cells' values are already in mm/h, so their scale is 1.
             Values::Cells(rates) => {
-                let land = rates.iter().zip(&state.terrain.heights.values).filter(|(_, height)| !height.is_nan());
-                precipitation.pattern = pattern_texture(&state.gpu, grid.size, &rates)?;
-                precipitation.peak_factor = land.map(|(rate, _)| *rate).fold(0.0, f32::max).into();
+                let land = rates.iter().zip(&heights.values).filter(|(_, height)| !height.is_nan());
+                let land: Vec<_> = land.map(|(rate, _)| f64::from(*rate)).collect();
+                precipitation.pattern = pattern_texture(&state.gpu, heights.size, &rates)?;
+                precipitation.peak_factor = land.iter().copied().fold(0.0, f64::max);
+                precipitation.mean_factor = land.iter().sum::<f64>() / land.len().max(1) as f64;
                 precipitation.scale = 1.0;
             }
             Values::Uniform(_) => {
                 if precipitation.has_pattern() {
                     precipitation.pattern = pattern_texture(&state.gpu, [1; 2], &[1.0])?;
                 }
-                precipitation.peak_factor = 1.0;
+                (precipitation.peak_factor, precipitation.mean_factor) = (1.0, 1.0);
                 precipitation.scale = rain.scale;
             }
         }
-        Ok(())
+        precipitation.storm = storm.into();
+        if !rain.varies_with_time() {
+            return Ok(());
+        }
+        let mut commands = Commands::new(&state.gpu);
+        self.step(&mut commands, state)?;
+        commands.submit()
     }
 
     fn layers(&self, _: &State) -> Vec<LayerSpec<'_>> {
         Vec::new()
+    }
+
+    fn step_limit(&self, state: &State) -> StepLimit {
+        StepLimit { interval: state.precipitation.storm.max_step(), ..StepLimit::NONE }
+    }
+
+    fn step(&mut self, commands: &mut Commands, state: &mut State) -> Result<()> {
+        state.precipitation.storm.update(commands, &state.clock);
+        Ok(())
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 
 use super::precipitation::Precipitation;
 use super::rule_inputs::RuleInputs;
-use super::{Clock, ClockState, Config, GeologicalClock};
+use super::{Buildings, Clock, ClockState, Config, GeologicalClock};
 use crate::error::Result;
 use crate::fields::{Assets, Fields, Footprints, Grid, GroundBelow, Inputs, Quantity, Storage};
 use crate::gpu::{Bindings, Gpu, Texture, WaterKernel, lock};
@@ -28,6 +28,7 @@ pub(crate) struct State {
     pub clock: Clock,
     pub geological_clock: GeologicalClock,
     pub precipitation: Precipitation,
+    pub buildings: Arc<Buildings>,
     pub(super) rule_inputs: RuleInputs,
     /// The land around `terrain` once it has been needed.
     horizon: Arc<Mutex<Option<CachedHorizon>>>,
@@ -77,6 +78,7 @@ impl State {
             clock: Clock::new(gpu, clock),
             geological_clock: GeologicalClock::default(),
             precipitation: Precipitation::new(gpu)?,
+            buildings: Arc::default(),
             rule_inputs: RuleInputs::new(gpu),
             horizon: Arc::default(),
             revision: Revision { world: WORLDS.fetch_add(1, Ordering::Relaxed), ..Revision::default() },

@@ -1,18 +1,20 @@
 //! The ground that a world starts from: a heightmap, or a generator.
 
 mod coast;
+mod crests;
 mod generate;
 mod horizon;
 mod import;
 mod island;
 mod layers;
+mod mask;
 mod ridges;
 mod settings;
 
 use generate::Generation;
 pub(crate) use horizon::Horizon;
-pub(crate) use settings::{Crop, GeneratorSettings, TerrainSettings, Upsampling};
-use settings::{Generator, Nodata};
+use settings::Generator;
+pub(crate) use settings::{Crop, GeneratorSettings, Nodata, TerrainSettings, Upsampling};
 
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Inputs};
@@ -70,6 +72,15 @@ impl<'a> TerrainSource<'a> {
         self.file = Some(heights);
     }
 
+    /// Warns of what a heightmap's resampling and its missing cells will do to a flood. `has_rain` says that the map is
+    /// one that should drain.
+    pub fn warn_of_flood_faults(&self, has_rain: bool, inputs: &mut Inputs) {
+        let (Some(file), Some(name)) = (&self.file, &self.settings.file) else { return };
+        let crests = (!self.settings.keep_crests).then(|| crests::warning(file, &self.grid)).flatten();
+        let mask = has_rain.then(|| mask::warning(file, self.settings.nodata)).flatten();
+        crests.into_iter().chain(mask).for_each(|warning| inputs.warn(&name.title(), &warning));
+    }
+
     /// Returns the heights on a grid in metres, with no data where there is a wall.
     pub fn heights(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
         let Self { settings, seed, .. } = *self;
@@ -85,6 +96,9 @@ impl<'a> TerrainSource<'a> {
         };
         if let Some(file) = settings.file.as_ref().filter(|_| *grid == self.grid && heights.statistics().is_none()) {
             return Err(Error::at_key("terrain.file", format!("{}: no cell has data", file.title())));
+        }
+        if let Some(file) = self.file.as_ref().filter(|_| settings.keep_crests) {
+            crests::restore(file, &mut heights);
         }
         if settings.nodata == Nodata::Fill {
             heights.fill_ground();

@@ -21,7 +21,7 @@ choice! {
 }
 
 choice! {
-    enum Nodata { Fill = "fill", Wall = "wall" }
+    enum Nodata { Fill = "fill", Wall = "wall", Open = "open" }
 }
 
 choice! {
@@ -119,13 +119,16 @@ shaped_settings! {
         height_range: Option<[f64; 2]> = None => unit("m").limits(-1e5, 1e5).suggest(&[0.0, 800.0]);
         /// Multiplies the heights of a file that holds metres: 0.3048 turns feet into metres.
         height_scale: f64 = 1.0 => limits(1e-6, 1e6).log_slider(0.1, 10.0).needs("file", &[]);
-        /// What becomes of a file's missing cells: they are filled smoothly, or are walls that hold no water and are
-        /// written back as nodata.
+        /// What becomes of a file's missing cells. `fill` closes them smoothly. `wall` keeps water out of them, and
+        /// `open` lets it leave through them, as from a clipped catchment. Both write them back as nodata.
         nodata: Nodata = Nodata::Fill => needs("file", &[]);
         /// Takes only a part of the file, before it is resampled.
         crop: Option<Crop> = None => needs("file", &[]);
         /// How a file is interpolated when `cells` is finer than it. `cubic` leaves no creases along its cells.
         upsampling: Upsampling = Upsampling::Linear => needs("file", &[]);
+        /// Keeps the height of dikes and embankments that are narrower than a cell, when `cells` is coarser than the
+        /// file.
+        keep_crests: bool = false => needs("file", &[]);
         /// Smooths away the steps of a file whose heights are whole numbers, as those of an 8-bit PNG are.
         deterrace: bool = false => needs("file", &[]);
         /// How to read the file, where it does not say so itself.

@@ -20,6 +20,7 @@ const SHUFFLED_ROWS: u32 = 64;
 pub(super) struct StepKind {
     pub carries_sediment: bool,
     pub adds_rain: bool,
+    pub keeps_peaks: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -81,13 +82,19 @@ impl ActiveCells {
     }
 
     /// Records the step kernel over every block. `bindings` has all that it needs but the blocks' activity.
-    pub fn record_step(&mut self, commands: &mut Commands, bindings: Bindings) {
+    pub fn record_step(&mut self, commands: &mut Commands, kind: StepKind, bindings: Bindings) {
         let [across, down] = self.activity.size();
         // The march has a thread for each row along x, and for each strip along y.
-        let (kernel, threads) = match self.blocks {
-            Blocks::Tiles => ("water/step_tiled", [across * TILE[0], down * TILE[1]]),
-            Blocks::Strips => ("water/step_march", [down, across]),
-            Blocks::ShuffledStrips => ("water/step_march", [down.next_multiple_of(SHUFFLED_ROWS), across]),
+        let threads = match self.blocks {
+            Blocks::Tiles => [across * TILE[0], down * TILE[1]],
+            Blocks::Strips => [down, across],
+            Blocks::ShuffledStrips => [down.next_multiple_of(SHUFFLED_ROWS), across],
+        };
+        let kernel = match (self.blocks, kind.keeps_peaks) {
+            (Blocks::Tiles, false) => "water/step_tiled",
+            (Blocks::Tiles, true) => "water/step_tiled_peaks",
+            (_, false) => "water/step_march",
+            (_, true) => "water/step_march_peaks",
         };
         let bindings = bindings.flag("CPU_VARIANT", self.blocks == Blocks::ShuffledStrips);
         commands.run(kernel, threads, &bindings.advance("activity", &mut self.activity));

@@ -25,6 +25,16 @@
 //! | `K` | the coefficient of incision | 1/s |
 //! | `t_s`, `S_f` | the settling time, and the slope of fans | s, 1 |
 //!
+//! The published laws give the capacity as `C = q_s / ((1 − p) |u|)`, and both rates from the adaptation length:
+//!
+//! ```text
+//! Meyer-Peter and Müller (1948):  q_s = 8 (θ − 0.047)^1.5 √(R g d³)
+//! Engelund and Hansen (1967):     q_s = 0.05 |u|² θ^1.5 √(d / (R g)),   θ = τ / (ρ g R d)
+//! ```
+//!
+//! `q_s` is the discharge of grains in m²/s, `d` their diameter, `R` = 1.65 their submerged density, and `p` = 0.4 the
+//! bed's porosity.
+//!
 //! The water step advects the sediment. Every `EROSION_STEPS` steps, one kernel exchanges it with the bed, and another
 //! moves ground between neighbours by talus sliding, bank erosion and smoothing. There is one grain size, and the
 //! default rates are a time-lapse that is not calibrated to any soil. docs/erosion.md is its manual.
@@ -39,9 +49,17 @@ use crate::system::{Cadence, Config, Declaration, EROSION_STEPS, LayerSpec, Setu
 
 /// The coefficient of the stream power rule at a strength and a time-lapse of 1, in 1/s.
 const INCISION_RATE: f64 = 0.05;
+/// The unit weight of soil, in kN/m³.
+const SOIL_WEIGHT: f64 = 18.0;
 
 choice! {
-    enum Rule { Transport = "transport", Simple = "simple", StreamPower = "stream-power" }
+    enum Rule {
+        Transport = "transport",
+        Simple = "simple",
+        StreamPower = "stream-power",
+        MeyerPeterMuller = "meyer-peter-muller",
+        EngelundHansen = "engelund-hansen",
+    }
 }
 
 settings! {
@@ -50,8 +68,11 @@ settings! {
         enabled: bool = true;
         /// `transport` entrains sediment and deposits it downstream. `simple` is Vlček's rule: ground vanishes under
         /// fast water and is smoothed under still water. `stream-power` cuts gullies and builds fans
-        /// fast enough to watch.
+        /// fast enough to watch. `meyer-peter-muller` is the published law for a bed of gravel, and `engelund-hansen`
+        /// that for sand.
         rule: Rule = Rule::Transport;
+        /// For the published laws: the median diameter of the bed's grains.
+        grain_size: f64 = 2.0 => unit("mm").limits(0.01, 2000.0).log_slider(0.1, 200.0).needs("rule", &["meyer-peter-muller", "engelund-hansen"]);
         /// For `stream-power`: how fast running water cuts.
         strength: f64 = 1.0 => unit("×").limits(0.0, 1000.0).log_slider(0.1, 10.0).needs("rule", &["stream-power"]);
         /// For `stream-power`: how long sediment stays in the water on level ground. A longer time carries it further.
@@ -69,6 +90,9 @@ settings! {
         /// The fraction of the bed shear stress that a dense forest absorbs, if there is an ecosystem. Grass absorbs
         /// less.
         roots: f64 = 0.8 => range(0.0, 1.0);
+        /// The cohesion that a dense forest's roots give the soil against sliding, if there is an ecosystem. Measured
+        /// values run from 2 to 20.
+        root_cohesion: f64 = 0.0 => unit("kPa").limits(0.0, 1000.0).slider(0.0, 20.0);
         /// The fraction of its critical shear stress and talus slope that saturated soil loses, if there is
         /// `[moisture]`.
         soaked_weakening: f64 = 0.3 => range(0.0, 1.0);
@@ -135,6 +159,10 @@ impl ErosionSettings {
             variation: self.variation as f32,
             seed: config.environment.site.seed,
             simple_rule: (self.rule == Rule::Simple).into(),
+            is_bedload: (self.rule == Rule::MeyerPeterMuller).into(),
+            grain_size: 1e-3 * self.grain_size as f32,
+            time_lapse: self.time_lapse as f32,
+            root_cohesion: (self.root_cohesion / SOIL_WEIGHT) as f32,
         }
     }
 }
@@ -187,7 +215,9 @@ impl System for Erosion {
     fn step(&mut self, commands: &mut Commands, state: &mut State) -> Result<()> {
         let Some(settings) = state.config.active::<ErosionSettings>() else { return Ok(()) };
         let shared = (state.bindings().constants("erosion", &settings.uniform(&state.config)))
-            .flag("HAS_ROUGHNESS_MAP", state.fields.has::<Roughness>());
+            .flag("HAS_ROUGHNESS_MAP", state.fields.has::<Roughness>())
+            .flag("HAS_TRANSPORT_LAW", matches!(settings.rule, Rule::MeyerPeterMuller | Rule::EngelundHansen))
+            .flag("HAS_ROOT_COHESION", settings.root_cohesion > 0.0 && state.config.environment.has_root_cohesion);
         let exchange = if settings.rule == Rule::StreamPower { "water/stream_power" } else { "water/entrainment" };
         let fields = &mut state.fields;
         // The ground has no back buffer, so it passes through the water's, which the last kernel then overwrites.

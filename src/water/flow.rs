@@ -1,14 +1,23 @@
 //! The system that steps the shallow-water equations.
 
-use super::active_cells::{ActiveCells, StepKind};
-use super::forcing::{self, Forcing, Roughness};
-use super::{ErosionSettings, GRAVITY, WaterSettings, initial, steady, water_settings};
+use std::ops::RangeInclusive;
+use std::path::Path;
+use std::sync::Arc;
+
+use super::active_cells::ActiveCells;
+use super::discharge::{CULVERT_FILE, DISCHARGE_FILE, DischargeTable};
+use super::forcing::{Forcing, Roughness};
+use super::solver::{self, Solver};
+use super::structures::Structures;
+use super::{GRAVITY, WaterSettings, initial, layers, water_settings};
 use crate::error::Result;
-use crate::fields::{CellField, Ice, Inputs, MeanDepth, Receiver, Sediment, Snowpack, SoilWater, SurfaceWater, field};
-use crate::gpu::{Commands, shader_struct};
+use crate::fields::{
+    CellField, Grid, Ice, Inputs, MeanDepth, Peaks, Receiver, Sediment, Snowpack, SoilWater, SurfaceWater, field,
+};
+use crate::gpu::{Commands, Pending, shader_struct};
 use crate::system::{
-    CFL, Cadence, Config, Declaration, EROSION_STEPS, LayerData, LayerSpec, Occasion, Setup, Stage, State, StepLimit,
-    System,
+    ArchiveReader, CFL, Cadence, Config, Declaration, EROSION_STEPS, LayerSpec, Occasion, PendingState, SavedState,
+    Setup, Stage, State, StepLimit, System,
 };
 
 /// A dry map steps as if its water were this fraction of a cell's side deep.
@@ -39,12 +48,8 @@ shader_struct!("water/follow_bed", Sea);
 pub(crate) struct Flow {
     /// `None` only until it is first configured.
     solver: Option<Solver>,
-}
-
-struct Solver {
-    settings: WaterSettings,
-    forcing: Forcing,
-    active_cells: ActiveCells,
+    structures: Arc<Structures>,
+    discharges: DischargeTable,
 }
 
 impl System for Flow {
@@ -53,13 +58,15 @@ impl System for Flow {
     }
 
     fn declare(&self, config: &Config) -> Declaration {
+        let water = config.active::<WaterSettings>();
         Declaration {
             fields: vec![
                 SurfaceWater::needed_if(true),
                 Sediment::needed_if(true),
                 MaxDepth::needed_if(true),
                 MeanDepth::needed_if(true),
-                Roughness::needed_if(water_settings(config).manning.varies()),
+                Roughness::needed_if(water.is_some_and(|water| water.manning.varies())),
+                Peaks::needed_if(water.is_some_and(|water| water.maps || config.environment.shows_peaks)),
             ],
             cadence: Cadence::Steps(1),
             private_bytes_per_cell: Forcing::BYTES_PER_CELL + ActiveCells::BYTES_PER_CELL,
@@ -69,7 +76,8 @@ impl System for Flow {
 
     fn configure(&mut self, state: &mut State, setup: &mut Setup) -> Result<()> {
         let settings = water_settings(&state.config);
-        let has_changed = setup.previous.is_none_or(|previous| water_settings(previous) != settings);
+        let previous = setup.previous.map(water_settings);
+        let has_changed = previous.as_ref() != Some(&settings) || setup.is_new::<Peaks>();
         let has_lost_ice =
             self.solver.as_ref().is_some_and(|solver| solver.forcing.has_meltwater && !state.fields.has::<Ice>());
         if setup.occasion == Occasion::Change && !has_changed && !has_lost_ice {
@@ -78,24 +86,34 @@ impl System for Flow {
         if setup.occasion == Occasion::Start {
             initial::fill_water(state, &settings, &mut setup.inputs)?;
         }
-        let solver = match &mut self.solver {
-            Some(solver) => {
-                if has_lost_ice || forcing::dependencies(&settings) != forcing::dependencies(&solver.settings) {
-                    solver.forcing = Forcing::new(state, &settings, &mut setup.inputs)?;
-                }
-                solver.settings = settings;
-                solver
+        match &mut self.solver {
+            Some(solver)
+                if !has_lost_ice && solver::dependencies(&settings) == solver::dependencies(&solver.settings) =>
+            {
+                solver.settings = settings.clone();
             }
-            None => self.solver.insert(Solver::new(state, settings, &mut setup.inputs)?),
-        };
-        state.fields.wraps = solver.settings.edges.wraps();
+            _ => self.rebuild(state, settings.clone(), &mut setup.inputs)?,
+        }
+        if settings.enabled {
+            self.discharges = setup.saved().unwrap_or(&self.discharges).clone();
+            self.continue_or_restart_discharges(state, &settings, previous.as_ref())?;
+        }
+        let Some(solver) = &mut self.solver else { return Ok(()) };
+        state.fields.wraps = settings.edges.wraps();
         solver.active_cells.wake_all();
 
         let mut commands = Commands::new(&state.gpu);
         solver.forcing.update_inflow(&mut commands, &state.clock);
-        if setup.occasion == Occasion::Start && solver.settings.flowing {
-            std::mem::replace(&mut commands, Commands::new(&state.gpu)).submit()?;
+        if setup.occasion == Occasion::Start && settings.flowing {
+            commands.flush()?;
             solver.start_with_steady_flow(state, &mut setup.inputs)?;
+        }
+        if setup.occasion == Occasion::Start && settings.velocity != WaterSettings::default().velocity {
+            // The faces of the edges keep a velocity only once a step has set their ghost cells.
+            solver.zero_length_step(&mut commands, state);
+            commands.flush()?;
+            initial::set_velocity(state, &settings, &mut setup.inputs)?;
+            solver.active_cells.wake_all();
         }
         // A world that resumes unchanged must not measure its waves again, or it would differ from one that never
         // stopped.
@@ -109,26 +127,17 @@ impl System for Flow {
     }
 
     fn layers(&self, state: &State) -> Vec<LayerSpec<'_>> {
-        let is_on = state.config.active::<WaterSettings>().is_some();
-        vec![
-            LayerSpec::of_field("water", |cell: &SurfaceWater| cell.depth).output_if(is_on),
-            LayerSpec::new("water_max", |state| Ok(max_depth_layer(state))).output_if(is_on),
-            velocity_layer("velocity_x", |east, _| east),
-            velocity_layer("velocity_y", |_, north| north),
-            velocity_layer("speed", f32::hypot),
-        ]
+        layers::all(state)
     }
 
     /// The limit for water that has yet to arrive. The GPU applies the CFL condition to the water that is on the map.
     fn step_limit(&self, state: &State) -> StepLimit {
-        let Some(Solver { forcing, .. }) = &self.solver else { return StepLimit::NONE };
-        let side = state.grid().shorter_side();
-        let max_travel = CFL * side;
+        let Some(Solver { forcing, imposed, .. }) = &self.solver else { return StepLimit::NONE };
         // Steps must suit the deepest stage at any edge before it arrives, or one could pass over a whole surge.
-        let dry_step = max_travel / (GRAVITY * (DRY_DEPTH_FRACTION * side).max(forcing.peak_edge_depth)).sqrt();
+        let dry_step = dry_step(state.grid(), forcing.peak_edge_depth.max(imposed.peak_edge_depth));
         // The wave on the depth that one step's own inflow adds must also meet the CFL condition.
-        // The steady rain is that of `water.rain`, as opposed to rain from clouds.
-        let peak_rate = forcing.peak_inflow + state.precipitation.peak_steady_rate();
+        let max_travel = CFL * state.grid().shorter_side();
+        let peak_rate = forcing.peak_inflow.max(imposed.peak_inflow) + state.precipitation.peak_rate();
         let filling_step = (max_travel * max_travel / (GRAVITY * peak_rate)).cbrt();
         StepLimit { stable_step: dry_step.min(filling_step), ..StepLimit::NONE }
     }
@@ -145,6 +154,9 @@ impl System for Flow {
             // intervals that are skipped.
             let averaging = Averaging { memory: (solver.settings.memory / AVERAGE_INTERVALS as f64) as f32 };
             commands.run("water/average", state.grid().size, &state.bindings().constants("averaging", &averaging));
+            if state.fields.has::<Peaks>() {
+                commands.run("water/copy_peak_depth", state.grid().size, &state.bindings());
+            }
         }
         Ok(())
     }
@@ -168,12 +180,11 @@ impl System for Flow {
         state.geological_clock.is_water_routed = state.geological_clock.steps() > 0;
     }
 
-    /// The edges' inflows and outfalls depend on the ground along them, and the meltwater on the ice.
+    /// The edges and the structures depend on the ground along them, and the meltwater on the ice.
     fn adopt_terrain(&mut self, state: &mut State, inputs: &mut Inputs) -> Result<()> {
-        let Some(solver) = &mut self.solver else { return Ok(()) };
-        solver.forcing = Forcing::new(state, &solver.settings, inputs)?;
+        self.rebuild(state, water_settings(&state.config), inputs)?;
         let mut commands = Commands::new(&state.gpu);
-        solver.forcing.update_inflow(&mut commands, &state.clock);
+        self.solver.iter().for_each(|solver| solver.forcing.update_inflow(&mut commands, &state.clock));
         commands.submit()
     }
 
@@ -190,6 +201,9 @@ impl System for Flow {
         let depths: Vec<_> = still.map(|cell| cell.depth).collect();
         state.fields.write::<MaxDepth>(bytemuck::cast_slice(&depths))?;
         state.fields.write::<MeanDepth>(bytemuck::cast_slice(&depths))?;
+        if state.fields.has::<Peaks>() {
+            state.fields.write(&vec![Peaks::default(); depths.len()])?;
+        }
         // That there is no steady flow is worth a warning only to a scene that asks to start with one.
         solver.start_with_steady_flow(state, &mut Inputs { warnings: &mut Vec::new(), ..inputs.reborrow() })?;
         state.record_storage_change(before)
@@ -201,108 +215,121 @@ impl System for Flow {
         state.clock.is_wave_speed_stale = true;
     }
 
+    fn request_readback(&mut self, state: &State, steps: RangeInclusive<u64>) {
+        if let Some(solver) = self.solver.as_mut().filter(|solver| solver.settings.enabled) {
+            solver.meters.request_readback(&state.gpu, steps);
+        }
+    }
+
+    fn collect_readback(&mut self) -> Result<()> {
+        self.solver.iter_mut().try_for_each(|solver| solver.meters.collect(&mut self.discharges))
+    }
+
+    fn save(&self, state: &State) -> Option<PendingState> {
+        state.config.environment.has_surface_water.then(|| self.download_discharges().boxed())
+    }
+
+    fn load(&self, archive: &mut ArchiveReader) -> Result<Option<Box<dyn SavedState>>> {
+        Ok(DischargeTable::load(archive)?.map(|table| Box::new(table) as _))
+    }
+
+    /// A run adds `discharge.csv` unasked where it can, so that is among these only if the scene has sections.
+    fn output_files(&self, _: &State) -> Vec<&'static str> {
+        let files = [(DISCHARGE_FILE, self.structures.sections.len()), (CULVERT_FILE, self.structures.culverts.len())];
+        files.into_iter().filter(|(_, count)| *count > 0).map(|(name, _)| name).collect()
+    }
+
+    fn write_outputs(&self, state: &State, folder: &Path) -> Result<()> {
+        self.output_files(state)
+            .into_iter()
+            .try_for_each(|name| self.download_discharges().wait(&state.gpu)?.write_csv(folder, name))
+    }
+
     fn miniature(&self, tiny: &State) -> Result<Option<Box<dyn System>>> {
         let Some(original) = &self.solver else { return Ok(None) };
         let (mut assets, mut warnings) = Default::default();
         let mut solver =
             Solver::new(tiny, WaterSettings::default(), &mut Inputs::new(&mut assets, &mut warnings, false))?;
         solver.active_cells.match_variant(&tiny.gpu, &original.active_cells);
-        Ok(Some(Box::new(Self { solver: Some(solver) })))
+        solver.has_imposed_faces = original.has_imposed_faces;
+        Ok(Some(Box::new(Self { solver: Some(solver), ..Self::default() })))
     }
 }
 
-impl Solver {
-    fn new(state: &State, settings: WaterSettings, inputs: &mut Inputs) -> Result<Self> {
-        let forcing = Forcing::new(state, &settings, inputs)?;
-        Ok(Self { settings, forcing, active_cells: ActiveCells::new(&state.gpu, state.grid(), state.water_kernel) })
-    }
-
-    /// Fills rivers and lakes to their steady flow under the inflow of time 0, or warns that there is none.
-    fn start_with_steady_flow(&self, state: &State, inputs: &mut Inputs) -> Result<()> {
-        let cells = self.forcing.read_back(state, &self.settings)?;
-        let sea_level = state.config.environment.sea_level;
-        let is_sea = |height: &f32| sea_level.is_some_and(|level| f64::from(*height) < level);
-        if cells.iter().all(|cell| cell.outlet_level.is_none()) && !state.terrain.heights.values.iter().any(is_sea) {
-            inputs
-                .warn("water.flowing", "no edge is open and there is no sea, so there is no steady flow to start with");
-            return Ok(());
-        }
-        if cells.iter().all(|cell| cell.rate <= 0.0) {
-            inputs.warn("water.flowing", "no rain or source outweighs evaporation, so no rivers run");
-        }
-        steady::add_steady_flow(&state.fields, &state.terrain.heights, &cells, sea_level)
-    }
-
-    /// Records a step with `dt = 0`. It moves no water, but sets the ghost cells and measures the fastest wave, which
-    /// the next real step needs after a change from outside.
-    fn zero_length_step(&mut self, commands: &mut Commands, state: &mut State) {
-        state.clock.tick_zero_length(commands);
-        self.record_step(commands, state, false);
-    }
-
-    /// Records the step kernel, for the `dt` that the clock has just chosen.
-    fn record_step(&mut self, commands: &mut Commands, state: &mut State, updates_max_depth: bool) {
-        if !self.settings.enabled {
-            return;
-        }
-        let kind = StepKind {
-            carries_sediment: state.config.active::<ErosionSettings>().is_some(),
-            // Where there is snow or soil, the weather passes the rain through them instead.
-            adds_rain: !state.fields.has::<Snowpack>() && !state.fields.has::<SoilWater>(),
-        };
-        let is_all_active = self.active_cells.begin_step(&state.fields, kind) || !self.settings.sleep;
-        let rain = state.precipitation.steady_rate() * f32::from(kind.adds_rain);
-        let bindings = self
-            .forcing
-            .bind(state.bindings(), &self.settings, rain, is_all_active)
-            .flag("HAS_ROUGHNESS_MAP", state.fields.has::<Roughness>())
-            .flag("HAS_RAIN_PATTERN", state.precipitation.has_pattern())
-            .flag("CARRIES_SEDIMENT", kind.carries_sediment)
-            .flag("TRACKS_MAX", updates_max_depth)
-            .flag("WRAPS", state.fields.wraps.contains(&true));
-        let bindings = state.fields.advance::<SurfaceWater>(bindings);
-        let bindings = state.fields.advance_if::<Sediment>(kind.carries_sediment, bindings);
-        self.active_cells.record_step(commands, bindings);
-    }
-}
-
-#[cfg(test)]
 impl Flow {
+    /// A copy that shares the structures and the record so far, and takes no steps.
+    pub fn record_only(&self) -> Self {
+        Self { solver: None, structures: Arc::clone(&self.structures), discharges: self.discharges.clone() }
+    }
+
+    pub fn structures(&self) -> &Arc<Structures> {
+        &self.structures
+    }
+
+    /// The discharges as far as they have been read back. It never waits.
+    pub fn discharges(&self) -> &DischargeTable {
+        &self.discharges
+    }
+
+    /// The discharges up to the last submitted step.
+    pub fn download_discharges(&self) -> Pending<DischargeTable> {
+        let table = self.discharges.clone();
+        match &self.solver {
+            Some(solver) => solver.meters.completed(table),
+            None => Pending::ready(table),
+        }
+    }
+
+    /// Replaces the solver, once the record has all that the old one logged.
+    fn rebuild(&mut self, state: &State, settings: WaterSettings, inputs: &mut Inputs) -> Result<()> {
+        let solver = Solver::new(state, settings, inputs)?;
+        self.discharges = self.download_discharges().wait(&state.gpu)?;
+        self.structures = Arc::clone(&solver.structures);
+        self.solver = Some(solver);
+        Ok(())
+    }
+
+    /// Starts the record again if its columns, their lines or its interval differ from those under `previous`.
+    fn continue_or_restart_discharges(
+        &mut self,
+        state: &mut State,
+        settings: &WaterSettings,
+        previous: Option<&WaterSettings>,
+    ) -> Result<()> {
+        let lines = |settings: &WaterSettings| {
+            let sections = settings.sections.iter().map(|section| (section.line.clone(), section.file.clone()));
+            (sections.collect::<Vec<_>>(), settings.gauge_interval)
+        };
+        let sections = self.structures.sections.iter().map(|section| section.name.clone()).collect();
+        let culverts = self.structures.culverts.iter().map(|culvert| culvert.settings.name.clone()).collect();
+        state.clock.wait_for_seconds()?;
+        self.collect_readback()?;
+        let fresh = DischargeTable::new(sections, culverts, settings.gauge_interval, state.clock.time());
+        if !self.discharges.can_continue_as(&fresh) || previous.map(lines) != Some(lines(settings)) {
+            self.discharges = fresh;
+        }
+        Ok(())
+    }
+
     /// The fraction of the blocks of cells that the last step skipped.
+    #[cfg(test)]
     pub fn fraction_inactive(&self, state: &State) -> f64 {
         self.solver.as_ref().unwrap().active_cells.fraction_inactive(&state.gpu)
     }
 }
 
-/// The greatest depth so far. The GPU updates its maximum only every few steps, so the present depth counts too.
-fn max_depth_layer(state: &State) -> LayerData {
-    let grid = state.grid().clone();
-    let textures = [state.fields.texture::<MaxDepth>(), state.fields.texture::<SurfaceWater>()];
-    LayerData::on_map(state, textures, move |[maxima, water]| {
-        let depths = SurfaceWater::cells(&grid, &water).map(|cell| cell.depth);
-        maxima.iter().zip(depths).map(|(max, depth)| max.max(depth)).collect()
-    })
+/// The longest step in seconds on a dry map, beside an edge that will hold this depth in metres.
+pub(super) fn dry_step(grid: &Grid, edge_depth: f64) -> f64 {
+    CFL * grid.shorter_side() / (GRAVITY * (DRY_DEPTH_FRACTION * grid.shorter_side()).max(edge_depth)).sqrt()
 }
 
-/// A layer that is a function of the velocity at each cell's centre, in m/s toward the east and the north.
-/// That velocity is the mean of the two faces on each axis, and 0 in a dry cell.
-fn velocity_layer(name: &'static str, value: fn(f32, f32) -> f32) -> LayerSpec<'static> {
-    let prepare = move |state: &State| {
-        let size = state.grid().size;
-        let wraps = state.fields.wraps;
-        Ok(LayerData::on_map(state, [state.fields.texture::<SurfaceWater>()], move |[values]| {
-            let texels: &[SurfaceWater] = bytemuck::cast_slice(&values);
-            let texel = |x: u32, y: u32| &texels[y as usize * (size[0] as usize + 2) + x as usize];
-            // A cell's west and north faces belong to the texel before it: a ghost cell, unless the map wraps.
-            let before = |index: u32, axis: usize| if index == 0 && wraps[axis] { size[axis] } else { index };
-            let at = |[column, row]: [u32; 2]| {
-                let here = texel(column + 1, row + 1);
-                let east = 0.5 * (here.east_velocity + texel(before(column, 0), row + 1).east_velocity);
-                let south = 0.5 * (here.south_velocity + texel(column + 1, before(row, 1)).south_velocity);
-                if here.depth > 0.0 { value(east, 0.0 - south) } else { 0.0 }
-            };
-            crate::raster::cells(size).map(at).collect()
-        }))
-    };
-    LayerSpec::new(name, prepare).output_if(false)
+/// Whether the water step adds the scene's rain itself. Where there is snow or soil, the weather passes it through
+/// them.
+pub(super) fn takes_rain_directly(state: &State) -> bool {
+    !state.fields.has::<Snowpack>() && !state.fields.has::<SoilWater>()
+}
+
+/// The rain that the water step adds itself in m/s, before it is multiplied by its pattern and the storm.
+pub(super) fn direct_rain(state: &State) -> f32 {
+    state.precipitation.steady_rate() * f32::from(takes_rain_directly(state))
 }

@@ -1,17 +1,22 @@
-//! The forcing of the water: bed friction, sources, evaporation and boundary conditions.
+//! The forcing of the water: bed friction, sources, evaporation, and the edges that ghost cells hold.
 //! `shaders/water/forcing.wgsl` gives the meaning of each texture.
 
 use std::collections::BTreeMap;
 
-use super::inlets::{edge_fractions, source_fractions};
-use super::settings::Edge;
-use super::{WaterSettings, series};
+use glam::IVec2;
+
+use super::border::{ALL_WALL, Border, BorderCell};
+use super::culverts::Culverts;
+use super::edge_settings::Condition;
+use super::series::{self, PackedSeries};
+use super::sources::source_fractions;
+use super::{Source, WaterSettings};
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Ice, Inputs, Values, field};
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, shader_struct};
 use crate::raster::{Raster, cell_count, cells};
 use crate::series::Measure;
-use crate::settings::{Field, Series};
+use crate::settings::Field;
 use crate::system::{Clock, MM_PER_HOUR, State, YEAR};
 
 /// The code of a free outfall in `shaders/water/forcing.wgsl`. A wall is 0.
@@ -22,7 +27,6 @@ const LEVEL_EDGE: f32 = 2.0;
 const INFLOWS_PER_ROW: u32 = 4096;
 /// Keeps the terms of all hydrographs within a storage binding.
 const MAX_TERMS: usize = 4_000_000;
-const ALL_WALL: &str = "this whole edge is a wall of nodata, so nothing can flow through it";
 
 shader_struct!("water/forcing", WaterForcing);
 shader_struct!("water/inflow", InflowCell);
@@ -66,7 +70,7 @@ pub(super) struct Forcing {
     inflow_count: u32,
     /// Whether any source or edge changes with time.
     pub varies_with_time: bool,
-    /// The most that sources and edges ever add to one cell, in m/s.
+    /// The most that sources ever add to one cell, in m/s.
     pub peak_inflow: f64,
     /// The deepest water that a stage boundary ever holds, in metres.
     pub peak_edge_depth: f64,
@@ -83,16 +87,16 @@ impl Forcing {
     pub const BYTES_PER_CELL: u64 = 4;
 
     /// Reads the friction raster and the hydrographs that `settings` name, and lays them out on the world's grid.
-    pub fn new(state: &State, settings: &WaterSettings, inputs: &mut Inputs) -> Result<Self> {
+    pub fn new(state: &State, settings: &WaterSettings, culverts: &Culverts, inputs: &mut Inputs) -> Result<Self> {
         let grid = state.grid();
-        let heights = &state.terrain.heights;
         let mut builder = Builder {
             grid,
-            heights,
+            bed: &state.bed(),
+            has_open_nodata: super::has_open_nodata(&state.config),
             inflow: vec![0.0; cell_count(grid.padded_size())],
             edges: [0.0; 4],
             terms: BTreeMap::new(),
-            points: Vec::new(),
+            points: PackedSeries::default(),
             varies: false,
             peak_edge_depth: 0.0,
             peak_melt: 0.0,
@@ -100,15 +104,14 @@ impl Forcing {
         if state.fields.has::<Ice>() && settings.enabled {
             builder.add_meltwater(&state.fields.read()?);
         }
+        builder.add_edges(settings, inputs)?;
+        for (index, source) in settings.sources.iter().enumerate() {
+            builder.add_source(source, &format!("water.sources.{index}"), inputs)?;
+        }
+        culverts.cells.iter().for_each(|end| builder.keep_active(end.cell));
         if settings.manning.varies() {
             let manning = inputs.field::<WaterSettings>(grid, "water.manning", &settings.manning)?;
             state.fields.write(&face_roughness(grid, &manning, settings.edges.wraps()))?;
-        }
-        builder.add_edges(settings, inputs)?;
-        for (index, source) in settings.sources.iter().enumerate() {
-            let key = format!("water.sources.{index}");
-            let fractions = source_fractions(grid, heights, source, &format!("{key}.at"))?;
-            builder.add_flow(&source.flow, &format!("{key}.flow"), inputs, |_| fractions)?;
         }
         builder.finish(&state.gpu)
     }
@@ -122,18 +125,20 @@ impl Forcing {
             rain,
             evaporation: (settings.evaporation * MM_PER_HOUR) as f32,
             is_all_active: is_all_active.into(),
+            arrival_depth: settings.arrival_depth as f32,
+            ..Default::default()
         };
         bindings.texture("inflow", &self.inflow).constants("forcing", &forcing)
     }
 
     /// Reads back the forcing of each cell, as `update_inflow` last left it.
     pub fn read_back(&self, state: &State, settings: &WaterSettings) -> Result<Vec<CellForcing>> {
-        let heights = &state.terrain.heights;
+        let heights = state.bed();
         let inflow = self.inflow.read::<f32>(&state.gpu)?;
         let pitch = self.inflow.size()[0] as usize;
         let roughness = state.fields.read::<Roughness>()?;
         let rain_pattern = state.precipitation.read_pattern(&state.gpu)?;
-        let rain = state.precipitation.steady_rate();
+        let rain = state.precipitation.steady_rate() * state.precipitation.storm_factor(state.clock.seconds()) as f32;
         let evaporation = (settings.evaporation * MM_PER_HOUR) as f32;
         let forcing = |([column, row], ground): ([u32; 2], &f32)| {
             let texel = (row as usize + 1) * pitch + column as usize + 1;
@@ -207,12 +212,13 @@ fn face_roughness(grid: &Grid, manning: &Values, wraps: [bool; 2]) -> Vec<Roughn
 /// Collects the hydrographs of edges and sources on the CPU.
 struct Builder<'a> {
     grid: &'a Grid,
-    heights: &'a Raster,
+    bed: &'a Raster,
+    has_open_nodata: bool,
     inflow: Vec<f32>,
     edges: [f32; 4],
     /// The terms that write each texel, each with its peak in m/s.
     terms: BTreeMap<[u32; 2], Vec<(InflowTerm, f64)>>,
-    points: Vec<[f32; 2]>,
+    points: PackedSeries,
     varies: bool,
     peak_edge_depth: f64,
     /// In m/s.
@@ -224,7 +230,7 @@ impl Builder<'_> {
     fn add_meltwater(&mut self, ice: &[Ice]) {
         let pitch = self.grid.padded_size()[0] as usize;
         for ([column, row], ice) in cells(self.grid.size).zip(ice) {
-            if ice.thickness > 0.0 && ice.balance < 0.0 && !self.heights.at(column, row).is_nan() {
+            if ice.thickness > 0.0 && ice.balance < 0.0 && !self.bed.at(column, row).is_nan() {
                 let rate = f64::from(-ice.balance * Ice::RELATIVE_DENSITY) / YEAR;
                 self.inflow[(row as usize + 1) * pitch + column as usize + 1] = rate as f32;
                 self.peak_melt = self.peak_melt.max(rate);
@@ -232,78 +238,53 @@ impl Builder<'_> {
         }
     }
 
-    /// Sets the code and the ghost cells of each side of the map, and adds the hydrographs of those that have one.
+    /// Sets the code and the ghost cells of each side that is a free outfall or holds a level.
     fn add_edges(&mut self, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
-        let edges = &settings.edges;
-        let sides = [("west", &edges.west), ("east", &edges.east), ("north", &edges.north), ("south", &edges.south)];
-        for (side, &(name, edge)) in sides.iter().enumerate() {
+        let sides = settings.edges.sides();
+        for (side, (name, edge)) in sides.into_iter().enumerate() {
             let key = format!("water.edges.{name}");
-            let axis = side / 2;
-            let is_far = side % 2 == 1;
-            let size = self.grid.size;
-            // The texels along this side, `inward` texels in from its ghost cells.
-            let line = |inward: u32| {
-                let across = if is_far { size[axis] + 1 - inward } else { inward };
-                (1..=size[1 - axis]).map(move |along| if axis == 0 { [across, along] } else { [along, across] })
-            };
-            let heights = self.heights;
-            let height = |[x, y]: [u32; 2]| heights.at(x - 1, y - 1);
-            // `min` passes over a wall's NaN.
-            let lowest = line(1).map(height).fold(f32::INFINITY, f32::min);
-            match edge {
-                Edge::Open if lowest.is_infinite() => inputs.warn(&key, ALL_WALL),
-                Edge::Level(_) | Edge::Flow(_) if lowest.is_infinite() => return Err(Error::at_key(key, ALL_WALL)),
-                Edge::Wall => {}
-                Edge::Wrap => {
-                    let (opposite, other) = sides[side ^ 1];
-                    if *other != Edge::Wrap {
-                        return Err(Error::at_key(key, format!("this edge wraps, so the {opposite} one must too")));
-                    }
+            let border = Border::new(self.grid, self.bed, side, &edge.span, &key)?;
+            let ghost = |cell: IVec2| (cell + border.outward + 1).as_uvec2();
+            match (&edge.condition, border.thalweg()) {
+                (Condition::Open, None) if self.has_open_nodata => {}
+                (Condition::Open, None) => inputs.warn(&key, ALL_WALL),
+                (Condition::Level(_), None) => return Err(Error::at_key(key, ALL_WALL)),
+                (Condition::Wrap, _) if sides[side ^ 1].1.condition != Condition::Wrap => {
+                    let opposite = sides[side ^ 1].0;
+                    return Err(Error::at_key(key, format!("this edge wraps, so the {opposite} one must too")));
                 }
-                Edge::Open => {
+                (Condition::Open, _) => {
                     self.edges[side] = OPEN_EDGE;
-                    for (([x, y], border), inner) in line(0).zip(line(1)).zip(line(2)) {
+                    for BorderCell { cell, ground, .. } in &border.cells {
+                        let (inner, texel) = ((cell - border.outward).as_uvec2(), ghost(*cell));
                         // The land beyond goes on falling as it did. `max` turns a wall's NaN to 0.
-                        self.inflow[(y * (size[0] + 2) + x) as usize] = (height(inner) - height(border)).max(0.0);
+                        let drop = (self.bed.at(inner.x, inner.y) - ground).max(0.0);
+                        self.inflow[(texel.y * self.grid.padded_size()[0] + texel.x) as usize] = drop;
                     }
                 }
-                Edge::Level(level) => {
+                (Condition::Level(level), Some(thalweg)) => {
                     let levels = series::points(level, Measure::Level, &format!("{key}.level"), inputs)?;
-                    let depths = levels.iter().map(|[_, level]| level - f64::from(lowest));
+                    let depths = levels.iter().map(|[_, level]| level - f64::from(thalweg.ground));
                     self.peak_edge_depth = depths.fold(self.peak_edge_depth, f64::max);
-                    let points = self.add_points(&levels);
+                    let term = InflowTerm { points: self.add_points(&levels), weight: 1.0, span: 0.0 };
                     self.edges[side] = LEVEL_EDGE;
-                    for ghost in line(0) {
-                        self.terms.entry(ghost).or_default().push((InflowTerm { points, weight: 1.0, span: 0.0 }, 0.0));
-                    }
+                    border
+                        .cells
+                        .iter()
+                        .for_each(|cell| self.terms.entry(ghost(cell.cell).into()).or_default().push((term, 0.0)));
                 }
-                Edge::Flow(flow) => {
-                    let border: Vec<_> = line(1)
-                        .map(|[x, y]| [x - 1, y - 1])
-                        .filter(|&[column, row]| !heights.at(column, row).is_nan())
-                        .collect();
-                    let width = self.grid.cell[1 - axis];
-                    self.add_flow(flow, &format!("{key}.flow"), inputs, |peak| {
-                        edge_fractions(heights, &border, peak / width)
-                    })?;
-                }
+                _ => {}
             }
         }
         Ok(())
     }
 
-    /// Adds a discharge hydrograph. `fractions` divides the flow among cells, given its peak in m³/s.
-    fn add_flow(
-        &mut self,
-        flow: &Series,
-        key: &str,
-        inputs: &mut Inputs,
-        fractions: impl FnOnce(f64) -> Vec<([u32; 2], f64)>,
-    ) -> Result<()> {
-        let series = series::points(flow, Measure::Discharge, key, inputs)?;
+    fn add_source(&mut self, source: &Source, key: &str, inputs: &mut Inputs) -> Result<()> {
+        let fractions = source_fractions(self.grid, self.bed, source, &format!("{key}.at"))?;
+        let key = format!("{key}.flow");
+        let series = series::points(&source.flow, Measure::Discharge, &key, inputs)?;
         let peak = series.iter().fold(0.0, |peak, [_, flow]| flow.abs().max(peak));
         let points = self.add_points(&series);
-        let fractions = fractions(peak);
         if fractions.len() + self.terms.values().map(Vec::len).sum::<usize>() > MAX_TERMS {
             return Err(Error::at_key(
                 key,
@@ -320,12 +301,15 @@ impl Builder<'_> {
         Ok(())
     }
 
+    /// Keeps the step from skipping a cell, as it does that of a source with no flow.
+    fn keep_active(&mut self, cell: [i32; 2]) {
+        self.terms.entry(cell.map(|index| index as u32 + 1)).or_default();
+    }
+
     /// Appends a hydrograph's times and values, and returns their range in `points`.
     fn add_points(&mut self, series: &[[f64; 2]]) -> [u32; 2] {
-        let start = self.points.len() as u32;
-        self.points.extend(series.iter().map(|point| point.map(|number| number as f32)));
         self.varies |= series.len() > 1;
-        [start, self.points.len() as u32]
+        self.points.add(series)
     }
 
     /// Uploads what has been collected.
@@ -346,7 +330,7 @@ impl Builder<'_> {
             edges: self.edges,
             inflow_cells: Buffer::structs(gpu, "inflow_cells", &inflow_cells),
             terms: Buffer::structs(gpu, "terms", &terms),
-            points: Buffer::array(gpu, "points", &self.points),
+            points: self.points.upload(gpu),
             inflow_count: inflow_cells.len() as u32,
             varies_with_time: self.varies,
             peak_inflow,

@@ -1,29 +1,31 @@
-//! Stage hydrographs: the water level over time at chosen cells.
+//! Stage hydrographs: the water level and the speed over time at chosen cells.
 //!
 //! The level is logged after every step and interpolated to evenly spaced times, so a gauge never changes the steps or
 //! the result.
 
 use std::collections::VecDeque;
-use std::io::Write;
 use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{WaterSettings, water_settings};
+use super::{WaterSettings, series, water_settings};
 use crate::error::{Error, Result, bail};
-use crate::files::write_atomically;
-use crate::gpu::{Buffer, Commands, Download, Pending};
+use crate::gpu::{Buffer, Commands, Download, Pending, shader_struct};
+use crate::series::Measure;
 use crate::system::{
     ArchiveReader, ArchiveWriter, Cadence, Config, Declaration, LayerSpec, MAX_STEPS_PER_SUBMISSION, Occasion,
     PendingState, SavedState, Setup, Stage, State, System,
 };
+use crate::table::write_series;
 
 /// The most times and levels that the record may hold.
 const MAX_VALUES: usize = 50_000_000;
 
-/// One gauge after one step: the clock's seconds and nanoseconds, and the bits of the bed elevation and the depth.
-type LogEntry = [u32; 4];
+const LEVELS_FILE: &str = "gauges.csv";
+const SPEEDS_FILE: &str = "gauge_speeds.csv";
+
+shader_struct!("water/gauges", GaugeReading);
 
 /// The stage hydrograph of one of the scene's `water.gauges`.
 #[derive(Clone, Debug, PartialEq)]
@@ -35,6 +37,8 @@ pub struct GaugeRecord {
     pub times: Vec<f64>,
     /// The height of the water's surface at each time in metres, or of the ground where it is dry.
     pub levels: Vec<f64>,
+    /// The water's depth-averaged speed at each time in m/s. It is NaN in the rows of a world that was saved with none.
+    pub speeds: Vec<f64>,
 }
 
 /// The system that records the gauges.
@@ -43,6 +47,8 @@ pub(crate) struct Gauges {
     /// `None` if the scene has no gauges.
     logger: Option<Logger>,
     table: GaugeTable,
+    /// Each gauge's measured levels, as seconds and metres. They are empty if it has none.
+    pub observed: Arc<Vec<Vec<[f64; 2]>>>,
 }
 
 /// The GPU's side of the gauges.
@@ -60,7 +66,9 @@ pub(crate) struct GaugeTable {
     pub names: Vec<String>,
     /// Rows of a time in seconds followed by a level in metres for each gauge.
     pub values: Arc<Vec<f64>>,
-    /// The time and the levels after the last step that was collected.
+    /// The speed in m/s at each gauge, for each of those rows.
+    speeds: Arc<Vec<f32>>,
+    /// The time after the last step that was collected, and the levels followed by the speeds.
     pub latest: Option<(Duration, Vec<f64>)>,
     interval: Duration,
     next_row: Duration,
@@ -68,7 +76,7 @@ pub(crate) struct GaugeTable {
 
 /// The settings that the record depends on. When they change, it starts again.
 fn dependencies(settings: &WaterSettings) -> impl PartialEq + '_ {
-    (&settings.gauges, settings.gauge_interval)
+    (settings.gauges.iter().map(|gauge| (&gauge.name, gauge.at)).collect::<Vec<_>>(), settings.gauge_interval)
 }
 
 /// Refuses a run of `seconds` whose rows would not fit beside the `recorded` values.
@@ -99,14 +107,26 @@ impl System for Gauges {
         let settings = water_settings(&state.config);
         let is_same =
             setup.previous.is_some_and(|previous| dependencies(&water_settings(previous)) == dependencies(&settings));
+        let has_same_series = setup.previous.is_some_and(|previous| water_settings(previous).gauges == settings.gauges);
+        if is_same && has_same_series && setup.occasion == Occasion::Change {
+            return Ok(());
+        }
+        let mut observed = Vec::new();
+        for (index, gauge) in settings.gauges.iter().enumerate() {
+            let key = format!("water.gauges.{index}.observed");
+            let points =
+                gauge.observed.as_ref().map(|series| series::points(series, Measure::Level, &key, &mut setup.inputs));
+            observed.push(points.transpose()?.unwrap_or_default());
+        }
         if is_same && setup.occasion == Occasion::Change {
+            self.observed = observed.into();
             return Ok(());
         }
         let logger = (!settings.gauges.is_empty()).then(|| Logger::new(state, &settings)).transpose()?;
         let saved = setup.saved::<GaugeTable>().filter(|_| is_same);
         state.clock.wait_for_seconds()?;
-        let values = saved.map_or_else(Arc::default, |saved| Arc::clone(&saved.values));
-        *self = Self { logger, table: GaugeTable::continuing(values, &settings, state.clock.time()) };
+        let table = saved.cloned().unwrap_or_default().continuing(&settings, state.clock.time());
+        *self = Self { logger, table, observed: observed.into() };
 
         // The first reading is of the present moment, so that the next step has one to interpolate from.
         let Some(logger) = &self.logger else { return Ok(()) };
@@ -153,15 +173,20 @@ impl System for Gauges {
         if shape[0].saturating_mul(shape[1]) > 2 * MAX_VALUES {
             bail!("manifest.json is damaged: its count of gauge rows is impossible");
         }
+        let speeds = match archive.value::<Option<bool>>("has_gauge_speeds")? {
+            Some(true) => archive.array("gauge_speeds", &[shape[0], names.len()])?,
+            _ => vec![f32::NAN; shape[0] * names.len()],
+        };
         Ok(Some(Box::new(GaugeTable {
             names,
             values: Arc::new(archive.array("gauges", &shape)?),
+            speeds: Arc::new(speeds),
             ..GaugeTable::default()
         })))
     }
 
     fn output_files(&self, _: &State) -> Vec<&'static str> {
-        Vec::from_iter(self.logger.as_ref().map(|_| "gauges.csv"))
+        self.logger.iter().flat_map(|_| [LEVELS_FILE, SPEEDS_FILE]).collect()
     }
 
     fn write_outputs(&self, state: &State, folder: &Path) -> Result<()> {
@@ -169,14 +194,22 @@ impl System for Gauges {
             return Ok(());
         }
         let table = self.download_table().wait(&state.gpu)?;
-        write_atomically(&folder.join("gauges.csv"), |out| Ok(table.write_csv(out)?))
+        let rows = table.rows().map(|row| (row[0], row[1..].iter().map(|level| format!("{level:.7}"))));
+        write_series(&folder.join(LEVELS_FILE), &table.names, rows)?;
+        let cell = |speed: &f32| if speed.is_nan() { String::new() } else { format!("{speed:.6}") };
+        let rows = table.rows().zip(table.speeds.chunks(table.names.len()));
+        write_series(
+            &folder.join(SPEEDS_FILE),
+            &table.names,
+            rows.map(|(row, speeds)| (row[0], speeds.iter().map(cell))),
+        )
     }
 }
 
 impl Gauges {
     /// A copy that shares the record so far, and adds nothing to it.
     pub fn record_only(&self) -> Self {
-        Self { logger: None, table: self.table.clone() }
+        Self { logger: None, table: self.table.clone(), observed: Arc::clone(&self.observed) }
     }
 
     /// The levels as far as they have been read back. It never waits.
@@ -214,13 +247,16 @@ impl Logger {
             if state.terrain.heights.at(column, row).is_nan() {
                 return Err(Error::at_key(key("at"), "this gauge lies in a wall of nodata"));
             }
+            if state.buildings.covers(state.grid().index([column, row])) {
+                return Err(Error::at_key(key("at"), "this gauge lies in a building"));
+            }
             let is_taken = settings.gauges[..index].iter().any(|other| other.name == gauge.name);
             if gauge.name.is_empty() || gauge.name == "time" || is_taken {
                 return Err(Error::at_key(key("name"), "each gauge needs a name of its own, other than `time`"));
             }
             cells.push([column, row]);
         }
-        let log_bytes = MAX_STEPS_PER_SUBMISSION as usize * cells.len() * size_of::<LogEntry>();
+        let log_bytes = MAX_STEPS_PER_SUBMISSION as usize * cells.len() * size_of::<GaugeReading>();
         Ok(Self {
             cells: Buffer::array(&state.gpu, "gauge_cells", &cells),
             log: Buffer::zeroed(&state.gpu, "readings", log_bytes),
@@ -230,18 +266,19 @@ impl Logger {
 }
 
 impl GaugeTable {
-    /// A table that holds the rows in `values`, and adds its next one at the first multiple of the interval from `now`
-    /// that they lack.
-    fn continuing(values: Arc<Vec<f64>>, settings: &WaterSettings, now: Duration) -> Self {
+    /// A table that holds these rows, and adds its next one at the first multiple of the interval from `now` that they
+    /// lack.
+    fn continuing(self, settings: &WaterSettings, now: Duration) -> Self {
         let interval = Duration::from_secs_f64(settings.gauge_interval);
-        let next_index = if values.is_empty() {
+        let next_index = if self.values.is_empty() {
             now.as_nanos().div_ceil(interval.as_nanos())
         } else {
             now.as_nanos() / interval.as_nanos() + 1
         };
         Self {
             names: settings.gauges.iter().map(|gauge| gauge.name.clone()).collect(),
-            values,
+            values: self.values,
+            speeds: self.speeds,
             latest: None,
             interval,
             next_row: Duration::from_nanos_u128(next_index * interval.as_nanos()),
@@ -260,23 +297,21 @@ impl GaugeTable {
             name: name.clone(),
             times: column(0),
             levels: column(index),
+            speeds: self.speeds.chunks(self.names.len()).map(|row| row[index - 1].into()).collect(),
         };
         self.names.iter().zip(1..).map(record).collect()
     }
 
     /// Adds a row for each multiple of the interval that `steps` passed, interpolated linearly between their entries in
     /// `log`.
-    fn ingest(&mut self, log: &[LogEntry], steps: RangeInclusive<u64>) -> Result<()> {
+    fn ingest(&mut self, log: &[GaugeReading], steps: RangeInclusive<u64>) -> Result<()> {
         let count = self.names.len();
         for step in steps {
             let entries = &log[(step % MAX_STEPS_PER_SUBMISSION) as usize * count..][..count];
-            let [seconds, nanoseconds, ..] = entries[0];
-            let now = Duration::new(seconds.into(), nanoseconds);
-            let levels: Vec<f64> = entries
-                .iter()
-                .map(|&[.., ground, depth]| [ground, depth].map(f32::from_bits).map(f64::from).iter().sum())
-                .collect();
-            let (then, before) = self.latest.take().unwrap_or_else(|| (now, levels.clone()));
+            let now = Duration::new(entries[0].seconds.into(), entries[0].nanoseconds);
+            let levels = entries.iter().map(|entry| f64::from(entry.ground) + f64::from(entry.depth));
+            let readings: Vec<f64> = levels.chain(entries.iter().map(|entry| entry.speed.into())).collect();
+            let (then, before) = self.latest.take().unwrap_or_else(|| (now, readings.clone()));
             while self.next_row <= now {
                 if self.values.len() >= MAX_VALUES {
                     return Err(Error::at_key(
@@ -287,23 +322,13 @@ impl GaugeTable {
                 let earlier_weight = if now > then { (now - self.next_row).div_duration_f64(now - then) } else { 0.0 };
                 let values = Arc::make_mut(&mut self.values);
                 values.push(self.next_row.as_nanos() as f64 / 1e9);
-                values.extend(
-                    levels.iter().zip(&before).map(|(level, before)| level + (before - level) * earlier_weight),
-                );
+                let mut row =
+                    readings.iter().zip(&before).map(|(value, before)| value + (before - value) * earlier_weight);
+                values.extend(row.by_ref().take(count));
+                Arc::make_mut(&mut self.speeds).extend(row.map(|speed| speed as f32));
                 self.next_row += self.interval;
             }
-            self.latest = Some((now, levels));
-        }
-        Ok(())
-    }
-
-    fn write_csv(&self, out: &mut impl Write) -> std::io::Result<()> {
-        let headings: Vec<_> = self.names.iter().map(|name| crate::table::text_cell(name)).collect();
-        writeln!(out, "time,{}", headings.join(","))?;
-        for row in self.rows() {
-            write!(out, "{}", row[0])?;
-            row[1..].iter().try_for_each(|level| write!(out, ",{level:.7}"))?;
-            writeln!(out)?;
+            self.latest = Some((now, readings));
         }
         Ok(())
     }
@@ -312,6 +337,10 @@ impl GaugeTable {
 impl SavedState for GaugeTable {
     fn write(&self, archive: &mut ArchiveWriter) -> Result<()> {
         archive.value("gauge_rows", self.rows().len())?;
+        if !self.names.is_empty() {
+            archive.value("has_gauge_speeds", true)?;
+            archive.array("gauge_speeds", &[self.rows().len(), self.names.len()], &self.speeds)?;
+        }
         archive.array("gauges", &[self.rows().len(), self.names.len() + 1], &self.values)
     }
 }

@@ -4,7 +4,7 @@ use super::erosion::tangent;
 use super::flow::MaxDepth;
 use super::{ErosionSettings, WaterSettings};
 use crate::error::Result;
-use crate::fields::{Geology, Grid, Ground, Inputs, MeanDepth, PROTECTED, SurfaceWater, WALL};
+use crate::fields::{BUILDING, Geology, Grid, Ground, Inputs, MeanDepth, PROTECTED, SurfaceWater, WALL};
 use crate::raster::{Raster, cell_count, cells};
 use crate::system::State;
 
@@ -54,7 +54,7 @@ fn slope(grid: &Grid, heights: &Raster, cell: [u32; 2]) -> f32 {
 /// it.
 pub(super) fn fill_water(state: &State, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
     let grid = state.grid();
-    let heights = &state.terrain.heights;
+    let heights = state.bed();
     let given = inputs.field::<WaterSettings>(grid, "water.depth", &settings.depth)?;
     let pools: Vec<_> =
         settings.pools.iter().map(|pool| (grid.to_metres(pool.from), grid.to_metres(pool.to), pool.level)).collect();
@@ -78,7 +78,26 @@ pub(super) fn fill_water(state: &State, settings: &WaterSettings, inputs: &mut I
         texels[(row as usize + 1) * grid.padded_size()[0] as usize + column as usize + 1] =
             SurfaceWater { ground, depth: depths[index], ..Default::default() };
     }
+    for (_, [column, row]) in cells(grid.size).enumerate().filter(|(index, _)| state.buildings.covers(*index)) {
+        texels[(row as usize + 1) * grid.padded_size()[0] as usize + column as usize + 1].ground = BUILDING;
+    }
     state.fields.write(&texels)?;
     state.fields.write::<MaxDepth>(bytemuck::cast_slice(&depths))?;
     state.fields.write::<MeanDepth>(bytemuck::cast_slice(&depths))
+}
+
+/// Gives each face the mean of `water.velocity` in its two cells. A step of zero length then stills those that are dry.
+pub(super) fn set_velocity(state: &State, settings: &WaterSettings, inputs: &mut Inputs) -> Result<()> {
+    let grid = state.grid();
+    let east = inputs.field::<WaterSettings>(grid, "water.velocity", &settings.velocity[0])?;
+    let north = inputs.field::<WaterSettings>(grid, "water.velocity", &settings.velocity[1])?;
+    let nearest = |texel: [u32; 2]| grid.index([0, 1].map(|axis| texel[axis].clamp(1, grid.size[axis]) - 1));
+    let mut texels = state.fields.read::<SurfaceWater>()?;
+    for (texel, [x, y]) in texels.iter_mut().zip(cells(grid.padded_size())) {
+        let east = texel.east_velocity + 0.5 * (east.at(nearest([x, y])) + east.at(nearest([x + 1, y])));
+        let south = texel.south_velocity - 0.5 * (north.at(nearest([x, y])) + north.at(nearest([x, y + 1])));
+        // A velocity's lowest bit would mark its face as imposed.
+        [texel.east_velocity, texel.south_velocity] = [east, south].map(|speed| f32::from_bits(speed.to_bits() & !1));
+    }
+    state.fields.write(&texels)
 }

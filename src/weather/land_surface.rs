@@ -3,7 +3,7 @@
 //! ```text
 //! T     = T₀ − Γ z + A_year cos(2π (d − 205) / 365.25) + A_day cos(2π (d − 0.625))
 //! dS/dt = snowfall − f_T max(T, 0) − f_R R − f_W h
-//! dW/dt = i (1 − W/C) − e W/C − k (W/C)⁴
+//! dW/dt = K + (i − K) (1 − W/C) − e W/C − t V min(2 W/C, 1) − k (W/C)⁴,   W ≤ C
 //! ```
 //!
 //! | Symbol | Meaning | Unit |
@@ -14,6 +14,7 @@
 //! | `f_T`, `f_R`, `f_W` | melt for each degree, in full sun, and for each metre of water | m/s |
 //! | `W`, `C` | soil water and the soil's capacity | m |
 //! | `i`, `e`, `k` | infiltration, evaporation and drainage rates | m/s |
+//! | `K`, `t`, `V` | conductivity, transpiration, and the cover of plants | m/s, m/s, 1 |
 //!
 //! Melt is the enhanced temperature-index model of Pellicciotti et al. (2005), and the soil is the bucket of Manabe
 //! (1969). Both are integrated once in each coupling interval, over its seconds times `weather.time_lapse`. A coupling
@@ -22,7 +23,7 @@
 
 use super::{MoistureSettings, SnowSettings, WeatherSettings};
 use crate::error::Result;
-use crate::fields::{CellField, Fields, Inputs, Snowpack, SoilWater, SurfaceWater, Values};
+use crate::fields::{CellField, Fields, Inputs, PlantCover, Snowpack, SoilWater, SurfaceWater, Values};
 use crate::gpu::{Bindings, Commands, Pending, Texture, shader_struct};
 use crate::raster::cell_count;
 use crate::system::{
@@ -84,7 +85,11 @@ impl System for LandSurface {
     fn declare(&self, config: &Config) -> Declaration {
         let Tables { snow, moisture, .. } = Tables::of(config);
         Declaration {
-            fields: vec![Snowpack::needed_if(snow.is_some()), SoilWater::needed_if(moisture.is_some())],
+            fields: vec![
+                Snowpack::needed_if(snow.is_some()),
+                SoilWater::needed_if(moisture.is_some()),
+                PlantCover::needed_if(moisture.is_some_and(|soil| soil.transpiration > 0.0)),
+            ],
             cadence: Cadence::CouplingInterval,
             private_bytes_per_cell: 0,
             buffer_bytes_per_cell: 0,
@@ -263,7 +268,9 @@ impl LandSurface {
             water_melt: hourly(snow.water_melt),
             snow_slope: snow.slide_angle.to_radians().tan().min(1e12) as f32,
             capacity: soil.capacity as f32,
-            infiltration: hourly(soil.infiltration),
+            infiltration: hourly((soil.infiltration - soil.conductivity).max(0.0)),
+            conductivity: hourly(soil.conductivity),
+            transpiration: daily(soil.transpiration),
             drying: daily(soil.drying),
             seepage: daily(soil.seepage),
             spreading: daily(1e3 * soil.spreading),

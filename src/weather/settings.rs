@@ -71,6 +71,11 @@ settings! {
         capacity: f64 = 0.15 => unit("m").limits(0.001, 4.0).log_slider(0.01, 1.0);
         /// How fast dry soil takes water in. It slows as the soil fills.
         infiltration: f64 = 20.0 => unit("mm/h").limits(0.0, 1e5).slider(0.0, 200.0);
+        /// The rate at which the intake levels off as the soil fills. What full soil takes in percolates out of the
+        /// map.
+        conductivity: f64 = 0.0 => unit("mm/h").limits(0.0, 1e5).slider(0.0, 100.0);
+        /// How fast a full cover of plants draws on moist soil on a warm day.
+        transpiration: f64 = 0.0 => unit("mm/day").limits(0.0, 1e5).slider(0.0, 10.0);
         /// How fast saturated soil dries on a warm day.
         drying: f64 = 4.0 => unit("mm/day").limits(0.0, 1e5).slider(0.0, 20.0);
         /// How fast saturated soil drains to the rivers. Half full, it drains a sixteenth as fast.

@@ -1,4 +1,5 @@
-//! Building a world: generating or importing its ground, carving it, applying the stack, and starting the systems on it.
+//! Building a world: generating or importing its ground, carving it, applying the stack, and starting the systems on
+//! it.
 
 use std::cell::RefCell;
 use std::ops::ControlFlow;
@@ -103,6 +104,9 @@ impl World {
         let coarser = max_side.filter(|side| *side < source.grid.size[0].max(source.grid.size[1]));
         let grid = coarser.map_or_else(|| source.grid.clone(), |side| source.grid.spanned_by(side));
         Self::check_memory(gpu, &scene, &grid, Headroom::default())?;
+        if let Some(water) = settings.water().filter(|_| max_side.is_none()) {
+            source.warn_of_flood_faults(water.rain != WaterSettings::default().rain, inputs);
+        }
         use_planet_site(gpu, settings, &mut source, inputs)?;
 
         let georeferenced = inputs.georeferenced;
@@ -244,8 +248,8 @@ impl World {
         Ok(world)
     }
 
-    /// A world with every registered system, none of them configured yet, and no field allocated. `saved` is given if it
-    /// is to resume.
+    /// A world with every registered system, none of them configured yet, and no field allocated. `saved` is given if
+    /// it is to resume.
     pub(super) fn unconfigured(
         gpu: &Gpu,
         scene: Scene,

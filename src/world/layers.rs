@@ -6,7 +6,7 @@ use crate::fields::{Geology, Ground, Sculpted};
 use crate::gpu::{Gpu, TextureDownload};
 use crate::raster::Raster;
 use crate::system::{LayerData, LayerSpec};
-use crate::water::GaugeRecord;
+use crate::water::{DischargeRecord, GaugeRecord};
 
 /// A quantity with a value at every cell, in metres unless it says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -117,6 +117,11 @@ impl World {
     /// The stage hydrograph of each of `water.gauges`, in the scene's order.
     pub fn gauges(&self) -> Result<Vec<GaugeRecord>> {
         Ok(self.gauge_system().download_table().wait(self.gpu())?.records())
+    }
+
+    /// The discharge hydrograph of all that leaves the map, and then of each of `water.sections` and `water.culverts`.
+    pub fn discharges(&self) -> Result<Vec<DischargeRecord>> {
+        Ok(self.flow_system().download_discharges().wait(self.gpu())?.records())
     }
 
     /// The names of the layers that a run and a GIS export write.

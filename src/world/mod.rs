@@ -4,6 +4,7 @@ mod balance;
 mod build;
 mod edit;
 mod evolving;
+mod html;
 mod kernel_choice;
 mod keyframe;
 mod layers;

@@ -1,4 +1,4 @@
-//! The files that a run leaves: rasters, tables, the saved world and `report.json`.
+//! The files that a run leaves: rasters, tables, the saved world, `report.json` and `report.html`.
 
 use std::io::Write;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::balance::BalanceState;
+use super::html::{self, Maps};
 use super::{Balance, World};
 use crate::error::Result;
 use crate::fields::PlantCover;
@@ -15,6 +16,7 @@ use crate::gpu::Commands;
 use crate::plants::Vegetation;
 use crate::scene::Scene;
 use crate::system::{GeologicalClock, System};
+use crate::water::DISCHARGE_FILE;
 
 /// One run of a world, which writes what `landform run` writes.
 ///
@@ -31,6 +33,11 @@ pub struct Run {
 
 const WORLD_FILE: &str = "world.landform";
 const REPORT_FILE: &str = "report.json";
+const PAGE_FILE: &str = "report.html";
+/// The layers that sum up a whole run, and so are left out of its snapshots.
+const SUMMARY_LAYERS: [&str; 4] = ["water_max", "speed_max", "hazard_max", "arrival"];
+/// The layers that stay as they are unless the ground changes.
+const GROUND_LAYERS: [&str; 4] = ["height", "drainage", "wear", "deposit"];
 
 /// A point in a run, to report from or to.
 struct Moment {
@@ -44,7 +51,7 @@ impl Run {
     /// Makes those of [`start`](Self::start)'s checks that need no world, so that a mistake is reported before a long
     /// build. It writes nothing.
     pub fn check(scene: &Scene, folder: impl AsRef<Path>) -> Result<()> {
-        [WORLD_FILE, REPORT_FILE, "height.tif"]
+        [WORLD_FILE, REPORT_FILE, PAGE_FILE, "height.tif"]
             .iter()
             .try_for_each(|name| scene.check_output(folder.as_ref().join(name)))
     }
@@ -56,12 +63,15 @@ impl Run {
         world.protect_inputs_from_run(folder.as_ref())?;
         files::prepare_folder(folder.as_ref())?;
         let start = world.moment()?;
+        let is_spared = world.scene.protect_inputs([folder.as_ref().join(DISCHARGE_FILE)]).is_err();
+        let spared =
+            is_spared.then(|| format!("{DISCHARGE_FILE} is one of the scene's inputs, so the outflow is not written"));
         Ok(Self {
             folder: folder.as_ref().to_owned(),
             start,
             setup: setup_began.elapsed(),
             stepping_began: Instant::now(),
-            warnings: Vec::from_iter(world.bare_heightmap_warning()),
+            warnings: world.bare_heightmap_warning().into_iter().chain(spared).collect(),
         })
     }
 
@@ -79,6 +89,31 @@ impl Run {
         saved
     }
 
+    /// Refuses snapshots with these numbers if one would replace an input, so that this is reported before a long run.
+    pub fn check_snapshots(&self, world: &World, numbers: impl IntoIterator<Item = u64>) -> Result<()> {
+        let files = numbers.into_iter().flat_map(|number| self.snapshot_files(world, number));
+        world.scene.protect_inputs(files.map(|(_, path)| path))
+    }
+
+    /// Writes each layer that changes with time under a number, such as `water_0001.tif`, and then a
+    /// [`checkpoint`](Self::checkpoint). The time that this takes is left out of the report.
+    pub fn snapshot(&mut self, world: &World, number: u64) -> Result<()> {
+        let began = Instant::now();
+        self.check_snapshots(world, [number])?;
+        self.snapshot_files(world, number)
+            .into_iter()
+            .try_for_each(|(name, path)| world.layer_named(name)?.save(path))?;
+        self.stepping_began += began.elapsed();
+        self.checkpoint(world)
+    }
+
+    fn snapshot_files(&self, world: &World, number: u64) -> Vec<(&'static str, PathBuf)> {
+        let is_ground_fixed = world.settings().erosion().is_none();
+        let changes = |name: &&str| !(SUMMARY_LAYERS.contains(name) || is_ground_fixed && GROUND_LAYERS.contains(name));
+        let names = world.output_layers().into_iter().filter(changes);
+        names.map(|name| (name, self.folder.join(format!("{name}_{number:04}.tif")))).collect()
+    }
+
     /// Times each kernel from now on, and adds those times to the report. Stepping is slower while it does.
     pub fn profile(&mut self, world: &mut World) -> Result<()> {
         world.set_profiling(true)?;
@@ -86,7 +121,7 @@ impl Run {
         Ok(())
     }
 
-    /// Writes the saved world, the layers, the systems' tables and `report.json`, each atomically.
+    /// Writes the saved world, the layers, the systems' tables, `report.html` and `report.json`, each atomically.
     /// Returns the report's JSON.
     pub fn finish(self, world: &mut World) -> Result<String> {
         let overhead = world.profiler().map(|profiler| profiler.overhead).unwrap_or_default();
@@ -95,10 +130,22 @@ impl Run {
         world.save(self.folder.join(WORLD_FILE))?;
         // A change of settings since the start may have added files.
         world.protect_inputs_from_run(&self.folder)?;
+        let mut maps = Maps::default();
         for name in world.output_layers() {
-            world.layer_named(name)?.save(self.folder.join(format!("{name}.tif")))?;
+            let layer = world.layer_named(name)?;
+            layer.save(self.folder.join(format!("{name}.tif")))?;
+            maps.add(world, name, &layer)?;
         }
         world.scheduler.systems().try_for_each(|system| system.write_outputs(&world.state, &self.folder))?;
+        // Earlier releases wrote no such file, so a scene may have its inflow under that name.
+        let may_write_outflow = world.scene.protect_inputs([self.folder.join(DISCHARGE_FILE)]).is_ok();
+        if world.settings().water().is_some()
+            && world.flow_system().structures().sections.is_empty()
+            && may_write_outflow
+        {
+            world.flow_system().discharges().write_csv(&self.folder, DISCHARGE_FILE)?;
+        }
+        files::write(&self.folder.join(PAGE_FILE), html::page(world, &maps, &self.warnings)?.as_bytes())?;
         let report = format!("{:#}", self.report(world, stepping.as_secs_f64())?);
         write_atomically(&self.folder.join(REPORT_FILE), |out| Ok(writeln!(out, "{report}")?))?;
         world.set_profiling(false)?;
@@ -171,7 +218,9 @@ impl World {
     fn protect_inputs_from_run(&self, folder: &Path) -> Result<()> {
         let layers = self.output_layers().into_iter().map(|name| folder.join(format!("{name}.tif")));
         let others = self.scheduler.systems().flat_map(|system| system.output_files(&self.state));
-        self.scene.protect_inputs(layers.chain(others.chain([WORLD_FILE, REPORT_FILE]).map(|name| folder.join(name))))
+        self.scene.protect_inputs(
+            layers.chain(others.chain([WORLD_FILE, REPORT_FILE, PAGE_FILE]).map(|name| folder.join(name))),
+        )
     }
 
     /// Says what a bare heightmap's scene does unasked, if it still does any of it.

@@ -1,5 +1,7 @@
 //! What the renderer, the exporter and the window may read of a world. Nothing here changes it.
 
+use std::sync::Arc;
+
 use super::World;
 use super::edit::Canvas;
 use crate::aggregation::Aggregation;
@@ -10,18 +12,19 @@ use crate::gpu::{Bindings, Profiler};
 use crate::planet::{Orbit, Planet};
 use crate::plants::{Ecosystem, Vegetation};
 use crate::scene::{Scene, Settings, registered_systems};
-use crate::system::{Rainfall, Revision, Scheduler, Strike};
+use crate::system::{Buildings, Precipitation, Rainfall, Revision, Scheduler, Strike};
 use crate::terrain::Terrain;
-use crate::water::Gauges;
+use crate::water::{Flow, Gauges};
 use crate::weather::{CloudField, Clouds, LandSurface};
 
 impl World {
     /// A world that shares this one's textures, for a window to read while another thread has this one. Of its systems
-    /// it has only the planet, the gauges' record and the date.
+    /// it has only the planet, the water's records and structures, and the date.
     pub(crate) fn read_only_copy(&self) -> Self {
         let mut scheduler = Scheduler::new(registered_systems());
         scheduler.get_mut::<Orbit>().planet = self.planet().cloned();
         *scheduler.get_mut::<Gauges>() = self.gauge_system().record_only();
+        *scheduler.get_mut::<Flow>() = self.flow_system().record_only();
         *scheduler.get_mut::<LandSurface>() = *self.scheduler.get();
         Self {
             scene: self.scene.clone(),
@@ -118,6 +121,18 @@ impl World {
 
     pub(crate) fn gauge_system(&self) -> &Gauges {
         self.scheduler.get()
+    }
+
+    pub(crate) fn flow_system(&self) -> &Flow {
+        self.scheduler.get()
+    }
+
+    pub(crate) fn precipitation(&self) -> &Precipitation {
+        &self.state.precipitation
+    }
+
+    pub(crate) fn buildings(&self) -> &Arc<Buildings> {
+        &self.state.buildings
     }
 
     /// The rates of the steady rain and of the clouds' rain.

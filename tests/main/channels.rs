@@ -2,7 +2,9 @@
 
 use landform::{Layer, World};
 
+use crate::chart::Mark;
 use crate::support::*;
+use crate::validation::plot;
 
 /// A cell's side in metres.
 const CELL: f64 = 5.0;
@@ -99,6 +101,13 @@ impl Channel {
         10.0 - self.slope * self.place(cell)[0]
     }
 
+    /// A cell's height above the thalweg of a trapezoid. It is the mean of 5 × 5 points, as a survey's would be.
+    fn trapezoid_banks(&self, bed_width: f64, [x, y]: [f64; 2]) -> f64 {
+        let offsets = [-0.4, -0.2, 0.0, 0.2, 0.4];
+        let points = offsets.iter().flat_map(|east| offsets.map(|south| self.place([x + east, y + south])));
+        points.map(|[_, across]| bank(bed_width, across)).sum::<f64>() / 25.0
+    }
+
     /// Its steady depth near its head over the normal depth. `banks` is each cell's height above the thalweg.
     fn relative_depth(&self, turn: Turn, banks: impl Fn([f64; 2]) -> f64) -> f64 {
         let (sine, cosine) = self.degrees.to_radians().sin_cos();
@@ -119,20 +128,20 @@ impl Channel {
     }
 }
 
+/// The height of a trapezoid's section at these metres from its middle.
+fn bank(bed_width: f64, across: f64) -> f64 {
+    ((across.abs() - bed_width / 2.0) / 2.0).clamp(0.0, 5.0)
+}
+
 /// The relative depth in a trapezoid whose bed is `bed_width` metres wide, with banks of 1 in 2. Its water is 5 m wider.
 fn trapezoid(degrees: f64, bed_width: f64, turn: Turn) -> f64 {
     let slope: f64 = 0.002;
     let normal_depth = 1.25;
-    let bank = |across: f64| ((across.abs() - bed_width / 2.0) / 2.0).clamp(0.0, 5.0);
-    let strips = (-3000..3000).map(|centimetres| (normal_depth - bank(0.01 * f64::from(centimetres))).max(0.0));
+    let strips =
+        (-3000..3000).map(|centimetres| (normal_depth - bank(bed_width, 0.01 * f64::from(centimetres))).max(0.0));
     let discharge = strips.map(|depth| 0.01 * depth.powf(5.0 / 3.0) * slope.sqrt() / MANNING).sum();
     let channel = Channel { degrees, slope, discharge, normal_depth };
-    // Each cell has the mean height of 5 × 5 points, as a survey's would.
-    let offsets = [-0.4, -0.2, 0.0, 0.2, 0.4];
-    channel.relative_depth(turn, |[x, y]| {
-        offsets.iter().flat_map(|east| offsets.map(|south| bank(channel.place([x + east, y + south])[1]))).sum::<f64>()
-            / 25.0
-    })
+    channel.relative_depth(turn, |cell| channel.trapezoid_banks(bed_width, cell))
 }
 
 #[test]
@@ -145,13 +154,26 @@ fn a_narrow_trapezoid_runs_near_its_normal_depth_at_any_angle() {
 #[test]
 #[ignore = "a long check"]
 fn trapezoids_three_to_five_cells_wide_run_near_their_normal_depth_at_every_angle() {
-    for (index, bed_width) in (0..).zip([10.0, 12.5, 15.0, 20.0]) {
+    let mut series = Vec::new();
+    for (index, (bed_width, name)) in (0..).zip([(10.0, "3 cells"), (12.5, "3.5"), (15.0, "4"), (20.0, "5")]) {
+        let mut points = Vec::new();
         for step in 0..=15 {
             let degrees = 3.0 * f64::from(step);
             let error = trapezoid(degrees, bed_width, Turn((step + index) % 8)) - 1.0;
             assert_under(&format!("a bed of {bed_width} m at {degrees}°"), error, 0.2);
+            points.push([degrees, 100.0 * error]);
         }
+        series.push((name, Mark::Line, index as usize, points));
     }
+    plot("oblique", "Narrow channels, by their width", ["Angle to the grid (°)", "Excess depth (%)"], series);
+}
+
+/// Its cells' mean heights alone would need 6% more depth to pass this flow.
+#[test]
+fn a_spring_in_a_diagonal_trapezoid_runs_near_its_normal_depth() {
+    let channel = Channel { degrees: 45.0, slope: 0.002, discharge: 25.0, normal_depth: 1.23 };
+    let depth = channel.relative_depth(Turn(2), |cell| channel.trapezoid_banks(10.0, cell));
+    assert_under("the depth, against 1.23 m", depth - 1.0, 0.2);
 }
 
 #[test]

@@ -41,7 +41,8 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             "dunes",
             "meanders",
             "coast",
-            "volcano"
+            "volcano",
+            "catchment"
         ]
     );
     for name in names {

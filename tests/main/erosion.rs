@@ -130,3 +130,24 @@ fn a_storm_on_high_ground_moves_it_with_no_loss_spikes_or_stripes() {
     folder.run(scene, "--time 2400");
     assert_clean_erosion(&before, &folder.values("out/height.tif"), &folder.values("out/sediment.tif"), 90);
 }
+
+#[test]
+fn a_river_carries_what_the_published_laws_give() {
+    let (slope, manning, flow) = (0.002, 0.03, 2.0);
+    let depth = (flow * manning / f64::sqrt(slope)).powf(0.6);
+    for (rule, grain) in [("meyer-peter-muller", 0.008), ("meyer-peter-muller", 0.05), ("engelund-hansen", 0.0005)] {
+        let shields = depth * slope / (1.65 * grain);
+        let expected = match rule {
+            "engelund-hansen" => 0.05 * (flow / depth).powi(2) * shields.powf(1.5) * (grain / (1.65 * GRAVITY)).sqrt(),
+            _ => 8.0 * (shields - 0.047).max(0.0).powf(1.5) * (1.65 * GRAVITY * grain.powi(3)).sqrt(),
+        };
+        let water = format!("depth = {depth}\nedges = {{ west.flow = {}, east = 'normal' }}", 20.0 * flow);
+        let erosion = format!("rule = '{rule}'\ngrain_size = {}\ntime_lapse = 1\nuptake_length = 50", 1e3 * grain);
+        let tables = format!("{water}\n[erosion]\n{erosion}\nvariation = 0");
+        let world = after(900.0, water_on([60, 2], 10.0, |x, _| -10.0 * slope * x, &tables));
+        // The layer is of bulk sediment, which is 40% pores.
+        let carried = 0.6 * layer(&world, Layer::Sediment)[45] * flow / depth;
+        assert_under(&format!("{rule} for {grain} m"), (carried - expected) / expected.max(1e-9), 0.05);
+        assert_balanced(&world, 1e-4);
+    }
+}

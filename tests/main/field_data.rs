@@ -4,11 +4,13 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use landform::{Layer, Raster};
+use landform::{GaugeRecord, Layer, Raster};
 use serde_json::Value;
 
+use crate::chart::Mark;
 use crate::support::*;
 use crate::testing::Extremes;
+use crate::validation::plot;
 
 const ST_HELENS: &str = "dem/st_helens_utm_i16_lzw_pred2.tif";
 
@@ -32,6 +34,99 @@ fn the_macdonald_channel_with_rain_reaches_its_steady_depths() {
         relative_error(&layer(&world, Layer::Water)[..1000], &rows.iter().map(|row| row[1]).collect::<Vec<_>>()),
         0.03,
     );
+}
+
+/// The gauges at these places in one of the Environment Agency's tests (Néelz and Pender 2013).
+fn benchmark(number: u32, terrain: &str, water: &str, places: &[[u32; 2]], seconds: f64) -> Vec<GaugeRecord> {
+    let inflow = data(&format!("flood/ea/test{number}_inflow.csv"));
+    let gauges: Vec<_> = places.iter().map(|[x, y]| format!("{{ name = '({x}, {y})', at = [{x}, {y}] }}")).collect();
+    let water = format!("{water}\nedges.west.flow = {inflow:?}\ngauges = [{}]", gauges.join(","));
+    after(seconds, Folder::new().world(&format!("[terrain]\n{terrain}\n[water]\n{water}"))).gauges().unwrap()
+}
+
+/// Checks a figure against the range of the published solvers, which was read from plots to within `margin`.
+#[track_caller]
+fn assert_in_range(what: &str, figure: f64, [low, high]: [f64; 2], margin: f64) {
+    println!("{what}: {figure:.4}, against {low} to {high}");
+    assert!((low - margin..=high + margin).contains(&figure), "{what} is {figure}");
+}
+
+/// The row of a gauge's greatest value.
+fn peak_row(values: &[f64]) -> usize {
+    (0..values.len()).max_by(|a, b| values[*a].total_cmp(&values[*b])).unwrap()
+}
+
+/// Plots each gauge's levels over time in a unit of these seconds, with `ranges` as bars between two points.
+fn plot_levels(number: u32, gauges: &[GaugeRecord], (unit, seconds): (&str, f64), ranges: &[[[f64; 2]; 2]]) {
+    let mut series = Vec::new();
+    for (color, gauge) in gauges.iter().enumerate() {
+        let points = gauge.times.iter().zip(&gauge.levels).map(|(time, level)| [time / seconds, *level]);
+        series.push((gauge.name.as_str(), Mark::Line, color, points.collect()));
+    }
+    for (index, ends) in ranges.iter().enumerate() {
+        let ends = ends.map(|[time, level]| [time / seconds, level]).to_vec();
+        let name = if index == 0 { "published solvers" } else { "" };
+        series.extend([("", Mark::Line, 7, ends.clone()), (name, Mark::Dots, 7, ends)]);
+    }
+    let title = format!("Environment Agency test {number}");
+    plot(&format!("ea-{number}"), &title, [&format!("Time ({unit})"), "Level (m)"], series);
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn the_agencys_depressions_fill_to_the_published_levels() {
+    let terrain = format!("file = {:?}", data("flood/ea/test2_bed.asc"));
+    let water = "manning = 0.03\ngauge_interval = 60\nedges.west.from = 1900\nedges.west.to = 2000";
+    let places = [[250, 1750], [250, 1250], [250, 250], [1750, 1750], [1750, 1250], [1750, 750], [1750, 250]];
+    let gauges = benchmark(2, &terrain, water, &places, 172_800.0);
+    let mut bars = Vec::new();
+    for (gauge, row, range) in [
+        (0, peak_row(&gauges[0].levels), [9.72, 9.775]),
+        (0, 24 * 60, [9.535, 9.55]),
+        (1, peak_row(&gauges[1].levels), [9.33, 9.35]),
+        (1, 24 * 60, [9.205, 9.22]),
+        (2, 48 * 60, [8.575, 8.595]),
+    ] {
+        let GaugeRecord { name, times, levels, .. } = &gauges[gauge];
+        assert_in_range(&format!("test 2 at {name} after {} s", times[row]), levels[row], range, 0.01);
+        bars.push(range.map(|level| [times[row], level]));
+    }
+    assert!(gauges[3..].iter().all(|gauge| gauge.levels.iter().all(|level| *level == gauge.levels[0])));
+    plot_levels(2, &gauges[..3], ("h", 3600.0), &bars);
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn the_agencys_surge_carries_water_over_the_obstruction() {
+    let terrain = format!("file = {:?}", data("flood/ea/test3_bed.asc"));
+    let gauges = benchmark(3, &terrain, "manning = 0.01", &[[150, 50], [250, 50]], 900.0);
+    let ranges = [[9.975, 9.99], [9.805, 9.828]];
+    for (gauge, range) in gauges.iter().zip(ranges) {
+        assert_in_range(&format!("test 3 at {}", gauge.name), gauge.levels[600], range, 0.005);
+    }
+    plot_levels(3, &gauges, ("s", 1.0), &ranges.map(|range| range.map(|level| [600.0, level])));
+}
+
+#[test]
+#[ignore = "needs reference data"]
+fn the_agencys_flood_spreads_over_its_plain_at_the_published_speed() {
+    let terrain = "generator = 'flat'\ncells = [200, 400]\ncell_size = 5\nheight_range = [0, 0]";
+    let water = "manning = 0.05\ngauge_interval = 10\nedges.west.from = 990\nedges.west.to = 1010";
+    let gauges = benchmark(4, terrain, water, &[[50, 1000], [200, 1000], [400, 1000]], 18_000.0);
+    let ranges = [
+        ([8.0, 11.0], [0.295, 0.333], [0.37, 0.48]),
+        ([25.0, 32.0], [0.21, 0.228], [0.15, 0.172]),
+        ([52.0, 62.0], [0.168, 0.182], [0.095, 0.118]),
+    ];
+    let mut bars = Vec::new();
+    for (GaugeRecord { name, times, levels, speeds, .. }, (arrival, depth, speed)) in gauges.iter().zip(ranges) {
+        let (wet, peak) = (levels.iter().position(|level| *level > 0.01).unwrap(), peak_row(levels));
+        assert_in_range(&format!("test 4's arrival at {name}"), times[wet] / 60.0, arrival, 3.0);
+        assert_in_range("its peak depth", levels[peak], depth, 0.0);
+        assert_in_range("its peak speed", speeds[peak_row(speeds)], speed, 0.0);
+        bars.extend([arrival.map(|minute| [60.0 * minute, 0.01]), depth.map(|depth| [times[peak], depth])]);
+    }
+    plot_levels(4, &gauges, ("min", 60.0), &bars);
 }
 
 #[test]

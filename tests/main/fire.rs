@@ -9,7 +9,7 @@ use crate::weather::mean_within;
 fn burnt(ground: impl Fn(f64, f64) -> f64, tables: &str, seconds: f64) -> Vec<f64> {
     let folder = Folder::new();
     folder.raster("ground.tif", [65, 65], ground);
-    let fire = "weather.lightning = 0\n[fire]\nignitions = [{ at = [162.5, 162.5], radius = 1 }]";
+    let fire = "weather.lightning = 0\nfire.ignitions = [{ at = [162.5, 162.5], radius = 1 }]";
     let mut world = folder.world(&format!(
         "terrain = {{ file = 'ground.tif', cell_size = 5 }}\nmoisture.saturation = 0.1\n{tables}\n{fire}"
     ));
@@ -46,6 +46,24 @@ fn it_runs_faster_uphill_and_downwind() {
     assert!(
         (up / 128.0 - 1.0).abs() < 0.1 && (with / 128.0 - 1.0).abs() < 0.1 && up > 3.0 * down && with > 3.0 * against
     );
+}
+
+#[test]
+fn under_rothermels_law_it_runs_by_his_factors_in_andersons_ellipse() {
+    // For the default fuel, his equations 47 to 51 give these factors at a midflame wind of 1 m/s and a slope of 0.3.
+    let (wind_factor, slope_factor) = (5.44, 2.49);
+    let law = "fire.law = 'rothermel'";
+    let gale = burnt(|_, _| 0.0, &format!("{law}\nsky = {{ wind_speed = 2.5, wind_from = 270 }}"), 200.0);
+    assert_under("the head fire", reach(&gale, [1, 0]) / (0.12 * 200.0 * (1.0 + wind_factor)) - 1.0, 0.1);
+    let hill = burnt(|_, row| -1.5 * row, &format!("{law}\nsky.wind_speed = 0"), 350.0);
+    assert_under("the fire uphill", reach(&hill, [0, -1]) / (0.12 * 350.0 * (1.0 + slope_factor)) - 1.0, 0.1);
+
+    let is_burnt = |index: &usize| gale[*index] > 0.0;
+    let extent = |along: fn(usize) -> usize| {
+        (0..65 * 65).filter(is_burnt).map(along).collect::<std::collections::BTreeSet<_>>().len() as f64
+    };
+    let anderson = 0.936 * 0.2566f64.exp() + 0.461 * (-0.1548f64).exp() - 0.397;
+    assert_under("length to breadth", extent(|index| index % 65) / extent(|index| index / 65) / anderson - 1.0, 0.1);
 }
 
 #[test]

@@ -1,8 +1,12 @@
 //! Tests through the public library and the `landform` command. One binary keeps the build short.
 
 mod blender;
+mod boundaries;
 mod carving;
 mod channels;
+#[allow(dead_code)]
+#[path = "../../src/world/html/chart.rs"]
+mod chart;
 mod coast;
 mod commands;
 mod dla;
@@ -15,12 +19,13 @@ mod field_data;
 mod fields;
 mod fire;
 mod first_release;
+mod flood_results;
 mod flowing;
 mod forcing;
 mod generators;
 mod geomorphometry;
-// Compiling the commands here, outside the crate, proves that they use only its public API.
 mod glaciers;
+// Compiling the commands here, outside the crate, proves that they use only its public API.
 #[allow(dead_code)]
 #[path = "../../src/cli/headless/mod.rs"]
 mod headless;
@@ -29,6 +34,7 @@ mod inputs;
 mod landforms;
 mod layering;
 mod library;
+mod losses;
 mod lost_work;
 mod meanders;
 mod planet;
@@ -39,10 +45,13 @@ mod snapshots;
 mod stack;
 mod stack_scenes;
 mod stored;
+mod storms;
 mod stream_power;
+mod structures;
 mod support;
 #[path = "../../src/testing.rs"]
 mod testing;
+mod validation;
 mod volcanism;
 mod waiting;
 mod waves;

@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::OnceLock;
 
-use landform::{Gpu, Layer, Raster, Scene, World};
-use serde_json::Value;
+use landform::{DischargeRecord, Gpu, Layer, Raster, Scene, World};
+use serde_json::{Value, json};
 
 pub use crate::testing::Extremes;
 
@@ -285,4 +285,42 @@ pub fn assert_balanced(world: &World, tolerance: f64) {
             "{terms:?}"
         );
     }
+}
+
+/// A world on a bed of square cells, whose height is a function of the column and the row. `tables` follow `[water]`.
+pub fn water_on(size: [u32; 2], cell: f64, bed: impl Fn(f64, f64) -> f64, tables: &str) -> World {
+    let folder = Folder::new();
+    folder.raster("bed.tif", size, bed);
+    folder.world(&format!("terrain = {{ file = 'bed.tif', cell_size = {cell} }}\n[water]\n{tables}"))
+}
+
+/// The world, after these seconds more.
+pub fn after(seconds: f64, mut world: World) -> World {
+    world.advance(seconds).unwrap();
+    world
+}
+
+pub fn discharge(world: &World, name: &str) -> DischargeRecord {
+    world.discharges().unwrap().into_iter().find(|record| record.name == name).unwrap()
+}
+
+/// The last value of a discharge hydrograph, in m³/s.
+pub fn last_flow(world: &World, name: &str) -> f64 {
+    *discharge(world, name).flows.last().unwrap()
+}
+
+/// The volume in m³ under a discharge hydrograph, by the trapezoidal rule.
+pub fn volume_of(DischargeRecord { times, flows, .. }: &DischargeRecord) -> f64 {
+    times.windows(2).zip(flows.windows(2)).map(|(time, flow)| (time[1] - time[0]) * flow[0].midpoint(flow[1])).sum()
+}
+
+/// A GeoJSON feature collection. Each feature is its type, its coordinates and its properties.
+pub fn geojson(features: &[(&str, Value, Value)]) -> String {
+    let feature = |(kind, coordinates, properties): &(&str, Value, Value)| json!({ "type": "Feature", "geometry": { "type": kind, "coordinates": coordinates }, "properties": properties });
+    json!({ "type": "FeatureCollection", "features": features.iter().map(feature).collect::<Vec<_>>() }).to_string()
+}
+
+/// The coordinates of a GeoJSON polygon that is a rectangle.
+pub fn rectangle([west, south]: [f64; 2], [east, north]: [f64; 2]) -> Value {
+    json!([[[west, south], [east, south], [east, north], [west, north], [west, south]]])
 }

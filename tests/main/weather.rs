@@ -306,3 +306,44 @@ fn soaked_soil_slides_on_a_slope_that_holds_it_dry() {
     // The talus angle of 35° falls to 26°.
     assert!(slid(0, 0.3) == 0.0 && slid(1, 0.0) == 0.0 && slid(1, 0.3) > 0.01);
 }
+
+/// An even spruce forest that does not change, at this density.
+fn forest(density: u32) -> String {
+    format!(
+        "surface.types = [{{ name = 'a', trees = 1 }}]
+         ecosystem = {{ time_lapse = 0, species = [{{ name = 'spruce', tolerance = 5, density = {density} }}] }}"
+    )
+}
+
+#[test]
+fn roots_hold_a_slope_that_slides_when_bare() {
+    let folder = Folder::new();
+    folder.raster("slope.tif", [24, 24], |column, _| 3.0 * column * 38f64.to_radians().tan());
+    let slid = |density: u32, cohesion: u32| {
+        let mut world = folder.world(&format!(
+            "terrain = {{ file = 'slope.tif', cell_size = 3 }}\nerosion.root_cohesion = {cohesion}\n{}",
+            forest(density)
+        ));
+        let before = layer(&world, Layer::Height);
+        world.step(64).unwrap();
+        before.iter().zip(layer(&world, Layer::Height)).map(|(before, after)| (after - before).abs()).sum::<f64>()
+    };
+    let [bare, rootless, rooted] = [slid(0, 15), slid(1, 0), slid(1, 15)];
+    assert!(bare > 0.1 && rootless == bare && rooted < 0.3 * bare, "{bare}, {rootless} and {rooted}");
+}
+
+#[test]
+fn plants_draw_soil_water_and_bare_ground_does_not() {
+    let drawn = |density: u32| {
+        let world = Folder::new().world(&format!(
+            "terrain = {{ generator = 'flat', cells = [24, 24], cell_size = 5 }}\n{}\nweather.time_lapse = 100
+             moisture = {{ saturation = 1, drying = 0, seepage = 0, transpiration = 5 }}",
+            forest(density)
+        ));
+        let world = after(864.0, world);
+        assert_balanced(&world, 1e-5);
+        1e3 * world.mass_balance().unwrap().water.removed / (120.0 * 120.0)
+    };
+    let [bare, wooded] = [0, 1].map(drawn);
+    assert!(bare < 0.1 * wooded && (1.0..5.0).contains(&wooded), "{bare} and {wooded} mm in a day");
+}

@@ -43,7 +43,7 @@ fn ground_lighting(ground: GroundPixel, mapped: MapPoint, beam: vec3f, pixel: ve
         lighting.sky_visibility *= sky_factor;
         // Leaves scatter some of the direct light into their shadow, and more of it under a denser canopy.
         scattered = LEAF_SCATTER * sky_factor * (1.0 + forest.overhead);
-    } else if HAS_DEBRIS {
+    } else if HAS_DEBRIS || HAS_STRUCTURES {
         lit = min(lit, object_shadow_at(ground.position, NO_SHADOW_BIAS, 1.0, pixel));
     }
     lighting.direct *= lit + (1.0 - lit) * scattered;

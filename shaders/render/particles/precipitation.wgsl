@@ -1,4 +1,4 @@
-// Draws rain and snow in a box that wraps around the eye, when a cloud is overhead.
+// Draws rain and snow in a box that wraps around the eye, when a cloud is overhead or a storm is on.
 
 #import fields/rain
 #import render/particles/sprite
@@ -34,8 +34,10 @@ fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) instance: 
     let overhead = cloud_cover_at(view.eye.xz, cloud_layer.width);
     // The rate is in mm/h, and fades to 0 a third of the way up the cloud layer. The fraction of the particles that
     // show is the square root of its ratio to `SATURATING_RATE`. Snow counts fourfold, so twice as many show.
-    let rate = (particles.steady_rain + particles.cloud_rain) * overhead.rain * smoothstep(0.2, 0.6, overhead.rain)
-        * saturate(1.0 - 3.0 * cloud_height_fraction(view.eye.y)) * select(1.0, 4.0, is_snow);
+    let under_cloud = (particles.steady_rain + particles.cloud_rain) * overhead.rain
+        * smoothstep(0.2, 0.6, overhead.rain)
+        * saturate(1.0 - 3.0 * cloud_height_fraction(view.eye.y));
+    let rate = (under_cloud + particles.storm_rain) * select(1.0, 4.0, is_snow);
     // Particles also fade out toward the box's walls, where they wrap, and close to the eye.
     let visibility = saturate(20.0 * (sqrt(rate / SATURATING_RATE) - random.z) - 0.5)
         * (1.0 - smoothstep(0.35 * BOX_SIDE, 0.5 * BOX_SIDE, length(offset))) * smoothstep(0.8, 2.5, length(offset));

@@ -16,6 +16,8 @@ struct ParticleParams {
     // Precipitation in mm/h: the world's steady rate, and the extra rate under the thickest cloud.
     steady_rain: f32,
     cloud_rain: f32,
+    // The rate of a storm, which falls under any sky.
+    storm_rain: f32,
     // The lifetime of foam, in seconds.
     foam_life: f32,
 }

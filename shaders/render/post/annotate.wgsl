@@ -4,6 +4,7 @@
 #import gpu/srgb
 #import render/ground/pixel
 #import render/maps
+#import render/no_overlay
 #import render/surround
 
 // As `render/post/tone_map` writes it. Its alpha is the share of each pixel that shows the ground.
@@ -17,19 +18,21 @@ fn overlay_cell(cell: vec2i) -> f32 {
 }
 
 // Returns the overlay's sRGB colour at a map position: its bilinear value, looked up in the legend's five-stop ramp.
-fn overlay_color(map_pos: vec2f) -> vec3f {
+// Its alpha is 0 among cells that have no value.
+fn overlay_color(map_pos: vec2f) -> vec4f {
     let point = map_pos / grid.cell - 0.5;
     let cell = vec2i(floor(point));
-    let sides = mix(
-        vec2f(overlay_cell(cell), overlay_cell(cell + EAST)),
-        vec2f(overlay_cell(cell + SOUTH), overlay_cell(cell + 1)),
-        fract(point.y),
-    );
-    let values = vec3f(mix(sides.x, sides.y, fract(point.x)), view.overlay_min, view.overlay_max);
+    let corners =
+        vec4f(overlay_cell(cell), overlay_cell(cell + EAST), overlay_cell(cell + SOUTH), overlay_cell(cell + 1));
+    let shares = vec4f(1.0 - fract(point), fract(point));
+    let weights = select(vec4f(0.0), shares.xzxz * shares.yyww, corners != vec4f(NO_OVERLAY));
+    let known = dot(weights, vec4f(1.0));
+    let values = vec3f(dot(weights, corners) / max(known, 1e-6), view.overlay_min, view.overlay_max);
     let scaled = select(values, log2(max(values, vec3f(1e-30))), view.overlay_is_logarithmic != 0u);
     let ramp_position = 4.0 * saturate((scaled.x - scaled.y) / (scaled.z - scaled.y));
     let stop = min(u32(ramp_position), 3u);
-    return mix(view.overlay_ramp[stop].rgb, view.overlay_ramp[stop + 1u].rgb, ramp_position - f32(stop));
+    let color = mix(view.overlay_ramp[stop].rgb, view.overlay_ramp[stop + 1u].rgb, ramp_position - f32(stop));
+    return vec4f(color, smoothstep(0.3, 0.5, known));
 }
 
 // Returns how much of a pixel the contour line at each integer `level` covers. `pixel` is the change of `level` across
@@ -49,7 +52,11 @@ fn annotated(color: vec3f, map_pos: vec2f, normal: vec3f, height: f32, height_pe
     var marked = color;
     if view.overlay_min != view.overlay_max {
         // Hillshade from the north-west, as on a map. Level ground keeps the legend's exact colour.
-        marked = overlay_color(map_pos) * (1.0 + 0.4 * (dot(normal, vec3f(-0.5, 0.7, -0.5)) - 0.7));
+        let hillshade = 1.0 + 0.4 * (dot(normal, vec3f(-0.5, 0.7, -0.5)) - 0.7);
+        let overlaid = overlay_color(map_pos);
+        // Ground with no value is pale and grey, so that the colours stand out.
+        let bare = mix(color, vec3f(0.55 + 0.5 * dot(color, vec3f(0.3, 0.6, 0.1))), 0.8);
+        marked = mix(bare, overlaid.rgb, overlaid.a) * hillshade;
     }
     if view.contour_interval > 0.0 {
         // The height (x) and its change across one line width (y), in contour intervals.

@@ -270,9 +270,9 @@ fn use_chosen_file(session: &mut Session, path: PathBuf) -> Result<()> {
 
 /// Reads a raster from the disk, in place of any copy that the world holds, and gives it to the draft's field at `key`.
 fn import_field(session: &mut Session, key: &str, path: &Path, scale: f64) -> Result<()> {
-    let file = Some(session.world.assets_mut().load(path)?);
+    let file = session.world.assets_mut().load(path)?;
     if let Some(Slot::Field(field)) = entry_at(&mut session.draft, key).map(|entry| entry.slot) {
-        *field = Field { scale, file, expression: None, ..field.clone() };
+        *field = field.with_pattern(Field::raster(file, scale));
     }
     Ok(())
 }

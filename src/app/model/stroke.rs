@@ -19,6 +19,10 @@ pub(in crate::app) struct Stroke {
     pub(super) level: StrokeLevel,
     /// Whether it has added the fault that it is drawing.
     pub(super) has_fault: bool,
+    /// The line of a structure so far, in metres east and south of the north-west corner.
+    pub line: Vec<Vec2>,
+    /// A structure within this many metres counts as under the pointer.
+    pub(super) pick_radius: f32,
 }
 
 impl Stroke {

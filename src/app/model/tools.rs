@@ -26,6 +26,10 @@ pub(in crate::app) enum Tool {
     Wave,
     Spring,
     Gauge,
+    /// Draws a line whose discharge is recorded.
+    Discharge,
+    Levee,
+    Culvert,
     Paint,
     Burn,
     Cloud,
@@ -68,6 +72,12 @@ pub(in crate::app) const TOOLS: [(&str, &[Listing]); 4] = [
             (Tool::Wave, "Click on water to raise a wave"),
             (Tool::Spring, "Click to place a spring, or on one to remove it"),
             (Tool::Gauge, "Click to place a gauge, or on one to remove it"),
+            (
+                Tool::Discharge,
+                "Drag across a river from its left bank to plot its discharge. Click a line to remove it",
+            ),
+            (Tool::Levee, "Drag a levee, which stands Height over the ground at its two ends. Click one to remove it"),
+            (Tool::Culvert, "Drag a culvert from one end to the other. Click one to remove it"),
         ],
     ),
     (
@@ -94,24 +104,31 @@ impl Tool {
     /// Whether the tool directly changes the simulated state, such as the ground or the water, so that undo needs a
     /// copy of that. Paint changes a setting's raster instead.
     pub fn changes_land(self) -> bool {
-        !matches!(
-            self,
-            Self::Look
-                | Self::Section
-                | Self::River
-                | Self::Fault
-                | Self::Vent
-                | Self::Spring
-                | Self::Gauge
-                | Self::Paint
-                | Self::Cloud
-                | Self::Frost
-        )
+        !self.draws_structure()
+            && !matches!(
+                self,
+                Self::Look
+                    | Self::Section
+                    | Self::River
+                    | Self::Fault
+                    | Self::Vent
+                    | Self::Spring
+                    | Self::Gauge
+                    | Self::Paint
+                    | Self::Cloud
+                    | Self::Frost
+            )
     }
 
     /// Whether the tool has a radius, which is drawn as a ring on the ground.
     pub fn has_cursor_ring(self) -> bool {
-        !matches!(self, Self::Look | Self::Section | Self::River | Self::Vent | Self::Spring | Self::Gauge)
+        !self.draws_structure()
+            && !matches!(self, Self::Look | Self::Section | Self::River | Self::Vent | Self::Spring | Self::Gauge)
+    }
+
+    /// Whether its stroke becomes a line of the `[water]` table.
+    pub fn draws_structure(self) -> bool {
+        matches!(self, Self::Discharge | Self::Levee | Self::Culvert)
     }
 }
 
@@ -126,6 +143,10 @@ pub(in crate::app) struct BrushSettings {
     pub falloff: f32,
     /// The discharge of a new spring, in m³/s.
     pub flow: f64,
+    /// The height of a new levee over the ground, in metres.
+    pub levee_height: f64,
+    /// That of a new culvert, in metres.
+    pub diameter: f64,
     /// The dotted key of the field that the Paint tool changes. Here a field is a setting that can vary over the map.
     pub field: String,
     /// The value that the Paint tool paints, in that field's unit.
@@ -148,6 +169,8 @@ impl BrushSettings {
             strength: 0.5,
             falloff: 1.0,
             flow: (0.1 * grid.cell_area()).min(100.0),
+            levee_height: 2.0,
+            diameter: 1.0,
             field: "water.rain".into(),
             value: 250.0,
             shows_field: true,

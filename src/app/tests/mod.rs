@@ -7,6 +7,7 @@ mod ages;
 mod brushes;
 mod erosion;
 mod files;
+mod floods;
 mod growth;
 mod looks;
 mod lost_work;

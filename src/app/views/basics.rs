@@ -77,6 +77,9 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext, place: &Place) {
         if on && was_on {
             rows(ui, &mut view.draft, table, names, place);
         }
+        if on && table == "water" {
+            rule_editor::flood_maps(ui, &mut view.draft);
+        }
         if on && table == "erosion" {
             erosion(ui, &mut view.draft, place);
         }

@@ -5,6 +5,7 @@ mod color_ramp;
 mod context;
 mod dialogs;
 mod frame_profiler;
+mod hydrographs;
 mod icons;
 mod menu_bar;
 mod notices;

@@ -1,19 +1,16 @@
-//! The plots under the picture: a cross-section or a river's long profile, and the gauges.
+//! The plots under the picture: a cross-section or a river's long profile, and the hydrographs.
 
 use egui::{Color32, Panel, Ui};
 use egui_plot::{Legend, Line, LineStyle, Plot};
 use glam::Vec2;
 
 use super::context::ViewContext;
+use super::hydrographs;
 use super::probe::{Probe, RiverProbe};
-use super::widgets::series_color;
 use crate::app::actions::Action;
 use crate::world::{ProfileSample, World};
 
 const SECTION_SAMPLES: u32 = 400;
-/// A longer hydrograph is thinned to at most this many points.
-const MAX_PLOTTED_ROWS: usize = 1500;
-const MAX_PLOTTED_GAUGES: usize = 12;
 const EARTH: Color32 = Color32::from_rgb(190, 150, 100);
 const WATER: Color32 = Color32::from_rgb(80, 160, 240);
 
@@ -27,14 +24,14 @@ pub(in crate::app) struct Plots {
 }
 
 impl Plots {
-    /// Shows a panel under the picture, if there is a cross-section or a gauge to plot.
+    /// Shows a panel under the picture, if there is a cross-section or a hydrograph to plot.
     pub(super) fn show(&mut self, ui: &mut Ui, view: &mut ViewContext) {
         let session = view.session;
         let world = &session.world;
         // The panel must not open during the stroke that draws the section, or the picture would resize under it.
         let is_drawing = session.stroke.is_some() && self.profile.samples.is_empty();
         let line = session.workspace.section.filter(|_| !is_drawing && world.planet().is_none());
-        let has_gauges = !world.gauge_system().table().names.is_empty() && !session.workspace.hides_gauges;
+        let records = if session.workspace.hides_gauges { Vec::new() } else { hydrographs::of(world) };
         if line.is_none() {
             self.profile = Probe::default();
         }
@@ -44,22 +41,22 @@ impl Plots {
         let source = source.filter(|_| !is_choosing);
         self.first_bed.take_if(|_| source.is_none());
         let has_section = line.is_some() || source.is_some();
-        if !has_section && !has_gauges {
+        if !has_section && records.is_empty() {
             return;
         }
         Panel::bottom("instruments").resizable(true).default_size(220.0).min_size(180.0).show(ui, |ui| {
             ui.take_available_space();
-            ui.columns(usize::from(has_section) + usize::from(has_gauges), |columns| {
+            ui.columns(usize::from(has_section) + records.len(), |columns| {
                 if line.is_some_and(|line| cross_section(&mut columns[0], &mut self.profile, world, line))
                     || source.is_some_and(|source| self.long_profile(&mut columns[0], source))
                 {
                     view.emit(Action::HideSection);
                 }
-                if let Some(ui) = columns.last_mut().filter(|_| has_gauges) {
-                    if heading(ui, "Gauges: metres risen") {
+                for (ui, (title, plot)) in columns[usize::from(has_section)..].iter_mut().zip(records) {
+                    if heading(ui, title) {
                         view.emit(Action::ToggleGaugePlots);
                     }
-                    hydrographs(ui, world);
+                    plot(ui, world);
                 }
             });
         });
@@ -118,33 +115,4 @@ fn cross_section(ui: &mut Ui, probe: &mut Probe, world: &World, ends: [Vec2; 2])
         plot.line(Line::new("Ground", line(|here| here.height)).color(EARTH).width(1.5).fill(floor).fill_alpha(1.0));
     });
     is_closed
-}
-
-/// Plots how far the level at each gauge has risen since its first reading.
-fn hydrographs(ui: &mut Ui, world: &World) {
-    let gauges = world.gauge_system().table();
-    if gauges.values.is_empty() {
-        return drop(ui.label("They record while the world plays."));
-    }
-    let rows = gauges.rows();
-    let rows = rows.clone().step_by(rows.len().div_ceil(MAX_PLOTTED_ROWS).max(1));
-    let legend = Legend::default().position(egui_plot::Corner::LeftTop).background_alpha(0.3);
-    Plot::new("gauges")
-        .legend(legend)
-        .include_y(0.0)
-        .include_y(0.01)
-        .y_axis_min_width(40.0)
-        .x_axis_label("seconds")
-        .show(ui, |plot| {
-            let levels = gauges.latest.iter().flat_map(|(_, levels)| levels);
-            for (index, (name, level)) in gauges.names.iter().zip(levels).enumerate().take(MAX_PLOTTED_GAUGES) {
-                // A row holds the time and then each gauge's level, and `values` starts with the first row.
-                let column = index + 1;
-                let first_level = gauges.values[column];
-                let points: Vec<_> = rows.clone().map(|row| [row[0], row[column] - first_level]).collect();
-                plot.line(
-                    Line::new(format!("{name}, now at {level:.2} m"), points).color(series_color(index)).width(1.5),
-                );
-            }
-        });
 }

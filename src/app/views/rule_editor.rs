@@ -6,7 +6,7 @@ use egui::{Button, ComboBox, RichText, Slider, Ui};
 use super::context::ViewContext;
 use super::widgets::{self, Place};
 use crate::app::actions::Action;
-use crate::scene::{PictureSettings, Settings};
+use crate::scene::{FloodMap, PictureSettings, Settings};
 use crate::settings::{Choice, Entry, Slot, Spec, Table};
 use crate::surface::{Climate, INPUTS, MAX_TYPES, Material, TerrainType};
 
@@ -117,6 +117,7 @@ fn weight_toggle(ui: &mut Ui, picture: &mut PictureSettings, name: &str) {
     let is_on = picture.overlay_type.as_deref() == Some(name);
     if ui.selectable_label(is_on, "Show").on_hover_text("Colour the land by this type's weight").clicked() {
         picture.overlay = None;
+        picture.flood_map = None;
         picture.overlay_range = None;
         picture.overlay_type = (!is_on).then(|| name.to_owned());
     }
@@ -168,8 +169,31 @@ pub(super) fn overlays(ui: &mut Ui, picture: &mut PictureSettings) {
             let is_on = picture.overlay.as_deref() == Some(spec.name);
             if ui.add(Button::new(spec.name).selected(is_on)).on_hover_text(spec.plain_help()).clicked() {
                 picture.overlay_type = None;
+                picture.flood_map = None;
                 picture.overlay_range = None;
                 picture.overlay = (!is_on).then(|| spec.name.to_owned());
+            }
+        }
+    });
+}
+
+/// A button for each map of the flood's peaks. The first that is chosen has the water keep them from then on.
+pub(super) fn flood_maps(ui: &mut Ui, draft: &mut Settings) {
+    let Some(water) = &mut draft.water else { return };
+    let maps = [
+        (FloodMap::Depth, "Depth", "The greatest depth so far"),
+        (FloodMap::Speed, "Speed", "The greatest speed so far"),
+        (FloodMap::Hazard, "Hazard", "The greatest depth times speed so far"),
+        (FloodMap::Arrival, "Arrival", "When the flood arrived"),
+    ];
+    ui.horizontal(|ui| {
+        ui.label("Flood map");
+        for (map, name, help) in maps {
+            let is_on = draft.picture.flood_map == Some(map);
+            if ui.add(Button::new(name).selected(is_on)).on_hover_text(help).clicked() {
+                water.maps = true;
+                draft.picture.overlay_range = None;
+                draft.picture.flood_map = (!is_on).then_some(map);
             }
         }
     });

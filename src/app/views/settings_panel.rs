@@ -100,7 +100,10 @@ impl SettingsPanel {
                 section("Terrain types")
                     .default_open(true)
                     .show(ui, |ui| rule_editor::types(ui, &mut view.draft, &place));
-                section("Overlay").default_open(true).show(ui, |ui| rule_editor::overlays(ui, &mut view.draft.picture));
+                section("Overlay").default_open(true).show(ui, |ui| {
+                    rule_editor::overlays(ui, &mut view.draft.picture);
+                    rule_editor::flood_maps(ui, &mut view.draft);
+                });
                 ui.separator();
             }
             Tab::Plants => self.show_plant_tools(ui, view),

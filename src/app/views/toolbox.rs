@@ -7,7 +7,7 @@ use super::icons;
 use crate::app::actions::{Action, tool_key};
 use crate::app::model::{BrushSettings, TOOLS, Tool};
 use crate::scene::Settings;
-use crate::settings::{Slot, Spec, entry_at, leaves};
+use crate::settings::{Entry, Slot, Spec, entry_at, leaves};
 
 pub(super) const WIDTH: f32 = 190.0;
 
@@ -54,6 +54,10 @@ pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
         field(ui, brush, draft);
     } else if brush.tool == Tool::Spring {
         slider(ui, "Flow", Slider::new(&mut brush.flow, 1e-3..=1e4).logarithmic(true).suffix(" m³/s"));
+    } else if brush.tool == Tool::Levee {
+        slider(ui, "Height", Slider::new(&mut brush.levee_height, 0.1..=30.0).logarithmic(true).suffix(" m"));
+    } else if brush.tool == Tool::Culvert {
+        slider(ui, "Diameter", Slider::new(&mut brush.diameter, 0.2..=5.0).logarithmic(true).suffix(" m"));
     } else if brush.tool == Tool::Flatten {
         ui.horizontal(|ui| {
             let mut is_typed = brush.level.is_some();
@@ -95,20 +99,29 @@ fn field(ui: &mut Ui, brush: &mut BrushSettings, draft: &Settings) {
         }
     });
     list.response.labelled_by(label.id);
-    let Some(spec) = entry_at(&mut draft.clone(), &brush.field).map(|entry| entry.spec) else { return };
+    let Some(spec) = entry_at(&mut draft.clone(), &brush.field).map(painted_spec) else { return };
     // A logarithmic range stops short of zero and could not clear a field, so it is extended to the lower limit.
     let [low, high] = spec.slider.unwrap_or(spec.limits);
     let value = Slider::new(&mut brush.value, if spec.logarithmic { spec.limits[0] } else { low }..=high);
     slider(ui, "Value", value.clamping(SliderClamping::Never).suffix(format!(" {}", spec.unit)));
     brush.value = brush.value.clamp(spec.limits[0], spec.limits[1]);
+    // The first value is an intensity, which as a factor on a storm would be a deluge.
+    if spec.unit == "×" && brush.value > 10.0 * high {
+        brush.value = high;
+    }
     ui.checkbox(&mut brush.shows_field, "Show the field");
+}
+
+/// The declaration of the values that are painted into a setting.
+fn painted_spec(Entry { spec, slot }: Entry) -> Spec {
+    if let Slot::Field(field) = slot { field.pattern_spec(spec) } else { spec }
 }
 
 /// The dotted key and the declaration of every setting that takes a raster. Of a stack's entry, that is its mask.
 pub(super) fn fields(draft: &Settings) -> Vec<(String, Spec)> {
     let mut all = draft.clone();
     let found = leaves(&mut all).into_iter().filter(|(_, entry)| matches!(entry.slot, Slot::Field(_)));
-    let found = found.map(|(key, entry)| (key, entry.spec));
+    let found = found.map(|(key, entry)| (key, painted_spec(entry)));
     found.filter(|(key, spec)| !key.starts_with("stack.") || spec.name == "mask").collect()
 }
 

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 use std::process::ExitCode;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use landform::{ErrorKind, Goal, Run, World};
 use serde_json::Value;
 
 use super::progress::{Progress, Span};
 use super::{Options, Result, SCENE_HELP, build, interrupt, print, seconds, warn, years};
+
+/// The most times that `--every` may write rasters in one run.
+const MAX_SNAPSHOTS: u64 = 100_000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -23,6 +26,9 @@ pub struct Arguments {
     /// Simulate this many steps
     #[arg(long, value_name = "N")]
     steps: Option<u64>,
+    /// Also write numbered rasters, such as water_0001.tif, and save the world, at each multiple of this simulated time
+    #[arg(long, value_name = "SECONDS", value_parser = interval, allow_negative_numbers = true, requires = "time")]
+    every: Option<Duration>,
     /// Evolve the land for this many geological years first; the scene needs [evolution], [glaciers] or the like
     #[arg(long, value_name = "N", value_parser = years, allow_negative_numbers = true, default_value = "0")]
     years: f64,
@@ -65,8 +71,10 @@ pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Re
     if arguments.profile {
         run.profile(&mut world)?;
     }
+    let snapshots = snapshots(&world, goal, arguments.every)?;
+    run.check_snapshots(&world, snapshots.iter().map(|(number, _)| *number))?;
     let mut saved_at = Instant::now();
-    let mut checkpoint = |world: &World| {
+    let mut checkpoint = |run: &mut Run, world: &World| {
         if arguments.checkpoint > 0.0 && saved_at.elapsed().as_secs_f64() >= arguments.checkpoint {
             // The run is worth more than its checkpoint, so it goes on.
             run.checkpoint(world).unwrap_or_else(|cause| warn(&format!("no checkpoint was saved: {cause}")));
@@ -75,7 +83,14 @@ pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Re
     };
     let outcome = [world.goal_after_years(arguments.years)?, goal].into_iter().try_for_each(|goal| {
         let span = Span::to(&world, goal);
-        if interrupt::is_requested() { Ok(()) } else { progress.run(&mut world, span, goal, &mut checkpoint) }
+        let snapshots = snapshots.iter().filter(|_| matches!(goal, Goal::Time(_)));
+        for (number, stage) in snapshots.map(|(number, stage)| (Some(*number), *stage)).chain([(None, goal)]) {
+            if !interrupt::is_requested() {
+                progress.run(&mut world, span, stage, |world| checkpoint(&mut run, world))?;
+            }
+            number.filter(|_| !interrupt::is_requested()).map_or(Ok(()), |number| run.snapshot(&world, number))?;
+        }
+        Ok(())
     });
 
     // Whatever stopped the run, its work so far is written if the GPU can still be read.
@@ -105,6 +120,28 @@ pub fn run(arguments: &Arguments, options: &Options, handle_signals: fn()) -> Re
         return Ok(interrupt::INTERRUPTED.into());
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// The number and the time of each multiple of `every` on the way to `goal`. They count from time 0, so that a resumed
+/// run goes on with the next number.
+fn snapshots(world: &World, goal: Goal, every: Option<Duration>) -> Result<Vec<(u64, Goal)>> {
+    let (Some(every), Goal::Time(now), Goal::Time(end)) = (every, world.goal_after(0.0)?, goal) else {
+        return Ok(Vec::new());
+    };
+    let [passed, last] = [now, end].map(|time| (time.as_nanos() / every.as_nanos()) as u64);
+    if last - passed > MAX_SNAPSHOTS {
+        return Err(
+            format!("--every would write {} sets of rasters; the limit is {MAX_SNAPSHOTS}", last - passed).into()
+        );
+    }
+    let time = |number: u64| Goal::Time(Duration::from_nanos_u128(u128::from(number) * every.as_nanos()));
+    Ok((passed + 1..=last).map(|number| (number, time(number))).collect())
+}
+
+/// Parses a number of seconds that is more than 0.
+fn interval(text: &str) -> Result<Duration, &'static str> {
+    let interval = seconds(text).ok().and_then(|seconds| Duration::try_from_secs_f64(seconds).ok());
+    interval.filter(|interval| !interval.is_zero()).ok_or("expected a number of seconds, more than 0")
 }
 
 /// The kernels' times in a run's report, as a table in milliseconds and in multiples of a texture copy.

@@ -5,12 +5,13 @@ use tiff::tags::Tag;
 use tiff::{ColorType, TiffError, TiffFormatError, TiffResult};
 
 use super::{Tiff, refusal};
-use crate::error::Result;
-use crate::raster::{Hints, Raster, cell_count, cells, foreign, is_float_nodata};
+use crate::error::{Result, bail};
+use crate::raster::{Hints, Quantity, Raster, cell_count, cells, foreign, is_float_nodata};
 
 // Values of the tags `PhotometricInterpretation`, `PlanarConfiguration` and `ExtraSamples`.
 const WHITE_IS_ZERO: u16 = 0;
-const PALETTE: u16 = 3;
+pub(super) const BLACK_IS_ZERO: u16 = 1;
+pub(super) const PALETTE: u16 = 3;
 pub(super) const SEPARATE_PLANES: u16 = 2;
 pub(super) const ALPHA: [u16; 2] = [1, 2];
 
@@ -39,6 +40,9 @@ pub(super) fn read(tiff: &mut Tiff, size: [u32; 2], nodata: Option<f64>, hints: 
     match photometric {
         Some(WHITE_IS_ZERO) => {
             return refuse("this TIFF stores white as zero, so it is unclear which way is up", AS_GREY);
+        }
+        Some(PALETTE) if hints.quantity != Quantity::Height => {
+            bail!("this TIFF holds class codes with a palette; give each its value with `{{ file, classes }}`")
         }
         Some(PALETTE) => return refuse("this TIFF holds the indices of a palette, and not values", AS_GREY),
         _ => {}

@@ -85,8 +85,23 @@ fn nodata(tiff: &mut Tiff) -> Result<Option<f64>> {
     }
 }
 
+/// A copy of a TIFF with a palette that calls itself grey, since the decoder gives no palette's indices.
+fn palette_as_grey(tiff: &mut Tiff, bytes: &[u8]) -> Option<Vec<u8>> {
+    tiff.get_tag_unsigned(Tag::PhotometricInterpretation).ok().filter(|kind: &u16| *kind == bands::PALETTE)?;
+    let order = if bytes.starts_with(b"II") { u16::to_le_bytes } else { u16::to_be_bytes };
+    // The sizes of a directory's count, of its entries, and of their values, which differ in a BigTIFF.
+    let [count, entry, value] = if bytes[2..4] == order(43) { [8, 20, 8] } else { [2, 12, 4] };
+    let mut copy = bytes.to_vec();
+    let mut entries = copy.get_mut(usize::try_from(tiff.ifd_pointer()?.0).ok()? + count..)?.chunks_exact_mut(entry);
+    let photometric = entries.find(|entry| entry.starts_with(&order(Tag::PhotometricInterpretation.to_u16())))?;
+    photometric[entry - value..][..2].copy_from_slice(&order(bands::BLACK_IS_ZERO));
+    Some(copy)
+}
+
 pub(super) fn decode(bytes: &[u8], hints: &Hints) -> Result<Raster> {
     let mut tiff = open(bytes, hints)?;
+    let grey = (hints.quantity == Quantity::Classes).then(|| palette_as_grey(&mut tiff, bytes)).flatten();
+    let mut tiff = grey.as_ref().map_or(Ok(tiff), |bytes| open(bytes, hints))?;
     let size = tiff.dimensions().map_err(damaged)?.into();
     check_size(size)?;
     let nodata = nodata(&mut tiff)?;

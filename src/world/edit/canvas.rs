@@ -11,7 +11,8 @@ use crate::scene::Settings;
 use crate::settings::{Entry, Field, Slot, Spec, entry_at, table_at};
 use crate::world::World;
 
-/// This field is painted as it acts, with `evolution.follow` folded in. A stroke on low ground would otherwise do nothing.
+/// This field is painted as it acts, with `evolution.follow` folded in. A stroke on low ground would otherwise do
+/// nothing.
 const UPLIFT: &str = "evolution.uplift";
 
 #[derive(Clone)]
@@ -77,8 +78,7 @@ impl World {
     pub(crate) fn store_canvas(&mut self) -> Result<()> {
         let Some(Canvas { key, texture, field, follow, .. }) = &mut self.canvas else { return Ok(()) };
         let raster = Raster::new(texture.size(), texture.read(&self.state.gpu)?);
-        *field =
-            Field { scale: 1.0, file: Some(self.scene.assets.hold(key, &raster)?), expression: None, ..field.clone() };
+        *field = field.with_pattern(Field::raster(self.scene.assets.hold(key, &raster)?, 1.0));
         *follow = follow.map(|_| 0.0);
         Ok(())
     }
@@ -95,7 +95,7 @@ impl World {
 /// The field setting at a dotted key, with its declaration. Any absent table on the way is created.
 fn field_at<'a>(settings: &'a mut Settings, key: &str) -> Result<(Spec, &'a mut Field)> {
     match entry_at(settings, key) {
-        Some(Entry { spec, slot: Slot::Field(field) }) => Ok((spec, field)),
+        Some(Entry { spec, slot: Slot::Field(field) }) => Ok((field.pattern_spec(spec), field)),
         _ => Err(Error::at_key(key, "this scene has no such field")),
     }
 }

@@ -2,7 +2,7 @@
 
 use glam::{DVec2, Vec2};
 
-use super::Session;
+use super::{Session, structures};
 use crate::app::model::stroke::Stroke;
 use crate::app::model::tools::{BrushSettings, Tool};
 use crate::error::Result;
@@ -35,7 +35,16 @@ impl Session {
             let tool = self.brush.tool;
             let before = tool.changes_land().then(Snapshot::default);
             let level = StrokeLevel::new(self.world.gpu());
-            self.stroke = Some(Stroke { tool, before, start: centre, last: None, has_fault: false, level });
+            self.stroke = Some(Stroke {
+                tool,
+                before,
+                start: centre,
+                last: None,
+                has_fault: false,
+                level,
+                line: Vec::new(),
+                pick_radius,
+            });
         }
         let Some(stroke) = &mut self.stroke else { return Ok(()) };
         let is_first = stroke.last.is_none();
@@ -59,6 +68,7 @@ impl Session {
                 workspace.river = None;
             }
             Tool::River => (workspace.section, workspace.river) = (None, Some(centre)),
+            Tool::Discharge | Tool::Levee | Tool::Culvert => structures::extend_line(stroke, centre),
             Tool::Fault => extend_fault(draft, stroke, grid, at, brush),
             // These tools act once for each click, however long it is held.
             Tool::Wave | Tool::Vent | Tool::Spring | Tool::Gauge if !is_first => {}
@@ -106,6 +116,12 @@ impl Session {
                 let assigned = stored.and_then(|()| session.world.assign_canvas(&mut session.draft));
                 commit(session).and(assigned)
             }),
+            Some(tool) if tool.draws_structure() => {
+                self.stroke.iter().for_each(|stroke| {
+                    structures::add_or_remove(&mut self.draft, stroke, &self.brush, self.world.terrain())
+                });
+                commit(self)
+            }
             Some(_) => commit(self),
         }
     }
@@ -149,7 +165,9 @@ fn toggle_gauge(water: &mut WaterSettings, at: [f64; 2], is_near: impl Fn([f64; 
     let name = names.find(|name| water.gauges.iter().all(|gauge| gauge.name != *name));
     match water.gauges.iter().position(|gauge| is_near(gauge.at)) {
         Some(index) => drop(water.gauges.remove(index)),
-        None if water.gauges.len() < MAX_POINTS => water.gauges.extend(name.map(|name| Gauge { name, at })),
+        None if water.gauges.len() < MAX_POINTS => {
+            water.gauges.extend(name.map(|name| Gauge { name, at, observed: None }))
+        }
         None => {}
     }
 }

@@ -8,6 +8,7 @@ mod files;
 mod recovery;
 mod scene_file;
 mod stack;
+mod structures;
 mod task;
 mod time_scale;
 mod tuning;

@@ -135,6 +135,7 @@ impl Session {
     pub fn toggle_erosion_rate(&mut self) {
         self.draft.picture.overlay = (!self.shows_erosion_rate()).then(|| self.erosion_input().to_owned());
         self.draft.picture.overlay_type = None;
+        self.draft.picture.flood_map = None;
         self.draft.picture.overlay_range = None;
     }
 
@@ -216,7 +217,8 @@ impl Session {
         })
     }
 
-    /// Submits the geological steps for `elapsed` real seconds at the pace of the settings, or as many as fit in a frame.
+    /// Submits the geological steps for `elapsed` real seconds at the pace of the settings, or as many as fit in a
+    /// frame.
     pub(super) fn play_ages(&mut self, elapsed: f64) -> Result<()> {
         let step = self.world.geological_step_years();
         let years = elapsed * self.world.settings().pacing_table().map_or(0.0, |(_, pace)| pace);

@@ -1,4 +1,5 @@
-//! What is written over the picture: springs, gauges, the line of the section, and the readout under the pointer.
+//! What is written over the picture: springs, gauges, structures, the line of the section, and the readout under the
+//! pointer.
 
 use egui::{Align2, Color32, FontId, Painter, Pos2, Stroke, vec2};
 use glam::{DVec2, Vec2};
@@ -11,6 +12,7 @@ use crate::world::{RiverSample, World};
 
 const SPRING: Color32 = Color32::from_rgb(90, 190, 255);
 const GAUGE: Color32 = Color32::from_rgb(255, 205, 65);
+const STRUCTURE: Color32 = Color32::from_rgb(120, 235, 190);
 const FAULT: Color32 = Color32::from_rgb(255, 90, 70);
 /// The number of segments in which the cross-section's line is draped over the ground.
 const SECTION_POINTS: u32 = 64;
@@ -31,6 +33,7 @@ pub(super) fn paint_markers(painter: &Painter, session: &Session, river: &[River
             label(painter, place + vec2(11.0, 0.0), Align2::LEFT_CENTER, name);
         }
     }
+    paint_structures(painter, session, &projection);
     let course = river.iter().filter_map(|sample| shown(sample.place.into()));
     painter.line(course.collect(), Stroke::new(2.0, Color32::WHITE));
     let faults = draft.evolution().into_iter().flat_map(|evolution| &evolution.faults);
@@ -53,6 +56,34 @@ pub(super) fn paint_markers(painter: &Painter, session: &Session, river: &[River
                 .for_each(|place| label(painter, place - vec2(0.0, 6.0), Align2::CENTER_BOTTOM, name));
         }
     }
+}
+
+/// Marks the lines whose discharge is recorded, the culverts, the levees under their tool, and the line that is being
+/// drawn.
+fn paint_structures(painter: &Painter, session: &Session, projection: &Projection) {
+    let draped = |line: &[Vec2], color: Color32| {
+        let steps = (SECTION_POINTS / line.len().max(1) as u32).max(1);
+        let along = line
+            .windows(2)
+            .flat_map(|ends| (0..=steps).map(move |step| ends[0].lerp(ends[1], step as f32 / steps as f32)));
+        let shown: Vec<_> = along.filter_map(|place| projection.shown(place)).collect();
+        let end = shown.last().copied();
+        painter.line(shown, Stroke::new(2.0, color));
+        end
+    };
+    let metres = |points: &[[f64; 2]]| -> Vec<_> {
+        points.iter().map(|point| DVec2::from(session.world.grid().to_metres(*point)).as_vec2()).collect()
+    };
+    let structures = session.world.flow_system().structures();
+    for section in &structures.sections {
+        let end = draped(&metres(&section.points), GAUGE);
+        end.into_iter().for_each(|end| label(painter, end + vec2(8.0, 0.0), Align2::LEFT_CENTER, &section.name));
+    }
+    let levees = structures.levees.iter().filter(|_| session.brush.tool == Tool::Levee).map(|levee| &levee.points[..]);
+    for line in levees.chain(structures.culverts.iter().map(|culvert| &culvert.ends[..])) {
+        draped(&metres(line), STRUCTURE);
+    }
+    session.stroke.iter().for_each(|stroke| _ = draped(&stroke.line, Color32::WHITE));
 }
 
 /// Writes the position, height, slope and water at `pointed_at`, in metres east and south of the north-west corner.

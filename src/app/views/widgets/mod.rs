@@ -2,13 +2,14 @@
 
 mod curve;
 mod expression;
+mod field;
+mod storm;
 
 use egui::{
     Align, CollapsingHeader, ComboBox, DragValue, Layout, Response, RichText, Slider, SliderClamping, TextEdit, Ui,
 };
 
-use crate::fields::check_field_expression;
-use crate::settings::{Choice, Entry, Field, FileName, Files, List, Optional, Series, Slot, Spec, Table, applies};
+use crate::settings::{Choice, Entry, FileName, Files, List, Optional, Series, Slot, Spec, Table, applies};
 
 /// The screen points from the panel's left edge to the values, so that they line up however deeply their table is
 /// nested.
@@ -72,22 +73,10 @@ pub(in crate::app::views) fn entry(ui: &mut Ui, Entry { spec, slot }: Entry, pla
         Slot::Series(series) => {
             row(ui, &spec, |ui, label| value(ui, Slot::Series(series), &spec, label, place));
             if let Series::File(file) = series {
-                let reading = Spec::new("read", "How to read the file, where it does not say so itself.");
-                fold(ui, &reading, title(&reading), |ui| {
-                    rows(ui, &mut **file, None, place, |spec| spec.name != "file")
-                });
+                field::reading(ui, &mut **file, place, |_| true);
             }
         }
-        Slot::Field(field) => {
-            let mut title = None;
-            row(ui, &spec, |ui, label| value(ui, Slot::Field(field), &spec, title.insert(label.clone()), place));
-            if let Some((text, label)) = field.expression.as_mut().zip(title) {
-                // A field whose box is emptied keeps its last expression.
-                let mut edited = Some(text.clone());
-                expression::show(ui, &mut edited, check_field_expression, &label, place);
-                edited.into_iter().for_each(|edited| *text = edited);
-            }
-        }
+        Slot::Field(field) => field::entry(ui, field, &spec, place),
         slot => row(ui, &spec, |ui, label| value(ui, slot, &spec, label, place)),
     });
 }
@@ -280,6 +269,7 @@ fn optional(ui: &mut Ui, optional: &mut dyn Optional, spec: &Spec, place: &Place
     });
     match optional.present() {
         Some(Slot::Table(inner)) => drop(ui.indent("inner", |ui| table(ui, inner, spec, place))),
+        Some(Slot::Series(Series::File(file))) => field::reading(ui, &mut **file, place, |_| true),
         Some(Slot::Choice(choice)) => choice.payload().into_iter().for_each(|payload| entry(ui, payload, place)),
         _ => {}
     }
@@ -290,6 +280,9 @@ fn choice(ui: &mut Ui, choice: &mut dyn Choice, spec: &Spec, place: &Place) {
     row(ui, spec, |ui, label| value(ui, Slot::Choice(choice), spec, label, place));
     if let Some(payload) = choice.payload() {
         ui.indent("payload", |ui| entry(ui, payload, place));
+    }
+    if let Some(options) = choice.options() {
+        ui.indent("options", |ui| rows(ui, options, None, place, |_| true));
     }
 }
 
@@ -303,8 +296,9 @@ fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) 
         Slot::File(file) => committed_text(ui, &mut file.0),
         Slot::Files(files) => ui.vertical(|ui| self::files(ui, files, spec)).inner,
         Slot::Color(color) => ui.color_edit_button_srgb(&mut color.0),
-        Slot::Field(field) => self::field(ui, field, spec, place),
-        Slot::Series(series) => self::series(ui, series, spec, place),
+        Slot::Field(field) => field::control(ui, field, spec, place),
+        Slot::Series(series) => field::series(ui, series, spec, place),
+        Slot::Classes(classes) => field::classes(ui, classes),
         Slot::Pair(slots) => {
             let both = |ui: &mut Ui| slots.into_iter().for_each(|slot| value(ui, slot, spec, label, place));
             return drop(ui.vertical(both));
@@ -319,7 +313,7 @@ fn value(ui: &mut Ui, slot: Slot, spec: &Spec, label: &Response, place: &Place) 
             }
             response
         }
-        Slot::Curve(curve) => curve::show(ui, curve, spec),
+        Slot::Curve(curve) => curve::of_growth(ui, curve, spec),
         Slot::Optional(_) | Slot::List(_) | Slot::Table(_) => return,
     };
     response.labelled_by(label.id).on_hover_text(spec.plain_help());
@@ -372,73 +366,6 @@ fn files(ui: &mut Ui, Files(files): &mut Files, spec: &Spec) -> Response {
         files.remove(index);
     }
     first.inner
-}
-
-/// The control for a value in every cell: a number, or a raster's path and its scale, with buttons to switch to
-/// either or to an expression.
-fn field(ui: &mut Ui, field: &mut Field, spec: &Spec, place: &Place) -> Response {
-    if let Some(over_time) = &mut field.series {
-        let response = series(ui, over_time, spec, place);
-        if let Series::Constant(_) = over_time {
-            field.series = None;
-        }
-        return response;
-    }
-    let response = match &mut field.file {
-        None if field.expression.is_some() => ui.weak("an expression"),
-        None => number(ui, &mut field.scale, spec, place),
-        Some(file) => {
-            let path = committed_text(ui, &mut file.0);
-            ui.add(DragValue::new(&mut field.scale).range(0.0..=1e9).speed(0.01).prefix("× "))
-                .on_hover_text("Multiplies the raster");
-            path
-        }
-    };
-    ui.spacing_mut().button_padding.x = 3.0;
-    ui.spacing_mut().item_spacing.x = 1.0;
-    let lowest = spec.slider.map_or(0.0, |[low, _]| low);
-    if ui.selectable_label(field.file.is_some(), "…").on_hover_text("Take this from a raster").clicked() {
-        *field = match field.file {
-            None => Field::raster(FileName::default(), 1.0),
-            Some(_) => Field::uniform(lowest),
-        };
-    }
-    if ui.selectable_label(field.expression.is_some(), "=").on_hover_text("Work this out from an expression").clicked()
-    {
-        *field = match &field.expression {
-            None => Field::expression(if field.varies() { lowest } else { field.scale }.to_string()),
-            Some(text) => Field::uniform(text.trim().parse().unwrap_or(lowest).max(spec.limits[0]).min(spec.limits[1])),
-        };
-    }
-    response
-}
-
-/// The control for a value over time: a constant, a CSV file's path or a list of points, with a button to switch.
-fn series(ui: &mut Ui, series: &mut Series, spec: &Spec, place: &Place) -> Response {
-    let response = match series {
-        Series::Constant(value) => number(ui, value, spec, place),
-        Series::File(table) => committed_text(ui, &mut table.file.0),
-        Series::Points(points) => ui.vertical(|ui| self::points(ui, points, spec, place)).response,
-    };
-    let is_constant = matches!(series, Series::Constant(_));
-    if ui.selectable_label(!is_constant, "…").on_hover_text("Let this change with time, from a CSV").clicked() {
-        *series = if is_constant { Series::File(Box::default()) } else { Series::Constant(0.0) };
-    }
-    response
-}
-
-/// The first few points of a series, to edit. A long record belongs in a CSV file.
-fn points(ui: &mut Ui, points: &mut [[f64; 2]], spec: &Spec, place: &Place) {
-    for index in 0..points.len().min(32) {
-        // A point's time must stay between its neighbours' times.
-        let earliest = index.checked_sub(1).map_or(-1e9, |before| points[before][0]);
-        let latest = points.get(index + 1).map_or(1e9, |after| after[0]);
-        let [time, value] = &mut points[index];
-        ui.horizontal(|ui| {
-            number(ui, time, &Spec::new("", "").unit(spec.time_unit()).limits(earliest, latest), place);
-            number(ui, value, &Spec { slider: None, ..*spec }, place);
-        });
-    }
 }
 
 /// A text box whose value changes only when it loses focus, so that a half-typed path is never opened.

@@ -1,5 +1,7 @@
 //! Reads TOML into settings.
 
+mod fields;
+
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -7,10 +9,7 @@ use toml_edit::{Item, TableLike, Value};
 
 use super::origins::Document;
 use super::walk::item_index;
-use super::{
-    Choice, Color, Curve, Entry, Field, FileName, Files, List, Origins, Series, SeriesFile, Slot, Spec, Table,
-    clear_entry,
-};
+use super::{Choice, Color, Entry, FileName, Files, List, Origins, Slot, Spec, Table, clear_entry, entry_at};
 use crate::error::{Error, Result};
 
 /// Reads one document into settings, and notes where each key stood.
@@ -115,6 +114,17 @@ impl<'a> Reader<'a> {
                     )),
                 }
             }
+            Slot::Choice(choice) => {
+                let is_option = choice.options().is_some_and(|options| entry_at(options, name).is_some());
+                if let Some(options) = choice.options().filter(|_| is_option) {
+                    return self.descend(Slot::Table(options), target, item);
+                }
+                let is_chosen = choice.names()[choice.chosen()] == name;
+                match choice.payload().filter(|_| is_chosen) {
+                    Some(payload) => self.value(payload.slot, &target.child(name, payload.spec), rest),
+                    None => self.value(Slot::Choice(choice), target, item),
+                }
+            }
             other => self.value(other, target, item),
         }
     }
@@ -141,6 +151,7 @@ impl<'a> Reader<'a> {
             Slot::Field(field) => *field = self.field(target, item)?,
             Slot::Series(series) => *series = self.series(target, item)?,
             Slot::Curve(curve) => *curve = self.curve(target, item)?,
+            Slot::Classes(classes) => *classes = self.classes(target, item)?,
             Slot::Pair(slots) => {
                 for (slot, item) in slots.into_iter().zip(self.pair(target, item)?) {
                     self.value(slot, target, &item)?;
@@ -213,7 +224,10 @@ impl<'a> Reader<'a> {
 
     /// Replaces all the items of a list.
     fn list(&mut self, list: &mut dyn List, target: &Target, item: &Item) -> Result<()> {
-        let items = elements(item).ok_or_else(|| self.expected(target, item, "a list in [brackets]"))?;
+        let items = match item.as_value().filter(|path| target.spec.takes_file && path.is_str()) {
+            Some(path) => vec![toml_edit::InlineTable::from_iter([("file", path.clone())]).into()],
+            None => elements(item).ok_or_else(|| self.expected(target, item, "a list in [brackets]"))?,
+        };
         if items.len() > target.spec.max_items {
             return Err(self.error_at(
                 target,
@@ -243,8 +257,10 @@ impl<'a> Reader<'a> {
                 return choice.payload().map_or(Ok(()), read);
             }
             (Some(name), _) => (name, None),
-            (_, Some(table)) if table.len() == 1 => {
-                table.iter().map(|(name, payload)| (name, Some(payload))).next().unwrap_or_default()
+            (_, Some(table)) if !table.is_empty() => {
+                let names_choice = |name: &str| choice.names().iter().any(|known| known.eq_ignore_ascii_case(name));
+                let named = table.iter().find(|(name, _)| names_choice(name)).or(table.iter().next());
+                named.map(|(name, payload)| (name, Some(payload))).unwrap_or_default()
             }
             _ => return Err(self.expected(target, item, &format!("one of: {}", choice.names().join(", ")))),
         };
@@ -257,12 +273,17 @@ impl<'a> Reader<'a> {
         };
         choice.choose(index);
         match (choice.payload(), payload) {
-            (None, None) => Ok(()),
+            (None | Some(Entry { slot: Slot::Optional(_), .. }), None) => Ok(()),
             (Some(entry), Some(payload)) => self.value(entry.slot, &target.child(entry.spec.name, entry.spec), payload),
             (Some(_), None) => {
                 Err(self.error_at(target, item.span(), &format!("needs a value: write {{ {name} = 1.0 }}")))
             }
             (None, Some(_)) => Err(self.error_at(target, item.span(), &format!("takes no value: write \"{name}\""))),
+        }?;
+        let Some(rest) = fields::without(item, &[name]).filter(|rest| !rest.is_empty()) else { return Ok(()) };
+        match choice.options() {
+            Some(options) => self.table(options, &Target { spec: Spec::new("", ""), ..target.clone() }, &rest.into()),
+            None => Err(self.expected(target, item, &format!("one of: {}", choice.names().join(", ")))),
         }
     }
 
@@ -319,95 +340,6 @@ impl<'a> Reader<'a> {
 
     fn color(&self, target: &Target, item: &Item) -> Result<Color> {
         item.as_str().and_then(Color::parse).ok_or_else(|| self.expected(target, item, "a colour such as \"#5a7a3c\""))
-    }
-
-    /// Reads a value for every cell: a number, a raster's path, `{ file, scale }` or `{ expression }`.
-    fn field(&mut self, target: &Target, item: &Item) -> Result<Field> {
-        let is_table = item.as_str().is_some_and(|path| path.to_lowercase().ends_with(".csv"));
-        if target.spec.is_over_years && (is_table || item.is_array() || item.get("series").is_some()) {
-            return self.field_over_years(target, item);
-        }
-        if item.is_str() {
-            return Ok(Field::raster(self.file_name(target, item)?, 1.0));
-        }
-        if item.is_float() || item.is_integer() {
-            return self.number(target, item).map(Field::uniform);
-        }
-        let keys = item.as_table_like().map(TableLike::len);
-        if let Some(expression) = item.get("expression").filter(|_| keys == Some(1)) {
-            return self.text(target, expression).map(Field::expression);
-        }
-        match (item.get("file"), item.get("scale"), keys) {
-            (Some(file), Some(scale), Some(2)) => {
-                let unsigned = Target { spec: Spec::new("", "").limits(0.0, 1e9), ..target.clone() };
-                Ok(Field::raster(self.file_name(target, file)?, self.number(&unsigned, scale)?))
-            }
-            _ => Err(self.expected(
-                target,
-                item,
-                "a number, a raster's path, { file = \"path\", scale = 1.0 } or { expression = \"slope / 90\" }",
-            )),
-        }
-    }
-
-    /// Reads a list of `[year, value]` pairs or a CSV file's path, or `{ series, pattern }`, in which the pattern is a
-    /// field that such a series multiplies.
-    fn field_over_years(&mut self, target: &Target, item: &Item) -> Result<Field> {
-        let (series, pattern) = (item.get("series").unwrap_or(item), item.get("pattern"));
-        let has_other_keys = item.as_table_like().is_some_and(|table| table.len() > 1 + usize::from(pattern.is_some()));
-        if has_other_keys || series.is_table_like() {
-            return Err(self.expected(target, item, "[[year, value], …], a CSV file, or { series, pattern }"));
-        }
-        let series = Some(self.series(target, series)?);
-        let steady = Target { spec: Spec { is_over_years: false, ..target.spec }, ..target.clone() };
-        Ok(Field { series, ..pattern.map_or(Ok(Field::uniform(1.0)), |pattern| self.field(&steady, pattern))? })
-    }
-
-    /// Reads a value over time: a file's path, `{ file, … }`, a constant, or a list of `[seconds, value]` pairs.
-    fn series(&mut self, target: &Target, item: &Item) -> Result<Series> {
-        if item.is_str() {
-            let file = self.file_name(target, item)?;
-            return Ok(Series::File(Box::new(SeriesFile { file, ..SeriesFile::default() })));
-        }
-        if item.is_table_like() {
-            let mut file = Box::<SeriesFile>::default();
-            self.table(&mut *file, target, item)?;
-            return Ok(Series::File(file));
-        }
-        let Some(rows) = elements(item).filter(|rows| !rows.is_empty()) else {
-            return self.number(target, item).map(Series::Constant);
-        };
-        self.points(target, &rows, Spec::new("", "").unit(target.spec.time_unit())).map(Series::Points)
-    }
-
-    /// Reads a curve: a constant, or a list of `[growth, value]` pairs, in which a plant's growth runs from 0 to 1.
-    fn curve(&self, target: &Target, item: &Item) -> Result<Curve> {
-        match elements(item) {
-            None => Ok(Curve::of(&[[0.0, self.number(target, item)?]])),
-            Some(rows) if (1..=Curve::MAX_POINTS).contains(&rows.len()) => {
-                Ok(Curve { points: self.points(target, &rows, Spec::new("", "").limits(0.0, 1.0))? })
-            }
-            Some(_) => Err(self.expected(
-                target,
-                item,
-                &format!("a number, or 1 to {} pairs of growth and value", Curve::MAX_POINTS),
-            )),
-        }
-    }
-
-    /// Reads `[x, value]` pairs, in which x never decreases and keeps to the limits of `x_spec`.
-    fn points(&self, target: &Target, rows: &[Item], x_spec: Spec) -> Result<Vec<[f64; 2]>> {
-        let x_target = Target { spec: x_spec, ..target.clone() };
-        let mut points: Vec<[f64; 2]> = Vec::new();
-        for row in rows {
-            let [time, value] = self.pair(target, row)?;
-            let point = [self.number(&x_target, &time)?, self.number(target, &value)?];
-            if points.last().is_some_and(|last| last[0] > point[0]) {
-                return Err(self.error_at(target, time.span(), "goes back in time"));
-            }
-            points.push(point);
-        }
-        Ok(points)
     }
 
     /// An error that underlines `item`, and says that the setting must be `what`.

@@ -310,18 +310,19 @@ fn soaked_soil_slides_on_a_slope_that_holds_it_dry() {
 /// An even spruce forest that does not change, at this density.
 fn forest(density: u32) -> String {
     format!(
-        "surface.types = [{{ name = 'a', trees = 1 }}]
+        "surface.types = [{{ name = 'a', trees = {density} }}]
          ecosystem = {{ time_lapse = 0, species = [{{ name = 'spruce', tolerance = 5, density = {density} }}] }}"
     )
 }
 
 #[test]
-fn roots_hold_a_slope_that_slides_when_bare() {
+fn roots_hold_a_soaked_slope_that_slides_when_bare() {
     let folder = Folder::new();
-    folder.raster("slope.tif", [24, 24], |column, _| 3.0 * column * 38f64.to_radians().tan());
+    folder.raster("slope.tif", [24, 24], |column, _| 3.0 * column * 30f64.to_radians().tan());
     let slid = |density: u32, cohesion: u32| {
         let mut world = folder.world(&format!(
-            "terrain = {{ file = 'slope.tif', cell_size = 3 }}\nerosion.root_cohesion = {cohesion}\n{}",
+            "terrain = {{ file = 'slope.tif', cell_size = 3 }}\nerosion.root_cohesion = {cohesion}\n{}
+             moisture = {{ saturation = 1, drying = 0, seepage = 0, spreading = 0 }}",
             forest(density)
         ));
         let before = layer(&world, Layer::Height);

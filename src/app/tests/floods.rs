@@ -11,7 +11,7 @@ fn a_drag_draws_a_structure_and_a_click_removes_it() {
     };
     for (index, tool) in ["Discharge", "Levee", "Culvert"].into_iter().enumerate() {
         click(&mut harness, tool);
-        hold(&mut harness, &[MIDDLE - egui::vec2(150.0, 0.0), MIDDLE, MIDDLE + egui::vec2(150.0, 0.0)]);
+        hold(&mut harness, &[MIDDLE - egui::vec2(0.0, 200.0), MIDDLE, MIDDLE + egui::vec2(0.0, 200.0)]);
         harness.run_steps(3);
         assert_eq!(counts(&harness), [0, 1, 2].map(|kind| usize::from(kind == index)), "{tool}");
         click(&mut harness, "Step");

@@ -4,9 +4,9 @@ use std::time::Instant;
 
 use landform::{Error, Gpu, Scene, World};
 
-/// Every kernel runs at least once in this many steps.
-const STEPS: u64 = 32;
-const TURNS: usize = 12;
+/// One coupling interval.
+const STEPS: u64 = 16;
+const TURNS: usize = 8;
 
 const PLAIN: &str = "
     terrain = { cells = [1024, 1024], cell_size = 5, height_range = [0, 200] }
@@ -15,34 +15,46 @@ const PLAIN: &str = "
     manning = { expression = '0.03 + slope / 1000' }
     gauges = [{ name = 'a', at = [2000, 2000] }]
 ";
-const STEADY_RAIN: &str = "rain = 50\nedges = 'open'";
-const STUDY: &str = "
-    rain = { series = [[0, 40], [600, 80], [3600, 0]], pattern = { expression = '0.5 + altitude / 200' } }
+const STEADY_RAIN: &str = "rain = 50\n";
+const OPEN_EDGES: &str = "edges = 'open'\n";
+const STORM: &str =
+    "rain = { series = [[0, 40], [600, 80], [3600, 0]], pattern = { expression = '0.5 + altitude / 200' } }\n";
+const STRUCTURES: &str = "
     edges = { west = { flow = 50 }, east = { normal = 0.01 }, north = { sea = 60 }, south = { rating = [[0, 0], [200, 500]] } }
     levees = [{ line = [[500, 500], [4500, 2500]], crest = 120, breach = { time = 20 } }]
     culverts = [{ from = [2500, 1480], to = [2500, 1520] }]
     sections = [{ line = [[0, 3000], [5120, 3500]] }]
     buildings = { expression = '6 * (sin(9 * x) > 0.8) * (sin(9 * y) > 0.8) * (x < 1000)' }
-    maps = true
-    [infiltration]
-    conductivity = { expression = '2 + slope / 10' }
 ";
+const MAPS: &str = "maps = true\n";
+const LOSSES: &str = "[infiltration]\nconductivity = { expression = '2 + slope / 10' }";
+
+const CASES: [(&str, &[&str]); 6] = [
+    ("steady rain", &[STEADY_RAIN, OPEN_EDGES]),
+    ("a storm with a pattern", &[STORM, OPEN_EDGES]),
+    ("boundaries and structures", &[STEADY_RAIN, STRUCTURES]),
+    ("peak maps", &[STEADY_RAIN, OPEN_EDGES, MAPS]),
+    ("losses", &[STEADY_RAIN, OPEN_EDGES, LOSSES]),
+    ("all of them", &[STORM, STRUCTURES, MAPS, LOSSES]),
+];
 
 fn main() -> Result<(), Error> {
     let gpu = Gpu::new()?;
-    let world = |keys: &str| {
-        let mut world = World::new(&gpu, &Scene::from_toml(&format!("{PLAIN}{keys}"))?)?;
+    let world = |(_, keys): &(&str, &[&str])| {
+        let mut world = World::new(&gpu, &Scene::from_toml(&format!("{PLAIN}{}", keys.concat()))?)?;
         world.step(STEPS).map(|()| world)
     };
-    let mut worlds = [world(STEADY_RAIN)?, world(STUDY)?];
-    let mut seconds = [0.0; 2];
-    // They take short turns, so that both meet the same load.
-    for turn in 0..2 * TURNS {
+    let mut worlds = CASES.iter().map(world).collect::<Result<Vec<_>, _>>()?;
+    let mut seconds = [0.0; CASES.len()];
+    // They take short turns, so that all meet the same load.
+    for case in (0..CASES.len()).cycle().take(TURNS * CASES.len()) {
         let start = Instant::now();
-        worlds[turn % 2].step(STEPS)?;
-        seconds[turn % 2] += start.elapsed().as_secs_f64();
+        worlds[case].step(STEPS)?;
+        seconds[case] += start.elapsed().as_secs_f64();
     }
-    let [plain, study] = seconds.map(|seconds| 1e3 * seconds / (TURNS as f64 * STEPS as f64));
-    println!("{plain:.1} ms a step, and {study:.1} ms for the study: {:.2} times, on {}", study / plain, gpu.name());
+    println!("On {}:", gpu.name());
+    for ((name, _), own) in CASES.iter().zip(seconds) {
+        println!("{name}: {:.1} ms a step, {:.2} times", 1e3 * own / (TURNS as f64 * STEPS as f64), own / seconds[0]);
+    }
     Ok(())
 }

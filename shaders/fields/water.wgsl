@@ -72,3 +72,20 @@ fn depth_averaged_velocity(faces: vec4f, beyond: vec4f, depth: f32) -> vec2f {
     let weighted = faces * select(vec4f(1.0), min(beyond * (1.0 / max(depth, WET)), vec4f(1.0)), is_inflow);
     return select(0.0, 0.5, depth > WET) * (weighted.xz + weighted.yw);
 }
+
+// The depth of a neighbour of a cell. A ghost cell that brings an inflow is a dry wall between steps.
+fn depth_beside(cell: vec2i, offset: vec2i) -> f32 {
+    let there = water_at(cell + offset);
+    return select(there.depth, water_at(cell).depth, is_wall(there));
+}
+
+// The velocity that users read at a cell, in m/s toward the east and the south.
+fn reported_velocity_at(cell: vec2i) -> vec2f {
+    let here = water_at(cell);
+    let west_and_north = vec2f(water_at(cell - EAST).velocity.x, water_at(cell - SOUTH).velocity.y);
+    let beyond = vec4f(
+        depth_beside(cell, -EAST), depth_beside(cell, EAST),
+        depth_beside(cell, -SOUTH), depth_beside(cell, SOUTH),
+    );
+    return depth_averaged_velocity(vec4f(west_and_north, here.velocity).xzyw, beyond, here.depth);
+}

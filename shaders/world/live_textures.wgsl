@@ -12,7 +12,7 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if on_map(cell) {
         let depth = water_at(cell).depth;
         // The grid's y runs south, and users' y runs north.
-        let velocity = select(vec2f(0.0), velocity_at(cell) * vec2f(1.0, -1.0), depth > 0.0);
+        let velocity = reported_velocity_at(cell) * vec2f(1.0, -1.0);
         textureStore(live_height, cell, vec4f(height_at(cell)));
         textureStore(live_water, cell, vec4f(depth, velocity, sediment_at(cell)));
     }

@@ -10,6 +10,8 @@ const HOUR: f64 = 3600.0;
 const TOTAL_WORDS: [&str; 6] = ["cumulative", "cumul", "cum", "accumulated", "accumulation", "accum"];
 /// Depths that never fall in this many rows are more likely a running total than a storm that ends at its peak.
 const RISING_ROWS: usize = 5;
+/// An interval this many times as long as the shortest may be a dry spell that a gauge did not log.
+const UNEVEN_RATIO: f64 = 3.0;
 
 /// Reads a table of intensities or of depths. Its points are seconds and mm/h, with straight lines between them.
 pub(crate) fn parse_hyetograph(text: &str, keys: &SeriesFile, shape: StormShape, limit: f64) -> Result<Reading> {
@@ -66,6 +68,13 @@ fn guess_blocks(rows: &[[f64; 2]], reading: &mut Reading) -> StormShape {
         reading.doubts.push(
             "its depths never fall, so they look like a running total; set `shape` to \"cumulative\", \"blocks\" or \"blocks-ending\"".into(),
         );
+    }
+    let spans = || rows.windows(2).map(|pair| (pair[1][0] - pair[0][0], pair[0][1].min(pair[1][1])));
+    let shortest = spans().map(|(span, _)| span).filter(|span| *span > 0.0).fold(f64::MAX, f64::min);
+    if let Some((span, _)) = spans().find(|(span, depth)| *span > UNEVEN_RATIO * shortest && *depth > 0.0) {
+        reading.notes.push(format!(
+            "its rows are uneven, and one depth is spread over {span} s; if the gauge left out a dry spell, add rows of 0"
+        ));
     }
     let (shape, side, other) = match rows[0] {
         [0.0, depth] if depth > 0.0 => (StormShape::Blocks, "starts", "blocks-ending"),
@@ -171,6 +180,7 @@ fn one_storm_reads_alike_in_every_form() {
 fn a_doubtful_storm_is_refused_or_noted() {
     for (text, cause) in [
         ("time,rain (mm)\n0,0\n600,1\n1200,4\n1800,9\n2400,10\n3000,10", "running total"),
+        ("time,rain (mm)\n300,2\n600,1\n3600,2", "spread over 3000 s"),
         ("time,depth\n0,1\n600,3", "no unit"),
         ("time,rain (tips)\n0,1\n600,3", "not a known unit"),
         ("time,rain (mm/h)\n0,1\n600,-1", "negative"),

@@ -2,7 +2,7 @@
 
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Value};
 
-use super::{Classes, Color, Curve, Field, Files, Series, Setting, Slot, StormShape, Table};
+use super::{Classes, Color, Curve, Entry, Field, Files, Series, Setting, Slot, StormShape, Table};
 
 /// Returns a whole TOML document, with a `[heading]` for each top-level table.
 pub(crate) fn to_toml(root: &mut dyn Table) -> String {
@@ -22,7 +22,12 @@ pub(crate) fn value_text(slot: Slot) -> String {
 }
 
 fn inline_table(table: &mut dyn Table) -> InlineTable {
-    table.entries().into_iter().filter_map(|entry| Some((entry.spec.name, value(entry.slot)?))).collect()
+    let written = |Entry { spec, slot }: Entry| {
+        // An empty list stands for an absent one where another key may take its place.
+        let is_absent = |value: &Value| spec.excludes.is_some() && value.as_array().is_some_and(Array::is_empty);
+        Some((spec.name, value(slot).filter(|value| !is_absent(value))?))
+    };
+    table.entries().into_iter().filter_map(written).collect()
 }
 
 /// Returns a setting as a TOML value, or `None` if it is absent.

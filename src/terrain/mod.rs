@@ -2,6 +2,7 @@
 
 mod coast;
 mod crests;
+mod depressions;
 mod generate;
 mod horizon;
 mod import;
@@ -104,6 +105,13 @@ impl<'a> TerrainSource<'a> {
             heights.fill_ground();
         }
         layers::apply(gpu, settings, seed, grid, &mut heights, inputs)?;
+        let Some(file) = &settings.file else { return Ok(heights) };
+        if settings.breach_depth > 0.0 {
+            depressions::breach(&mut heights, settings.breach_depth as f32);
+        }
+        if settings.nodata == Nodata::Open && *grid == self.grid {
+            depressions::warning(&heights).into_iter().for_each(|warning| inputs.warn(&file.title(), &warning));
+        }
         Ok(heights)
     }
 }

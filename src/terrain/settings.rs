@@ -129,6 +129,8 @@ shaped_settings! {
         /// Keeps the height of dikes and embankments that are narrower than a cell, when `cells` is coarser than the
         /// file.
         keep_crests: bool = false => needs("file", &[]);
+        /// Cuts channels up to this deep out of a file's closed depressions, so that its valleys drain.
+        breach_depth: f64 = 0.0 => unit("m").limits(0.0, 1e4).slider(0.0, 30.0).needs("file", &[]);
         /// Smooths away the steps of a file whose heights are whole numbers, as those of an 8-bit PNG are.
         deterrace: bool = false => needs("file", &[]);
         /// How to read the file, where it does not say so itself.

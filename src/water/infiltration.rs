@@ -26,6 +26,9 @@ use crate::system::{
 /// The cells that one thread of `shaders/water/infiltration.wgsl` computes.
 const STRIP: u32 = 8;
 
+/// No published table has a lower one.
+const LOWEST_CURVE_NUMBER: f32 = 25.0;
+
 choice! {
     enum Method { GreenAmpt = "green-ampt", CurveNumber = "curve-number" }
 }
@@ -165,6 +168,9 @@ fn check_other_losses(state: &State, settings: &InfiltrationSettings, inputs: &m
         let problem = "a curve number acts on the rain as it falls, but `[snow]` and `[moisture]` take that first; use \"green-ampt\", or turn them off";
         return Err(Error::at_key("infiltration.method", problem));
     }
+    if settings.method == Method::GreenAmpt && settings.curve_number != InfiltrationSettings::default().curve_number {
+        inputs.warn("infiltration.curve_number", "it is not used without `method = \"curve-number\"`");
+    }
     if has_soil_water {
         inputs.warn("`[infiltration]`", "`[moisture]` takes water in too, so the two losses add up");
     }
@@ -196,6 +202,10 @@ fn bind_soil(state: &State, settings: &InfiltrationSettings, inputs: &mut Inputs
         }
         Method::CurveNumber => {
             let numbers = read("curve_number", &settings.curve_number)?;
+            if (0..grid.cell_count()).any(|cell| numbers.at(cell) < LOWEST_CURVE_NUMBER) {
+                let doubt = "some are lower than any ground has; if they are class codes, write `{ file, classes }`";
+                inputs.warn("infiltration.curve_number", doubt);
+            }
             (derived(&[], &|_| 0.0)?, derived(&[&numbers], &|cell| 0.254 * (100.0 / numbers.at(cell) - 1.0))?)
         }
     };

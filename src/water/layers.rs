@@ -85,7 +85,7 @@ fn depth_averaged_velocity(grid: &Grid, wraps: [bool; 2], texels: &[SurfaceWater
     // A ghost cell that brings an inflow is a dry wall between steps.
     let beyond = Vec4::from(around.map(|other| if other.ground >= WALL { here.depth } else { other.depth }));
     let is_inflow = (faces * Vec4::new(1.0, -1.0, 1.0, -1.0)).cmpgt(Vec4::ZERO);
-    let weights = Vec4::select(is_inflow, (beyond / here.depth.max(WET)).min(Vec4::ONE), Vec4::ONE);
+    let weights = Vec4::select(is_inflow, (beyond * here.depth.max(WET).recip()).min(Vec4::ONE), Vec4::ONE);
     let [west, east, north, south] =
         Vec4::select(faces.abs().cmpgt(Vec4::splat(NEGLIGIBLE)), faces * weights, Vec4::ZERO).into();
     (here.depth, if here.depth > WET { 0.5 * Vec2::new(west + east, north + south) } else { Vec2::ZERO })

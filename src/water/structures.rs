@@ -114,7 +114,14 @@ impl Structures {
         }
         let place = |line: &LeveeLine| breach.at.map_or((0.0, 0.5 * line.length()), |at| line.nearest(grid, at));
         if let Some(line) = lines.iter_mut().min_by(|a, b| place(a).0.total_cmp(&place(b).0)) {
-            line.breach = Some((breach.clone(), place(line).1));
+            let (distance, along) = place(line);
+            if distance > line.length() {
+                bail!("its breach is at a point {distance:.0} m away from it; `at` is in the map's coordinates");
+            }
+            if breach.level.is_some_and(|level| line.crests.iter().all(|crest| level >= *crest)) {
+                inputs.warn(key, "its breach's `level` is not under its crest, so nothing opens");
+            }
+            line.breach = Some((breach.clone(), along));
         }
         Ok(())
     }
@@ -124,12 +131,18 @@ impl Structures {
         if culvert.file.is_none() && line.len() < 2 {
             bail!("it needs `from` and `to`, or a `file`");
         }
+        let mut is_size_assumed = false;
         for_each_path(grid, &line, culvert.file.as_ref(), inputs, |path| {
+            is_size_assumed |= path.feature.is_some_and(|feature| feature.text("diameter").is_none());
             let mut settings = Culvert { from: None, to: None, file: None, ..culvert.clone() };
             path.feature.iter().try_for_each(|feature| take_properties(&mut settings, feature))?;
             let ends = [0, path.vertices.len() - 1].map(|end| path.vertices[end].at);
             push_within_limit(&mut self.culverts, CulvertLine { ends, settings, key: key.to_owned() })
-        })
+        })?;
+        if is_size_assumed && culvert.diameter == Culvert::default().diameter {
+            inputs.warn(key, &format!("a feature has no `diameter`, so it is taken as {} m", culvert.diameter));
+        }
+        Ok(())
     }
 }
 

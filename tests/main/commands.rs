@@ -71,11 +71,11 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
 
 #[test]
 fn a_file_appears_when_its_system_runs() {
-    let always = ["height.tif", "report.json", "world.landform"];
+    let always = ["height.tif", "report.html", "report.json", "world.landform"];
     for (tables, extra) in [
         ("", &[][..]),
         ("water.enabled = false", &[]),
-        ("[water]", &["water.tif", "water_max.tif"]),
+        ("[water]", &["discharge.csv", "water.tif", "water_max.tif"]),
         ("[erosion]", &["sediment.tif"]),
     ] {
         let folder = Folder::new();

@@ -90,6 +90,16 @@ fn a_study_resumes_exactly_and_comes_out_the_same_asleep() {
 }
 
 #[test]
+fn the_outflow_never_replaces_an_inflow_of_the_same_name() {
+    let folder = Folder::new();
+    let inflow = "time,flow\n0,1\n";
+    folder.write("discharge.csv", inflow);
+    folder.write("scene.toml", "terrain.cells = [4, 4]\nwater.edges.west.flow = 'discharge.csv'");
+    assert!(folder.warnings("run scene.toml --out . --steps 1").contains("outflow is not written"));
+    assert_eq!(folder.read("discharge.csv"), inflow.as_bytes());
+}
+
+#[test]
 fn one_command_writes_a_whole_study_and_names_stay_text() {
     let folder = Folder::new();
     folder.run(STUDY, "--time 250 --every 100");

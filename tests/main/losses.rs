@@ -61,3 +61,9 @@ fn full_soil_takes_water_in_at_its_conductivity() {
     assert_under("the excess, against 18 mm", layer(&world, Layer::Water)[0] / 0.018 - 1.0, 0.02);
     assert_balanced(&world, 1e-5);
 }
+
+#[test]
+fn a_curve_number_that_is_unused_or_a_class_code_is_warned_of() {
+    assert!(warns(&level_ground(5.0, "[infiltration]\ncurve_number = 98"), "not used"));
+    assert!(warns(&level_ground(5.0, "[infiltration]\nmethod = 'curve-number'\ncurve_number = 2"), "class codes"));
+}

@@ -38,7 +38,7 @@ fn no_spelling_of_a_path_lets_an_output_replace_the_heightmap() {
 #[test]
 fn every_file_of_a_run_or_an_export_is_checked_against_the_inputs() {
     let folder = Folder::new();
-    let systems = "water.gauges = [{ name = 'a', at = [5, 5] }]\nerosion = {}\nsnow = {}\necosystem.years = 0\ndla = { particles = 9, mesh = true }";
+    let systems = "water.gauges = [{ name = 'a', at = [5, 5] }]\nwater.sections = [{ line = [[0, 30], [80, 30]] }]\nerosion = {}\nsnow = {}\necosystem.years = 0\ndla = { particles = 9, mesh = true }";
     // A switched-off table still names its file, and never reads it.
     let naming =
         |name: &str| format!("terrain.cells = [8, 8]\n{systems}\ncarve = {{ enabled = false, rain = 'out/{name}' }}");
@@ -141,7 +141,16 @@ fn any_signal_saves_the_run_however_often_it_comes() {
         assert_eq!(run.exit_code(), Some(130), "{name}");
         assert_eq!(
             folder.names("out"),
-            ["height.tif", "report.json", "sediment.tif", "water.tif", "water_max.tif", "world.landform"]
+            [
+                "discharge.csv",
+                "height.tif",
+                "report.html",
+                "report.json",
+                "sediment.tif",
+                "water.tif",
+                "water_max.tif",
+                "world.landform"
+            ]
         );
     }
 }

@@ -2,7 +2,7 @@
 
 use std::f64::consts::PI;
 
-use landform::{Layer, World};
+use landform::{Layer, Scene, World};
 use serde_json::json;
 
 use crate::support::*;
@@ -123,9 +123,20 @@ fn structures_from_geojson_act_as_those_in_the_scene() {
     let read = "levees = 'levees.geojson'\nculverts = 'culverts.geojson'\nsections = 'sections.geojson'";
     let [listed, read] = [listed, read].map(|keys| {
         let scene = format!("terrain.file = 'bed.asc'\n[water]\nedges.west.flow = 5\n{keys}");
-        after(300.0, folder.world(&scene)).discharges().unwrap()
+        // A saved world holds its files, and its scene must read back.
+        folder.world(&scene).save(folder.path("saved.landform")).unwrap();
+        let saved = Scene::open(folder.path("saved.landform")).unwrap();
+        after(300.0, World::new(gpu(), &saved).unwrap()).discharges().unwrap()
     });
     assert!(listed == read && volume_of(&read[1]) > volume_of(&read[2]) && volume_of(&read[2]) > 10.0);
+}
+
+#[test]
+fn a_breach_far_from_its_levee_is_refused() {
+    let levee = "{ line = [[20, 0], [20, 40]], crest = 900, breach = { time = 0, at = [5e5, 0] } }";
+    let folder = Folder::new();
+    folder.write("scene.toml", format!("terrain.cells = [4, 4]\nwater.levees = [{levee}]"));
+    folder.refuse("run scene.toml --out out", &["water.levees.0", "away from it"]);
 }
 
 #[test]

@@ -327,7 +327,9 @@ fn roots_hold_a_soaked_slope_that_slides_when_bare() {
         ));
         let before = layer(&world, Layer::Height);
         world.step(64).unwrap();
-        before.iter().zip(layer(&world, Layer::Height)).map(|(before, after)| (after - before).abs()).sum::<f64>()
+        // The ground that moved, times the columns that it moved west.
+        let losses = before.iter().zip(layer(&world, Layer::Height)).map(|(before, after)| before - after);
+        losses.enumerate().map(|(index, loss)| loss * (index % 24) as f64).sum::<f64>()
     };
     let [bare, rootless, rooted] = [slid(0, 15), slid(1, 0), slid(1, 15)];
     assert!(bare > 0.1 && rootless == bare && rooted < 0.3 * bare, "{bare}, {rootless} and {rooted}");

@@ -33,6 +33,11 @@ impl Reader<'_> {
         }
         match item.get("expression").filter(|_| item.as_table_like().is_some_and(|table| table.len() == 1)) {
             Some(expression) => self.text(target, expression).map(Field::expression),
+            None if target.spec.is_storm => Err(self.expected(
+                target,
+                item,
+                "a number, a file's path, [[seconds, mm/h], …], { series, shape, pattern }, { frames, interval } or { expression }",
+            )),
             None => Err(self.expected(
                 target,
                 item,

@@ -62,6 +62,11 @@ pub(super) fn page(world: &World, maps: &Maps, notes: &[String]) -> Result<Strin
         let figures = [
             (depth > 0.0).then(|| (format!("{} mm", rounded(depth)), "of rain".to_owned())),
             (peak > 0.0).then(|| (format!("{} m³/s", rounded(peak)), format!("peak outflow, at {}", unit.text(time)))),
+            (balance.water.added > 0.0).then(|| {
+                let left = world.flow_system().discharges().volumes[0];
+                let [left, held] = [left, balance.water.end - balance.water.start].map(rounded);
+                (format!("{left} m³"), format!("flowed out, and {held} m³ stayed"))
+            }),
             Some((format!("{} ha", rounded(maps.flooded_area(world) / 1e4)), "flooded".into())),
             Some((format!("{} m", rounded(maps.greatest_depth.into())), "greatest depth".into())),
         ];

@@ -53,6 +53,19 @@ fn length_to_breadth_of(strength: f32) -> f32 {
     return clamp(0.936 * exp(0.2566 * wind) + 0.461 * exp(-0.1548 * wind) - 0.397, 1.0, 8.0);
 }
 
+// The age that a head fire of this velocity in m/s gives a cell, from between the two neighbours that it passes. A long
+// ellipse is much slower along any of the 16 directions than along its own axis.
+fn age_from_upwind(cell: vec2i, span: f32, velocity: vec2f) -> f32 {
+    let rates = abs(velocity / grid.cell);
+    let travel_time = 1.0 / max(rates.x, rates.y);
+    let diagonal = vec2i(sign(velocity));
+    let straight = diagonal * select(SOUTH, EAST, rates.x > rates.y);
+    let ages = vec2f(age_at(cell - straight), age_at(cell - diagonal));
+    let between = mix(ages.x, ages.y, min(rates.x, rates.y) * travel_time);
+    let is_front = is_burning(ages.x) && is_burning(ages.y) && between < 1.5 * travel_time + 3.0 * span;
+    return select(0.0, between + span - travel_time, is_front && on_map(cell - diagonal));
+}
+
 // The seconds for which a cell will have burnt at the end of this `span`, or 0 if no front reaches it. Fire crosses the
 // cell at `rate_fraction` of its full rate.
 fn age_on_arrival(cell: vec2i, span: f32, rate_fraction: f32) -> f32 {
@@ -62,6 +75,8 @@ fn age_on_arrival(cell: vec2i, span: f32, rate_fraction: f32) -> f32 {
     let length_to_breadth = length_to_breadth_of(strength);
     let eccentricity = sqrt(1.0 - 1.0 / (length_to_breadth * length_to_breadth));
     let head_rate = fire.base_rate * max(rate_fraction, MIN_FLAMMABILITY) * (1.0 + strength);
+    // The tip of a long ellipse waits for the cells on its flanks, so it may be dated back by the time they take.
+    let flank_time = select(0.0, length(grid.cell) * eccentricity / (head_rate * (1.0 - eccentricity)), IS_ROTHERMEL);
     var age = 0.0;
     for (var index = 0; index < 16 && rate_fraction > MIN_FLAMMABILITY; index++) {
         let offset = NEIGHBOURS[index];
@@ -71,11 +86,14 @@ fn age_on_arrival(cell: vec2i, span: f32, rate_fraction: f32) -> f32 {
         let neighbour_age = age_at(cell - offset);
         // Only a neighbour at the front counts, so one that burnt long ago does not ignite fuel that has dried since.
         // The front is those cells that are younger than 1.5 travel times plus three spans.
-        let is_front = is_burning(neighbour_age) && neighbour_age < 1.5 * travel_time + 3.0 * span
+        let is_front = is_burning(neighbour_age) && neighbour_age < 1.5 * travel_time + 3.0 * span + flank_time
             && on_map(cell - offset) && is_path_burning(cell, offset);
         age = max(age, select(0.0, neighbour_age + span - travel_time, is_front));
     }
-    return min(age, 2.0 * span);
+    if IS_ROTHERMEL && rate_fraction > MIN_FLAMMABILITY && strength > 1e-3 {
+        age = max(age, age_from_upwind(cell, span, head_rate * wind_and_slope / strength));
+    }
+    return min(age, 2.0 * span + flank_time);
 }
 
 // Whether molten lava is within two cells. Nothing grows on lava itself, nor on the cells that its edge blurs into.

@@ -204,8 +204,9 @@ impl FireUniform {
 
     /// The simulated seconds in which a front that runs with the wind up a slope of 1 in 2 crosses one cell.
     fn cell_crossing_time(&self, state: &State) -> f32 {
-        let slope_term = if self.is_rothermel() { 0.25 } else { 0.5 };
-        let factor = 1.0 + Vec2::from(self.wind_factor).length() + slope_term * self.slope_factor;
+        // The tip of a long ellipse advances along a diagonal in two moves, so it needs more of them.
+        let (slope_term, moves) = if self.is_rothermel() { (0.25, 1.5) } else { (0.5, 1.0) };
+        let factor = moves * (1.0 + Vec2::from(self.wind_factor).length() + slope_term * self.slope_factor);
         state.grid().shorter_side() as f32 / (self.base_rate * self.time_lapse * factor)
     }
 

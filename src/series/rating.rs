@@ -12,7 +12,7 @@ use crate::table::{check_decimal_marks, number};
 /// discharge's.
 pub(crate) fn parse_rating(text: &str, keys: &SeriesFile) -> Result<Reading> {
     let text = super::plain(text);
-    let rows = Rows::split(&text)?;
+    let Ok(rows) = Rows::split(&text) else { bail!("it has no rows of a level and a discharge") };
     let width = rows.data.iter().map(|row| row.cells.len()).max().unwrap_or(0);
     let numeric: Vec<_> = (0..width).filter(|column| mostly(&rows, *column, |cell| number(cell).is_some())).collect();
     let headed = |measure: Measure, taken: Option<usize>| {

@@ -133,7 +133,8 @@ fn bank(bed_width: f64, across: f64) -> f64 {
     ((across.abs() - bed_width / 2.0) / 2.0).clamp(0.0, 5.0)
 }
 
-/// The relative depth in a trapezoid whose bed is `bed_width` metres wide, with banks of 1 in 2. Its water is 5 m wider.
+/// The relative depth in a trapezoid whose bed is `bed_width` metres wide, with banks of 1 in 2. Its water is 5 m
+/// wider.
 fn trapezoid(degrees: f64, bed_width: f64, turn: Turn) -> f64 {
     let slope: f64 = 0.002;
     let normal_depth = 1.25;

@@ -67,6 +67,19 @@ fn under_rothermels_law_it_runs_by_his_factors_in_andersons_ellipse() {
 }
 
 #[test]
+fn a_long_ellipse_keeps_its_speed_in_any_direction() {
+    for degrees in [13.0f64, 124.0, 225.0] {
+        let sky = format!("sky = {{ wind_speed = 10, wind_from = {} }}", (degrees + 180.0) % 360.0);
+        let scar = burnt(|_, _| 0.0, &format!("fire.law = 'rothermel'\n{sky}"), 30.0);
+        let (east, north) = degrees.to_radians().sin_cos();
+        let downwind = |index: usize| east * ((index % 65) as f64 - 32.0) + north * (32.0 - (index / 65) as f64);
+        let reach = 5.0 * (0..65 * 65).filter(|index| scar[*index] > 0.0).map(downwind).greatest();
+        // The wind factor is 38.8 at a midflame wind of 4 m/s. The tip lags by a few cells, as it waits for its flanks.
+        assert_under(&format!("the head fire toward {degrees}°"), reach / (0.12 * 30.0 * 39.8) - 1.0, 0.15);
+    }
+}
+
+#[test]
 fn it_stops_at_a_river_one_cell_wide_at_bare_rock_and_in_rain() {
     let slanting = |column: f64, row: f64| if column + row == 80.0 { -1.0 } else { 0.0 };
     let beyond = |scar: &[f64]| (0..65 * 65).filter(|cell| cell % 65 + cell / 65 > 80 && scar[*cell] > 0.0).count();

@@ -48,7 +48,7 @@ fn thackers_bowl_keeps_its_plane_surface_for_three_periods() {
         ("bed", Mark::Line, 7, levels(&vec![0.0; 200 * 200])),
     ];
     plot("thacker", "Thacker's bowl after three periods", ["x (m)", "Level (m)"], series);
-    assert_under("Thacker's bowl", relative_error(&found, &exact), 0.3);
+    assert_under("Thacker's bowl", relative_error(&found, &exact), 0.08);
 }
 
 /// The error of a seiche of small amplitude after a period and a quarter, when it should be level, over that amplitude.
@@ -77,7 +77,7 @@ fn ritter_error(cells: u32) -> f64 {
 
 #[test]
 #[ignore = "a long check"]
-fn errors_fall_about_as_the_cell_size_does() {
+fn errors_fall_with_the_cell_size() {
     let bowl_error = |cells| {
         let [found, exact] = thacker(cells, 1.0);
         relative_error(&found, &exact)
@@ -89,7 +89,8 @@ fn errors_fall_about_as_the_cell_size_does() {
         let points = [40, 80, 160, 320].map(|cells| [f64::from(cells).log10(), error(cells).log10()]);
         let order = (points[0][1] - points[3][1]) / (points[3][0] - points[0][0]);
         println!("the order of convergence for the {name}: {order:.2}");
-        assert!(order > 0.6, "{name}: {points:?}");
+        // A first-order scheme is sure of only half an order where the solution is not smooth.
+        assert!(order > 0.5, "{name}: {points:?}");
         series.extend([(name, Mark::Line, color, points.to_vec()), ("", Mark::Dots, color, points.to_vec())]);
     }
     plot("convergence", "Order of convergence", ["log₁₀ of the cells along a side", "log₁₀ of the L1 error"], series);
@@ -130,5 +131,5 @@ fn the_tilted_v_catchment_drains_as_a_kinematic_wave() {
     ];
     plot("v-catchment", "The tilted V-catchment", ["Time (min)", "Outflow (m³/s)"], series);
     assert_under("the peak, against the rain's 4.86 m³/s", outflow.iter().copied().greatest() / 4.86 - 1.0, 0.02);
-    assert_under("the hydrograph", relative_error(&outflow, &kinematic), 0.15);
+    assert_under("the hydrograph", relative_error(&outflow, &kinematic), 0.1);
 }

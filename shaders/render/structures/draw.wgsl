@@ -6,7 +6,7 @@
 #import render/shadow_cascades
 #import render/structures/prism
 
-const TURF_COLOR = vec3f(0.085, 0.125, 0.035);
+const TURF_COLOR = vec3f(0.06, 0.095, 0.025);
 const TRACK_COLOR = vec3f(0.25, 0.21, 0.15);
 const CONCRETE_COLOR = vec3f(0.36, 0.35, 0.32);
 const WALL_COLORS = mat2x3f(vec3f(0.6, 0.56, 0.47), vec3f(0.4, 0.27, 0.19));
@@ -44,9 +44,10 @@ fn building_albedo(in: Varyings, footprint: f32) -> vec3f {
     let roof = mix(ROOF_COLORS[0], ROOF_COLORS[1], smoothstep(0.45, 0.8, in.look.y));
     let wall = mix(WALL_COLORS[0], WALL_COLORS[1], smoothstep(0.3, 1.0, fract(7.0 * in.look.y)));
     let on_wall = vec2f(dot(in.position.xz, abs(in.normal.zx)), in.position.y - in.look.x) / WINDOW_SPACING;
+    let is_storey = on_wall.y > 0.0 && in.look.x + (floor(on_wall.y) + 0.85) * WINDOW_SPACING.y < in.look.z;
     // Windows fade to their mean cover where they are smaller than a pixel.
     let inside = saturate(0.5 + (0.2 - abs(fract(on_wall) - 0.5)) * WINDOW_SPACING / footprint);
-    let window = mix(inside.x * inside.y, 0.16, smoothstep(0.5, 1.5, footprint)) * f32(on_wall.y > 0.0);
+    let window = mix(inside.x * inside.y, 0.16, smoothstep(0.5, 1.5, footprint)) * f32(is_storey);
     let is_roof = in.part.y == 0u || in.look.z - in.position.y < 0.45;
     return select(mix(wall, WINDOW_COLOR, window), roof, is_roof);
 }
@@ -55,10 +56,11 @@ fn building_albedo(in: Varyings, footprint: f32) -> vec3f {
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let footprint = max(length(fwidth(in.position)), 1e-6);
     let is_top = in.part.y == 0u;
-    let grain = pattern(GRAIN, in.position.xz + in.position.y, 23.0, footprint);
+    // A wall is upright, so the height must move its pattern.
+    let grain = pattern(GRAIN, in.position.xz + select(in.position.y, 0.0, in.part.x == LEVEE), 23.0, footprint);
     // A track runs along the middle of a levee's crest.
     let track = f32(is_top) * smoothstep(0.42, 0.55, 1.0 - abs(2.0 * in.uv.y - 1.0) + 0.2 * grain.height);
-    var albedo = mix(TURF_COLOR, TRACK_COLOR, track) * exp(0.7 * grain.tone);
+    var albedo = mix(TURF_COLOR, TRACK_COLOR, track) * exp(0.5 * grain.tone);
     if in.part.x == BUILDING {
         albedo = building_albedo(in, footprint) * exp(0.2 * grain.tone);
     } else if in.part.x == HEADWALL {

@@ -66,7 +66,9 @@ fn discharges(ui: &mut Ui, world: &World) {
 
 fn over_time(id: &str) -> Plot<'static> {
     let legend = Legend::default().position(egui_plot::Corner::LeftTop).background_alpha(0.3);
-    Plot::new(id).legend(legend).include_y(0.0).include_y(0.01).y_axis_min_width(40.0).x_axis_label("seconds")
+    // By default so low a plot may label only its zero.
+    let y_axis = egui_plot::AxisHints::new_y().label_spacing(10.0..=12.0).min_thickness(40.0);
+    Plot::new(id).legend(legend).include_y(0.0).include_y(0.01).custom_y_axes(vec![y_axis]).x_axis_label("seconds")
 }
 
 /// Plots measurements as dots, less `datum`.

@@ -32,9 +32,8 @@ impl Culverts {
         for line in lines {
             let refuse = |problem: &str| Err(Error::at_key(&line.key, format!("`{}` {problem}", line.settings.name)));
             let ends = [grid.cell_at(line.ends[0], &line.key)?, grid.cell_at(line.ends[1], &line.key)?];
-            if ends[0] == ends[1] {
-                return refuse("has both its ends in one cell");
-            }
+            let along = DVec2::from(grid.to_metres(line.ends[1])) - DVec2::from(grid.to_metres(line.ends[0]));
+            let ends = if ends[0] == ends[1] { parted(grid, ends[0], along) } else { ends };
             if ends.iter().any(|[column, row]| bed.at(*column, *row).is_nan()) {
                 return refuse("ends in a wall of nodata, or in a building");
             }
@@ -50,14 +49,13 @@ impl Culverts {
                 }));
                 [first, all.cells.len() as u32]
             });
-            let length = DVec2::from(grid.to_metres(line.ends[0])).distance(grid.to_metres(line.ends[1]).into());
             all.laws.push(CulvertLaw {
                 ends: bytemuck::cast(ranges),
                 rise: culvert.diameter as f32,
                 span: culvert.width.unwrap_or(0.0) as f32,
                 barrels: culvert.barrels as f32,
                 losses: 1.0 + culvert.entrance_loss as f32,
-                friction: (2.0 * GRAVITY * culvert.manning.powi(2) * length) as f32,
+                friction: (2.0 * GRAVITY * culvert.manning.powi(2) * along.length()) as f32,
                 has_flap: culvert.flap.into(),
                 ..Default::default()
             });
@@ -67,6 +65,15 @@ impl Culverts {
         all.cells.iter_mut().for_each(|cell| cell.share = users[&cell.cell].recip());
         Ok(all)
     }
+}
+
+/// The ends of a culvert that lies within one cell: that cell and the next in its direction, or at the map's edge the
+/// one before and that cell.
+fn parted(grid: &Grid, cell: [u32; 2], along: DVec2) -> [[u32; 2]; 2] {
+    let axis = along.abs().max_position();
+    let step = IVec2::AXES[axis] * along[axis].signum() as i32;
+    let [next, before] = [step, -step].map(|step| UVec2::from(cell).wrapping_add_signed(step));
+    if next.cmplt(grid.size.into()).all() { [cell, next.into()] } else { [before.into(), cell] }
 }
 
 /// An end's own cell, and then those within `radius` metres that lie beyond it and within `tolerance` of its height.

@@ -98,6 +98,15 @@ fn a_culvert_levels_two_basins_and_makes_no_water() {
 }
 
 #[test]
+fn a_culvert_shorter_than_a_cell_joins_it_to_the_next() {
+    let water = "pools = [{ from = [0, 0], to = [60, 60], level = 2 }]
+        levees = [{ line = [[60, 0], [60, 60]], crest = 5 }]\nculverts = [{ from = [48, 15], to = [58, 15] }]";
+    let world = after(60.0, water_on([4, 2], 30.0, |_, _| 0.0, water));
+    let beyond: f64 = layer(&world, Layer::Water).chunks(4).map(|row| 900.0 * sum(&row[2..])).sum();
+    assert_under("the water beyond the levee", beyond / volume_of(&discharge(&world, "culvert")) - 1.0, 1e-3);
+}
+
+#[test]
 fn a_building_stays_dry_and_sheds_its_rain() {
     let folder = Folder::new();
     folder.grid("flat.asc", [12, 12], [1000.0, 2000.0], 2.0, |_, _| 5.0);

@@ -173,8 +173,9 @@ fn every_preset_runs_and_draws_on_tiny_thin_and_prime_grids() {
         for size in [[2, 2], [3, 127], [331, 2], [17, 13]] {
             let mut scene = small(name, size);
             // Places that a preset names may lie off so thin a map.
-            let water = scene.settings.water.iter_mut();
-            water.for_each(|water| (water.gauges, water.sources, water.pools) = Default::default());
+            if let Some(water) = &mut scene.settings.water {
+                (water.gauges, water.sources, water.pools, water.sections, water.culverts) = Default::default();
+            }
             scene.settings.fire.iter_mut().for_each(|fire| fire.ignitions.clear());
             scene.settings.evolution.iter_mut().for_each(|evolution| evolution.inflows.clear());
             scene.settings.meanders.iter_mut().for_each(|meanders| meanders.rivers.clear());

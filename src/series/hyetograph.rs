@@ -60,6 +60,11 @@ pub(crate) fn intensities(rows: &[[f64; 2]], shape: StormShape) -> Result<Vec<[f
     }
 }
 
+/// The millimetres of rain in points of seconds and mm/h, with straight lines between them.
+pub(crate) fn storm_depth(points: &[[f64; 2]]) -> f64 {
+    points.windows(2).map(|pair| (pair[1][0] - pair[0][0]) * pair[0][1].midpoint(pair[1][1]) / HOUR).sum()
+}
+
 /// Whether each depth's interval starts or ends at its time. Gauges record the end, but then rain at time 0 would be
 /// lost.
 fn guess_blocks(rows: &[[f64; 2]], reading: &mut Reading) -> StormShape {
@@ -88,10 +93,8 @@ fn guess_blocks(rows: &[[f64; 2]], reading: &mut Reading) -> StormShape {
 
 /// Notes where straight lines between intensities give another storm than blocks would.
 fn note_if_shape_matters(rows: &[[f64; 2]], notes: &mut Vec<String>) {
-    let total = |rate: fn(f64, f64) -> f64| -> f64 {
-        rows.windows(2).map(|pair| (pair[1][0] - pair[0][0]) * rate(pair[0][1], pair[1][1]) / HOUR).sum()
-    };
-    let [linear, blocks] = [total(|first, second| 0.5 * (first + second)), total(|first, _| first)];
+    let linear = storm_depth(rows);
+    let blocks: f64 = rows.windows(2).map(|pair| (pair[1][0] - pair[0][0]) * pair[0][1] / HOUR).sum();
     if (linear - blocks).abs() > 0.01 * linear {
         notes.push(format!(
             "straight lines between its rows give {linear:.1} mm; `shape = \"blocks\"` holds each intensity until the next, and gives {blocks:.1}"

@@ -18,7 +18,7 @@ mod values;
 
 pub(crate) use classes::parse_classes;
 use columns::Columns;
-pub(crate) use hyetograph::{intensities, parse_hyetograph};
+pub(crate) use hyetograph::{intensities, parse_hyetograph, storm_depth};
 pub(crate) use rating::parse_rating;
 use rows::Rows;
 pub(crate) use units::Measure;

@@ -8,6 +8,7 @@ pub(super) use map::Maps;
 
 use super::{Balance, MassBalance, World};
 use crate::error::Result;
+use crate::series::storm_depth;
 use crate::settings::interpolate;
 use crate::water::DischargeRecord;
 use chart::{Chart, Mark, Series, escaped};
@@ -57,8 +58,7 @@ pub(super) fn page(world: &World, maps: &Maps, notes: &[String]) -> Result<Strin
     let rain = hyetograph(world);
     if let Some(outflow) = discharges.first() {
         let [time, peak] = peak(&paired(&outflow.times, &outflow.flows));
-        let depth: f64 =
-            rain.windows(2).map(|pair| (pair[1][0] - pair[0][0]) * pair[0][1].midpoint(pair[1][1]) / 3600.0).sum();
+        let depth = storm_depth(&rain);
         let figures = [
             (depth > 0.0).then(|| (format!("{} mm", rounded(depth)), "of rain".to_owned())),
             (peak > 0.0).then(|| (format!("{} m³/s", rounded(peak)), format!("peak outflow, at {}", unit.text(time)))),

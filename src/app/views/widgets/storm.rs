@@ -3,7 +3,7 @@
 use egui::{ComboBox, DragValue, Ui, vec2};
 
 use super::{Place, committed_text, curve, entry, field, row, rows};
-use crate::series::intensities;
+use crate::series::{intensities, storm_depth};
 use crate::settings::{Entry, Field, Radar, Series, Setting, Spec};
 
 const FORMS: [&str; 4] = ["steady", "curve", "CSV file", "radar frames"];
@@ -67,10 +67,7 @@ fn hyetograph(ui: &mut Ui, points: &mut Vec<[f64; 2]>, spec: &Spec, outline: imp
     curve::show(ui, points, &spec.limits(0.0, highest), (size, axis), &outline)
         .on_hover_text("The rain over time. Drag a point, click to add one, or right-click to remove it");
 
-    let depth: f64 = outline(points)
-        .windows(2)
-        .map(|pair| (pair[1][0] - pair[0][0]) * pair[0][1].midpoint(pair[1][1]) / 3600.0)
-        .sum();
+    let depth = storm_depth(&outline(points));
     row(ui, &Spec::new("duration", "Stretches the storm over a longer or a shorter time."), |ui, label| {
         let mut minutes = end / 60.0;
         let drag =

@@ -56,10 +56,25 @@ fn without_wayland(descriptor: &wgpu::InstanceDescriptor) -> Option<wgpu::Instan
     }
 }
 
-/// The most capable adapter that has `name` in its name and can present to `surface`.
+/// Which adapter to open.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Wanted<'a> {
+    /// A part of its name, in any letter case.
+    pub name: Option<&'a str>,
+    /// Chooses among equally capable adapters, and starts again after the last.
+    pub turn: usize,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn named(name: Option<&'a str>) -> Self {
+        Self { name, turn: 0 }
+    }
+}
+
+/// The most capable adapter that is wanted and can present to `surface`.
 pub(super) fn choose_adapter(
     instance: &wgpu::Instance,
-    name: Option<&str>,
+    wanted: Wanted,
     surface: Option<&wgpu::Surface>,
 ) -> Result<wgpu::Adapter> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
@@ -73,10 +88,32 @@ pub(super) fn choose_adapter(
     if adapters.is_empty() {
         return Err(Error::gpu(NO_ADAPTER));
     }
-    let names: Vec<String> = adapters.iter().map(|adapter| adapter.get_info().name).collect();
-    let wanted = name.unwrap_or_default();
-    match names.iter().position(|name| name.to_lowercase().contains(&wanted.to_lowercase())) {
+    let infos: Vec<_> = adapters.iter().map(wgpu::Adapter::get_info).collect();
+    let described: Vec<_> = infos.iter().map(|info| (info.name.as_str(), (info.device_type, info.backend))).collect();
+    match wanted_index(&described, wanted) {
         Some(index) => Ok(adapters.swap_remove(index)),
-        None => Err(Error::gpu(format!("no adapter is called `{wanted}`; this machine has: {}", names.join(", ")))),
+        None => {
+            let (name, names) = (wanted.name.unwrap_or_default(), described.iter().map(|(name, _)| *name));
+            let names = names.collect::<Vec<_>>().join(", ");
+            Err(Error::gpu(format!("no adapter is called `{name}`; this machine has: {names}")))
+        }
     }
+}
+
+/// The wanted one among names and classes, from the best down. Turns stay within one class, since a card may be listed
+/// once for each backend.
+fn wanted_index(adapters: &[(&str, impl PartialEq)], wanted: Wanted) -> Option<usize> {
+    let name = wanted.name.unwrap_or_default().to_lowercase();
+    let mut named: Vec<_> = (0..adapters.len()).filter(|index| adapters[*index].0.to_lowercase().contains(&name)).collect();
+    let best = &adapters[*named.first()?].1;
+    named.retain(|index| adapters[*index].1 == *best);
+    Some(named[wanted.turn % named.len()])
+}
+
+#[test]
+fn workers_take_turns_among_the_best_adapters() {
+    let adapters = [("Card", "discrete"), ("Card", "discrete"), ("Chip", "integrated"), ("llvmpipe", "cpu")];
+    let index = |name, turn| wanted_index(&adapters, Wanted { name, turn });
+    assert_eq!([0, 1, 2, 3].map(|turn| index(None, turn)), [0, 1, 0, 1].map(Some));
+    assert_eq!([index(Some("CHIP"), 1), index(Some("other"), 0)], [Some(2), None]);
 }

@@ -41,7 +41,7 @@ pub(crate) use transfer::{Download, TextureCopy, TextureDownload};
 pub use water_kernel::WaterKernel;
 
 use crate::error::{Error, ErrorKind, Result};
-use adapter::{choose_adapter, instance};
+use adapter::{Wanted, choose_adapter, instance};
 use counters::count;
 use trace::Trace;
 
@@ -99,6 +99,12 @@ impl Gpu {
         Self::headless(Some(name))
     }
 
+    /// Opens an adapter for one of several processes on a machine. Workers 0, 1 and so on take turns among the best
+    /// adapters, or among the best whose names contain `name`.
+    pub fn for_worker(worker: usize, name: Option<&str>) -> Result<Self> {
+        Self::open(&instance(), Wanted { name, turn: worker }, None, DeviceLimits::Extended)
+    }
+
     /// Runs on a device of your own, so that your passes can bind [`LiveTextures`](crate::LiveTextures).
     ///
     /// The device needs no optional feature, and at least `wgpu::Limits::default()`. Its error handlers stay yours, so
@@ -142,7 +148,7 @@ impl Gpu {
     }
 
     pub(crate) fn headless(name: Option<&str>) -> Result<Self> {
-        Self::open(&instance(), name, None, DeviceLimits::Extended)
+        Self::open(&instance(), Wanted::named(name), None, DeviceLimits::Extended)
     }
 
     /// Opens an adapter that can present to `window`.
@@ -152,11 +158,11 @@ impl Gpu {
     ) -> Result<(Self, wgpu::Instance, wgpu::Surface<'static>)> {
         let instance = instance();
         // This reports a missing driver or an unknown name first, as failing to make the surface would hide either.
-        choose_adapter(&instance, name, None)?;
+        choose_adapter(&instance, Wanted::named(name), None)?;
         let surface = instance
             .create_surface(window)
             .map_err(|cause| Error::gpu(format!("cannot draw in the window: {cause}")))?;
-        let gpu = Self::open(&instance, name, Some(&surface), DeviceLimits::Extended)?;
+        let gpu = Self::open(&instance, Wanted::named(name), Some(&surface), DeviceLimits::Extended)?;
         gpu.load_pipeline_cache();
         Ok((gpu, instance, surface))
     }
@@ -171,18 +177,17 @@ impl Gpu {
     /// A device that no other test uses, for a test that counts its submissions or memory, or loses it.
     #[cfg(test)]
     pub(crate) fn for_one_test() -> Self {
-        Self::open(&instance(), None, None, DeviceLimits::Baseline).unwrap()
+        Self::open(&instance(), Wanted::default(), None, DeviceLimits::Baseline).unwrap()
     }
 
-    /// Opens the best adapter that has `name` in its name and can present to `surface`, and records its errors in
-    /// `fault`.
+    /// Opens the best adapter that is wanted and can present to `surface`, and records its errors in `fault`.
     fn open(
         instance: &wgpu::Instance,
-        name: Option<&str>,
+        wanted: Wanted,
         surface: Option<&wgpu::Surface>,
         limits: DeviceLimits,
     ) -> Result<Self> {
-        let adapter = choose_adapter(instance, name, surface)?;
+        let adapter = choose_adapter(instance, wanted, surface)?;
         let trace = Trace::of_process()?;
         let mut descriptor = wgpu::DeviceDescriptor::default();
         if limits == DeviceLimits::Extended {

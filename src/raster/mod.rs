@@ -29,6 +29,7 @@ mod xyz;
 use std::path::{Path, PathBuf};
 
 pub(crate) use self::png::{Codes, read_picture, write_animation, write_picture};
+use crs::CoordinateSystem;
 pub(crate) use flood::Lattice;
 pub(crate) use georeference::Georeference;
 pub(crate) use image::{Image, MAX_IMAGE_BYTES, Transfer};
@@ -105,6 +106,30 @@ impl Raster {
             bail!("a cell's size is a positive number of metres, not {metres}");
         }
         Ok(Self { place: Some(Georeference::local(self.size, [metres; 2])), ..self })
+    }
+
+    /// Places the raster by a geotransform in GDAL's order: the west edge, a cell's width, 0, the north edge, 0, and
+    /// minus a cell's height. `crs` is `EPSG:` and a code, or well-known text. With none the units are metres.
+    pub fn with_geotransform(self, geotransform: [f64; 6], crs: Option<&str>) -> Result<Self> {
+        let [west, width, row_rotation, north, column_rotation, height] = geotransform;
+        let is_north_up = width > 0.0 && height < 0.0 && [row_rotation, column_rotation] == [0.0; 2];
+        if !is_north_up || !geotransform.iter().all(|number| number.is_finite()) {
+            bail!("the geotransform {geotransform:?} is not that of a grid with north up");
+        }
+        let system = crs.map(CoordinateSystem::from_definition).transpose()?.unwrap_or_default();
+        Ok(Self { place: Some(Georeference { corner: [west, north], step: [width, -height], system }), ..self })
+    }
+
+    /// Returns the raster's position, as [`with_geotransform`](Self::with_geotransform) takes it.
+    pub fn geotransform(&self) -> Option<[f64; 6]> {
+        let Georeference { corner: [west, north], step: [width, height], .. } = *self.place.as_ref()?;
+        Some([west, width, 0.0, north, 0.0, -height])
+    }
+
+    /// Returns the coordinate system, if it has one, in a form that PROJ reads: `EPSG:` and a code, or else well-known
+    /// text or a PROJ string.
+    pub fn crs(&self) -> Option<String> {
+        self.place.as_ref()?.system.to_definition()
     }
 
     /// Writes a float32 GeoTIFF, atomically.

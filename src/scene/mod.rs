@@ -6,6 +6,7 @@ mod editing;
 mod environment;
 mod look;
 mod names;
+mod packing;
 pub(crate) mod presets;
 mod sky;
 mod tables;
@@ -145,6 +146,14 @@ impl Scene {
         let FileName(name) = changed.assets.hold(key, raster)?;
         changed.set(&format!("{key}={}", toml_edit::Value::from(name)))?;
         *self = changed;
+        Ok(())
+    }
+
+    /// Holds a raster in memory as if it were the file `name`, which should end in `.tif`. Any key that takes a raster
+    /// can then name it, as `water.rain = { series = "storm.csv", pattern = "name.tif" }` does.
+    pub fn hold(&mut self, name: &str, raster: &Raster) -> Result<()> {
+        self.assets.contents.insert(name.to_owned(), raster.to_bytes()?.into());
+        self.assets.stored.remove(name);
         Ok(())
     }
 

@@ -7,6 +7,7 @@ use crate::fields::Assets;
 use crate::gpu::Profiler;
 use crate::raster::{Raster, sidecar_names};
 use crate::scene::{Scene, Settings};
+use crate::settings::{Entry, Slot, entry_at, table_at};
 use crate::system::Setup;
 
 impl World {
@@ -25,6 +26,35 @@ impl World {
     /// The present value of a scene key, as [`Scene::get`] gives it.
     pub fn get(&self, key: &str) -> Result<Option<String>> {
         self.scene.get(key)
+    }
+
+    /// Like [`Scene::hold`], for the next [`set`](Self::set) to name. A file that the world already holds is kept.
+    pub fn hold(&mut self, name: &str, raster: &Raster) -> Result<()> {
+        if self.scene.assets.contents.contains_key(name) { Ok(()) } else { self.scene.hold(name, raster) }
+    }
+
+    /// The value at each cell of a field setting such as `water.manning`, whether the scene gives a number, a file or
+    /// an expression. For a field that changes with time, it is the pattern that the series multiplies.
+    pub fn field(&self, key: &str) -> Result<Raster> {
+        let (mut settings, mut reset) = (self.settings().clone(), self.settings().clone());
+        let is_set = self.get(key)?.is_some();
+        let Some(Entry { spec, slot: Slot::Field(field) }) = entry_at(&mut settings, key) else {
+            bail!("`{key}` is not a field, which is a setting with a value at each cell")
+        };
+        if !is_set {
+            bail!("`{key}` has no value in this world");
+        }
+        // A raster's cells with no data take the setting's default.
+        let (table, name) = key.rsplit_once('.').unwrap_or(("", key));
+        table_at(&mut reset, table).into_iter().for_each(|table| table.reset_entry(name));
+        let default = match entry_at(&mut reset, key).map(|entry| entry.slot) {
+            Some(Slot::Field(default)) => default.scale as f32,
+            _ => 0.0,
+        };
+        let (mut assets, mut warnings) = (self.scene.assets.clone(), Vec::new());
+        let mut inputs = self.state.inputs(&mut assets, &mut warnings);
+        let values = inputs.declared_field(self.grid(), key, &field.pattern(), (field.pattern_spec(spec), default))?;
+        Ok(self.grid().raster((0..self.grid().cell_count()).map(|index| values.at(index)).collect()))
     }
 
     /// Applies `change` to a copy of the scene, and adopts the copy if every system accepts it.

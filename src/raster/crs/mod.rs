@@ -107,6 +107,26 @@ impl CoordinateSystem {
         }
     }
 
+    /// Reads `EPSG:` and a code, or well-known text.
+    pub(super) fn from_definition(text: &str) -> Result<Self> {
+        let code = text.trim().to_uppercase().strip_prefix("EPSG:").and_then(|code| code.parse().ok());
+        match code {
+            Some(code) => Ok(Self::with_code(code)),
+            None if text.contains('[') => Self::from_projection(text),
+            None => bail!("`{text}` is neither an EPSG code under 65,536 nor well-known text"),
+        }
+    }
+
+    /// The system in a form that PROJ reads, if it is tied to a planet.
+    pub(super) fn to_definition(&self) -> Option<String> {
+        let from_keys = || match projection::definition(self)? {
+            definition if self.in_degrees() => Some(definition),
+            definition => Some(format!("{definition} +to_meter={}", self.linear_unit().ok()?)),
+        };
+        let code = self.code().map(|code| format!("EPSG:{code}"));
+        code.or(self.wkt().map(str::to_owned)).or_else(|| self.is_on_planet().then(from_keys)?)
+    }
+
     pub(super) fn feet() -> Self {
         Self::of(USER_DEFINED, &[[LINEAR_UNIT, 0, 1, FOOT]])
     }

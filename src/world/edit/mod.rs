@@ -1,7 +1,8 @@
-//! Changing a world by hand: brushes, painted fields, and the snapshots that undo them.
+//! Changing a world by hand: brushes, whole layers, painted fields, and the snapshots that undo them.
 
 mod brush;
 mod canvas;
+mod layers;
 mod region;
 mod snapshot;
 mod stroke_level;

@@ -83,7 +83,7 @@ struct LibraryPage;
 #[doc(hidden)]
 pub use cli::main;
 pub use error::{Error, ErrorKind};
-pub use export::{Engine, Export};
+pub use export::{Build, Engine, Export};
 pub use gpu::{Gpu, WaterKernel};
 pub use lsystem::LSystem;
 pub use raster::Raster;

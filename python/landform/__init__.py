@@ -8,6 +8,7 @@
 """
 
 from landform import bmi
+from landform._build import build
 from landform._ensemble import ensemble
 from landform._scene import Scene
 from landform._world import Balance, MassBalance, World
@@ -25,5 +26,6 @@ __all__ = [
     "Scene",
     "World",
     "bmi",
+    "build",
     "ensemble",
 ]

@@ -5,7 +5,7 @@ from typing import Self, TypeAlias, final
 import numpy as np
 from numpy.typing import NDArray
 
-__all__ = ["Gpu", "Raster", "Scene", "World"]
+__all__ = ["Gpu", "Raster", "Scene", "World", "prepare_build", "write_build"]
 
 _Path: TypeAlias = str | PathLike[str]
 _Held: TypeAlias = Sequence[tuple[str, Raster]]
@@ -64,3 +64,8 @@ class World:
     def render(self, width: int, height: int, options: Mapping[str, object]) -> bytes: ...
     def export(self, folder: _Path, options: Mapping[str, object], progress: _Callback) -> str: ...
     def save(self, path: _Path) -> None: ...
+
+def prepare_build(gpu: Gpu, scene: Scene, options: Mapping[str, object], progress: _Callback) -> list[list[int]]: ...
+def write_build(
+    gpu: Gpu, scene: Scene, options: Mapping[str, object], tile: Sequence[int] | None, progress: _Callback
+) -> tuple[str, list[str]]: ...

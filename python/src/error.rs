@@ -29,3 +29,8 @@ fn exception(error: Error) -> PyErr {
         _ => LandformError::new_err(message),
     }
 }
+
+/// The error for a name that is none of the `choices`.
+pub fn unknown(kind: &str, name: &str, choices: &str) -> PyErr {
+    InputError::new_err(format!("there is no {kind} `{name}`; use {choices}"))
+}

@@ -2,6 +2,7 @@
 //! hold its public interface.
 
 mod error;
+mod export;
 mod progress;
 mod raster;
 mod scene;
@@ -9,6 +10,8 @@ mod world;
 
 #[pyo3::pymodule]
 mod _native {
+    #[pymodule_export]
+    use crate::export::{prepare_build, write_build};
     #[pymodule_export]
     use crate::raster::Raster;
     #[pymodule_export]

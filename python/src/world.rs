@@ -5,16 +5,17 @@ use std::path::PathBuf;
 use std::sync::{Mutex, MutexGuard, TryLockError};
 use std::time::Instant;
 
-use landform::{Balance, Brush, Camera, Engine, Error, Export, Goal, Renderer, Run};
+use landform::{Balance, Brush, Camera, Error, Goal, Renderer, Run};
 use pyo3::prelude::*;
 
-use crate::error::{InputError, LandformError, OrRaise};
+use crate::error::{LandformError, OrRaise, unknown};
+use crate::export::ExportOptions;
 use crate::progress::{Callback, observed, report};
 use crate::raster::Raster;
 use crate::scene::{Held, Scene};
 
 #[pyclass(frozen, module = "landform._native")]
-pub struct Gpu(landform::Gpu);
+pub struct Gpu(pub landform::Gpu);
 
 #[pymethods]
 impl Gpu {
@@ -33,17 +34,6 @@ pub struct World {
     world: Mutex<landform::World>,
     /// It is made for the first picture, and keeps its caches for the next.
     renderer: Mutex<Option<Renderer>>,
-}
-
-/// The arguments of [`Export`], by name.
-#[derive(FromPyObject)]
-#[pyo3(from_item_all)]
-pub struct ExportOptions {
-    target: String,
-    size: Option<u32>,
-    tiles: [u32; 2],
-    plants: Option<u32>,
-    debris: Option<u32>,
 }
 
 /// What to change in the scene's camera, by name.
@@ -228,28 +218,6 @@ impl World {
     ) -> PyResult<T> {
         observed(py, progress, || work(&mut *self.lock()?).or_raise())
     }
-}
-
-impl ExportOptions {
-    pub fn to_export(&self) -> PyResult<Export> {
-        let engine = match self.target.to_lowercase().as_str() {
-            "unreal" => Engine::Unreal,
-            "unity" => Engine::Unity,
-            "godot" => Engine::Godot,
-            "blender" => Engine::Blender,
-            "gis" => Engine::Gis,
-            _ => return Err(unknown("target", &self.target, "unreal, unity, godot, blender or gis")),
-        };
-        let mut export = Export::new(engine).tiles(self.tiles[0], self.tiles[1]);
-        export = self.size.into_iter().fold(export, Export::size);
-        export = self.plants.into_iter().fold(export, Export::most_plants);
-        export = self.debris.into_iter().fold(export, Export::most_debris);
-        export.check().or_raise().map(|()| export)
-    }
-}
-
-fn unknown(kind: &str, name: &str, choices: &str) -> PyErr {
-    InputError::new_err(format!("there is no {kind} `{name}`; use {choices}"))
 }
 
 fn advance(world: &mut landform::World, seconds: f64) -> Result<(), Error> {

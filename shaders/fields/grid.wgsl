@@ -7,6 +7,10 @@ struct GridUniform {
     cell: vec2f,
     // 1 on each axis along which the map is periodic.
     wraps: vec2u,
+    // A tile of a build is a window of a larger map. These are that map's cell at its corner, and that map's size.
+    origin: vec2i,
+    whole_size: vec2i,
+    is_window: u32,
 }
 
 @group(0) @binding(auto) var<uniform> grid: GridUniform;
@@ -59,4 +63,9 @@ fn padded_texel(cell: vec2i) -> vec2i {
 // The map's width and height in metres.
 fn map_extent() -> vec2f {
     return vec2f(grid.size) * grid.cell;
+}
+
+// A cell's centre in metres from the corner of the whole map, which differs from the grid's own only in a window.
+fn place_on_whole(cell: vec2i) -> vec2f {
+    return (vec2f(cell + grid.origin) + 0.5) * grid.cell;
 }

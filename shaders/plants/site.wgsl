@@ -31,7 +31,11 @@ struct Site {
 fn site_at(metres: vec2f, index: u32) -> Site {
     let kind = species[index];
     let cell = nearest_on_map(vec2i(metres / grid.cell));
-    let around = textureSampleLevel(habitat, linear, metres / map_extent(), 0.0);
+    var around = textureSampleLevel(habitat, linear, metres / map_extent(), 0.0);
+    // A tile of a build asks only at the cells' centres, where the sampler would round differently in each window.
+    if grid.is_window != 0u {
+        around = textureLoad(habitat, cell, 0);
+    }
     let suits_trees = around.x;
     let suits_grass = around.y;
     let moisture = around.z;

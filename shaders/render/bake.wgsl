@@ -30,7 +30,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
         return;
     }
     // A sample beyond the map takes the value at its edge.
-    let grid_pos = min(vec2f(block.first + id.xy) * block.stride, vec2f(grid.size) - 1.0);
+    let whole_pos = min(vec2f(block.first + id.xy) * block.stride, vec2f(grid.whole_size) - 1.0);
+    let grid_pos = whole_pos - vec2f(grid.origin);
     let cell = vec2i(grid_pos);
     let within = grid_pos - vec2f(cell);
     let shape = mix(
@@ -42,7 +43,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     let footprint = block.stride.x * grid.cell.x;
 
     // The empty canopy sample leaves out trees.
-    let position = vec3f(map_pos.x, shape.x, map_pos.y);
+    let place = (whole_pos + 0.5) * grid.cell;
+    let position = vec3f(place.x, shape.x, place.y);
     let bare = material_at(position, map_pos, shape.yz, length(shape.yz), footprint, CanopySample());
     let cover = mix(
         mix(cover_texel(cell), cover_texel(cell + EAST), within.x),

@@ -60,11 +60,12 @@ fn drape_opacity(weights: mat3x4f) -> f32 {
 
 // Returns the drape's albedo at a point, with premultiplied alpha.
 fn drape_at(map_pos: vec2f, footprint: f32) -> vec4f {
+    let place = map_pos + vec2f(grid.origin) * grid.cell;
     let taps = taps_or(footprint);
     let level = log2(taps.width * f32(textureDimensions(drape_image).x) / palette.drape_extent.x);
     var sum = vec4f(0.0);
     for (var tap = 0.0; tap < taps.count; tap += 1.0) {
-        let uv = (map_pos + tap_offset(taps, tap).xz - palette.drape_corner) / palette.drape_extent;
+        let uv = (place + tap_offset(taps, tap).xz - palette.drape_corner) / palette.drape_extent;
         sum += textureSampleLevel(drape_image, linear, uv, 0, level) * f32(all(uv == saturate(uv)));
     }
     return vec4f(palette.drape_brightness * sum.rgb, sum.a) / taps.count;

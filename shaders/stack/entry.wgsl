@@ -3,12 +3,14 @@
 #import noise/perlin
 
 struct EntryParams {
-    // The map's columns and rows.
+    // The textures' columns and rows.
     size: vec2i,
     // A cell's width and height in metres.
     cell: vec2f,
     // The cell of this dispatch's first thread.
     corner: vec2u,
+    // The map's cell at the textures' corner. They hold only a window of the map for a tile of a build.
+    origin: vec2i,
     seed: u32,
 }
 
@@ -36,7 +38,18 @@ fn is_cell(cell: vec2i) -> bool {
 }
 
 fn place_of(cell: vec2i) -> vec2f {
-    return (vec2f(cell) + 0.5) * entry.cell;
+    return (vec2f(cell + entry.origin) + 0.5) * entry.cell;
+}
+
+// A position less a whole number of texels, which is exact. `max` keeps the compiler from fusing that with the product
+// that gave the position, which would round it differently in each window.
+fn from_corner(position: vec2f, corner: vec2f) -> vec2f {
+    return max(position, vec2f(-1e30)) - corner;
+}
+
+// A place's position in texels from the textures' corner.
+fn position_of(place: vec2f) -> vec2f {
+    return from_corner(place / entry.cell, vec2f(entry.origin));
 }
 
 // The longer side of a cell.
@@ -81,7 +94,7 @@ fn bicubic(image: texture_2d<f32>, position: vec2f) -> f32 {
 }
 
 fn below_near(place: vec2f) -> f32 {
-    return bilinear(below, place / entry.cell);
+    return bilinear(below, position_of(place));
 }
 
 // Returns Perlin noise of about ±0.7 with a lattice of 1, which is independent for each `stream`.

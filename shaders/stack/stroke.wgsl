@@ -36,7 +36,7 @@ fn mean_around(place: vec2f) -> f32 {
     for (var index = 0; index < SMOOTHING_PAIRS; index++) {
         let reach = SMOOTHING_REACH * stroke.radius * sqrt((f32(index) + 0.5) / f32(SMOOTHING_PAIRS));
         let offset = reach * vec2f(cos(GOLDEN_ANGLE * f32(index)), sin(GOLDEN_ANGLE * f32(index)));
-        sum += bilinear(before, (place + offset) / entry.cell) + bilinear(before, (place - offset) / entry.cell);
+        sum += bilinear(before, position_of(place + offset)) + bilinear(before, position_of(place - offset));
     }
     return sum / f32(2 * SMOOTHING_PAIRS);
 }
@@ -62,7 +62,8 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     if stroke.tool == SMOOTH {
         change = saturate(stroke.amount) * (mean_around(place) - ground);
     } else if stroke.tool == FLATTEN {
-        let level = select(bilinear(before, points[stroke.first] / entry.cell), stroke.level, stroke.has_level != 0u);
+        let at_start = bilinear(before, position_of(points[stroke.first]));
+        let level = select(at_start, stroke.level, stroke.has_level != 0u);
         change = saturate(stroke.amount) * (level - ground);
     } else if stroke.tool == ROUGHEN {
         change *= fractal(2.0 * place / stroke.radius, 0.5 * stroke.radius, 0u);

@@ -18,5 +18,5 @@ fn main(@builtin(global_invocation_id) id: vec3u) {
     }
     let place = place_of(cell);
     let shift = vec2f(fractal(place / warp.size, warp.size, 0u), fractal(place / warp.size, warp.size, 1u));
-    textureStore(heights, cell, vec4f(bicubic(below, (place + 2.0 * warp.distance * shift) / entry.cell)));
+    textureStore(heights, cell, vec4f(bicubic(below, position_of(place + 2.0 * warp.distance * shift))));
 }

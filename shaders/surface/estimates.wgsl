@@ -9,8 +9,7 @@ const FULL_SNOW = 0.08;
 // Returns the slope up to a cell from a point `metres` upwind (after Winstral et al. 2002).
 fn upwind_slope(cell: vec2i, altitude: f32, metres: f32) -> f32 {
     let reach = max(metres, 1.5 * max(grid.cell.x, grid.cell.y));
-    let upwind = nearest_on_map(cell + vec2i(floor(conditions.upwind * reach / grid.cell + 0.5)));
-    return (altitude - height_at(upwind)) / reach;
+    return (altitude - ground_toward(cell, conditions.upwind, reach).x) / reach;
 }
 
 // Returns how much more noon sun a slope gets than level ground does, as a fraction of the sun on ground that faces it.
@@ -53,7 +52,7 @@ fn with_estimates(cell: vec2i, measured: Inputs) -> Inputs {
     inputs.snow = perennial_snow(inputs) * snow_retention(inputs);
 
     // The topographic wetness index is about 5 on a hillside, and over 10 on a valley floor.
-    let gathered = clamp(terrain_analysis_at((vec2f(cell) + 0.5) * grid.cell).wetness - 6.0, -3.0, 6.0);
+    let gathered = clamp(terrain_analysis_at(place_on_whole(cell)).wetness - 6.0, -3.0, 6.0);
     let estimate = conditions.moisture + 0.05 * gathered - 0.3 * excess_insolation(inputs) - 0.12 * (inputs.wind - 0.5)
         - 0.3 * convexity(inputs);
     inputs.moisture = max(saturate(estimate), smoothstep(0.02, 0.3, inputs.water));

@@ -6,6 +6,7 @@
 #import fields/stores
 #import fields/water
 #import noise/perlin
+#import surface/distant_ground
 #import surface/footprints
 #import surface/terrain_analysis
 
@@ -68,7 +69,7 @@ struct RuleConstants {
 // Returns three octaves of Perlin noise at a cell: broad, medium and fine. Their scales and offsets are chosen for
 // looks.
 fn patch_noises(cell: vec2i) -> vec3f {
-    let point = (vec2f(cell) + 0.5) * grid.cell / conditions.patch_size;
+    let point = place_on_whole(cell) / conditions.patch_size;
     let broad = perlin(0.4 * point + 0.3, conditions.seed).x;
     return vec3f(
         broad,
@@ -99,9 +100,9 @@ fn rockfall_at(cell: vec2i, altitude: f32, gradient: vec2f) -> f32 {
     var metres = 4.0;
     for (var step = 0; step < 5; step++) {
         let reach = max(metres, grid.cell.x);
-        let above = nearest_on_map(cell + vec2i(floor(uphill * reach / grid.cell + 0.5)));
-        let cliff = smoothstep(CLIFF_SLOPES.x, CLIFF_SLOPES.y, length(gradient_at(above)));
-        let exposure = smoothstep(SHADOW_SLOPES.x, SHADOW_SLOPES.y, (height_at(above) - altitude) / reach);
+        let above = ground_toward(cell, uphill, reach);
+        let cliff = smoothstep(CLIFF_SLOPES.x, CLIFF_SLOPES.y, length(above.yz));
+        let exposure = smoothstep(SHADOW_SLOPES.x, SHADOW_SLOPES.y, (above.x - altitude) / reach);
         rockfall = max(rockfall, cliff * exposure);
         metres *= 2.47;
     }
@@ -137,7 +138,7 @@ fn measured_inputs(cell: vec2i, noises: vec3f) -> Inputs {
     // The drainage area is in km². It comes from carving if the terrain was carved, and otherwise from the analysis.
     inputs.drainage = 1e-6
         * select(
-            terrain_analysis_at((vec2f(cell) + 0.5) * grid.cell).drainage,
+            terrain_analysis_at(place_on_whole(cell)).drainage,
             carved.x,
             textureDimensions(geology).x > 1u,
         );

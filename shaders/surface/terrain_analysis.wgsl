@@ -14,8 +14,8 @@ struct TerrainAnalysis {
 
 @group(0) @binding(auto) var terrain_analysis: texture_2d<f32>;
 
-// Samples at metres east and south of the north-west corner. The texture holds the logarithm of the drainage area.
+// Samples at metres east and south of the whole map's corner. The texture holds the logarithm of the drainage area.
 fn terrain_analysis_at(map_pos: vec2f) -> TerrainAnalysis {
-    let texel = textureSampleLevel(terrain_analysis, linear, map_pos / map_extent(), 0.0);
+    let texel = textureSampleLevel(terrain_analysis, linear, map_pos / (vec2f(grid.whole_size) * grid.cell), 0.0);
     return TerrainAnalysis(exp(texel.x), texel.y, texel.z);
 }

@@ -27,6 +27,9 @@ struct GeneratorParams {
     tiles: u32,
     // The first cell of the band of rows that this dispatch generates.
     corner: vec2u,
+    // If `heights` is a window of a larger grid, that grid's cell at its corner. `whole_size` is that grid's size.
+    origin: vec2u,
+    whole_size: vec2u,
 }
 
 @group(0) @binding(auto) var<uniform> generator: GeneratorParams;
@@ -72,7 +75,7 @@ struct SamplePoint {
 
 // Returns a cell's warped position and its Hurst exponent.
 fn sample_point(cell: vec2u) -> SamplePoint {
-    let map_pos = (vec2f(cell) + 0.5) / vec2f(textureDimensions(heights)) * generator.extent;
+    let map_pos = (vec2f(cell + generator.origin) + 0.5) / vec2f(generator.whole_size) * generator.extent;
     let size = generator.feature_size;
     // Streams from 100 up are not used by any octave. The 1.3 and the 2.5 are chosen for looks.
     let bend = vec2f(noise(map_pos, size / 1.3, 100u), noise(map_pos, size / 1.3, 101u));

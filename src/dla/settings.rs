@@ -92,7 +92,7 @@ impl DlaSettings {
         let middle = self.at.map_or(extent / 2.0, |at| map.to_metres(at).into());
         place.corner = map.to_map((middle - cell * size.as_dvec2() / 2.0).into());
         place.step = [0, 1].map(|axis| place.step[axis] * cell / map.cell[axis]);
-        Grid { size: size.into(), cell: [cell; 2], place }
+        Grid::new(size.into(), [cell; 2], place)
     }
 
     /// Checks the settings against the limits, and places the seeds on the `map`.

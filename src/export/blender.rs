@@ -64,13 +64,13 @@ pub(super) fn write(
             file.add_water(&format!("water{}", tile.suffix), &water, &opacities);
         }
     }
-    for group in plants.iter().flat_map(|plants| &plants.groups) {
+    for (group, mesh) in plants.iter().flat_map(|plants| plants.groups.iter().zip(&plants.meshes)) {
         let instance = |&PlantInstance { place: [east, south, up], turn, scale, .. }: &PlantInstance| Instance {
             position: DVec3::new(east, up, south).as_vec3(),
             rotation: Quat::from_rotation_y(turn.to_radians()),
             scale,
         };
-        file.add_mesh(&group.stem, &group.mesh, &group.instances.iter().map(instance).collect::<Vec<_>>())?;
+        file.add_mesh(&group.model.stem, mesh, &group.instances.iter().map(instance).collect::<Vec<_>>())?;
     }
     for group in debris.iter().flat_map(|debris| &debris.groups) {
         file.add_mesh(&group.stem, &group.mesh, &group.pieces.iter().map(PlacedPiece::instance).collect::<Vec<_>>())?;

@@ -7,6 +7,7 @@ use super::{Engine, Export, Layout, debris, paths};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::gpu::Gpu;
+use crate::raster::cell_count;
 use crate::scene::Scene;
 use crate::world::World;
 
@@ -26,7 +27,8 @@ impl Export {
         if !scene.settings.is_on_land() {
             return self.check_planet();
         }
-        check_space(&Layout::new(self, &World::grid_of(gpu, scene)?)?, folder.as_ref())
+        let layout = Layout::new(self, &World::grid_of(gpu, scene)?)?;
+        check_space(&layout, layout.written_tiles().len(), folder.as_ref())
     }
 
     /// Checks that the export suits this world, that it would replace none of the scene's inputs, and that `folder` can
@@ -37,7 +39,7 @@ impl Export {
         self.check_folder(world.scene(), &world.output_layers(), folder)?;
         match world.planet() {
             Some(_) => self.check_planet()?,
-            None => check_space(&Layout::new(self, world.grid())?, folder)?,
+            None => Layout::new(self, world.grid()).and_then(|layout| check_space(&layout, layout.written_tiles().len(), folder))?,
         }
         files::prepare_folder(folder)
     }
@@ -54,7 +56,7 @@ impl Export {
 
     /// Refuses a folder that cannot be written, or in which an input has a name that the export may write. `layers` are
     /// the world's output layers, as far as they are known.
-    fn check_folder(&self, scene: &Scene, layers: &[&str], folder: &Path) -> Result<()> {
+    pub(super) fn check_folder(&self, scene: &Scene, layers: &[&str], folder: &Path) -> Result<()> {
         scene.check_output(folder.join("manifest.json"))?;
         let entries = std::fs::read_dir(files::once_created(folder)).into_iter().flatten().flatten();
         // Outputs are in lower case, and only the file system knows whether that is the same name.
@@ -93,17 +95,18 @@ impl Export {
     }
 }
 
-/// Refuses a layout whose files would not fit on the folder's disk.
-fn check_space(layout: &Layout, folder: &Path) -> Result<()> {
+/// Refuses a number of tiles whose files would not fit on the folder's disk.
+pub(super) fn check_space(layout: &Layout, tiles: usize, folder: &Path) -> Result<()> {
     // The bytes that a sample takes in all of an export's files, for `alpine` with one sample to a cell. Smoother land
     // compresses better, and a GIS gets fewer rasters from a scene with fewer systems.
     let bytes_per_sample = match layout.engine {
         Engine::Unreal | Engine::Unity => 32.0,
         Engine::Godot => 36.0,
+        Engine::Blender if layout.is_build => 36.0,
         Engine::Blender => 112.0,
         Engine::Gis => 108.0,
     };
-    let needed = bytes_per_sample * layout.whole().map(f64::from).iter().product::<f64>();
+    let needed = bytes_per_sample * (tiles * cell_count(layout.size)) as f64;
     match files::free_bytes(folder).map(|free| free as f64).filter(|free| *free < needed) {
         Some(free) => {
             let [needed, free] = [needed, free].map(|bytes| bytes / 1e6);

@@ -7,11 +7,11 @@ use serde_json::Value;
 use super::Layout;
 use super::land::ExportData;
 use crate::error::Result;
-use crate::raster::{Raster, cell_count};
-use crate::world::{Layer, World};
+use crate::raster::Raster;
+use crate::world::World;
 
-/// Writes the output layers, the masks and the terrain types' weights as GeoTIFF tiles, and lists the files in the
-/// manifest. It leaves out the `dla` layer, which has a grid of its own, and the masks of water and holes, which the
+/// Writes the output layers, the masks and the terrain types' weights as GeoTIFF tiles, lists the files in the
+/// manifest, and returns the names of those that it wrote. It leaves out the `dla` layer, which has a grid of its own, and the masks of water and holes, which the
 /// layers already show.
 pub(super) fn write(
     world: &World,
@@ -19,10 +19,11 @@ pub(super) fn write(
     layout: &Layout,
     folder: &Path,
     manifest: &mut Value,
-) -> Result<()> {
+) -> Result<Vec<String>> {
     let terrain = &world.terrain().heights;
-    let mut written = Vec::new();
-    let rasters = world.output_layers().len() + land.masks.len() + land.splat_layers.len() + 1;
+    let tiles = layout.written_tiles();
+    let (mut all, mut written) = (Vec::new(), Vec::new());
+    let rasters = land.layer_names.len() + land.masks.len() + land.splat_layers.len() + 1;
     let mut write = |name: &str, raster: Raster| {
         let mut raster = Raster { nodata: terrain.nodata, ..raster.resampled(terrain.size) };
         raster
@@ -31,19 +32,22 @@ pub(super) fn write(
             .zip(&terrain.values)
             .filter(|(_, ground)| ground.is_nan())
             .for_each(|(value, _)| *value = f32::NAN);
-        let raster = Raster { place: Some(land.grid.place.clone()), ..raster }.resampled(layout.whole());
-        layout.each_tile().try_for_each(|tile| {
-            land.gpu.report("Writing the rasters", written.len(), rasters * cell_count(layout.tiles))?;
+        let raster = Raster { place: Some(land.grid.place.clone()), ..raster };
+        let raster = if layout.is_build { raster } else { raster.resampled(layout.whole()) };
+        all.extend(layout.each_tile().map(|tile| format!("{name}{}.tif", tile.suffix)));
+        tiles.iter().try_for_each(|tile| {
+            land.gpu.report("Writing the rasters", written.len(), rasters * tiles.len())?;
             let file = written.push_mut(format!("{name}{}.tif", tile.suffix));
-            raster.cropped(tile.samples.corner, tile.samples.size).save(folder.join(file))
+            let corner = [0, 1].map(|axis| tile.samples.corner[axis] - tile.samples.origin[axis]);
+            raster.cropped(corner, tile.samples.size).save(folder.join(file))
         })
     };
-    for name in world.output_layers().into_iter().filter(|name| *name != Layer::Dla.name()) {
-        write(name, world.layer_named(name)?)?;
+    for name in &land.layer_names {
+        write(name, land.layer(world, name)?)?;
     }
-    for mask in land.masks.iter().filter(|mask| !["water", "water_depth", "holes"].contains(&mask.name)) {
+    for mask in land.masks.iter().filter(|mask| !["water", "water_depth", "holes"].contains(&mask.name.as_str())) {
         // `landform run` writes layers of these names that have other meanings, so these are renamed.
-        let name = match mask.name {
+        let name = match mask.name.as_str() {
             "snow" => "snow_cover",
             "wear" => "total_wear",
             "deposit" => "total_deposit",
@@ -58,6 +62,6 @@ pub(super) fn write(
         let fractions = splat.weights.iter().enumerate().map(|(cell, weight)| f32::from(*weight) / total(cell));
         write(&format!("layer_{}", splat.stem), land.grid.raster(fractions.collect()))?;
     }
-    manifest["files"] = written.into();
-    Ok(())
+    manifest["files"] = all.into();
+    Ok(written)
 }

@@ -30,6 +30,7 @@ const MAX_TILES: u32 = 64;
 const MIN_SIZE_FRACTION: f64 = 0.9;
 
 /// How a world is resampled and cut into tiles for one export.
+#[derive(Clone)]
 pub(crate) struct Layout {
     pub engine: Engine,
     /// The value of `Export::size` that gives this layout.
@@ -45,6 +46,11 @@ pub(crate) struct Layout {
     pub land_metres: [f64; 2],
     /// A cell's width and height in metres.
     cell: [f64; 2],
+    /// The one tile to write, if not all are.
+    only: Option<[u32; 2]>,
+    /// The build's cell at the corner of the window that the tile is sampled from.
+    origin: [u32; 2],
+    pub is_build: bool,
 }
 
 pub(super) struct Tile {
@@ -80,7 +86,13 @@ impl Export {
             _ if !self.tiles.iter().all(|count| (1..=MAX_TILES).contains(count)) => {
                 bail!("there are 1 to {MAX_TILES} tiles each way, not {} × {}", self.tiles[0], self.tiles[1])
             }
-            _ => Ok(()),
+            _ => match self.tile {
+                Some([x, y]) if x >= self.tiles[0] || y >= self.tiles[1] => {
+                    let [columns, rows] = self.tiles;
+                    bail!("there is no tile {x},{y} among {columns} × {rows}; they count from 0,0 in the north-west")
+                }
+                _ => Ok(()),
+            },
         }
     }
 }
@@ -89,20 +101,46 @@ impl Layout {
     /// Chooses the samples of each tile: the export's own size, or else the smallest of the engine's that keeps nearly
     /// every cell.
     pub fn new(export: &Export, grid: &Grid) -> Result<Self> {
+        let layout = Self::plan(export, grid)?;
+        let [columns, rows] = layout.whole();
+        if layout.engine == Engine::Blender && u64::from(columns) * u64::from(rows) > u64::from(BLENDER_MAX_SIDE).pow(2) {
+            bail!("{columns} × {rows} samples do not fit in a .glb; the limit is {}² in all", BLENDER_MAX_SIDE);
+        }
+        if layout.engine == Engine::Gis && columns.max(rows) > MAX_SIZE {
+            bail!("{columns} × {rows} samples is over the limit of {MAX_SIZE} a side, unless they are built");
+        }
+        Ok(layout)
+    }
+
+    /// The layout of a build, and its grid, which covers the `scene`'s with one cell for each sample of the land.
+    pub(super) fn for_build(export: &Export, scene: &Grid) -> Result<(Self, Grid)> {
+        let planned = Self::plan(export, scene)?;
+        let grid = scene.regridded(planned.land_samples());
+        // An engine with one spacing takes that of the longer side, which stretches the other by less than a cell.
+        let longer = usize::from(grid.size[1] > grid.size[0]);
+        let spacing = if matches!(export.engine, Engine::Unreal | Engine::Godot) { [grid.cell[longer]; 2] } else { grid.cell };
+        let land_metres = [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * spacing[axis]);
+        Ok((Self { spacing, cell: spacing, land_metres, is_build: true, ..planned }, grid))
+    }
+
+    /// The layout that writes one tile of a build, from a `window` of its grid.
+    pub(super) fn for_tile(&self, place: [u32; 2], window: &Grid) -> Self {
+        Self { only: Some(place), origin: window.origin(), ..*self }
+    }
+
+    fn plan(export: &Export, grid: &Grid) -> Result<Self> {
         export.check()?;
-        let Export { engine, tiles, .. } = *export;
+        let Export { engine, tiles, tile: only, .. } = *export;
         let land_metres = [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * grid.cell[axis]);
-        let unplanned = Self { engine, side: 0, size: [0; 2], tiles, spacing: [0.0; 2], land_metres, cell: grid.cell };
+        let (size, spacing, origin) = Default::default();
+        let unplanned = Self { engine, side: 0, size, tiles, spacing, land_metres, cell: grid.cell, only, origin, is_build: false };
         let layout = match engine {
             Engine::Unreal => unplanned.in_components(export.size),
             Engine::Godot => unplanned.in_regions(export.size),
             Engine::Unity | Engine::Blender | Engine::Gis => unplanned.fitted(export.size),
         };
         let [columns, rows] = layout.whole();
-        if engine == Engine::Blender && u64::from(columns) * u64::from(rows) > u64::from(BLENDER_MAX_SIDE).pow(2) {
-            bail!("{columns} × {rows} samples do not fit in a .glb; the limit is {}² in all", BLENDER_MAX_SIDE);
-        }
-        if matches!(engine, Engine::Gis | Engine::Godot) && columns.max(rows) > MAX_SIZE {
+        if engine == Engine::Godot && columns.max(rows) > MAX_SIZE {
             bail!("{columns} × {rows} samples is over the limit of {MAX_SIZE} a side");
         }
         Ok(layout)
@@ -219,15 +257,35 @@ impl Layout {
 
     /// Every tile, row by row from the north-west.
     pub(super) fn each_tile(&self) -> impl Iterator<Item = Tile> {
-        cells(self.tiles).map(|place @ [x, y]| Tile {
+        cells(self.tiles).map(|place| self.tile(place))
+    }
+
+    /// The tiles whose files are to be written.
+    pub(super) fn written_tiles(&self) -> Vec<Tile> {
+        self.only.map_or_else(|| self.each_tile().collect(), |place| vec![self.tile(place)])
+    }
+
+    pub(super) fn tile(&self, place @ [x, y]: [u32; 2]) -> Tile {
+        Tile {
             place,
             samples: Samples {
                 stride: [0, 1].map(|axis| self.spacing[axis] / self.cell[axis]),
                 corner: [0, 1].map(|axis| place[axis] * self.tile_step()[axis]),
                 size: self.size,
+                origin: self.origin,
             },
             suffix: if self.tiles == [1; 2] { String::new() } else { format!("_x{x}_y{y}") },
-        })
+        }
+    }
+
+    /// The tile that a place belongs to, given in metres east and south of the first sample.
+    pub(super) fn tile_at(&self, place: [f64; 2]) -> [u32; 2] {
+        [0, 1].map(|axis| ((place[axis] / self.spacing[axis]) as u32 / self.tile_step()[axis]).min(self.tiles[axis] - 1))
+    }
+
+    /// Converts metres from the corner of a whole `grid` to metres from the first sample.
+    pub(super) fn past_first_sample(&self, grid: &Grid, place: [f32; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (f64::from(place[axis]) - grid.centre([0, 0])[axis]) * (self.cell[axis] / grid.cell[axis]))
     }
 
     /// The samples along a side of a Terrain3D region. A very large map needs larger ones than the default.

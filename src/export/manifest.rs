@@ -10,6 +10,7 @@ use super::{Engine, Layout, steps};
 use crate::error::Result;
 use crate::files;
 
+pub(super) const FILE: &str = "manifest.json";
 /// Unreal and Unity divide a 16-bit height by this, though the highest code is one less.
 pub(super) const CODES: f64 = 65_536.0;
 
@@ -68,7 +69,7 @@ pub(super) fn describe(layout: &Layout, land: &ExportData) -> Value {
     if engine != Engine::Gis {
         manifest["spacing"] = json!(layout.spacing);
         manifest["land_size"] = json!(layout.land_metres);
-        manifest["first_sample_on_map"] = json!(land.grid.to_map(land.grid.centre([0, 0])));
+        manifest["first_sample_on_map"] = json!(land.grid.whole().to_map(land.grid.centre([0, 0])));
     }
     if engine == Engine::Godot {
         manifest["control_file"] = tiles[0]["control_file"].clone();
@@ -79,7 +80,7 @@ pub(super) fn describe(layout: &Layout, land: &ExportData) -> Value {
 
 /// Writes `manifest.json`, and returns its import steps as text, one to a line.
 pub(super) fn write(manifest: &Value, folder: &Path) -> Result<String> {
-    files::write(&folder.join("manifest.json"), format!("{manifest:#}\n").as_bytes())?;
+    files::write(&folder.join(FILE), format!("{manifest:#}\n").as_bytes())?;
     let steps = manifest["steps"]
         .as_array()
         .into_iter()

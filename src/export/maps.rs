@@ -1,6 +1,7 @@
 //! The images of each tile: its heights, splat maps, colours, normals and masks.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 
 use glam::{Vec2, Vec3};
 use serde_json::{Value, json};
@@ -27,18 +28,23 @@ struct Writer<'a> {
     layout: &'a Layout,
     folder: &'a Path,
     tile: Tile,
+    /// The names of the files so far.
+    written: &'a RefCell<Vec<String>>,
 }
 
-/// Writes every tile's images into `folder`, and lists them in the manifest.
-pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<()> {
-    let scaled: Vec<_> = land.masks.iter().map(scale).collect();
+/// Writes the tiles' images into `folder`, lists them in the manifest, and returns their names.
+pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<Vec<String>> {
+    let ranges = mask_ranges(land)?;
+    let (tiles, written) = (layout.written_tiles(), RefCell::default());
+    let count = tiles.len();
     // A tile has three stages before its masks.
     let stages = 3 + land.masks.len();
-    for (index, tile) in layout.each_tile().enumerate() {
+    let scaled: Vec<_> = land.masks.iter().zip(ranges).map(|(mask, range)| scale(mask, range)).collect();
+    for (index, tile) in tiles.into_iter().enumerate() {
         let report = |stage: usize| {
-            land.gpu.report("Writing the maps", index * stages + stage, cell_count(layout.tiles) * stages)
+            land.gpu.report("Writing the maps", index * stages + stage, count * stages)
         };
-        let writer = Writer { land, layout, folder, tile };
+        let writer = Writer { land, layout, folder, tile, written: &written };
         report(0).and_then(|()| writer.heights())?;
         report(1).and_then(|()| writer.surface())?;
         report(2).and_then(|()| writer.normals())?;
@@ -49,12 +55,12 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
                 if mask.name == "holes" { writer.holes() } else { fractions.sampled(&writer.tile.samples).values };
             let codes: Vec<_> =
                 fractions.iter().map(|fraction| (fraction * f32::from(u16::MAX)).round() as u16).collect();
-            writer.png(mask.name, Codes::Grey16(&codes))?;
+            writer.png(&mask.name, Codes::Grey16(&codes))?;
         }
     }
 
     let file =
-        |stem: &str| format!("{stem}{}.png", layout.each_tile().next().map(|tile| tile.suffix).unwrap_or_default());
+        |stem: &str| format!("{stem}{}.png", layout.tile([0, 0]).suffix);
     manifest["color_file"] = file("color").into();
     manifest["normal_file"] = file("normal").into();
     manifest["normal_green"] =
@@ -81,24 +87,29 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
     });
     manifest["layers"] = layers.collect();
     for (mask, (_, mut meaning)) in land.masks.iter().zip(scaled) {
-        meaning["file"] = file(mask.name).into();
-        manifest["masks"][mask.name] = meaning;
+        meaning["file"] = file(&mask.name).into();
+        manifest["masks"][&mask.name] = meaning;
     }
-    Ok(())
+    Ok(written.into_inner())
+}
+
+/// What black and white stand for in each mask.
+pub(super) fn mask_ranges(land: &ExportData) -> Result<Vec<[f32; 2]>> {
+    let range = |mask: &Mask| match mask.values.statistics() {
+        _ if mask.name == "slope" => [0.0, 90.0],
+        _ if mask.name == "curvature" => [-1.0, 1.0].map(|sign| sign * usual_curvature(&mask.values)),
+        // A mask whose unit is `share` is already a fraction.
+        Some(found) if mask.unit != "share" => [if mask.name == "flow" { found.min } else { 0.0 }, found.max],
+        _ => [0.0, 1.0],
+    };
+    land.overview.value("export.mask_ranges", || Ok(land.masks.iter().map(range).collect()))
 }
 
 /// A mask scaled to the range 0 to 1, and the manifest's entry that says what black and white stand for. The drainage
 /// area, `flow`, is scaled logarithmically.
-fn scale(mask: &Mask) -> (Raster, Value) {
+fn scale(mask: &Mask, [low, high]: [f32; 2]) -> (Raster, Value) {
     let mut fractions = mask.values.clone();
     let is_flow = mask.name == "flow";
-    let [low, high] = match fractions.statistics() {
-        _ if mask.name == "slope" => [0.0, 90.0],
-        _ if mask.name == "curvature" => [-1.0, 1.0].map(|sign| sign * usual_curvature(&fractions)),
-        // A mask whose unit is `share` is already a fraction.
-        Some(found) if mask.unit != "share" => [if is_flow { found.min } else { 0.0 }, found.max],
-        _ => [0.0, 1.0],
-    };
     fractions.map(|value| match is_flow {
         true => (value / low).ln() / (high / low).ln().max(1e-9),
         false => (value - low) / (high - low).max(1e-9),
@@ -110,12 +121,17 @@ fn scale(mask: &Mask) -> (Raster, Value) {
 }
 
 impl Writer<'_> {
+    /// The path of a file that is about to be written.
+    fn path(&self, name: String) -> PathBuf {
+        self.folder.join(self.written.borrow_mut().push_mut(name))
+    }
+
     fn png(&self, stem: &str, codes: Codes) -> Result<()> {
         self.png_of_size(stem, codes, self.layout.size)
     }
 
     fn png_of_size(&self, stem: &str, codes: Codes, size: [u32; 2]) -> Result<()> {
-        files::write(&self.folder.join(format!("{stem}{}.png", self.tile.suffix)), &codes.png(size)?)
+        files::write(&self.path(format!("{stem}{}.png", self.tile.suffix)), &codes.png(size)?)
     }
 
     /// How much of a hole each sample is, from 0 to 1. Walls and padding are holes.
@@ -134,25 +150,24 @@ impl Writer<'_> {
     fn heights(&self) -> Result<()> {
         let engine = self.layout.engine;
         let mut heights = self.land.heights.sampled(&self.tile.samples);
-        let path = self.folder.join(height_file(engine, &self.tile));
         if engine == Engine::Unity {
             heights.flip();
         } else if engine != Engine::Unreal {
-            return heights.save_exr(&path);
+            return heights.save_exr(&self.path(height_file(engine, &self.tile)));
         }
         let code = |height: &f32| ((f64::from(*height) - self.land.range[0]) / self.land.code_step()).round() as u16;
         let codes: Vec<_> = heights.values.iter().map(code).collect();
         if engine == Engine::Unreal {
             self.png("height", Codes::Grey16(&codes))?;
         }
-        let raw = path.with_extension(if engine == Engine::Unreal { "r16" } else { "raw" });
+        let raw = self.path(format!("height{}.{}", self.tile.suffix, if engine == Engine::Unreal { "r16" } else { "raw" }));
         files::write(&raw, &codes.into_iter().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
     }
 
     /// Writes the water's surface in metres, and its velocity with red to the east and green as in the normal map.
     fn water(&self, water: &WaterMaps) -> Result<()> {
         let Tile { samples, suffix, .. } = &self.tile;
-        water.surface.sampled(samples).save_exr(&self.folder.join(format!("water_surface{suffix}.exr")))?;
+        water.surface.sampled(samples).save_exr(&self.path(format!("water_surface{suffix}.exr")))?;
         let [east, north] = water.velocity.each_ref().map(|part| part.sampled(samples).values);
         let green = if self.layout.engine == Engine::Unreal { -1.0 } else { 1.0 };
         let code = |(east, north): (f32, f32)| {
@@ -186,7 +201,7 @@ impl Writer<'_> {
                 .zip(self.holes())
                 .map(|(weights, hole)| f32::from_bits(control_bits(weights, hole > 0.5)));
             Raster::new(layout.size, bits.collect())
-                .save_exr(&self.folder.join(format!("control{}.exr", tile.suffix)))?;
+                .save_exr(&self.path(format!("control{}.exr", tile.suffix)))?;
         } else {
             self.png("color", Codes::Rgb(&colors))?;
         }
@@ -215,11 +230,11 @@ impl Writer<'_> {
     /// Writes the tile's normal map. It uses a margin of the neighbouring tiles' samples, so that tiles meet with no
     /// seam.
     fn normals(&self) -> Result<()> {
-        let Samples { stride, corner, size } = self.tile.samples;
+        let Samples { corner, size, .. } = self.tile.samples;
         let whole = self.layout.whole();
         let first = corner.map(|index| index.saturating_sub(1));
         let wider = [0, 1].map(|axis| (corner[axis] + size[axis] + 1).min(whole[axis]) - first[axis]);
-        let heights = self.land.heights.sampled(&Samples { stride, corner: first, size: wider });
+        let heights = self.land.heights.sampled(&Samples { corner: first, size: wider, ..self.tile.samples });
         // Unreal follows the DirectX convention, in which green points south.
         let green = if self.layout.engine == Engine::Unreal { -1.0 } else { 1.0 };
         let normal = |sample: [u32; 2]| {

@@ -1,6 +1,7 @@
 //! Writing a world for game engines, Blender and GIS. docs/exporting.md has what each of them expects.
 
 mod blender;
+mod build;
 mod checks;
 mod debris;
 mod gis;
@@ -16,11 +17,13 @@ mod water_maps;
 
 use std::path::Path;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::error::Result;
+use crate::fields::Overview;
 use crate::planet::Planet;
 use crate::world::World;
+pub use build::Build;
 use land::ExportData;
 pub(crate) use layout::Layout;
 
@@ -55,6 +58,7 @@ pub struct Export {
     pub(crate) engine: Engine,
     pub(crate) size: Option<u32>,
     pub(crate) tiles: [u32; 2],
+    pub(crate) tile: Option<[u32; 2]>,
     pub(crate) most_plants: Option<u32>,
     pub(crate) most_debris: Option<u32>,
 }
@@ -62,7 +66,7 @@ pub struct Export {
 impl Export {
     /// One tile, at the engine's size that suits the world's cells.
     pub fn new(engine: Engine) -> Self {
-        Self { engine, size: None, tiles: [1; 2], most_plants: None, most_debris: None }
+        Self { engine, size: None, tiles: [1; 2], tile: None, most_plants: None, most_debris: None }
     }
 
     /// The samples along a tile's longer side.
@@ -73,6 +77,11 @@ impl Export {
     /// Cuts the land into tiles. They share their border samples, except for Godot.
     pub fn tiles(self, columns: u32, rows: u32) -> Self {
         Self { tiles: [columns, rows], ..self }
+    }
+
+    /// Writes only one of the tiles, with the bytes that it has among all of them. Tile 0, 0 is in the north-west.
+    pub fn tile(self, column: u32, row: u32) -> Self {
+        Self { tile: Some([column, row]), ..self }
     }
 
     /// Keeps only this many plants, the tallest. By default all, or 50,000 for Blender.
@@ -93,14 +102,11 @@ impl Export {
             return self.write_planet(world, planet, folder);
         }
         let layout = Layout::new(self, world.grid())?;
-        let land = ExportData::of(world, &layout)?;
+        let land = ExportData::of(world, &layout, &Overview::None)?;
         let mut manifest = manifest::describe(&layout, &land);
         let plants = plants::gather(world, &land, &layout, self)?;
-        match self.engine {
-            Engine::Gis => gis::write(world, &land, &layout, folder, &mut manifest)?,
-            _ => maps::write(&land, &layout, folder, &mut manifest)?,
-        }
-        paths::write(world, &land, &layout, folder, &mut manifest)?;
+        write_tiles(world, &land, &layout, folder, &mut manifest)?;
+        paths::write(&paths::gather(world, &land), &land.grid, &layout, folder, &mut manifest)?;
         if let Some(plants) = &plants {
             manifest["plants"] = plants.write(&layout, &land.grid, folder)?;
         }
@@ -131,5 +137,13 @@ impl Export {
             "steps": ["The maps are equirectangular. In planet.glb the sea is a sphere with a radius of 1."],
         });
         manifest::write(&manifest, folder)
+    }
+}
+
+/// Writes the rasters or the images of the layout's tiles, and returns their names.
+fn write_tiles(world: &World, land: &ExportData, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<Vec<String>> {
+    match layout.engine {
+        Engine::Gis => gis::write(world, land, layout, folder, manifest),
+        _ => maps::write(land, layout, folder, manifest),
     }
 }

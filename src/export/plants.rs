@@ -5,15 +5,16 @@ use std::io::Write;
 use std::path::Path;
 
 use glam::{DVec2, UVec2};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::land::ExportData;
 use super::{Engine, Export, Layout};
 use crate::error::Result;
 use crate::fields::Grid;
-use crate::files;
+use crate::files::{self, WriteResult};
 use crate::mesh::{Mesh, write_glb};
-use crate::plants::{Budget, Plant};
+use crate::plants::{Budget, Plant, SpeciesSettings, Specimens};
 use crate::random::Random;
 use crate::raster::Samples;
 use crate::table::text_cell;
@@ -28,19 +29,44 @@ const AGES: [(&str, f32); 3] = [("sapling", 0.0), ("young", 0.22), ("grown", 0.4
 /// Roughly the most quads of limbs and of leaf cards in a mesh, and how far a limb may stray, in plant sizes.
 const DETAIL: Budget = Budget { limbs: 4000, cards: 6000, tolerance: 0.002 };
 
+pub(super) const FILE: &str = "plants.csv";
+pub(super) const HEADER: &str = "species,x,y,z,radius,age,height,turn,scale,mesh\n";
+
 pub(super) struct Plants {
     pub groups: Vec<Group>,
+    /// The mesh of each group.
+    pub meshes: Vec<Mesh>,
+    species: Vec<SpeciesSettings>,
     /// The number of plants that the limit on their count has dropped.
     left_out: usize,
 }
 
 /// The plants that share a mesh.
 pub(super) struct Group {
-    species: String,
+    pub model: Model,
+    pub instances: Vec<PlantInstance>,
+}
+
+/// One age of one species, by their indices.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Model {
+    pub species: usize,
+    age: usize,
     /// The name of its mesh, which is also its file's name without the extension.
     pub stem: String,
-    pub mesh: Mesh,
-    pub instances: Vec<PlantInstance>,
+}
+
+impl Model {
+    pub fn mesh(&self, species: &SpeciesSettings, specimens: &Specimens) -> Result<Mesh> {
+        let mut skeleton = specimens[self.age].clone();
+        skeleton.scale(species.height as f32);
+        skeleton.mesh(DETAIL)
+    }
+
+    /// The file of its mesh. A GIS gets none.
+    pub fn file(&self, engine: Engine) -> Option<String> {
+        (engine != Engine::Gis).then(|| format!("plants/{}.glb", self.stem))
+    }
 }
 
 pub(super) struct PlantInstance {
@@ -70,8 +96,20 @@ pub(super) fn gather(world: &World, land: &ExportData, layout: &Layout, export: 
         plants.truncate(max_plants as usize);
     }
 
+    let groups = grouped(&plants, all, land, layout);
+    let mesh = |Group { model, .. }: &Group| model.mesh(&all[model.species], &ecosystem.species.specimens[model.species]);
+    Ok(Some(Plants { meshes: groups.iter().map(mesh).collect::<Result<_>>()?, groups, species: all.clone(), left_out }))
+}
+
+/// A plant's metres east and south of the first sample. The land ends at the centres of its outer cells.
+pub(super) fn place_of(plant: &Plant, grid: &Grid, layout: &Layout) -> [f64; 2] {
+    let place = layout.past_first_sample(grid, plant.position);
+    [0, 1].map(|axis| place[axis].clamp(0.0, layout.land_metres[axis]))
+}
+
+/// Stands plants of `all` the species on the exported ground, and sorts them by their meshes.
+pub(super) fn grouped(plants: &[Plant], all: &[SpeciesSettings], land: &ExportData, layout: &Layout) -> Vec<Group> {
     let ground = Terrain::of(land.grid.clone(), land.heights.clone(), false);
-    let first = land.grid.centre([0, 0]);
     let stems = files::safe_names(all.iter().map(|species| species.name.as_str()));
     let mut groups = Vec::new();
     for (index, species) in all.iter().enumerate() {
@@ -80,12 +118,11 @@ pub(super) fn gather(world: &World, land: &ExportData, layout: &Layout, export: 
             let instance = |plant: &Plant| {
                 let [east, south] = plant.position;
                 let height = plant.height(species);
-                // The land ends at the centres of its outer cells.
-                let [x, z] = [0, 1]
-                    .map(|axis| (f64::from(plant.position[axis]) - first[axis]).clamp(0.0, layout.land_metres[axis]));
+                let [x, z] = place_of(plant, &land.grid, layout);
                 PlantInstance {
                     plant: *plant,
-                    place: [x, z, ground.height_near(east, south).into()],
+                    // A build's samples are its cells, so it is stood on those below.
+                    place: [x, z, if layout.is_build { 0.0 } else { ground.height_near(east, south).into() }],
                     turn: Random::new(Random::child(east.to_bits(), south.to_bits())).between(0.0, 360.0),
                     scale: height / species.height as f32,
                     height,
@@ -97,21 +134,19 @@ pub(super) fn gather(world: &World, land: &ExportData, layout: &Layout, export: 
                 .map(instance)
                 .collect();
             if !instances.is_empty() {
-                let mut skeleton = ecosystem.species.specimens[index][age].clone();
-                skeleton.scale(species.height as f32);
-                let stem = format!("{}_{age_name}", stems[index]);
-                groups.push(Group { species: species.name.clone(), stem, mesh: skeleton.mesh(DETAIL)?, instances });
+                let model = Model { species: index, age, stem: format!("{}_{age_name}", stems[index]) };
+                groups.push(Group { model, instances });
             }
         }
     }
-    if layout.engine != Engine::Gis {
+    if layout.engine != Engine::Gis || layout.is_build {
         stand_on_samples(
             groups.iter_mut().flat_map(|group| &mut group.instances).map(|plant| &mut plant.place),
             land,
             layout,
         );
     }
-    Ok(Some(Plants { groups, left_out }))
+    groups
 }
 
 /// Sets each place on the surface through the exported samples. That differs from the world's own ground between cells,
@@ -120,8 +155,7 @@ pub(super) fn stand_on_samples<'a>(places: impl Iterator<Item = &'a mut [f64; 3]
     let in_samples = |place: &[f64; 3]| DVec2::new(place[0], place[1]) / DVec2::from(layout.spacing);
     let mut by_tile: HashMap<[u32; 2], Vec<_>> = HashMap::new();
     for place in places {
-        let tile = (in_samples(place).as_uvec2() / UVec2::from(layout.tile_step())).min(UVec2::from(layout.tiles) - 1);
-        by_tile.entry(tile.into()).or_default().push(place);
+        by_tile.entry(layout.tile_at([place[0], place[1]])).or_default().push(place);
     }
     for tile in layout.each_tile() {
         let Some(places) = by_tile.remove(&tile.place) else { continue };
@@ -145,44 +179,53 @@ pub(super) fn stand_on_samples<'a>(places: impl Iterator<Item = &'a mut [f64; 3]
     }
 }
 
+/// Writes a row of the table for each plant. `grid` is the whole map's.
+pub(super) fn write_rows(
+    out: &mut impl Write,
+    groups: &[Group],
+    all: &[SpeciesSettings],
+    layout: &Layout,
+    grid: &Grid,
+) -> WriteResult {
+    let is_gis = layout.engine == Engine::Gis;
+    let digits = if is_gis { grid.millimetre_digits() } else { 3 };
+    for Group { model, instances } in groups {
+        let species = text_cell(&all[model.species].name);
+        let mesh = model.file(layout.engine).unwrap_or_default();
+        for PlantInstance { plant: Plant { position, radius, age, .. }, place, height, turn, scale } in instances {
+            let [east, north] = grid.to_map(position.map(f64::from));
+            let [x, y, z] = if is_gis { [east, north, place[2]] } else { layout.in_engine(*place) };
+            let scale = f64::from(*scale) * layout.world_scale();
+            write!(out, "{species},{x:.digits$},{y:.digits$},{z:.3},")?;
+            writeln!(out, "{radius:.3},{age},{height:.3},{turn:.0},{scale:.4},{mesh}")?;
+        }
+    }
+    Ok(())
+}
+
+/// The plants' part of the manifest.
+pub(super) fn describe(count: usize, meshes: &[String]) -> Value {
+    json!({ "file": FILE, "count": count, "meshes": meshes, "note": format!("{FILE} places {count} plants.") })
+}
+
 impl Plants {
     /// Writes each group's mesh and the table of instances, and returns their part of the manifest.
     pub fn write(&self, layout: &Layout, grid: &Grid, folder: &Path) -> Result<Value> {
-        let is_gis = layout.engine == Engine::Gis;
-        let mesh_file = |group: &Group| if is_gis { String::new() } else { format!("plants/{}.glb", group.stem) };
-        let digits = if is_gis { grid.millimetre_digits() } else { 3 };
-        files::write_atomically(&folder.join("plants.csv"), |out| {
-            writeln!(out, "species,x,y,z,radius,age,height,turn,scale,mesh")?;
-            for group in &self.groups {
-                let species = text_cell(&group.species);
-                let mesh = mesh_file(group);
-                for PlantInstance { plant: Plant { position, radius, age, .. }, place, height, turn, scale } in
-                    &group.instances
-                {
-                    let [east, north] = grid.to_map(position.map(f64::from));
-                    let [x, y, z] = if is_gis { [east, north, place[2]] } else { layout.in_engine(*place) };
-                    let scale = f64::from(*scale) * layout.world_scale();
-                    writeln!(
-                        out,
-                        "{species},{x:.digits$},{y:.digits$},{z:.3},{radius:.3},{age},{height:.3},{turn:.0},{scale:.4},{mesh}"
-                    )?;
-                }
-            }
-            Ok(())
+        files::write_atomically(&folder.join(FILE), |out| {
+            out.write_all(HEADER.as_bytes())?;
+            write_rows(out, &self.groups, &self.species, layout, grid)
         })?;
-        let meshed = self.groups.iter().filter(|_| !is_gis);
-        meshed.clone().try_for_each(|group| write_glb(&folder.join(mesh_file(group)), &group.stem, &group.mesh))?;
-
-        let count: usize = self.groups.iter().map(|group| group.instances.len()).sum();
-        let mut part =
-            json!({ "file": "plants.csv", "count": count, "meshes": meshed.map(mesh_file).collect::<Vec<_>>() });
-        part["note"] = match self.left_out {
-            0 => format!("plants.csv places {count} plants."),
-            more => {
-                format!("plants.csv places only the tallest {count} of {} plants; --plants changes that.", count + more)
-            }
+        let mut names = Vec::new();
+        for (Group { model, .. }, mesh) in self.groups.iter().zip(&self.meshes) {
+            let Some(name) = model.file(layout.engine) else { continue };
+            write_glb(&folder.join(names.push_mut(name)), &model.stem, mesh)?;
         }
-        .into();
+        let count: usize = self.groups.iter().map(|group| group.instances.len()).sum();
+        let mut part = describe(count, &names);
+        if self.left_out > 0 {
+            let all = count + self.left_out;
+            part["note"] = format!("{FILE} places only the tallest {count} of {all} plants; --plants changes that.").into();
+        }
         Ok(part)
     }
 }

@@ -58,7 +58,8 @@ pub(super) fn occlusion(grid: &Grid, heights: &Raster) -> Raster {
 
 /// From 0 to 1: the `drawn` rivers, and the streams that the drainage areas in m² imply on dry land.
 pub(super) fn rivers(grid: &Grid, areas: &Raster, drawn: &[f32], is_sea: impl Fn(usize) -> bool) -> Raster {
-    let [least, most] = STREAM_AREAS.map(|fraction| fraction * (grid.extent()[0] * grid.extent()[1]) as f32);
+    let [across, down] = grid.whole().extent();
+    let [least, most] = STREAM_AREAS.map(|fraction| fraction * (across * down) as f32);
     let streams =
         areas.clone().resampled(grid.size).values.into_iter().map(|area| (area / least).ln() / (most / least).ln());
     let river =

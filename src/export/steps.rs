@@ -113,15 +113,13 @@ fn godot(layout: &Layout, tile: &Value) -> Instructions {
 
 fn blender(layout: &Layout, tile: &Value) -> Instructions {
     let [across, down] = layout.tile_metres();
-    let steps = vec![
-        "Choose File, Import, glTF 2.0, and landscape.glb. Raise the view's Clip End to see it all.".into(),
-        format!(
-            "Or displace a plane of {} × {} m by {}, with strength 1 and midlevel 0.",
-            across as f32,
-            down as f32,
-            text(&tile["height_file"])
-        ),
-    ];
+    let (file, metres) = (text(&tile["height_file"]), format!("{} × {} m", across as f32, down as f32));
+    let plane = format!("a plane of {metres} by {file}, with strength 1 and midlevel 0.");
+    let import = "Choose File, Import, glTF 2.0, and landscape.glb. Raise the view's Clip End to see it all.";
+    let steps = match layout.is_build {
+        true => vec![format!("Displace {plane}")],
+        false => vec![import.into(), format!("Or displace {plane}")],
+    };
     (json!({ "plane_size": [across, down], "strength": 1, "midlevel": 0 }), steps)
 }
 

@@ -1,6 +1,7 @@
 //! What an engine needs to draw the water: the height of its surface, and a flow map.
 
 use crate::error::Result;
+use crate::fields::Overview;
 use crate::raster::{Lattice, Raster};
 use crate::world::{Layer, World};
 
@@ -19,9 +20,10 @@ pub(super) struct WaterMaps {
 
 impl WaterMaps {
     /// There are none for a world with no water.
-    pub fn of(world: &World, heights: &Raster, depths: &Raster) -> Result<Option<Self>> {
+    pub fn of(world: &World, heights: &Raster, depths: &Raster, overview: &Overview) -> Result<Option<Self>> {
         let is_wet = |index: usize| depths.values[index] >= MIN_DEPTH;
-        if world.settings().water().is_none() || !(0..depths.values.len()).any(is_wet) {
+        let has_water = || Ok(world.settings().water().is_some() && (0..depths.values.len()).any(is_wet));
+        if !overview.value("export.has_water", has_water)? {
             return Ok(None);
         }
         let lattice = Lattice { size: heights.size, wraps: [false; 2], has_diagonals: true };

@@ -3,7 +3,7 @@
 use glam::{DVec2, FloatExt, UVec2, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{Footprints, Grid};
+use super::{Footprints, Grid, Overview};
 use crate::error::{Error, Result};
 use crate::expr::Expression;
 use crate::raster::{Raster, cells};
@@ -29,6 +29,8 @@ pub(crate) struct GroundBelow {
     pub grid: Grid,
     /// They have data in every cell.
     pub heights: Raster,
+    /// The lowest and the highest ground of the whole map.
+    pub height_range: [f32; 2],
     /// Whether each cell is one for which the terrain has no data. It is empty if none is.
     pub is_nodata: Vec<bool>,
     pub footprints: Footprints,
@@ -45,12 +47,19 @@ impl GroundBelow {
         heights.fill_ground();
         Self {
             is_nodata,
+            height_range: heights.range(),
             grid: grid.clone(),
             heights,
             footprints,
             springs: Vec::new(),
             names: names.iter().map(|name| (*name).to_owned()).collect(),
         }
+    }
+
+    /// Records its range of heights under `key`, or takes that of the whole map from there.
+    pub fn within(self, overview: &Overview, key: &str) -> Result<Self> {
+        let height_range = overview.value(&format!("{key}.ground_range"), || Ok(self.height_range))?;
+        Ok(Self { height_range, ..self })
     }
 
     /// The height at metres east and south of the north-west corner, by bilinear interpolation. The border repeats.
@@ -70,7 +79,7 @@ impl GroundBelow {
         let expression =
             Expression::parse(text, &names).map_err(|mistake| Error::new(format!("it {}", mistake.problem)))?;
         let footprints: Vec<_> = names.iter().map(|name| self.footprints.get(name)).collect();
-        let [low, high] = self.heights.statistics().map_or([0.0; 2], |found| [found.min, found.max]);
+        let [low, high] = self.height_range;
         let input = |index: usize, cell: [u32; 2]| match names[index] {
             "altitude" => self.heights.at(cell[0], cell[1]),
             "height" => (self.heights.at(cell[0], cell[1]) - low) / (high - low).max(1e-3),

@@ -89,6 +89,15 @@ impl Footprints {
         cells(size).map(|cell| footprint.map_or(0.0, |footprint| footprint.at(cell))).collect()
     }
 
+    /// The footprints of a grid's `size` cells from `corner` on.
+    pub fn cropped(&self, corner: [u32; 2], size: [u32; 2]) -> Self {
+        let crop = |(name, footprint): (&str, &Footprint)| {
+            let values: Vec<_> = cells(size).map(|[x, y]| footprint.at([corner[0] + x, corner[1] + y])).collect();
+            (name.to_owned(), Footprint::of(size, &values))
+        };
+        Self(self.iter().map(crop).collect())
+    }
+
     /// Uploads some footprints, after the offset of each.
     pub fn upload(&self, gpu: &Gpu, names: &[String]) -> Result<Buffer> {
         let mut words = vec![0; names.len()];

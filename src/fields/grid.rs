@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::window::Window;
 use crate::error::{Error, ErrorKind, Result, bail};
 use crate::gpu::Gpu;
 use crate::raster::{Georeference, Raster, cell_count};
@@ -21,9 +22,21 @@ pub(crate) struct Grid {
     pub cell: [f64; 2],
     /// Where the grid lies in map coordinates.
     pub place: Georeference,
+    /// Where it lies in a larger grid, if it is a part of one. Metres from "the corner" are from its own.
+    #[serde(skip)]
+    pub(super) window: Option<Window>,
 }
 
 impl Grid {
+    pub fn new(size: [u32; 2], cell: [f64; 2], place: Georeference) -> Self {
+        Self { size, cell, place, window: None }
+    }
+
+    /// A grid in metres, with its south-west corner at (0, 0).
+    pub fn local(size: [u32; 2], cell: [f64; 2]) -> Self {
+        Self::new(size, cell, Georeference::local(size, cell))
+    }
+
     /// Refuses a grid that cannot be simulated, before anything is allocated for it.
     pub fn check(&self, gpu: &Gpu) -> Result<()> {
         self.check_within(MAX_SIDE.min(gpu.max_texture_side() - 2))
@@ -77,7 +90,7 @@ impl Grid {
     /// A grid over the same extent, with `size` columns and rows.
     pub fn regridded(&self, size: [u32; 2]) -> Self {
         let cell = [0, 1].map(|axis| self.extent()[axis] / f64::from(size[axis]));
-        Self { size, cell, place: self.place.regridded(self.size, size) }
+        Self::new(size, cell, self.place.regridded(self.size, size))
     }
 
     /// A grid over the same extent with cells as square as possible, and `longest` of them along its longer side.
@@ -103,6 +116,10 @@ impl Grid {
     /// The shorter side of a cell, in metres.
     pub fn shorter_side(&self) -> f64 {
         self.cell[0].min(self.cell[1])
+    }
+
+    pub fn longer_side(&self) -> f64 {
+        self.cell[0].max(self.cell[1])
     }
 
     pub fn cell_area(&self) -> f64 {

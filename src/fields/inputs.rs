@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::lookup::check_lookup;
-use super::{Assets, Grid, GroundBelow};
+use super::{Assets, Grid, GroundBelow, Overview};
 use crate::error::{Error, Result, bail};
 use crate::files;
 use crate::gpu::{Gpu, Texture};
@@ -47,11 +47,13 @@ pub(crate) struct Inputs<'a> {
     pub georeferenced: bool,
     /// What the fields' expressions read. There is none before the terrain has been generated.
     pub ground: Option<Arc<GroundBelow>>,
+    /// Where a tiled build keeps what depends on the whole map.
+    pub overview: Overview,
 }
 
 impl<'a> Inputs<'a> {
     pub fn new(assets: &'a mut Assets, warnings: &'a mut Vec<String>, georeferenced: bool) -> Self {
-        Self { assets, warnings, georeferenced, ground: None }
+        Self { assets, warnings, georeferenced, ground: None, overview: Overview::None }
     }
 
     /// Lets the fields' expressions read this ground.
@@ -61,7 +63,8 @@ impl<'a> Inputs<'a> {
 
     /// A second handle on the same files and warnings, for a shorter time.
     pub fn reborrow(&mut self) -> Inputs<'_> {
-        Inputs { ground: self.ground.clone(), ..Inputs::new(self.assets, self.warnings, self.georeferenced) }
+        let (ground, overview) = (self.ground.clone(), self.overview.clone());
+        Inputs { ground, overview, ..Inputs::new(self.assets, self.warnings, self.georeferenced) }
     }
 
     /// Adds the warning `subject: note`, unless it has already been given.
@@ -220,7 +223,7 @@ impl<'a> Inputs<'a> {
     /// Lays the raster over the grid by position if both have one, and otherwise edge to edge.
     pub(super) fn fit(&mut self, raster: &Raster, grid: &Grid, file: &FileName, method: Resampling) -> Result<Overlay> {
         let Some(place) = raster.place.as_ref().filter(|_| self.georeferenced) else {
-            return Ok(raster.stretched_over(grid.size, method));
+            return Ok(raster.stretched_over(grid.part(), method));
         };
         let overlay = match raster.overlay(place, &grid.place, grid.size, method) {
             Ok(overlay) => overlay,
@@ -229,7 +232,7 @@ impl<'a> Inputs<'a> {
                 raster.overlay_in_one_system(place, &grid.place, grid.size, method)
             }
         };
-        if overlay.uncovered == grid.cell_count() && overlay.values.iter().all(|value| value.is_nan()) {
+        if !grid.is_window() && overlay.uncovered == grid.cell_count() && overlay.values.iter().all(|value| value.is_nan()) {
             let [[x, y], [own_x, own_y]] = [grid.place.corner, place.corner];
             let doubt = format!(
                 "its corner is at {own_x}, {own_y} and the terrain's is at {x}, {y}, and they do not overlap; does each name its right coordinate system?"

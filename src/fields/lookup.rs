@@ -73,7 +73,7 @@ impl Inputs<'_> {
                 .map_err(|cause| Error::in_file(&file.0, cause))?;
             cells.into_iter().for_each(|cell| values[grid.index(cell)] = (value * field.scale) as f32);
         }
-        if missed == features.len() {
+        if missed == features.len() && !grid.is_window() {
             let doubt = "none of its features covers a cell of the terrain; does it name its right coordinate system?";
             self.doubt(file, doubt, "the default everywhere")?;
         } else if missed > 0 {

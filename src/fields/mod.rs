@@ -8,7 +8,9 @@ mod footprints;
 mod grid;
 mod inputs;
 mod lookup;
+mod overview;
 mod spec;
+mod window;
 
 pub(crate) use assets::{Assets, FileContents, utf8_name};
 pub(crate) use balance::{BalanceCounters, Flux, FluxTotals, Quantity};
@@ -17,6 +19,7 @@ pub(crate) use field_expression::{FIELD_INPUTS, GroundBelow, Spring, check_field
 pub(crate) use footprints::{FINE_WEAR, Footprint, Footprints, PROTECTED, RIVERS, SHARED_FOOTPRINTS};
 pub(crate) use grid::{Grid, MAX_SIDE};
 pub(crate) use inputs::{Inputs, Values};
+pub(crate) use overview::Overview;
 pub(crate) use spec::{Buffering, CellField, FieldSpec, FieldUse, Persistence, Storage, field};
 
 use crate::error::Result;
@@ -131,6 +134,10 @@ impl Fields {
             size: self.grid.size.map(u32::cast_signed),
             cell: self.grid.cell.map(|side| side as f32),
             wraps: self.wraps.map(u32::from),
+            origin: self.grid.origin().map(u32::cast_signed),
+            whole_size: self.grid.part().whole.map(u32::cast_signed),
+            is_window: self.grid.is_window().into(),
+            ..Default::default()
         };
         let shared = Bindings::new().constants("grid", &grid).buffer("mass_balance", &self.balance.shards);
         self.slots.iter().fold(shared, |bindings, slot| bindings.texture(slot.spec.name, &slot.textures))

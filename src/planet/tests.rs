@@ -149,7 +149,7 @@ fn a_site_is_the_planet_there_with_north_up_and_east_right() {
     let planet = planet(PlanetSettings { warp: 0.5, mountains: 2000.0, ..Default::default() }, 2);
     // A cell is one degree of the Earth's radius, so the site's middle, north and east cells are at these places.
     let degree = 6371e3f64.to_radians();
-    let grid = Grid { size: [3, 3], cell: [degree; 2], place: Georeference::local([3, 3], [degree; 2]) };
+    let grid = Grid::local([3, 3], [degree; 2]);
     let site = planet.site(&Gpu::for_tests(), [100.0, 0.0], &grid).unwrap();
     let places = [[100.0, 0.0], [100.0, 1.0], [101.0, 0.0]];
     let wanted = heights(&planet, places.into_iter().map(|place| frame_at(place).y_axis), 1f64.to_radians());

@@ -35,7 +35,7 @@ pub(crate) use georeference::Georeference;
 pub(crate) use image::{Image, MAX_IMAGE_BYTES, Transfer};
 pub(crate) use overlay::{Overlay, locator};
 pub(crate) use reading::{EXTENSIONS, Hints, ReadSettings};
-pub(crate) use resample::Resampling;
+pub(crate) use resample::{Part, Resampling};
 pub(crate) use smooth::Samples;
 pub(crate) use units::Quantity;
 pub(crate) use world_file::world_file_names;
@@ -235,8 +235,18 @@ impl Raster {
     }
 
     /// Rescales the values to run exactly from `low` to `high`. If all are equal, they become `low`.
-    pub(crate) fn stretch(&mut self, [low, high]: [f64; 2]) {
-        let [min, max] = self.statistics().map_or([0.0; 2], |found| [found.min, found.max].map(f64::from));
+    pub(crate) fn stretch(&mut self, to: [f64; 2]) {
+        self.rescale(self.range(), to);
+    }
+
+    /// The least and the greatest value, which are both 0 when no cell has data.
+    pub(crate) fn range(&self) -> [f32; 2] {
+        self.statistics().map_or([0.0; 2], |found| [found.min, found.max])
+    }
+
+    /// Maps the values linearly, so that the ends of `from` become `low` and `high`.
+    pub(crate) fn rescale(&mut self, from: [f32; 2], [low, high]: [f64; 2]) {
+        let [min, max] = from.map(f64::from);
         let stretch = if max > min { (high - low) / (max - min) } else { 0.0 };
         self.map(|value| (low + (f64::from(value) - min) * stretch) as f32);
     }

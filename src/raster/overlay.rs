@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use super::crs::Transformer;
-use super::{Georeference, Raster, Resampling, cells};
+use super::{Part, Georeference, Raster, Resampling, cells};
 use crate::error::{Error, Result};
 
 /// Points are reprojected exactly on a lattice of at most this many steps a side, and interpolated in between.
@@ -64,7 +64,7 @@ impl Raster {
         let whole = self.size.map(f64::from);
         let [start, end] = [[0.0; 2], size.map(f64::from)].map(|corner| own.to_cells(place.to_map(corner)));
         if (0..2).all(|axis| start[axis].abs().max((end[axis] - whole[axis]).abs()) < SAME_POSITION) {
-            return self.stretched_over(size, method);
+            return self.stretched_over(Part::all(size), method);
         }
         let covered = |axis: usize| {
             let step = (end[axis] - start[axis]) / f64::from(size[axis]);
@@ -76,12 +76,8 @@ impl Raster {
     }
 
     /// Resamples the raster edge to edge over a grid of `size` cells.
-    pub(crate) fn stretched_over(&self, size: [u32; 2], method: Resampling) -> Overlay {
-        let values = match size == self.size {
-            true => self.values.clone(),
-            false => self.window(size, [0.0; 2], self.size.map(f64::from), method),
-        };
-        Overlay { values, uncovered: 0, note: None }
+    pub(crate) fn stretched_over(&self, part: Part, method: Resampling) -> Overlay {
+        Overlay { values: self.resampled_part(part, method), uncovered: 0, note: None }
     }
 
     /// The mean over a quadrilateral, whose corners are in this raster's cells and in reading order.

@@ -12,6 +12,25 @@ pub(crate) enum Resampling {
     Conservative,
 }
 
+/// The `size` cells from `corner` on, of a grid of `whole` cells.
+#[derive(Clone, Copy)]
+pub(crate) struct Part {
+    pub whole: [u32; 2],
+    pub corner: [u32; 2],
+    pub size: [u32; 2],
+}
+
+impl Part {
+    pub fn all(size: [u32; 2]) -> Self {
+        Self { whole: size, corner: [0; 2], size }
+    }
+
+    /// Those of an axis's items that lie in the part.
+    fn of<T>(self, axis: usize, mut items: Vec<T>) -> Vec<T> {
+        items.drain(self.corner[axis] as usize..).take(self.size[axis] as usize).collect()
+    }
+}
+
 impl Raster {
     /// Returns the same area in `size` cells.
     pub(crate) fn resampled(self, size: [u32; 2]) -> Self {
@@ -29,26 +48,52 @@ impl Raster {
         }
         let mut whole = self.clone().resampled([0, 1].map(|axis| size[axis].min(self.size[axis])));
         whole.fill_ground();
-        let [columns, rows] = [0, 1].map(|axis| cubic_taps(whole.size[axis], size[axis]));
+        let smooth = whole.cubic_part(Part::all(size));
+        // The linear result says which cells have no data.
+        let mut result = self.resampled(size);
+        result.values.iter_mut().zip(smooth).filter(|(value, _)| !value.is_nan()).for_each(|(value, new)| *value = new);
+        result
+    }
+
+    /// A part of what `resampled_cubic` gives. Every cell must have data.
+    pub(crate) fn cubic_part(&self, part: Part) -> Vec<f32> {
+        if (0..2).any(|axis| part.whole[axis] < self.size[axis]) {
+            return self.resampled_part(part, Resampling::Smooth);
+        }
+        let [columns, rows] = [0, 1].map(|axis| part.of(axis, cubic_taps(self.size[axis], part.whole[axis])));
         let weighted = |taps: &[(u32, f32); 4], value: &dyn Fn(u32) -> f32| {
             // Summing differences from one of the values keeps level ground exactly level.
             let nearest = value(taps[1].0);
             nearest + taps.iter().map(|(index, weight)| weight * (value(*index) - nearest)).sum::<f32>()
         };
-        let wider = cells([size[0], whole.size[1]]).map(|[x, y]| weighted(&columns[x as usize], &|x| whole.at(x, y)));
-        let wider = Self::new([size[0], whole.size[1]], wider.collect());
-        // The linear result says which cells have no data.
-        let mut result = self.resampled(size);
-        for (value, [x, y]) in result.values.iter_mut().zip(cells(size)).filter(|(value, _)| !value.is_nan()) {
-            *value = weighted(&rows[y as usize], &|y| wider.at(x, y));
-        }
-        result
+        let (first_row, last_row) = (rows[0][0].0, rows[rows.len() - 1][3].0);
+        let wider_size = [part.size[0], last_row - first_row + 1];
+        let wider = cells(wider_size).map(|[x, y]| weighted(&columns[x as usize], &|x| self.at(x, first_row + y)));
+        let wider = Self::new(wider_size, wider.collect());
+        cells(part.size).map(|[x, y]| weighted(&rows[y as usize], &|y| wider.at(x, y - first_row))).collect()
     }
 
-    /// Resamples the part from `start` to `end`, given in this raster's cells, to `size` cells.
+    /// A part of the same area in `part.whole` cells. A cell's value does not depend on the part that it is in.
+    pub(crate) fn resampled_part(&self, part: Part, method: Resampling) -> Vec<f32> {
+        if let [value] = self.values[..] {
+            return vec![value; cell_count(part.size)];
+        }
+        if part.whole == self.size {
+            return self.cropped(part.corner, part.size).values;
+        }
+        self.resample(part, [0.0; 2], self.size.map(f64::from), method)
+    }
+
+    /// Resamples the area from `start` to `end`, given in this raster's cells, to `size` cells.
     pub(crate) fn window(&self, size: [u32; 2], start: [f64; 2], end: [f64; 2], method: Resampling) -> Vec<f32> {
-        let [columns, rows] = [0, 1].map(|axis| taps(self.size[axis], size[axis], start[axis], end[axis], method));
-        let cell_area: f64 = (0..2).map(|axis| (end[axis] - start[axis]) / f64::from(size[axis])).product();
+        self.resample(Part::all(size), start, end, method)
+    }
+
+    fn resample(&self, part: Part, start: [f64; 2], end: [f64; 2], method: Resampling) -> Vec<f32> {
+        let Part { whole, size, .. } = part;
+        let [columns, rows] =
+            [0, 1].map(|axis| part.of(axis, taps(self.size[axis], whole[axis], start[axis], end[axis], method)));
+        let cell_area: f64 = (0..2).map(|axis| (end[axis] - start[axis]) / f64::from(whole[axis])).product();
         let mut values = Vec::with_capacity(cell_count(size));
         for row_taps in &rows {
             for column_taps in &columns {

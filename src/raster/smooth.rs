@@ -12,13 +12,16 @@ pub(crate) struct Samples {
     pub corner: [u32; 2],
     /// The block's columns and rows of samples.
     pub size: [u32; 2],
+    /// If the raster is a window of a larger grid, that grid's cell at its corner. The lattice starts on the larger.
+    pub origin: [u32; 2],
 }
 
 impl Samples {
     /// A whole lattice of `size` samples, whose outer ones lie on the centres of the outer cells of a raster.
     #[cfg(test)]
     pub fn spanning(cells: [u32; 2], size: [u32; 2]) -> Self {
-        Self { stride: [0, 1].map(|axis| f64::from(cells[axis] - 1) / f64::from(size[axis] - 1)), corner: [0; 2], size }
+        let stride = [0, 1].map(|axis| f64::from(cells[axis] - 1) / f64::from(size[axis] - 1));
+        Self { stride, corner: [0; 2], size, origin: [0; 2] }
     }
 
     /// The same area with `quads` steps from its first sample to its last, in place of its own. The block must start at
@@ -29,6 +32,7 @@ impl Samples {
             stride: [0, 1].map(|axis| self.stride[axis] * f64::from(own[axis]) / f64::from(quads[axis])),
             corner: [0, 1].map(|axis| self.corner[axis] / own[axis] * quads[axis]),
             size: quads.map(|quads| quads + 1),
+            origin: self.origin,
         }
     }
 }
@@ -39,14 +43,14 @@ impl Raster {
     pub(crate) fn sampled(&self, samples: &Samples) -> Self {
         let [columns, rows] = samples.size.map(|side| side as usize);
         let stride = samples.stride;
-        let places = |axis: usize| {
-            let last = f64::from(self.size[axis] - 1);
-            let indices = samples.corner[axis]..samples.corner[axis] + samples.size[axis];
-            indices.map(move |index| (f64::from(index) * stride[axis]).min(last))
+        let place = |axis: usize, index: u32| {
+            let in_whole = f64::from(samples.corner[axis] + index) * stride[axis];
+            (in_whole - f64::from(samples.origin[axis])).clamp(0.0, f64::from(self.size[axis] - 1))
         };
+        let places = |axis: usize| (0..samples.size[axis]).map(move |index| place(axis, index));
         // Only the rows that the filter and the spline can reach are interpolated.
         let needed = |row: usize| {
-            let first = (f64::from(samples.corner[1]) * stride[1]).min(f64::from(self.size[1] - 1));
+            let first = place(1, 0);
             (first - stride[1] - 4.0..first + (rows as f64 + 1.0) * stride[1] + 4.0).contains(&(row as f64))
         };
         let along = |(row, line): (usize, &[f32])| match needed(row) {

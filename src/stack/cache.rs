@@ -104,7 +104,7 @@ pub(crate) fn fingerprint(table: &mut dyn Table, inputs: &mut Inputs) -> u64 {
     chained(0, (value_text(Slot::Table(table)), files))
 }
 
-pub(super) fn chained(earlier: u64, value: impl Hash) -> u64 {
+pub(crate) fn chained(earlier: u64, value: impl Hash) -> u64 {
     let mut hasher = DefaultHasher::new();
     (earlier, value).hash(&mut hasher);
     hasher.finish()

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::Bounds;
 use super::kinds::{BrushStroke, Group, KIND_NAMES, KINDS, Kind, Suggestion};
 use super::spline::Spline;
 use super::step::Step;
@@ -121,6 +122,10 @@ impl StackEntry {
 
     pub(super) fn apply(&self, step: &mut Step) -> Result<()> {
         self.kind().operation().apply(step)
+    }
+
+    pub(super) fn reads(&self, written: Bounds, grid: &Grid) -> Bounds {
+        self.kind().operation().reads(written, grid)
     }
 
     /// The source of the water that it carries, if it is an enabled river.

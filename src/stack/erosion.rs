@@ -1,10 +1,10 @@
 //! What `carve` and `evolve` share. They need the whole map's drainage, so they run on a grid of limited size, and the
 //! change that they make is interpolated onto the map's own. Builds of every larger size thus have the same valleys.
 
-use super::Land;
 use super::entry::CommonSettings;
 use super::stage::Erosion;
 use super::step::Step;
+use super::{CoarseChange, Land};
 use crate::coast::CoastSettings;
 use crate::dunes::DuneSettings;
 use crate::error::{Error, Result};
@@ -18,9 +18,6 @@ use crate::volcanism::VolcanismSettings;
 
 /// A cell this near to a river's channel, in cells, is an outlet. It leaves no gap in a diagonal river.
 const OUTLET_CELLS: f64 = 0.4;
-
-/// A change of this many cells' sides leaves a third of the relief that is finer than a cell.
-const FINE_RELIEF_CELLS: f64 = 0.1;
 
 settings! {
     struct LandformTables {
@@ -107,35 +104,15 @@ impl WorkingGround {
 
     /// Gives the step the change from this ground to the `eroded` land.
     pub fn apply_change(&self, step: &mut Step, eroded: &Land) -> Result<()> {
-        let changes = eroded.heights.values.iter().zip(&self.heights.values).map(|(after, before)| after - before);
-        let changes = changes.map(|change| if change.is_nan() { 0.0 } else { change });
-        let changes = Raster::new(self.grid.size, changes.collect());
-        let size = step.grid().size;
-        let mut heights = changes.clone().resampled_cubic(size).values;
-        heights.iter_mut().zip(&step.ground()?.heights.values).for_each(|(change, below)| *change += below);
-        if size != self.grid.size {
-            self.wear_away_fine_relief(&mut heights, &step.ground()?.heights, changes);
-        }
-        step.heights.write(step.gpu(), &heights)?;
+        let change = CoarseChange::between(&self.heights, &eroded.heights);
+        step.heights.write(step.gpu(), &change.over(step.grid(), &step.ground()?.heights))?;
+        change.keep(&step.inputs.overview, &step.key());
 
         let common = &step.entry().common;
         let key = format!("{}.mask", step.key());
         let mask = step.inputs_for(&common.mask)?.field::<CommonSettings>(&self.grid, &key, &common.mask)?;
         step.erosion = Erosion::of(eroded, |index| common.strength as f32 * mask.at(index));
         Ok(())
-    }
-
-    /// Takes from `heights` the relief of the ground `below` that is too fine for this grid, as far as the `changes`
-    /// would have eroded or buried it. A floodplain would otherwise keep the roughness of the land under it.
-    fn wear_away_fine_relief(&self, heights: &mut [f32], below: &Raster, mut changes: Raster) {
-        changes.map(f32::abs);
-        // Averaging bridges the lines along which erosion gives way to deposition.
-        let depths = changes.resampled(self.grid.size.map(|side| side.div_ceil(4))).resampled(below.size).values;
-        let broad = self.heights.clone().resampled_cubic(below.size).values;
-        let scale = (FINE_RELIEF_CELLS * self.grid.shorter_side()) as f32;
-        for (((height, below), broad), depth) in heights.iter_mut().zip(&below.values).zip(broad).zip(depths) {
-            *height -= (below - broad) * (1.0 - (-depth / scale).exp());
-        }
     }
 }
 

@@ -9,7 +9,9 @@
 //! The allowance is 0 on protected ground and grows with the distance from it, so that later entries meet it in a
 //! slope. A river's channel has one too, which only limits raising it, and erosion. docs/stack.md has the rest.
 
+mod bounds;
 mod cache;
+mod coarse_change;
 mod entry;
 mod erosion;
 mod geometry;
@@ -24,17 +26,18 @@ mod tests;
 
 use std::sync::Arc;
 
-pub(crate) use cache::{StackCache, THUMBNAIL_SIDE, Thumbnail, fingerprint};
+pub(crate) use bounds::Bounds;
+pub(crate) use cache::{StackCache, THUMBNAIL_SIDE, Thumbnail, chained, fingerprint};
+pub(crate) use coarse_change::CoarseChange;
 pub(crate) use entry::{MAX_ENTRIES, StackEntry, check_name, footprint_names, is_identifier};
 pub(crate) use erosion::{EvolutionJob, LandformTables};
 pub(crate) use kinds::{BrushStroke, Group, KINDS, StrokeTool};
 
 use crate::error::Result;
-use crate::fields::{Footprints, Geology, Grid, Inputs};
+use crate::fields::{Footprints, Geology, Grid, Inputs, Overview};
 use crate::gpu::Gpu;
 use crate::raster::Raster;
 use crate::settings::Table;
-use cache::chained;
 use stage::Stage;
 use step::{Scratch, Step};
 
@@ -59,7 +62,10 @@ impl Land {
 /// A scene's stack, ready to be evaluated on a grid.
 pub(crate) struct Stack<'a> {
     pub gpu: &'a Gpu,
+    /// The whole map, or a window of it that has the halo of `needed_regions`.
     pub grid: &'a Grid,
+    /// What `needed_regions` gives for a window. It is empty for a whole map.
+    pub regions: &'a [Bounds],
     pub entries: &'a [StackEntry],
     pub seed: u32,
     pub sea_level: Option<f64>,
@@ -68,6 +74,22 @@ pub(crate) struct Stack<'a> {
     pub evolve: fn(&Gpu, Land, EvolutionJob) -> Result<Land>,
     /// Takes the fraction of the work that is done, and fails to cancel the rest.
     pub report: &'a dyn Fn(f32) -> Result<()>,
+}
+
+/// The part of the map that must be right before each entry, and then after the last, for the ground of `wanted` to
+/// be what it is in the `whole` grid.
+pub(crate) fn needed_regions(entries: &[StackEntry], whole: &Grid, overview: &Overview, wanted: Bounds) -> Vec<Bounds> {
+    let mut regions = vec![wanted];
+    for (index, entry) in entries.iter().enumerate().rev() {
+        let after = regions[regions.len() - 1];
+        let is_local = entry.is_enabled() && !step::is_from_overview(overview, index);
+        let before = if is_local { entry.reads(after, whole) } else { after };
+        // A mask's slope and curvature read the neighbours.
+        let has_expression = entry.common.mask.expression.is_some();
+        regions.push(before.grown(if has_expression { 3.0 * whole.longer_side() as f32 } else { 0.0 }));
+    }
+    regions.reverse();
+    regions
 }
 
 impl Stack<'_> {
@@ -98,13 +120,14 @@ impl Stack<'_> {
             .extend(stage.warnings.iter().filter(|old| !inputs.warnings.contains(old)).cloned().collect::<Vec<_>>());
 
         let scratch = Scratch::new(self.gpu, self.grid);
+        let whole = self.grid.whole();
         let cost = |index: &usize| self.entries[*index].relative_cost();
         let total: f32 = enabled[done..].iter().map(cost).sum();
         let mut spent = 0.0;
         for (index, key) in enabled.iter().zip(&keys[1..]).skip(done) {
             let report = |fraction: f32| (self.report)((spent + fraction * cost(index)) / total);
             report(0.0)?;
-            stage = Arc::new(Step::apply(self, *index, &stage, &scratch, inputs.reborrow(), &report)?);
+            stage = Arc::new(Step::apply(self, &whole, *index, &stage, &scratch, inputs.reborrow(), &report)?);
             self.cache.insert(*key, &stage, self.entries[*index].is_slow());
             spent += cost(index);
         }

@@ -1,18 +1,24 @@
 //! What the shapes share: their place on the map, and how they meet the ground.
 
-use glam::Vec2;
+use glam::{UVec2, Vec2};
 
 use super::kinds::Suggestion;
-use super::step::{Bounds, Step};
+use super::Bounds;
+use super::step::Step;
 use crate::error::Result;
-use crate::gpu::{Bindings, Buffer, shader_struct};
+use crate::fields::{Grid, Overview};
+use crate::gpu::{Bindings, shader_struct};
 use crate::raster::Raster;
 use crate::settings::{choice, settings};
 
 /// No shape reaches further from its centre than this many radii.
 const REACH: f32 = 1.8;
 
+/// The cells of a picture around a place that its interpolation reads.
+const PICTURE_MARGIN: f32 = 4.0;
+
 shader_struct!("stack/shape", ShapeParams);
+shader_struct!("stack/stamp", PictureParams);
 
 choice! {
     enum Blend { Add = "add", Replace = "replace", Max = "max", Min = "min" }
@@ -73,14 +79,22 @@ impl Placement {
         bindings: Bindings,
     ) -> Result<()> {
         let centre = step.place(self.at);
+        let blend = self.blend.unwrap_or(usual.blend);
+        let base = match (self.base, &step.inputs.overview) {
+            // The kernel reads the ground at the centre itself, which a tile may not hold.
+            (None, Overview::Recording(_) | Overview::Reading(_)) if blend != Blend::Add => {
+                Some(step.overview("base", || Ok(step.ground()?.height_near(centre)))?)
+            }
+            (base, _) => base.map(|base| base as f32),
+        };
         let shape = ShapeParams {
             centre: centre.into(),
             half_size: half_size.into(),
             east: Vec2::from_angle(self.rotation.to_radians() as f32).into(),
             height: self.height.unwrap_or(usual.height_per_radius * f64::from(half_size.x)) as f32,
-            blend: self.blend.unwrap_or(usual.blend) as u32,
-            base: self.base.unwrap_or_default() as f32,
-            has_base: self.base.is_some().into(),
+            blend: blend as u32,
+            base: base.unwrap_or_default(),
+            has_base: base.is_some().into(),
         };
         let reach = REACH * half_size.max_element();
         step.run(
@@ -99,14 +113,29 @@ impl Placement {
         }
     }
 
+    /// The window of a picture's grid that a tile of a build needs. A whole map needs all of it.
+    pub fn needed_part(&self, step: &Step, picture: Grid, half_size: Vec2) -> Grid {
+        if !step.window().is_window() {
+            return picture;
+        }
+        let Bounds { min, max } = step.needed();
+        let size = UVec2::from(picture.size);
+        let unturn = Vec2::from_angle(-self.rotation.to_radians() as f32);
+        let in_cells = |place: Vec2| (0.5 + 0.5 * unturn.rotate(place - step.place(self.at)) / half_size) * size.as_vec2();
+        let covered = Bounds::around([min, max, min.with_x(max.x), min.with_y(max.y)].map(in_cells)).grown(PICTURE_MARGIN);
+        let corner = covered.min.as_uvec2().min(size - 1);
+        picture.window(corner.into(), (covered.max.as_uvec2().clamp(corner + 1, size) - corner).into())
+    }
+
     /// Draws a raster of heights in units of the shape's, which fades out over a fraction `edge` of its radius.
-    /// `relief` is the shape's default height in metres.
-    pub fn draw_picture(&self, step: &Step, picture: &Raster, half_size: Vec2, relief: f64, edge: f64) -> Result<()> {
+    /// `grid` is its `needed_part`, and `relief` is the shape's default height in metres.
+    pub fn draw_picture(&self, step: &Step, picture: &Raster, grid: &Grid, half_size: Vec2, relief: f64, edge: f64) -> Result<()> {
         let texture = crate::gpu::Texture::new(step.gpu(), "picture", picture.size, wgpu::TextureFormat::R32Float);
         texture.write(step.gpu(), &picture.values)?;
         let edge = if self.radius.is_some() { edge as f32 } else { 0.0 };
-        let bindings =
-            Bindings::new().texture("picture", &texture).buffer("edge", &Buffer::array(step.gpu(), "edge", &[edge]));
+        let [corner, whole_size] = [grid.origin(), grid.part().whole].map(|cells| cells.map(|count| count as f32));
+        let parameters = PictureParams { corner, whole_size, edge, ..Default::default() };
+        let bindings = Bindings::new().texture("picture", &texture).constants("part", &parameters);
         let usual = Usual { height_per_radius: relief / f64::from(half_size.x), blend: Blend::Add };
         self.draw_sized(step, "stack/stamp", half_size, usual, 4, bindings)
     }

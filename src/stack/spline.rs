@@ -3,7 +3,8 @@
 use glam::{DVec2, Vec2};
 
 use super::kinds::Suggestion;
-use super::step::{Bounds, Step};
+use super::Bounds;
+use super::step::Step;
 use crate::error::Result;
 use crate::fields::Grid;
 use crate::gpu::{Bindings, Buffer, shader_struct};
@@ -86,8 +87,10 @@ impl Spline {
     /// of the ground less `depth`, smoothed over `smoothing` metres.
     pub(super) fn profile(&self, step: &Step, pinned: &[f64], depth: f64, smoothing: f64) -> Result<Vec<f32>> {
         if pinned.is_empty() {
-            let ground = step.ground()?;
-            let heights: Vec<_> = self.points.iter().map(|point| ground.height_near(*point) - depth as f32).collect();
+            let heights: Vec<_> = step.overview("profile", || {
+                let ground = step.ground()?;
+                Ok(self.points.iter().map(|point| ground.height_near(*point) - depth as f32).collect())
+            })?;
             return Ok(self.smoothed(&heights, smoothing as f32));
         }
         if pinned.len() != self.knots.len() {

@@ -4,17 +4,19 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use wgpu::TextureFormat::{R32Float, Rg32Float, Rgba8Unorm};
 
 use super::cache::{THUMBNAIL_SIDE, Thumbnail};
 use super::entry::{CommonSettings, StackEntry, footprint_names};
 use super::stage::{Erosion, Stage};
-use super::{Group, Stack};
+use super::{Bounds, CoarseChange, Group, Stack};
 use crate::error::{Cause, Error, Result};
-use crate::fields::{Footprint, Grid, GroundBelow, Inputs, PROTECTED, RIVERS, Values};
+use crate::fields::{Footprint, Grid, GroundBelow, Inputs, Overview, PROTECTED, RIVERS, Values};
 use crate::gpu::{Bindings, Commands, Gpu, Texture, Throttle, shader_struct};
 use crate::random::Random;
-use crate::raster::cell_count;
+use crate::raster::{Raster, cell_count};
 use crate::settings::{Field, Table};
 
 /// The most cells times cost in one submission, so that no driver times it out.
@@ -42,20 +44,10 @@ impl Scratch {
     }
 }
 
-/// The part of the map that a kernel must cover, in metres east and south of the north-west corner.
-#[derive(Clone, Copy)]
-pub(super) struct Bounds {
-    pub min: Vec2,
-    pub max: Vec2,
-}
-
-impl Bounds {
-    pub const ALL: Self = Self { min: Vec2::MIN, max: Vec2::MAX };
-}
-
 /// An entry that is being evaluated. Its kernels change `heights`, which start as those of the stage `below`.
 pub(super) struct Step<'a> {
     pub stack: &'a Stack<'a>,
+    whole: &'a Grid,
     index: usize,
     pub seed: u32,
     pub below: &'a Stage,
@@ -74,6 +66,7 @@ impl<'a> Step<'a> {
     /// Evaluates the entry at `index`, and returns the stage after it.
     pub fn apply(
         stack: &'a Stack,
+        whole: &'a Grid,
         index: usize,
         below: &'a Stage,
         scratch: &'a Scratch,
@@ -83,6 +76,7 @@ impl<'a> Step<'a> {
         let entry = &stack.entries[index];
         let mut step = Self {
             stack,
+            whole,
             index,
             seed: Random::child(stack.seed, entry.common.seed),
             below,
@@ -96,7 +90,10 @@ impl<'a> Step<'a> {
         };
         let covers_map = matches!(entry.group(), Group::Filter | Group::Erosion);
         step.run("stack/start", Bounds::ALL, 1, &Bindings::new().flag("covers_map", covers_map))?;
-        entry.apply(&mut step)?;
+        match step.result_from_overview()? {
+            Some(heights) => step.heights.write(stack.gpu, &heights)?,
+            None => entry.apply(&mut step)?,
+        }
         step.blend(entry)
     }
 
@@ -104,8 +101,53 @@ impl<'a> Step<'a> {
         self.stack.gpu
     }
 
+    /// The whole map's grid, by which places are measured.
     pub fn grid(&self) -> &'a Grid {
+        self.whole
+    }
+
+    /// The grid of the textures, which is a part of the whole one for a tile of a build.
+    pub fn window(&self) -> &'a Grid {
         self.stack.grid
+    }
+
+    /// The part of the map in which its result is needed.
+    pub fn needed(&self) -> Bounds {
+        self.stack.regions.get(self.index + 1).copied().unwrap_or(Bounds::ALL)
+    }
+
+    /// A value that depends on the ground far away. A tile takes it from the build's overview, without `compute`.
+    pub fn overview<T: Serialize + DeserializeOwned>(&self, name: &str, compute: impl FnOnce() -> Result<T>) -> Result<T> {
+        self.inputs.overview.value(&format!("{}.{name}", self.key()), compute)
+    }
+
+    /// Has the tiles of a build interpolate the change that this entry has made, in place of running it.
+    pub fn keep_change(&self) -> Result<()> {
+        if self.inputs.overview.is_recording() {
+            CoarseChange::between(&self.ground()?.heights, &self.proposed()?).keep(&self.inputs.overview, &self.key());
+        }
+        Ok(())
+    }
+
+    /// Has them interpolate its heights, for an entry that leaves no finer relief.
+    pub fn keep_heights(&self) -> Result<()> {
+        if self.inputs.overview.is_recording() {
+            self.inputs.overview.keep(&heights_key(self.index), &self.proposed()?);
+        }
+        Ok(())
+    }
+
+    /// Reads back the heights that it has proposed so far.
+    pub fn proposed(&self) -> Result<Raster> {
+        Ok(self.window().raster(self.heights.read(self.gpu())?))
+    }
+
+    fn result_from_overview(&self) -> Result<Option<Vec<f32>>> {
+        let overview = &self.inputs.overview;
+        Ok(match CoarseChange::kept(overview, &self.key()) {
+            Some(change) => Some(change.over(self.window(), &self.window().raster(self.below.heights.read(self.gpu())?))),
+            None => overview.find(&heights_key(self.index)).map(|heights| self.window().cubic(heights).values),
+        })
     }
 
     pub fn entry(&self) -> &'a StackEntry {
@@ -114,7 +156,7 @@ impl<'a> Step<'a> {
 
     /// The longer side of a cell, in metres.
     pub fn cell(&self) -> f32 {
-        self.grid().cell[0].max(self.grid().cell[1]) as f32
+        self.grid().longer_side() as f32
     }
 
     /// The sea's level, which is below all ground if there is no sea.
@@ -147,11 +189,11 @@ impl<'a> Step<'a> {
         if let Some(ground) = self.ground.get() {
             return Ok(ground);
         }
-        let heights = self.grid().raster(self.below.heights.read(self.gpu())?);
+        let heights = self.window().raster(self.below.heights.read(self.gpu())?);
         let names = footprint_names(&self.stack.entries[..self.index]);
-        Ok(self
-            .ground
-            .get_or_init(|| GroundBelow::new(self.grid(), heights, self.below.footprints.clone(), &names).into()))
+        let ground = GroundBelow::new(self.window(), heights, self.below.footprints.clone(), &names);
+        let ground = ground.within(&self.inputs.overview, &self.key())?;
+        Ok(self.ground.get_or_init(|| ground.into()))
     }
 
     /// A reader that can evaluate this field.
@@ -162,7 +204,7 @@ impl<'a> Step<'a> {
 
     /// Uploads the field `name` of the table `T`. A uniform one takes a single texel.
     pub fn field_texture<T: Table + Default>(&mut self, name: &str, field: &Field) -> Result<Texture> {
-        let (grid, key) = (self.grid(), format!("{}.{name}", self.key()));
+        let (grid, key) = (self.window(), format!("{}.{name}", self.key()));
         let (size, values) = match self.inputs_for(field)?.field::<T>(grid, &key, field)? {
             Values::Uniform(value) => ([1; 2], vec![value]),
             Values::Cells(values) => (grid.size, values),
@@ -173,10 +215,8 @@ impl<'a> Step<'a> {
 
     /// Runs a kernel that imports `stack/entry`. `cost` is its work for one cell, where 1 is a few texture reads.
     pub fn run(&self, kernel: &'static str, bounds: Bounds, cost: usize, bindings: &Bindings) -> Result<()> {
-        let grid = self.grid();
-        let cell = DVec2::from(grid.cell).as_vec2();
-        let corner = (bounds.min / cell).as_uvec2().min(grid.size.into());
-        let end = (bounds.max / cell).ceil().as_uvec2().min(grid.size.into());
+        let region = self.stack.regions.get(self.index).copied().unwrap_or(Bounds::ALL);
+        let [corner, end] = bounds.intersection(region).cells(self.window());
         let columns = end.x.saturating_sub(corner.x);
         let rows = (WORK_PER_SUBMISSION / (u64::from(columns) * cost as u64).max(1)).max(1) as u32;
         let rows = rows.next_multiple_of(WORKGROUP_ROWS);
@@ -199,9 +239,10 @@ impl<'a> Step<'a> {
     }
 
     fn parameters(&self, corner: [u32; 2]) -> EntryParams {
-        let Grid { size, cell, .. } = *self.grid();
+        let Grid { size, cell, .. } = *self.window();
         let (size, cell) = (size.map(|side| side as i32), cell.map(|side| side as f32));
-        EntryParams { size, cell, corner, seed: self.seed, ..Default::default() }
+        let origin = self.window().origin().map(u32::cast_signed);
+        EntryParams { size, cell, corner, origin, seed: self.seed, ..Default::default() }
     }
 
     fn thumbnail(&self) -> Result<Thumbnail> {
@@ -236,7 +277,7 @@ impl<'a> Step<'a> {
 
     /// Applies the entry's strength and mask and the earlier protections, and records its footprint.
     fn blend(mut self, entry: &StackEntry) -> Result<Stage> {
-        let (gpu, size) = (self.gpu(), self.grid().size);
+        let (gpu, size) = (self.gpu(), self.window().size);
         let CommonSettings { name, strength, mask, protect, .. } = &entry.common;
         let is_river = self.shared_footprint == Some(RIVERS);
         let adds_clearance = *protect || is_river;
@@ -285,4 +326,13 @@ impl<'a> Step<'a> {
         stage.heights = self.heights;
         Ok(stage)
     }
+}
+
+/// Whether a tile takes the result of the entry at `index` from the overview.
+pub(super) fn is_from_overview(overview: &Overview, index: usize) -> bool {
+    CoarseChange::is_kept(overview, &format!("stack.{index}")) || overview.find(&heights_key(index)).is_some()
+}
+
+fn heights_key(index: usize) -> String {
+    format!("stack.{index}.result")
 }

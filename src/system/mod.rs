@@ -35,7 +35,7 @@ pub(crate) use ground_change::Booking;
 pub(crate) use layer::{LayerData, LayerSpec};
 pub(crate) use lightning::{Lightning, Strike};
 pub(crate) use precipitation::{CloudRain, MAX_RAIN, MM_PER_HOUR, Precipitation, Rain, Rainfall};
-pub(crate) use rule_inputs::SurfaceMasks;
+pub(crate) use rule_inputs::{RuleInputs, SurfaceMasks};
 pub(crate) use saving::{ArchiveReader, ArchiveWriter, PendingState, SavedState};
 pub(crate) use scheduler::{COUPLING_STEPS, MAX_STEPS_PER_SUBMISSION, Scheduler};
 pub(crate) use state::{Revision, State};

@@ -8,10 +8,12 @@ use super::{Config, Declaration, LayerData, LayerSpec, Occasion, Setup, Stage, S
 use crate::error::Result;
 use crate::fields::Footprint;
 use crate::gpu::{Bindings, Buffer, Commands, Gpu, Texture, lock};
+use crate::raster::Raster;
 use crate::surface::{Artwork, SurfaceSettings, analyse_terrain};
+use crate::terrain::Terrain;
 
 #[derive(Clone)]
-pub(super) struct RuleInputs {
+pub(crate) struct RuleInputs {
     /// What the rules read as `mask1` to `mask4`.
     masks: Texture,
     /// Each of `surface.masks`.
@@ -21,6 +23,8 @@ pub(super) struct RuleInputs {
     artwork: Arc<Artwork>,
     /// The analysis of the terrain at time 0. It is slow, so it is made when it is first needed.
     terrain_analysis: OnceLock<Texture>,
+    /// What a tile of a build reads of distant ground, as `shaders/surface/distant_ground.wgsl` has it.
+    overview_heights: Buffer,
 }
 
 impl RuleInputs {
@@ -32,7 +36,16 @@ impl RuleInputs {
             artwork: Arc::new(Artwork::empty(gpu)),
             footprints: Buffer::array(gpu, "footprints", &[0u32; 4]),
             terrain_analysis: OnceLock::new(),
+            overview_heights: Buffer::array(gpu, "overview_heights", &[0f32; 4]),
         }
+    }
+
+    /// Those that every tile of a build shares, from the overview's `terrain` and its present `heights`.
+    pub fn for_tiles(gpu: &Gpu, terrain: &Terrain, heights: &Raster) -> Result<Self> {
+        let analysis = analyse_terrain(gpu, &terrain.grid, &terrain.heights, terrain.height_range)?;
+        let values = [&heights.size.map(|side| side as f32)[..], &heights.values].concat();
+        let overview_heights = Buffer::array(gpu, "overview_heights", &values);
+        Ok(Self { terrain_analysis: analysis.into(), overview_heights, ..Self::new(gpu) })
     }
 
     pub fn forget_analysis(&mut self) {
@@ -48,7 +61,7 @@ impl State {
     /// Adds what the surface rules read beside the fields, to choose each cell's terrain type: the user's mask rasters,
     /// and the starting terrain's drainage area, wetness index and valley floors.
     pub fn bind_rule_inputs(&self, bindings: Bindings) -> Result<Bindings> {
-        let RuleInputs { masks, footprints, terrain_analysis, .. } = &self.rule_inputs;
+        let RuleInputs { masks, footprints, terrain_analysis, overview_heights, .. } = &self.rule_inputs;
         let analysis = match terrain_analysis.get() {
             Some(analysis) => analysis,
             None => {
@@ -57,7 +70,8 @@ impl State {
                 terrain_analysis.get_or_init(|| analysis)
             }
         };
-        Ok(bindings.texture("terrain_analysis", analysis).texture("masks", masks).buffer("footprints", footprints))
+        let bindings = bindings.texture("terrain_analysis", analysis).buffer("overview_heights", overview_heights);
+        Ok(bindings.texture("masks", masks).buffer("footprints", footprints))
     }
 
     /// Records the kernel that derives the habitat map from the surface rules, and binds that map with the rule inputs.
@@ -111,7 +125,7 @@ impl System for SurfaceMasks {
                 .for_each(|(mask, values)| all.insert(&mask.name, values.clone()));
             loaded.footprints = all.upload(&state.gpu, names)?;
         }
-        if let Some(artwork) = loaded.artwork.updated(&state.gpu, &surface, state.grid(), &mut setup.inputs)? {
+        if let Some(artwork) = loaded.artwork.updated(&state.gpu, &surface, &state.grid().whole(), &mut setup.inputs)? {
             loaded.artwork = Arc::new(artwork);
             // Maps that are derived for the picture hold its colours.
             state.revision.fields += 1;

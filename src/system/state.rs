@@ -9,7 +9,7 @@ use super::{Buildings, Clock, ClockState, Config, GeologicalClock};
 use crate::error::Result;
 use crate::fields::{Assets, Fields, Footprints, Grid, GroundBelow, Inputs, Quantity, Storage};
 use crate::gpu::{Bindings, Gpu, Texture, WaterKernel, lock};
-use crate::raster::{Georeference, cell_count};
+use crate::raster::cell_count;
 use crate::settings::{Field, Table};
 use crate::terrain::{Horizon, Terrain};
 
@@ -29,7 +29,7 @@ pub(crate) struct State {
     pub geological_clock: GeologicalClock,
     pub precipitation: Precipitation,
     pub buildings: Arc<Buildings>,
-    pub(super) rule_inputs: RuleInputs,
+    pub rule_inputs: RuleInputs,
     /// The land around `terrain` once it has been needed.
     horizon: Arc<Mutex<Option<CachedHorizon>>>,
     pub revision: Revision,
@@ -161,7 +161,7 @@ impl State {
     /// A flat, empty world of a few cells, for which a driver compiles the same kernel variants as for this one.
     pub(super) fn miniature(&self) -> Result<Self> {
         let size = self.grid().size.map(tiny_side_like);
-        let grid = Grid { size, cell: [1.0; 2], place: Georeference::local(size, [1.0; 2]) };
+        let grid = Grid::local(size, [1.0; 2]);
         let terrain = Terrain::of(grid.clone(), grid.raster(vec![0.0; cell_count(size)]), false);
         let ground = GroundBelow::new(&grid, terrain.heights.clone(), Footprints::default(), &[]).into();
         let fields = self.fields.zeroed_on(grid);

@@ -33,6 +33,11 @@ pub(super) struct Generation {
 impl Generation {
     /// Generates heights in metres that are stretched to span the height range. `flat` lies at the bottom of it.
     pub fn run(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
+        let overview = inputs.overview.clone();
+        let key = |name: &str| format!("{}.{name}", self.key);
+        if let Some(shaped) = overview.find(&key("shaped")) {
+            return Ok(grid.cubic(shaped));
+        }
         // `kind` selects one of the methods that share a kernel.
         let (kernel, kind) = match self.shape.generator {
             Generator::Flat => return Ok(grid.raster(vec![self.height_range[0] as f32; grid.cell_count()])),
@@ -47,10 +52,14 @@ impl Generation {
         };
         let usual_hurst = Field::uniform(if self.shape.generator == Generator::Sines { 0.4 } else { 0.8 });
         let hurst = self.shape.hurst.as_ref().unwrap_or(&usual_hurst);
-        let hurst = inputs.field::<TerrainSettings>(grid, &format!("{}.hurst", self.key), hurst)?;
+        let hurst = overview.raster(&key("hurst"), grid, || {
+            let values = inputs.field::<TerrainSettings>(grid, &key("hurst"), hurst)?;
+            Ok(grid.raster((0..grid.cell_count()).map(|index| values.at(index)).collect()))
+        })?;
         let heights = Texture::new(gpu, "heights", grid.size, R32Float);
         // The kernel reads each cell's Hurst exponent from the texture, and overwrites it with the height.
-        heights.write(gpu, &(0..grid.cell_count()).map(|index| hurst.at(index)).collect::<Vec<_>>())?;
+        heights.write(gpu, &hurst.values)?;
+        drop(hurst);
 
         for row in (0..grid.size[1]).step_by(BAND_ROWS as usize) {
             let mut commands = Commands::new(gpu);
@@ -69,7 +78,11 @@ impl Generation {
             raster.stretch([0.0, 1.0]);
             island::raise(&mut raster, grid, &self.shape, self.seed, self.height_range);
         } else {
-            raster.stretch(self.height_range);
+            raster.rescale(overview.value(&key("range"), || Ok(raster.range()))?, self.height_range);
+        }
+        // The CPU shapes these over the whole map, so a tile cannot make its own part.
+        if matches!(self.shape.generator, Generator::Dla | Generator::Island) {
+            overview.keep(&key("shaped"), &raster);
         }
         Ok(raster)
     }
@@ -80,7 +93,8 @@ impl Generation {
         self.shape.feature_size.unwrap_or(grid.extent()[0] * default_fraction)
     }
 
-    fn parameters(&self, grid: &Grid, kind: u32) -> GeneratorParams {
+    fn parameters(&self, window: &Grid, kind: u32) -> GeneratorParams {
+        let grid = &window.whole();
         let shape = &self.shape;
         let feature_size = self.feature_size(grid);
         let (east, north) = shape.heading.to_radians().sin_cos();
@@ -97,6 +111,8 @@ impl Generation {
             kind,
             tiles: self.tiles.into(),
             corner: [0; 2],
+            origin: window.origin(),
+            whole_size: grid.size,
         }
     }
 }

@@ -55,7 +55,7 @@ pub(super) fn import(
             cell[0], cell[1], placed_cell[0], placed_cell[1]
         ));
     }
-    let grid = Grid { size, cell, place };
+    let grid = Grid::new(size, cell, place);
     grid.check(gpu).map_err(|cause| Error::in_file(&name, cause))?;
 
     // A file with a full scale holds no metres, only values from 0 for black up to that scale for white.

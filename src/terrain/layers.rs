@@ -28,7 +28,9 @@ pub(super) fn apply(
         };
         let mut inputs = inputs.reborrow();
         if layer.mask.expression.is_some() {
-            inputs = inputs.over(&GroundBelow::new(grid, ground.clone(), Footprints::default(), &[]).into());
+            let below = GroundBelow::new(grid, ground.clone(), Footprints::default(), &[]);
+            let below = below.within(&inputs.overview, &key)?;
+            inputs = inputs.over(&below.into());
         }
         let mask = inputs.field::<TerrainLayer>(grid, &format!("{key}.mask"), &layer.mask)?;
         for (cell, (height, own)) in ground.values.iter_mut().zip(own).enumerate().filter(|(_, (_, own))| !own.is_nan())
@@ -49,7 +51,8 @@ pub(super) fn apply(
         ground.map(|height| terraced(height.into(), settings.terrace_height, settings.terrace_flatness) as f32);
     }
     if settings.falloff > 0.0 {
-        fall_off(grid, ground, settings.falloff);
+        let [lowest, _] = inputs.overview.value("terrain.falloff", || Ok(ground.range()))?;
+        fall_off(grid, ground, settings.falloff, lowest);
     }
     Ok(())
 }
@@ -81,12 +84,13 @@ fn terraced(height: f64, step: f64, flatness: f64) -> f64 {
 }
 
 /// Sinks the border to the lowest ground, over a `fraction` of the way to the centre.
-fn fall_off(grid: &Grid, ground: &mut Raster, fraction: f64) {
-    let lowest = ground.statistics().map_or(0.0, |statistics| statistics.min);
+fn fall_off(window: &Grid, ground: &mut Raster, fraction: f64, lowest: f32) {
+    let (grid, origin) = (window.whole(), window.origin());
     let reach = fraction * grid.extent()[0].min(grid.extent()[1]) / 2.0;
-    for (height, cell) in ground.values.iter_mut().zip(cells(grid.size)) {
+    for (height, cell) in ground.values.iter_mut().zip(cells(window.size)) {
         let [across, down] = [0, 1].map(|axis| {
-            let inward = f64::from(cell[axis].min(grid.size[axis] - 1 - cell[axis])) * grid.cell[axis];
+            let index = origin[axis] + cell[axis];
+            let inward = f64::from(index.min(grid.size[axis] - 1 - index)) * grid.cell[axis];
             (1.0 - inward / reach).max(0.0)
         });
         // The falloff's corners are rounded, as a crease would show there.

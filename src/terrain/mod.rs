@@ -20,7 +20,7 @@ pub(crate) use settings::{Crop, GeneratorSettings, Nodata, TerrainSettings, Upsa
 use crate::error::{Error, Result};
 use crate::fields::{Grid, Inputs};
 use crate::gpu::Gpu;
-use crate::raster::{Georeference, Raster};
+use crate::raster::Raster;
 
 const DEFAULT_CELLS: [u32; 2] = [512, 512];
 const DEFAULT_CELL_METRES: f64 = 10.0;
@@ -63,7 +63,7 @@ impl<'a> TerrainSource<'a> {
         }
         let size = settings.cells.unwrap_or(DEFAULT_CELLS);
         let cell = cell_metres(settings, size, [DEFAULT_CELL_METRES; 2]);
-        let grid = Grid { size, cell, place: Georeference::local(size, cell) };
+        let grid = Grid::local(size, cell);
         grid.check(gpu).map_err(|cause| Error::at_key("terrain.cells", cause))?;
         Ok(Self { grid, settings, seed, file: None })
     }
@@ -71,6 +71,11 @@ impl<'a> TerrainSource<'a> {
     /// Uses these heights, which are on its own grid, in place of its file's or its generator's.
     pub fn set_heights(&mut self, heights: Raster) {
         self.file = Some(heights);
+    }
+
+    /// Fills the holes of its heightmap once, so that `heights` can give windows of it.
+    pub fn fill_holes(&mut self) {
+        self.file.iter_mut().for_each(Raster::fill_ground);
     }
 
     /// Warns of what a heightmap's resampling and its missing cells will do to a flood. `has_rain` says that the map is
@@ -86,11 +91,11 @@ impl<'a> TerrainSource<'a> {
     pub fn heights(&self, gpu: &Gpu, grid: &Grid, inputs: &mut Inputs) -> Result<Raster> {
         let Self { settings, seed, .. } = *self;
         let mut heights = match &self.file {
-            Some(file) if settings.upsampling == Upsampling::Cubic => file.clone().resampled_cubic(grid.size),
+            Some(file) if settings.upsampling == Upsampling::Cubic || grid.is_window() => grid.cubic(file),
             Some(file) => file.clone().resampled(grid.size),
             None => {
                 let shape = settings.shape();
-                let height_range = height_range(settings, grid);
+                let height_range = height_range(settings, &grid.whole());
                 Generation { shape, key: "terrain".into(), seed, tiles: settings.tile, height_range }
                     .run(gpu, grid, inputs)?
             }
@@ -98,14 +103,14 @@ impl<'a> TerrainSource<'a> {
         if let Some(file) = settings.file.as_ref().filter(|_| *grid == self.grid && heights.statistics().is_none()) {
             return Err(Error::at_key("terrain.file", format!("{}: no cell has data", file.title())));
         }
-        if let Some(file) = self.file.as_ref().filter(|_| settings.keep_crests) {
+        if let Some(file) = self.file.as_ref().filter(|_| settings.keep_crests && !grid.is_window()) {
             crests::restore(file, &mut heights);
         }
         if settings.nodata == Nodata::Fill {
             heights.fill_ground();
         }
         layers::apply(gpu, settings, seed, grid, &mut heights, inputs)?;
-        let Some(file) = &settings.file else { return Ok(heights) };
+        let Some(file) = settings.file.as_ref().filter(|_| !grid.is_window()) else { return Ok(heights) };
         if settings.breach_depth > 0.0 {
             depressions::breach(&mut heights, settings.breach_depth as f32);
         }
@@ -143,14 +148,15 @@ impl GeneratorSettings {
 
 impl Terrain {
     pub fn of(grid: Grid, heights: Raster, georeferenced: bool) -> Self {
-        let height_range = heights.statistics().map_or([0.0; 2], |statistics| [statistics.min, statistics.max]);
-        let latitude = georeferenced.then(|| grid.place.latitude(grid.size)).flatten();
-        Self { grid, heights, height_range, georeferenced, latitude }
+        let whole = grid.whole();
+        let latitude = georeferenced.then(|| whole.place.latitude(whole.size)).flatten();
+        Self { height_range: heights.range(), grid, heights, georeferenced, latitude }
     }
 
-    /// Returns the map's longer side, in metres.
+    /// Returns the whole map's longer side, in metres.
     pub fn width(&self) -> f32 {
-        self.grid.extent()[0].max(self.grid.extent()[1]) as f32
+        let [across, down] = [0, 1].map(|axis| self.grid.cell[axis] * f64::from(self.grid.part().whole[axis]));
+        across.max(down) as f32
     }
 
     /// Returns the ground's height nearest to a point, in metres east and south of the north-west corner. It

@@ -4,16 +4,17 @@
 use std::cell::RefCell;
 use std::ops::ControlFlow;
 
+use super::overview::STARTING_HEIGHTS;
 use super::{Headroom, Layer, World, kernel_choice};
 use crate::carve::Carving;
 use crate::error::{Error, ErrorKind, Result};
-use crate::fields::{BalanceCounters, CellField, Fields, Geology, Grid, GroundBelow, Inputs, Sand};
+use crate::fields::{BalanceCounters, CellField, Fields, Geology, Grid, GroundBelow, Inputs, Overview, Sand};
 use crate::gpu::Gpu;
 use crate::planet::{Planet, PlanetSettings};
 use crate::scene::archive::Summary;
 use crate::scene::{CameraSettings, Scene, Settings, registered_systems};
 use crate::settings::Table;
-use crate::stack::{EvolutionJob, Group, Land, LandformTables, Stack, StackCache, fingerprint};
+use crate::stack::{CoarseChange, EvolutionJob, Group, Land, LandformTables, Stack, StackCache, fingerprint};
 use crate::system::{ClockState, Scheduler, Setup, State};
 use crate::terrain::{Terrain, TerrainSettings, TerrainSource};
 use crate::water::WaterSettings;
@@ -61,7 +62,7 @@ impl World {
     pub(crate) fn observed(gpu: &Gpu, scene: &Scene, cache: &StackCache, observer: Observer) -> Result<Self> {
         let built = match &scene.saved {
             Some(saved) => Self::resume(gpu, scene, saved),
-            None => Self::start(gpu, scene.clone(), cache, None, observer),
+            None => Self::start(gpu, scene.clone(), cache, None, &Overview::None, observer),
         };
         built.map_err(|error| scene.origins.locate(error))
     }
@@ -80,16 +81,17 @@ impl World {
     /// A world that is only to be drawn, of the scene's land on at most `max_side` cells a side.
     pub(crate) fn preview(gpu: &Gpu, scene: &Scene, cache: &StackCache, max_side: u32) -> Result<Self> {
         let still = Scene { settings: scene.settings.for_preview(), ..scene.clone() };
-        let built = Self::start(gpu, still, cache, Some(max_side), &mut |_| ControlFlow::Continue(()));
+        let built = Self::start(gpu, still, cache, Some(max_side), &Overview::None, &mut |_| ControlFlow::Continue(()));
         built.map_err(|error| scene.origins.locate(error))
     }
 
     /// Makes the scene's terrain, applies its carving and its stack, and starts the systems on the result.
-    fn start(
+    pub(super) fn start(
         gpu: &Gpu,
         mut scene: Scene,
         cache: &StackCache,
         max_side: Option<u32>,
+        overview: &Overview,
         observer: Observer,
     ) -> Result<Self> {
         let mut warnings = Vec::new();
@@ -97,6 +99,7 @@ impl World {
         settings.check_names(&scene.origins)?;
         let mut assets = scene.assets.clone();
         let inputs = &mut Inputs::new(&mut assets, &mut warnings, false);
+        inputs.overview = overview.clone();
         // A planet in orbit gets a placeholder terrain, so that it can be timed and saved like any other world.
         let placeholder = TerrainSettings { cells: Some([2, 2]), ..Default::default() };
         let terrain = if settings.is_on_land() { &settings.terrain } else { &placeholder };
@@ -131,6 +134,7 @@ impl World {
             let stack = Stack {
                 gpu,
                 grid: &grid,
+                regions: &[],
                 entries: &settings.stack,
                 seed: settings.seed,
                 sea_level: settings.sea_level(),
@@ -146,6 +150,7 @@ impl World {
             base(inputs)?
         };
         drop(source);
+        overview.keep(STARTING_HEIGHTS, &land.heights);
         scene.assets = assets;
         let mut world = Self::on_land(gpu, scene, land, georeferenced, warnings)?;
         if world.settings().has_geology() && world.settings().head_start > 0.0 {
@@ -177,7 +182,7 @@ impl World {
     }
 
     /// Evolves some land in a world of its own, for an `evolve` entry of the stack.
-    fn evolved(gpu: &Gpu, land: Land, job: EvolutionJob) -> Result<Land> {
+    pub(super) fn evolved(gpu: &Gpu, land: Land, job: EvolutionJob) -> Result<Land> {
         let EvolutionJob { rivers, landforms, sea_level, years, seed, assets, report } = job;
         let LandformTables { volcanism, glaciers, meanders, coast, dunes } = landforms;
         // `[evolution]` has a sea of its own.
@@ -279,7 +284,7 @@ impl World {
 }
 
 /// The ground of `[terrain]` on a grid, with `[carve]` applied if the scene has it.
-fn carved(
+pub(super) fn carved(
     gpu: &Gpu,
     settings: &Settings,
     source: &TerrainSource,
@@ -289,16 +294,24 @@ fn carved(
 ) -> Result<Land> {
     let uncarved = &mut |grid: &Grid, inputs: &mut Inputs| source.heights(gpu, grid, inputs);
     let Some(carve) = settings.carve() else { return Ok(Land::bare(grid.clone(), uncarved(grid, inputs)?)) };
-    let mut carving = Carving::new(gpu, carve, settings.seed, settings.sea_level(), grid, uncarved, inputs)?;
+    if let Some(change) = CoarseChange::kept(&inputs.overview, "carve") {
+        return Ok(Land::bare(grid.clone(), grid.raster(change.over(grid, &uncarved(grid, inputs)?))));
+    }
+    // Carving evaluates the terrain on grids of its own, which an overview must not record.
+    let unrecorded = &mut Inputs { overview: Overview::None, ..inputs.reborrow() };
+    let mut carving = Carving::new(gpu, carve, settings.seed, settings.sea_level(), grid, uncarved, unrecorded)?;
     while carving.advance()? {
         report(&carving)?;
     }
     let (heights, geology) = carving.finish()?;
+    if inputs.overview.is_recording() {
+        CoarseChange::between(&uncarved(grid, inputs)?, &heights).keep(&inputs.overview, "carve");
+    }
     Ok(Land { geology, ..Land::bare(grid.clone(), heights) })
 }
 
 /// Makes the ground of `planet.site` the terrain, if the scene has one, and warns of keys that a planet overrides.
-fn use_planet_site(gpu: &Gpu, settings: &Settings, source: &mut TerrainSource, inputs: &mut Inputs) -> Result<()> {
+pub(super) fn use_planet_site(gpu: &Gpu, settings: &Settings, source: &mut TerrainSource, inputs: &mut Inputs) -> Result<()> {
     let Some(planet) = settings.planet() else { return Ok(()) };
     if settings.terrain.file.is_some() || settings.terrain.generator.is_some() {
         inputs.warn("terrain", "`[planet]` gives the ground, so a `file` or a `generator` does not");

@@ -10,12 +10,14 @@ mod keyframe;
 mod layers;
 mod live_textures;
 mod memory;
+mod overview;
 mod probe;
 mod report;
 mod saving;
 mod stepping;
 #[cfg(test)]
 mod tests;
+mod tile;
 mod tuning;
 mod view;
 
@@ -31,6 +33,7 @@ pub(crate) use memory::Headroom;
 pub(crate) use probe::{ProfileSample, RiverSample};
 pub use report::Run;
 pub use stepping::Goal;
+pub(crate) use tile::TileMaker;
 
 use std::collections::VecDeque;
 

@@ -2,6 +2,7 @@
 
 mod blender;
 mod boundaries;
+mod builds;
 mod carving;
 mod channels;
 #[allow(dead_code)]

@@ -2,10 +2,10 @@
 
 use std::path::PathBuf;
 
-use landform::{Engine, Export};
+use landform::{Build, Engine, Export};
 
 use super::progress::{Progress, Span};
-use super::{Options, Result, SCENE_HELP, build, pair, print, seconds, years};
+use super::{Options, Result, SCENE_HELP, build, pair, print, seconds, warn, years};
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -29,6 +29,12 @@ pub struct Arguments {
     /// Cut it into columns and rows of tiles
     #[arg(long, value_name = "CxR", value_parser = tiles, default_value = "1x1")]
     tiles: [u32; 2],
+    /// Write only this tile, counted from 0,0 in the north-west
+    #[arg(long, value_name = "X,Y", value_parser = tile)]
+    tile: Option<[u32; 2]>,
+    /// Evaluate the scene at the export's size, tile by tile, instead of resampling it; it goes on from the tiles in --out
+    #[arg(long)]
+    build: bool,
     /// Keep only this many plants, the tallest [default: all, or 50000 for blender]
     #[arg(long, value_name = "N")]
     plants: Option<u32>,
@@ -62,6 +68,7 @@ pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
     export = export.tiles(tiles[0], tiles[1]);
     // Folding over an `Option` applies the option only if it was given.
     export = size.iter().fold(export, |export, size| export.size(*size));
+    export = arguments.tile.iter().fold(export, |export, [x, y]| export.tile(*x, *y));
     export = plants.iter().fold(export, |export, count| export.most_plants(*count));
     export = debris.iter().fold(export, |export, count| export.most_debris(*count));
     export.check()?;
@@ -70,6 +77,18 @@ pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
     scene.check_years(arguments.years)?;
     let progress = Progress::new();
     let gpu = options.gpu(&progress)?;
+    if arguments.build {
+        progress.show_waiting("Building the overview");
+        let mut build = Build::new(&gpu, &scene, &export, out, arguments.years, arguments.time)?;
+        drop(scene);
+        progress.clear();
+        build.warnings().iter().for_each(|warning| warn(warning));
+        let known = build.warnings().len();
+        let steps = build.write();
+        progress.clear();
+        build.warnings()[known..].iter().for_each(|warning| warn(warning));
+        return print(&format!("Wrote {}\n{}", out.display(), steps?));
+    }
     export.check_scene(&gpu, &scene, out)?;
     let mut world = build(&gpu, &scene, &progress)?;
     drop(scene);
@@ -87,4 +106,9 @@ pub fn export(arguments: &Arguments, options: &Options) -> Result<()> {
 /// Parses the columns and rows of tiles, as in `2x2`.
 fn tiles(text: &str) -> Result<[u32; 2], &'static str> {
     pair(text).ok_or("expected columns and rows, such as 2x2")
+}
+
+/// Parses a tile's column and row, as in `0,2`.
+fn tile(text: &str) -> Result<[u32; 2], &'static str> {
+    pair(&text.replace(',', "x")).ok_or("expected a column and a row, such as 0,2")
 }

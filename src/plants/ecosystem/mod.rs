@@ -24,6 +24,7 @@ mod points;
 mod settings;
 mod sowing;
 mod system;
+mod tiles;
 
 use std::sync::Arc;
 
@@ -34,6 +35,7 @@ use settings::AgentAction;
 pub(crate) use settings::{EcosystemSettings, MAX_PLANTS, MAX_SPECIES};
 use sowing::Sower;
 pub(crate) use system::Vegetation;
+pub(crate) use tiles::{keep_plants, plants_of_window};
 
 use super::species::{SpeciesSettings, Specimens};
 use crate::error::{Error, Result};
@@ -94,7 +96,6 @@ impl SpeciesTable {
     ) -> Result<Self> {
         let mut specimens = Vec::new();
         let mut files = Vec::new();
-        let mut densities = Vec::new();
         for (index, species) in settings.species.iter().enumerate() {
             let key = format!("ecosystem.species.{index}");
             if settings.species[..index].iter().any(|other| other.name.eq_ignore_ascii_case(&species.name)) {
@@ -118,7 +119,18 @@ impl SpeciesTable {
                 Some(specimens) => Arc::clone(specimens),
                 None => Arc::new(species.specimens(gpu, inputs).map_err(|cause| Error::at_key(&key, cause))?),
             });
-            densities.push(inputs.field::<SpeciesSettings>(grid, &format!("{key}.density"), &species.density)?);
+        }
+        let table = Self { specimens, files, ..Self::without_meshes(gpu, settings, seed, grid, inputs)? };
+        // Placing the agents once checks their positions and the names of their species.
+        table.agents(0).map(|_| table)
+    }
+
+    /// A table that can sow, but not be drawn.
+    fn without_meshes(gpu: &Gpu, settings: &EcosystemSettings, seed: u32, grid: &Grid, inputs: &mut Inputs) -> Result<Self> {
+        let mut densities = Vec::new();
+        for (index, species) in settings.species.iter().enumerate() {
+            let key = format!("ecosystem.species.{index}.density");
+            densities.push(inputs.field::<SpeciesSettings>(grid, &key, &species.density)?);
         }
         let given = settings
             .moisture
@@ -136,18 +148,8 @@ impl SpeciesTable {
         let mut rows: Vec<_> = settings.species.iter().map(Species::of).collect();
         rows.resize(MAX_SPECIES, Species::of(&SpeciesSettings::default()));
         let buffer = Buffer::structs(gpu, "species", &rows);
-        let table = Self {
-            settings: settings.clone(),
-            specimens,
-            files,
-            densities,
-            moisture,
-            buffer,
-            grid: grid.clone(),
-            seed,
-        };
-        // Placing the agents once checks their positions and the names of their species.
-        table.agents(0).map(|_| table)
+        let (specimens, files) = Default::default();
+        Ok(Self { settings: settings.clone(), specimens, files, densities, moisture, buffer, grid: grid.clone(), seed })
     }
 
     /// Whether any species' file has been dropped from `assets` or read again, since its meshes were made.

@@ -44,6 +44,11 @@ impl Plant {
         (self.radius / species.radius as f32).min(1.0)
     }
 
+    /// The plant with a fitness from 0 to 1, as `with_fitness` in `shaders/plants/site.wgsl` gives it.
+    pub(super) fn with_fitness(self, fitness: f32) -> Self {
+        Self { traits: u32::from_le_bytes([self.species() as u8, (255.0 * fitness).round() as u8, 0, 0]), ..self }
+    }
+
     pub(super) fn set_species(&mut self, species: usize) {
         self.traits = self.traits & !SPECIES_MASK | species as u32;
     }

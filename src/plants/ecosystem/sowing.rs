@@ -1,11 +1,12 @@
 //! Placing the initial plants, and the seeds that immigrate from beyond the map.
 
-use glam::{DVec2, IVec2};
+use glam::{DVec2, IVec2, UVec2};
 use noise::{NoiseFn, Perlin};
-use wgpu::TextureFormat::R32Float;
+use serde::{Deserialize, Serialize};
+use wgpu::TextureFormat::Rg32Float;
 
 use super::settings::Distribution;
-use super::{Plant, SpeciesTable};
+use super::{MAX_PLANTS, Plant, SpeciesTable};
 use crate::error::Result;
 use crate::fields::{Inputs, Values};
 use crate::gpu::{Bindings, Commands, Gpu, Texture, shader_struct};
@@ -28,6 +29,21 @@ const INITIAL_FILL: f64 = 0.9;
 
 shader_struct!("plants/establishment", SownSpecies);
 
+/// How one species is sown. It depends on the whole map, and is the same for every tile of a build.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(crate) struct SowingPlan {
+    pub species: usize,
+    /// The factor on the expected plants that gives each lattice point's probability.
+    boost: f64,
+    points_per_m2: f64,
+}
+
+impl SowingPlan {
+    pub fn sows_any(&self) -> bool {
+        self.points_per_m2 > 0.0
+    }
+}
+
 pub(super) struct Sower<'a> {
     pub table: &'a SpeciesTable,
 }
@@ -43,30 +59,53 @@ impl Sower<'_> {
         capacity_left: usize,
         inputs: &mut Inputs,
     ) -> Result<Vec<Plant>> {
-        let grid = &self.table.grid;
-        let chosen: Vec<_> = (0..self.table.densities.len()).filter(|index| wanted(*index)).collect();
-        let mut expected = 0.0;
-        for index in &chosen {
-            expected +=
-                self.plants_per_m2(gpu, site_bindings, *index)?.iter().map(|plants| f64::from(*plants)).sum::<f64>()
-                    * grid.cell_area();
-        }
-        let thinning = (INITIAL_FILL * capacity_left as f64 / expected).min(1.0);
-        if thinning < 0.7 {
-            let note = format!(
-                "the land has room for {expected:.0} plants, so it is sown at {thinning:.2e} of each `density`"
-            );
-            inputs.warn("ecosystem.limit", &note);
-        }
         let mut plants = Vec::new();
-        for index in chosen {
-            self.scatter(index, &self.plants_per_m2(gpu, site_bindings, index)?, thinning, &mut plants);
+        for plan in self.plan(gpu, site_bindings, wanted, capacity_left, inputs)? {
+            plants.extend(self.scatter(&plan, &self.sites(gpu, site_bindings, plan.species)?));
         }
         plants.truncate(capacity_left);
         // The plants are sorted by square tiles, each four of the widest crowns across.
         let side = 8.0 * self.table.settings.species.iter().map(|species| species.radius as f32).fold(1.0, f32::max);
         plants.sort_by_key(|plant| [plant.position[1], plant.position[0]].map(|metres| (metres / side) as u32));
         Ok(plants)
+    }
+
+    /// Chooses a lattice for each of the `wanted` species that is fine enough for its densest cell.
+    pub fn plan(
+        &self,
+        gpu: &Gpu,
+        site_bindings: &Bindings,
+        wanted: impl Fn(usize) -> bool,
+        capacity: usize,
+        inputs: &mut Inputs,
+    ) -> Result<Vec<SowingPlan>> {
+        let SpeciesTable { settings, grid, densities, .. } = self.table;
+        let mut expected = 0.0;
+        let mut surveys = Vec::new();
+        for species in (0..densities.len()).filter(|index| wanted(*index)) {
+            let plants_per_m2 = self.plants_per_m2(species, &self.sites(gpu, site_bindings, species)?);
+            expected += plants_per_m2.iter().map(|plants| f64::from(*plants)).sum::<f64>() * grid.cell_area();
+            let area = plants_per_m2.iter().filter(|plants| **plants > 0.0).count() as f64 * grid.cell_area();
+            surveys.push((species, f64::from(plants_per_m2.into_iter().fold(0.0, f32::max)), area));
+        }
+        let thinning = (INITIAL_FILL * capacity as f64 / expected).min(1.0);
+        if thinning < 0.7 {
+            let note = format!(
+                "the land has room for {expected:.0} plants, so it is sown at {thinning:.2e} of each `density`"
+            );
+            inputs.warn("ecosystem.limit", &note);
+        }
+        // Blue noise starts with extra points, as thinning removes some. Purely random points need a finer lattice, so
+        // that it does not show.
+        let (kept, oversampling) = if settings.distribution == Distribution::BlueNoise { (KEPT, 1.0) } else { (1.0, 8.0) };
+        let max_sites = MAX_SITES * (capacity as f64 / f64::from(MAX_PLANTS)).max(1.0);
+        let plan = |(species, densest, area): (usize, f64, f64)| {
+            // `plants_per_m2` includes the mean of fine patches, 0.5. That is undone here, as they are sampled at each
+            // point.
+            let boost = thinning / kept * if self.has_fine_patches(species) { 2.0 } else { 1.0 };
+            SowingPlan { species, boost, points_per_m2: (densest * boost * oversampling).min(max_sites / area) }
+        };
+        Ok(surveys.into_iter().map(plan).collect())
     }
 
     /// One year's seeds from beyond the map, in proportion to each species' density, and thinned to about a sixteenth
@@ -99,7 +138,7 @@ impl Sower<'_> {
                 let place =
                     DVec2::new(random.fraction(), (f64::from(row) + random.fraction()) / f64::from(count)) * extent;
                 let [column, row] =
-                    (place / DVec2::from(grid.cell)).as_uvec2().min(glam::UVec2::from(grid.size) - 1).into();
+                    (place / DVec2::from(grid.cell)).as_uvec2().min(UVec2::from(grid.size) - 1).into();
                 if random.between(0.0, peak_density)
                     < densities[index].at((row * grid.size[0] + column) as usize) * patches(place)
                 {
@@ -110,31 +149,37 @@ impl Sower<'_> {
         immigrants
     }
 
-    /// The expected initial plants of one species on each m² of each cell, from its density and its habitat.
-    fn plants_per_m2(&self, gpu: &Gpu, site_bindings: &Bindings, index: usize) -> Result<Vec<f32>> {
-        let SpeciesTable { settings, grid, densities, .. } = self.table;
-        let probabilities = Texture::new(gpu, "probabilities", grid.size, R32Float);
+    /// The probability that a seed of one species establishes in each cell, and its fitness there.
+    pub fn sites(&self, gpu: &Gpu, site_bindings: &Bindings, index: usize) -> Result<Vec<[f32; 2]>> {
+        let size = self.table.grid.size;
+        let sites = Texture::new(gpu, "sites", size, Rg32Float);
+        let sown = SownSpecies { species: index as u32 };
         let mut commands = Commands::new(gpu);
-        commands.run(
-            "plants/establishment",
-            grid.size,
-            &site_bindings
-                .clone()
-                .texture("probabilities", &probabilities)
-                .constants("sown", &SownSpecies { species: index as u32 }),
-        );
+        commands.run("plants/establishment", size, &site_bindings.clone().texture("sites", &sites).constants("sown", &sown));
         commands.submit()?;
+        sites.read(gpu)
+    }
+
+    /// The expected initial plants of one species on each m² of each cell, from its density and its `sites`.
+    fn plants_per_m2(&self, index: usize, sites: &[[f32; 2]]) -> Vec<f32> {
+        let SpeciesTable { settings, grid, densities, .. } = self.table;
         let full = plants_per_area(&settings.species[index]) as f32;
         let patches = self.patches(index);
-        let plants_per_m2 =
-            |((place, cell), probability): ((usize, [u32; 2]), f32)| match probability * densities[index].at(place) {
+        let plants_per_m2 = |((place, cell), [probability, _]): ((usize, UVec2), &[f32; 2])| {
+            match probability * densities[index].at(place) {
                 // Patches too fine for the cells count here as their mean, 0.5. `scatter` samples them at each plant.
-                share if share > 0.0 => {
-                    share * full * if self.has_fine_patches(index) { 0.5 } else { patches(grid.centre(cell).into()) }
-                }
+                share if share > 0.0 && self.has_fine_patches(index) => share * full * 0.5,
+                share if share > 0.0 => share * full * patches(grid.centre(cell.into()).into()),
                 _ => 0.0,
-            };
-        Ok(cells(grid.size).enumerate().zip(probabilities.read(gpu)?).map(plants_per_m2).collect())
+            }
+        };
+        self.cells().enumerate().zip(sites).map(plants_per_m2).collect()
+    }
+
+    /// The grid's cells, as columns and rows of the whole map.
+    fn cells(&self) -> impl Iterator<Item = UVec2> {
+        let origin = UVec2::from(self.table.grid.origin());
+        cells(self.table.grid.size).map(move |cell| origin + UVec2::from(cell))
     }
 
     /// Whether a species' patches are under four cells wide, and so must be sampled at each plant and not each cell.
@@ -165,24 +210,18 @@ impl Sower<'_> {
             .fold(self.table.seed, |seed, byte| Random::child(seed, byte.into()))
     }
 
-    /// Appends one species' initial plants. It jitters a point in each square of a lattice that is fine enough for the
-    /// densest cell, and keeps each with the probability that its cell's density gives.
-    fn scatter(&self, index: usize, plants_per_m2: &[f32], thinning: f64, plants: &mut Vec<Plant>) {
+    /// One species' initial plants, placed on the whole map. It jitters a point in each square of the plan's lattice,
+    /// and keeps each with the probability that its cell's density gives.
+    pub fn scatter(&self, plan: &SowingPlan, sites: &[[f32; 2]]) -> Vec<Plant> {
         let SpeciesTable { settings, grid, .. } = self.table;
+        let SowingPlan { species: index, boost, points_per_m2 } = *plan;
         let species = &settings.species[index];
         let seed = self.species_seed(index);
         let patches = self.patches(index);
         let is_blue_noise = settings.distribution == Distribution::BlueNoise;
-        // Blue noise starts with extra points, as thinning removes some. Purely random points need a finer lattice, so
-        // that it does not show.
-        let (kept, oversampling) = if is_blue_noise { (KEPT, 1.0) } else { (1.0, 8.0) };
-        // `plants_per_m2` includes the mean of fine patches, 0.5. That is undone here, as they are sampled at each
-        // point.
-        let boost = thinning / kept * if self.has_fine_patches(index) { 2.0 } else { 1.0 };
-        let densest = f64::from(plants_per_m2.iter().copied().fold(0.0, f32::max)) * boost * oversampling;
-        let area = plants_per_m2.iter().filter(|plants| **plants > 0.0).count() as f64 * grid.cell_area();
         let cell_size = DVec2::from(grid.cell);
-        let step = densest.min(MAX_SITES / area).powf(-0.5);
+        let step = points_per_m2.powf(-0.5);
+        let mut plants = Vec::new();
         let candidate_in = |square: IVec2| {
             let mut random = Random::new(Random::child(seed.wrapping_add(square.y as u32), square.x as u32));
             (
@@ -192,13 +231,13 @@ impl Sower<'_> {
                 random,
             )
         };
-        for (cell, plants_per_m2) in cells(grid.size).zip(plants_per_m2).filter(|(_, plants)| **plants > 0.0) {
-            let corner = glam::UVec2::from(cell).as_dvec2();
+        for (cell, plants_per_m2) in self.cells().zip(self.plants_per_m2(index, sites)).filter(|(_, plants)| *plants > 0.0) {
+            let corner = cell.as_dvec2();
             let [low, high] = [corner, corner + 1.0].map(|corner| (corner * cell_size / step).floor().as_ivec2());
             for square in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {
                 let (keep_draw, point, rank, mut random) = candidate_in(square);
                 let place = point * step;
-                let probability = f64::from(*plants_per_m2) * boost * step * step;
+                let probability = f64::from(plants_per_m2) * boost * step * step;
                 let is_outranked = |[x, y]: [u32; 2]| {
                     let (_, other, other_rank, _) = candidate_in(square + IVec2::new(x as i32, y as i32) - 1);
                     other_rank > rank && other.distance(point) < GAP
@@ -218,6 +257,7 @@ impl Sower<'_> {
                 }
             }
         }
+        plants
     }
 }
 

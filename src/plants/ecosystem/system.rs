@@ -207,7 +207,7 @@ impl SavedState for Population {
 }
 
 /// Derives the habitat map from the surface rules now, and binds it with the fields and the rule inputs.
-fn evaluate_habitat(state: &State) -> Result<Bindings> {
+pub(super) fn evaluate_habitat(state: &State) -> Result<Bindings> {
     let mut commands = Commands::new(&state.gpu);
     let bindings = state.bind_habitat(&mut commands)?;
     commands.submit()?;

@@ -174,7 +174,7 @@ mod tests {
     /// A plane beach that rises to the east, with a pond behind it.
     fn beach() -> Terrain {
         let (size, cell) = ([200, 400], [5.0; 2]);
-        let grid = Grid { size, cell, place: Georeference::local(size, cell) };
+        let grid = Grid::local(size, cell);
         let is_pond = |column, row| (190..196).contains(&column) && (100..300).contains(&row);
         let heights =
             cells(size).map(|[column, row]| if is_pond(column, row) { -3.0 } else { 0.4 * (column as f32 - 160.0) });

@@ -2,10 +2,14 @@
 
 use super::Operation;
 use crate::error::Result;
-use crate::fields::FINE_WEAR;
+use crate::fields::{FINE_WEAR, Grid};
 use crate::gpu::{Bindings, shader_struct};
 use crate::settings::settings;
-use crate::stack::step::{Bounds, Step};
+use crate::stack::Bounds;
+use crate::stack::step::Step;
+
+/// The kernel reads the ground on a ring of this fraction of `size`.
+const RING_RADIUS: f64 = 0.3;
 
 shader_struct!("stack/detail", DetailParams);
 
@@ -32,6 +36,10 @@ impl Operation for Detail {
             sea_level: step.sea_level(),
         };
         step.shared_footprint = Some(FINE_WEAR);
-        step.run("stack/detail", Bounds::ALL, 200, &Bindings::new().constants("detail", &detail))
+        step.run("stack/detail", step.needed(), 200, &Bindings::new().constants("detail", &detail))
+    }
+
+    fn reads(&self, written: Bounds, grid: &Grid) -> Bounds {
+        written.grown((RING_RADIUS * self.size + 3.0 * grid.longer_side()) as f32)
     }
 }

@@ -25,6 +25,7 @@ mod warp;
 
 pub(crate) use sculpt::{BrushStroke, StrokeTool};
 
+use super::Bounds;
 use super::spline::PathSettings;
 use super::step::Step;
 use crate::error::Result;
@@ -35,6 +36,12 @@ use crate::settings::Table;
 pub(super) trait Operation: Table {
     /// Changes `step.heights`, and draws the footprint unless the entry covers the map.
     fn apply(&self, step: &mut Step) -> Result<()>;
+
+    /// The ground that it reads to write `written`, which a tile of a build needs as its halo. Whatever else it reads
+    /// of the map must go through `Step::overview`.
+    fn reads(&self, written: Bounds, _: &Grid) -> Bounds {
+        written
+    }
 
     /// Replaces defaults that would not suit a new entry in the window.
     fn suggest(&mut self, _: &Suggestion) {}

@@ -3,7 +3,6 @@
 use super::Operation;
 use crate::error::Result;
 use crate::fields::Grid;
-use crate::raster::Georeference;
 use crate::settings::{Field, Joined, settings};
 use crate::stack::placement::{Placement, picture_cells};
 use crate::stack::step::Step;
@@ -26,12 +25,13 @@ impl Operation for Noise {
         let half_size = placement.picture_half_size(step, 1.0);
         let size = picture_cells(step, half_size);
         let cell = [0, 1].map(|axis| 2.0 * f64::from(half_size[axis]) / f64::from(size[axis]));
-        let grid = Grid { size, cell, place: Georeference::local(size, cell) };
+        let grid = placement.needed_part(step, Grid::local(size, cell), half_size);
         let (gpu, key, seed) = (step.gpu(), step.key(), step.seed);
         let mut inputs = step.inputs_for(generator.hurst.as_ref().unwrap_or(&Field::default()))?;
         // A raster of `hurst` is stretched over the noise's own area.
         inputs.georeferenced = false;
         let picture = generator.generate(gpu, &grid, &key, seed, &mut inputs)?;
-        placement.draw_picture(step, &picture, half_size, HEIGHT_PER_RADIUS * f64::from(half_size.x), own.edge)
+        let relief = HEIGHT_PER_RADIUS * f64::from(half_size.x);
+        placement.draw_picture(step, &picture, &grid, half_size, relief, own.edge)
     }
 }

@@ -10,7 +10,8 @@ use crate::gpu::{Bindings, shader_struct};
 use crate::raster::{Lattice, Raster, cells};
 use crate::settings::settings;
 use crate::stack::spline::Spline;
-use crate::stack::step::{Bounds, Step};
+use crate::stack::Bounds;
+use crate::stack::step::Step;
 
 /// The outfall is routed on this many cells a side, whatever the map's own.
 const ROUTING_CELLS: u32 = 192;
@@ -38,7 +39,10 @@ settings! {
 impl Operation for Pad {
     fn apply(&self, step: &mut Step) -> Result<()> {
         let centre = step.place(self.at);
-        let level = self.height.map_or(step.ground()?.height_near(centre), |height| height as f32);
+        let level = match self.height {
+            Some(height) => height as f32,
+            None => step.overview("level", || Ok(step.ground()?.height_near(centre)))?,
+        };
         let pad = PadParams {
             centre: centre.into(),
             radius: self.radius as f32,
@@ -47,7 +51,12 @@ impl Operation for Pad {
             side_slope: self.side_angle.to_radians().tan() as f32,
         };
         step.run("stack/pad", Bounds::ALL, 1, &Bindings::new().constants("pad", &pad))?;
-        let route = if self.ditch > 0.0 { outfall(step, &pad)? } else { Vec::new() };
+        let route = if self.ditch > 0.0 { step.overview("outfall", || outfall(step, &pad))? } else { Vec::new() };
+        let mut route: Vec<_> = route.into_iter().map(Vec2::from).collect();
+        // It starts in the ditch, far enough out that its own sides leave the pad level.
+        if let Some(first) = route.first_mut() {
+            *first = centre + (*first - centre).normalize() * (pad.radius + 3.0 * step.cell());
+        }
         let Some(spline) = Spline::of(&route, true) else { return Ok(()) };
         let bed: Vec<_> = spline.along.iter().map(|along| level - pad.ditch_depth - OUTFALL_GRADE * along).collect();
         draw_channel(
@@ -66,7 +75,7 @@ impl Operation for Pad {
 
 /// The route from the ditch that needs the least digging, as far as it needs any. It is empty if the ditch already
 /// drains to the map's edge, the sea or a river.
-fn outfall(step: &Step, pad: &PadParams) -> Result<Vec<Vec2>> {
+fn outfall(step: &Step, pad: &PadParams) -> Result<Vec<[f32; 2]>> {
     let grid = step.grid().spanned_by(ROUTING_CELLS);
     let places: Vec<_> = cells(grid.size).map(|cell| DVec2::from(grid.centre(cell)).as_vec2()).collect();
     let ground = step.ground()?;
@@ -98,10 +107,6 @@ fn outfall(step: &Step, pad: &PadParams) -> Result<Vec<Vec2>> {
     };
     let starts = (0..places.len()).filter(|index| (cell..2.0 * cell).contains(&beyond_pad(*index)));
     let Some((_, route)) = starts.map(dig).min_by(|a, b| a.0.total_cmp(&b.0)) else { return Ok(Vec::new()) };
-    // It starts in the ditch, far enough out that its own sides leave the pad level.
-    let centre = Vec2::from(pad.centre);
-    let first =
-        route.first().map(|cell| centre + (places[*cell] - centre).normalize() * (pad.radius + 3.0 * step.cell()));
-    let rest = route.iter().skip(1).rev().step_by(ROUTE_STRIDE).rev().map(|cell| places[*cell]);
-    Ok(first.into_iter().chain(rest).collect())
+    let rest = route.iter().skip(1).rev().step_by(ROUTE_STRIDE).rev();
+    Ok(route.first().into_iter().chain(rest).map(|cell| places[*cell].into()).collect())
 }

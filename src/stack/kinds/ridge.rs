@@ -8,7 +8,8 @@ use crate::gpu::shader_struct;
 use crate::settings::{Joined, interpolate, settings};
 use crate::stack::ridge_lines::RidgeLines;
 use crate::stack::spline::{PathSettings, Spline};
-use crate::stack::step::{Bounds, Step};
+use crate::stack::Bounds;
+use crate::stack::step::Step;
 
 /// The most spurs on each side, which bounds the kernel's loop.
 const MAX_SPURS: f32 = 40.0;
@@ -68,9 +69,7 @@ impl Operation for Ridge {
             roughness: roughness as f32,
             ..Default::default()
         };
-        let [min, max] =
-            [Vec2::min, Vec2::max].map(|extreme| spline.points.iter().copied().fold(spline.points[0], extreme));
-        let bounds = Bounds { min: min - 2.0 * half_width, max: max + 2.0 * half_width };
+        let bounds = Bounds::around(spline.points.iter().copied()).grown(2.0 * half_width);
         step.run("stack/ridge", bounds, lines.len(), &lines.bind(step.gpu()).constants("ridge", &ridge))
     }
 

@@ -46,9 +46,11 @@ impl Operation for Road {
             fill_slope: fill_angle.to_radians().tan() as f32,
         };
         let bed = graded(&spline.along, &wanted, max_grade as f32 / 100.0);
-        let ground = step.ground()?;
-        let gaps = spline.points.iter().zip(&bed).map(|(point, bed)| bed - ground.height_near(*point));
-        let gap = gaps.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default();
+        let gap: f32 = step.overview("earthwork", || {
+            let ground = step.ground()?;
+            let gaps = spline.points.iter().zip(&bed).map(|(point, bed)| bed - ground.height_near(*point));
+            Ok(gaps.max_by(|a, b| a.abs().total_cmp(&b.abs())).unwrap_or_default())
+        })?;
         if gap.abs() > TALL_EARTHWORK {
             let earthwork = if gap > 0.0 { "an embankment" } else { "a cutting" };
             let remedy = if heights.is_empty() { "raise its greatest grade" } else { "pin its heights again" };

@@ -1,12 +1,14 @@
 //! `sculpt`: brush strokes, kept as vectors. Each touches only the cells within its bounds.
 
-use glam::Vec2;
+use glam::{DVec2, Vec2};
 
 use super::Operation;
 use crate::error::Result;
+use crate::fields::{Footprints, Grid, GroundBelow, Overview};
 use crate::gpu::{Bindings, Buffer, shader_struct};
 use crate::settings::{choice, settings};
-use crate::stack::step::{Bounds, Step};
+use crate::stack::Bounds;
+use crate::stack::step::Step;
 
 /// `smooth` reads the ground up to this fraction of the radius away, as `shaders/stack/stroke.wgsl` does.
 const SMOOTHING_REACH: f32 = 0.4;
@@ -37,6 +39,15 @@ settings! {
 impl BrushStroke {
     pub const MAX_COUNT: usize = 100_000;
     pub const MAX_POINTS: usize = 1024;
+
+    /// The height that it flattens to, unless the kernel is to read that at its `first` point.
+    fn level(&self, step: &Step, index: usize, first: Vec2) -> Result<Option<f32>> {
+        if self.level.is_some() || self.tool != StrokeTool::Flatten || matches!(step.inputs.overview, Overview::None) {
+            return Ok(self.level.map(|level| level as f32));
+        }
+        let ground = || Ok(GroundBelow::new(step.grid(), step.proposed()?, Footprints::default(), &[]).height_near(first));
+        step.overview(&format!("strokes.{index}"), ground).map(Some)
+    }
 }
 
 settings! {
@@ -58,9 +69,8 @@ impl Operation for Sculpt {
         for (index, stroke) in self.strokes.iter().enumerate().filter(|(_, stroke)| !stroke.path.is_empty()) {
             (step.report)(index as f32 / self.strokes.len() as f32)?;
             let own = &places[first..first + stroke.path.len()];
-            let [min, max] =
-                [Vec2::min, Vec2::max].map(|extreme| own.iter().copied().map(Vec2::from).fold(own[0].into(), extreme));
-            let around = |margin: f32| Bounds { min: min - margin, max: max + margin };
+            let around = |margin: f32| Bounds::around(own.iter().copied().map(Vec2::from)).grown(margin);
+            let level = stroke.level(step, index, own[0].into())?;
             let radius = stroke.radius as f32;
             if matches!(stroke.tool, StrokeTool::Smooth | StrokeTool::Flatten) {
                 let read = around((1.0 + SMOOTHING_REACH) * radius + 2.0 * step.cell());
@@ -73,13 +83,25 @@ impl Operation for Sculpt {
                 radius,
                 amount: stroke.amount as f32,
                 falloff: stroke.falloff as f32,
-                level: stroke.level.unwrap_or_default() as f32,
-                has_level: stroke.level.is_some().into(),
+                level: level.unwrap_or_default(),
+                has_level: level.is_some().into(),
             };
             step.run("stack/stroke", around(radius), 16 + own.len(), &shared.clone().constants("stroke", &parameters))?;
             first += own.len();
         }
         Ok(())
+    }
+
+    /// Each smoothing stroke that touches what later ones need adds the ground around that.
+    fn reads(&self, written: Bounds, grid: &Grid) -> Bounds {
+        let smoothing = self.strokes.iter().rev().filter(|stroke| stroke.tool == StrokeTool::Smooth);
+        smoothing.fold(written, |needed, stroke| {
+            let radius = stroke.radius as f32;
+            let places = stroke.path.iter().map(|point| DVec2::from(grid.to_metres(*point)).as_vec2());
+            let touched = Bounds::around(places).grown(radius).intersection(needed);
+            let reach = SMOOTHING_REACH * radius + 2.0 * grid.longer_side() as f32;
+            if touched.is_empty() { needed } else { needed.union(touched.grown(reach)) }
+        })
     }
 
     fn strokes(&mut self) -> Option<&mut Vec<BrushStroke>> {

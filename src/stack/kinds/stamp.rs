@@ -2,6 +2,7 @@
 
 use super::{Operation, Suggestion};
 use crate::error::Result;
+use crate::fields::Grid;
 use crate::raster::Hints;
 use crate::settings::{FileName, Joined, settings};
 use crate::stack::placement::{Placement, picture_cells};
@@ -41,7 +42,8 @@ impl Operation for Stamp {
         picture.stretch([0.0, 1.0]);
         let cells = picture_cells(step, half_size);
         let size = [0, 1].map(|axis| cells[axis].min(picture.size[axis]));
-        placement.draw_picture(step, &picture.resampled(size), half_size, relief, *edge)
+        let grid = placement.needed_part(step, Grid::local(size, [1.0; 2]), half_size);
+        placement.draw_picture(step, &grid.linear(&picture), &grid, half_size, relief, *edge)
     }
 
     fn suggest(&mut self, new: &Suggestion) {

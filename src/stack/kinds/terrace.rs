@@ -4,7 +4,8 @@ use super::Operation;
 use crate::error::Result;
 use crate::gpu::{Bindings, shader_struct};
 use crate::settings::settings;
-use crate::stack::step::{Bounds, Step};
+use crate::stack::Bounds;
+use crate::stack::step::Step;
 
 shader_struct!("stack/terrace", TerraceParams);
 

@@ -50,6 +50,8 @@ impl Operation for Thermal {
             let thermal = ThermalParams { offset: [east, south].map(|part| (distance * part).round() as i32) };
             Bindings::new().constants("thermal", &thermal).texture("talus_angles", &angles)
         };
-        step.ping_pong("stack/thermal", 4, &(0..closing + FINAL_PASSES).map(pass).collect::<Vec<_>>())
+        step.ping_pong("stack/thermal", 4, &(0..closing + FINAL_PASSES).map(pass).collect::<Vec<_>>())?;
+        // Over all the passes a cell depends on ground some 60 reaches away, which is too far for a tile's halo.
+        step.keep_change()
     }
 }

@@ -5,7 +5,7 @@ import threading
 import uuid
 import zlib
 from collections import Counter
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterator, Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -37,7 +37,7 @@ def run_jobs(
     jobs: Mapping[int, Job],
     hardware: Hardware,
     client: "Client | None",
-) -> Iterator[tuple[int, Result | Exception]]:
+) -> Generator[tuple[int, Result | Exception], None, None]:
     """Yields each job's number with its result or its exception, as they finish. Each worker gets `shared` once."""
     if client is not None:
         yield from _on_cluster(function, shared, jobs, hardware, client)

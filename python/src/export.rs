@@ -51,7 +51,13 @@ pub struct BuildOptions {
 
 /// Makes or reads the overview, and returns the missing tiles.
 #[pyfunction]
-pub fn prepare_build(py: Python, gpu: &Gpu, scene: &Scene, options: BuildOptions, progress: Callback) -> PyResult<Vec<[u32; 2]>> {
+pub fn prepare_build(
+    py: Python,
+    gpu: &Gpu,
+    scene: &Scene,
+    options: BuildOptions,
+    progress: Callback,
+) -> PyResult<Vec<[u32; 2]>> {
     observed(py, progress, || Ok(options.open(gpu, scene, None)?.missing_tiles()))
 }
 

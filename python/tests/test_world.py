@@ -1,4 +1,5 @@
 import os
+import re
 import signal
 import threading
 import time
@@ -6,6 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 import landform
 from landform import InputError, World
@@ -141,8 +143,6 @@ def test_progress_goes_to_a_function_or_a_bar(heights, capsys):
 
 
 def test_a_picture_and_an_export_are_those_of_the_command(command):
-    from PIL import Image
-
     Path("scene.toml").write_text("terrain.cells = [32, 32]\npicture.quality = 'draft'")
     command("render scene.toml --size 64x36 --out picture.png")
     command("export scene.toml --for unity --out command")
@@ -154,3 +154,11 @@ def test_a_picture_and_an_export_are_those_of_the_command(command):
     assert "Import Raw" in world.export("python", "unity")
     for path in Path("command").iterdir():
         assert Path("python", path.name).read_bytes() == path.read_bytes(), path.name
+
+
+def test_the_manuals_programs_run():
+    page = (Path(__file__).parents[2] / "docs/python.md").read_text("utf-8")
+    names = {}
+    for program in re.findall(r"```python\n(.*?)```", page, re.DOTALL):
+        exec(program, names)
+    assert names["peak"] > 0 and names["results"].water_max.shape == (2, 48, 64)

@@ -39,7 +39,8 @@ impl Export {
         self.check_folder(world.scene(), &world.output_layers(), folder)?;
         match world.planet() {
             Some(_) => self.check_planet()?,
-            None => Layout::new(self, world.grid()).and_then(|layout| check_space(&layout, layout.written_tiles().len(), folder))?,
+            None => Layout::new(self, world.grid())
+                .and_then(|layout| check_space(&layout, layout.written_tiles().len(), folder))?,
         }
         files::prepare_folder(folder)
     }

@@ -11,8 +11,8 @@ use crate::raster::Raster;
 use crate::world::World;
 
 /// Writes the output layers, the masks and the terrain types' weights as GeoTIFF tiles, lists the files in the
-/// manifest, and returns the names of those that it wrote. It leaves out the `dla` layer, which has a grid of its own, and the masks of water and holes, which the
-/// layers already show.
+/// manifest, and returns the names of those that it wrote. It leaves out the `dla` layer, which has a grid of its own,
+/// and the masks of water and holes, which the layers already show.
 pub(super) fn write(
     world: &World,
     land: &ExportData,

@@ -126,7 +126,8 @@ impl ExportData {
             Ok(names.map(str::to_owned).collect::<Vec<_>>())
         })?;
         let (gpu, overview) = (gpu.clone(), overview.clone());
-        let mut land = Self { gpu, grid, heights, range, baker, splat_layers, masks, water: water_maps, layer_names, overview };
+        let mut land =
+            Self { gpu, grid, heights, range, baker, splat_layers, masks, water: water_maps, layer_names, overview };
         // A GIS gets the footprints and the landforms among the layers.
         let unit_of = |name: &str| match LANDFORM_MASKS.iter().find(|(known, _)| *known == name) {
             Some((_, unit)) => Some(*unit),

@@ -103,7 +103,8 @@ impl Layout {
     pub fn new(export: &Export, grid: &Grid) -> Result<Self> {
         let layout = Self::plan(export, grid)?;
         let [columns, rows] = layout.whole();
-        if layout.engine == Engine::Blender && u64::from(columns) * u64::from(rows) > u64::from(BLENDER_MAX_SIDE).pow(2) {
+        if layout.engine == Engine::Blender && u64::from(columns) * u64::from(rows) > u64::from(BLENDER_MAX_SIDE).pow(2)
+        {
             bail!("{columns} × {rows} samples do not fit in a .glb; the limit is {}² in all", BLENDER_MAX_SIDE);
         }
         if layout.engine == Engine::Gis && columns.max(rows) > MAX_SIZE {
@@ -113,12 +114,13 @@ impl Layout {
     }
 
     /// The layout of a build, and its grid, which covers the `scene`'s with one cell for each sample of the land.
-    pub(super) fn for_build(export: &Export, scene: &Grid) -> Result<(Self, Grid)> {
+    pub fn for_build(export: &Export, scene: &Grid) -> Result<(Self, Grid)> {
         let planned = Self::plan(export, scene)?;
         let grid = scene.regridded(planned.land_samples());
         // An engine with one spacing takes that of the longer side, which stretches the other by less than a cell.
         let longer = usize::from(grid.size[1] > grid.size[0]);
-        let spacing = if matches!(export.engine, Engine::Unreal | Engine::Godot) { [grid.cell[longer]; 2] } else { grid.cell };
+        let spacing =
+            if matches!(export.engine, Engine::Unreal | Engine::Godot) { [grid.cell[longer]; 2] } else { grid.cell };
         let land_metres = [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * spacing[axis]);
         Ok((Self { spacing, cell: spacing, land_metres, is_build: true, ..planned }, grid))
     }
@@ -133,7 +135,8 @@ impl Layout {
         let Export { engine, tiles, tile: only, .. } = *export;
         let land_metres = [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * grid.cell[axis]);
         let (size, spacing, origin) = Default::default();
-        let unplanned = Self { engine, side: 0, size, tiles, spacing, land_metres, cell: grid.cell, only, origin, is_build: false };
+        let unplanned =
+            Self { engine, side: 0, size, tiles, spacing, land_metres, cell: grid.cell, only, origin, is_build: false };
         let layout = match engine {
             Engine::Unreal => unplanned.in_components(export.size),
             Engine::Godot => unplanned.in_regions(export.size),
@@ -280,7 +283,8 @@ impl Layout {
 
     /// The tile that a place belongs to, given in metres east and south of the first sample.
     pub(super) fn tile_at(&self, place: [f64; 2]) -> [u32; 2] {
-        [0, 1].map(|axis| ((place[axis] / self.spacing[axis]) as u32 / self.tile_step()[axis]).min(self.tiles[axis] - 1))
+        [0, 1]
+            .map(|axis| ((place[axis] / self.spacing[axis]) as u32 / self.tile_step()[axis]).min(self.tiles[axis] - 1))
     }
 
     /// Converts metres from the corner of a whole `grid` to metres from the first sample.

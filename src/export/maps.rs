@@ -41,9 +41,7 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
     let stages = 3 + land.masks.len();
     let scaled: Vec<_> = land.masks.iter().zip(ranges).map(|(mask, range)| scale(mask, range)).collect();
     for (index, tile) in tiles.into_iter().enumerate() {
-        let report = |stage: usize| {
-            land.gpu.report("Writing the maps", index * stages + stage, count * stages)
-        };
+        let report = |stage: usize| land.gpu.report("Writing the maps", index * stages + stage, count * stages);
         let writer = Writer { land, layout, folder, tile, written: &written };
         report(0).and_then(|()| writer.heights())?;
         report(1).and_then(|()| writer.surface())?;
@@ -59,8 +57,7 @@ pub(super) fn write(land: &ExportData, layout: &Layout, folder: &Path, manifest:
         }
     }
 
-    let file =
-        |stem: &str| format!("{stem}{}.png", layout.tile([0, 0]).suffix);
+    let file = |stem: &str| format!("{stem}{}.png", layout.tile([0, 0]).suffix);
     manifest["color_file"] = file("color").into();
     manifest["normal_file"] = file("normal").into();
     manifest["normal_green"] =
@@ -160,7 +157,8 @@ impl Writer<'_> {
         if engine == Engine::Unreal {
             self.png("height", Codes::Grey16(&codes))?;
         }
-        let raw = self.path(format!("height{}.{}", self.tile.suffix, if engine == Engine::Unreal { "r16" } else { "raw" }));
+        let raw =
+            self.path(format!("height{}.{}", self.tile.suffix, if engine == Engine::Unreal { "r16" } else { "raw" }));
         files::write(&raw, &codes.into_iter().flat_map(u16::to_le_bytes).collect::<Vec<_>>())
     }
 
@@ -200,8 +198,7 @@ impl Writer<'_> {
                 .iter()
                 .zip(self.holes())
                 .map(|(weights, hole)| f32::from_bits(control_bits(weights, hole > 0.5)));
-            Raster::new(layout.size, bits.collect())
-                .save_exr(&self.path(format!("control{}.exr", tile.suffix)))?;
+            Raster::new(layout.size, bits.collect()).save_exr(&self.path(format!("control{}.exr", tile.suffix)))?;
         } else {
             self.png("color", Codes::Rgb(&colors))?;
         }

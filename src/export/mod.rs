@@ -141,7 +141,13 @@ impl Export {
 }
 
 /// Writes the rasters or the images of the layout's tiles, and returns their names.
-fn write_tiles(world: &World, land: &ExportData, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<Vec<String>> {
+fn write_tiles(
+    world: &World,
+    land: &ExportData,
+    layout: &Layout,
+    folder: &Path,
+    manifest: &mut Value,
+) -> Result<Vec<String>> {
     match layout.engine {
         Engine::Gis => gis::write(world, land, layout, folder, manifest),
         _ => maps::write(land, layout, folder, manifest),

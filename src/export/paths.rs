@@ -31,14 +31,21 @@ pub(super) fn gather(world: &World, land: &ExportData) -> Vec<LaidPath> {
     let ground = LazyCell::new(|| Terrain::of(land.grid.clone(), land.heights.clone(), false));
     let lay = |entry: &StackEntry| {
         let (spline, width) = entry.spline(&land.grid)?;
-        let points = spline.points.iter().map(|place| [place.x, place.y, ground.height_near(place.x, place.y)]).collect();
+        let points =
+            spline.points.iter().map(|place| [place.x, place.y, ground.height_near(place.x, place.y)]).collect();
         Some(LaidPath { name: entry.title().into(), kind: entry.kind_name().into(), width, points })
     };
     world.settings().stack.iter().filter(|entry| entry.is_enabled()).filter_map(lay).collect()
 }
 
 /// Writes the file and lists it in the manifest, if there is any path.
-pub(super) fn write(paths: &[LaidPath], grid: &Grid, layout: &Layout, folder: &Path, manifest: &mut Value) -> Result<()> {
+pub(super) fn write(
+    paths: &[LaidPath],
+    grid: &Grid,
+    layout: &Layout,
+    folder: &Path,
+    manifest: &mut Value,
+) -> Result<()> {
     if paths.is_empty() {
         return Ok(());
     }

@@ -97,7 +97,8 @@ pub(super) fn gather(world: &World, land: &ExportData, layout: &Layout, export: 
     }
 
     let groups = grouped(&plants, all, land, layout);
-    let mesh = |Group { model, .. }: &Group| model.mesh(&all[model.species], &ecosystem.species.specimens[model.species]);
+    let mesh =
+        |Group { model, .. }: &Group| model.mesh(&all[model.species], &ecosystem.species.specimens[model.species]);
     Ok(Some(Plants { meshes: groups.iter().map(mesh).collect::<Result<_>>()?, groups, species: all.clone(), left_out }))
 }
 
@@ -224,7 +225,8 @@ impl Plants {
         let mut part = describe(count, &names);
         if self.left_out > 0 {
             let all = count + self.left_out;
-            part["note"] = format!("{FILE} places only the tallest {count} of {all} plants; --plants changes that.").into();
+            part["note"] =
+                format!("{FILE} places only the tallest {count} of {all} plants; --plants changes that.").into();
         }
         Ok(part)
     }

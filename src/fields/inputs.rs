@@ -232,7 +232,10 @@ impl<'a> Inputs<'a> {
                 raster.overlay_in_one_system(place, &grid.place, grid.size, method)
             }
         };
-        if !grid.is_window() && overlay.uncovered == grid.cell_count() && overlay.values.iter().all(|value| value.is_nan()) {
+        if !grid.is_window()
+            && overlay.uncovered == grid.cell_count()
+            && overlay.values.iter().all(|value| value.is_nan())
+        {
             let [[x, y], [own_x, own_y]] = [grid.place.corner, place.corner];
             let doubt = format!(
                 "its corner is at {own_x}, {own_y} and the terrain's is at {x}, {y}, and they do not overlap; does each name its right coordinate system?"

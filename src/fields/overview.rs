@@ -116,7 +116,8 @@ impl Overview {
     /// Opens the result of `to_bytes` for reading.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
         let mut zip = ZipArchive::new(Cursor::new(bytes)).map_err(Error::new)?;
-        let (values, sizes): Index = serde_json::from_reader(zip.by_name(INDEX).map_err(Error::new)?).map_err(Error::new)?;
+        let (values, sizes): Index =
+            serde_json::from_reader(zip.by_name(INDEX).map_err(Error::new)?).map_err(Error::new)?;
         let mut rasters = BTreeMap::new();
         for (number, (key, size)) in sizes.into_iter().enumerate() {
             if !(1..=bytes.len() / size_of::<f32>()).contains(&cell_count(size)) {

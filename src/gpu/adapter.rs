@@ -104,7 +104,8 @@ pub(super) fn choose_adapter(
 /// once for each backend.
 fn wanted_index(adapters: &[(&str, impl PartialEq)], wanted: Wanted) -> Option<usize> {
     let name = wanted.name.unwrap_or_default().to_lowercase();
-    let mut named: Vec<_> = (0..adapters.len()).filter(|index| adapters[*index].0.to_lowercase().contains(&name)).collect();
+    let mut named: Vec<_> =
+        (0..adapters.len()).filter(|index| adapters[*index].0.to_lowercase().contains(&name)).collect();
     let best = &adapters[*named.first()?].1;
     named.retain(|index| adapters[*index].1 == *best);
     Some(named[wanted.turn % named.len()])

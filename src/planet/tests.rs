@@ -4,7 +4,6 @@ use super::settings::{Interpolation, Method};
 use super::{Planet, PlanetSettings, Stop, cuts, frame_at, place_of, sphere};
 use crate::fields::Grid;
 use crate::gpu::Gpu;
-use crate::raster::Georeference;
 use crate::settings::{Choice, Color};
 use crate::testing::Extremes;
 

@@ -3,7 +3,7 @@
 use glam::{DVec2, UVec2};
 
 use super::crs::Transformer;
-use super::{Part, Georeference, Raster, Resampling, cells};
+use super::{Georeference, Part, Raster, Resampling, cells};
 use crate::error::{Error, Result};
 
 /// Points are reprojected exactly on a lattice of at most this many steps a side, and interpolated in between.

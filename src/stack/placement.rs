@@ -2,8 +2,8 @@
 
 use glam::{UVec2, Vec2};
 
-use super::kinds::Suggestion;
 use super::Bounds;
+use super::kinds::Suggestion;
 use super::step::Step;
 use crate::error::Result;
 use crate::fields::{Grid, Overview};
@@ -30,14 +30,15 @@ settings! {
         at: Option<[f64; 2]> = None => point();
         /// Half its width. By default a quarter of the map's shorter side, or all the map for `stamp` and `noise`.
         radius: Option<f64> = None => unit("m").limits(1e-3, 1e7).log_slider(20.0, 10_000.0).suggest(&[500.0]);
-        /// Its height, or the depth of a `basin` or a `crater`. By default in proportion to the radius, or a stamp's own.
+        /// Its height, or the depth of a `basin` or a `crater`. By default in proportion to the radius, or a stamp's
+        /// own.
         height: Option<f64> = None => unit("m").limits(-1e5, 1e5).slider(0.0, 2000.0).suggest(&[300.0]);
         /// Its length from north to south over its width, before it is turned.
         stretch: f64 = 1.0 => limits(0.01, 100.0).log_slider(0.25, 4.0);
         /// Turns it clockwise.
         rotation: f64 = 0.0 => unit("°").limits(-360.0, 360.0).slider(-180.0, 180.0);
-        /// `add` lays it on the ground. `replace` stands it on a level `base`, and `max` and `min` do so only where that
-        /// is higher or lower. By default `replace` for `plateau` and `basin`, and otherwise `add`.
+        /// `add` lays it on the ground. `replace` stands it on a level `base`, and `max` and `min` do so only where
+        /// that is higher or lower. By default `replace` for `plateau` and `basin`, and otherwise `add`.
         blend: Option<Blend> = None;
         /// The height that it stands on, unless it is added. By default the ground's at its centre.
         base: Option<f64> = None => unit("m").limits(-1e5, 1e5).slider(-100.0, 2000.0);
@@ -105,7 +106,8 @@ impl Placement {
         )
     }
 
-    /// The half size of a picture whose rows are `aspect` times as many as its columns. With no radius it covers the map.
+    /// The half size of a picture whose rows are `aspect` times as many as its columns. With no radius it covers the
+    /// map.
     pub fn picture_half_size(&self, step: &Step, aspect: f32) -> Vec2 {
         match self.radius {
             Some(_) => self.half_size(step) * Vec2::new(1.0, aspect),
@@ -121,15 +123,25 @@ impl Placement {
         let Bounds { min, max } = step.needed();
         let size = UVec2::from(picture.size);
         let unturn = Vec2::from_angle(-self.rotation.to_radians() as f32);
-        let in_cells = |place: Vec2| (0.5 + 0.5 * unturn.rotate(place - step.place(self.at)) / half_size) * size.as_vec2();
-        let covered = Bounds::around([min, max, min.with_x(max.x), min.with_y(max.y)].map(in_cells)).grown(PICTURE_MARGIN);
+        let in_cells =
+            |place: Vec2| (0.5 + 0.5 * unturn.rotate(place - step.place(self.at)) / half_size) * size.as_vec2();
+        let covered =
+            Bounds::around([min, max, min.with_x(max.x), min.with_y(max.y)].map(in_cells)).grown(PICTURE_MARGIN);
         let corner = covered.min.as_uvec2().min(size - 1);
         picture.window(corner.into(), (covered.max.as_uvec2().clamp(corner + 1, size) - corner).into())
     }
 
     /// Draws a raster of heights in units of the shape's, which fades out over a fraction `edge` of its radius.
     /// `grid` is its `needed_part`, and `relief` is the shape's default height in metres.
-    pub fn draw_picture(&self, step: &Step, picture: &Raster, grid: &Grid, half_size: Vec2, relief: f64, edge: f64) -> Result<()> {
+    pub fn draw_picture(
+        &self,
+        step: &Step,
+        picture: &Raster,
+        grid: &Grid,
+        half_size: Vec2,
+        relief: f64,
+        edge: f64,
+    ) -> Result<()> {
         let texture = crate::gpu::Texture::new(step.gpu(), "picture", picture.size, wgpu::TextureFormat::R32Float);
         texture.write(step.gpu(), &picture.values)?;
         let edge = if self.radius.is_some() { edge as f32 } else { 0.0 };

@@ -2,8 +2,8 @@
 
 use glam::{DVec2, Vec2};
 
-use super::kinds::Suggestion;
 use super::Bounds;
+use super::kinds::Suggestion;
 use super::step::Step;
 use crate::error::Result;
 use crate::fields::Grid;

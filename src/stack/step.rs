@@ -117,7 +117,11 @@ impl<'a> Step<'a> {
     }
 
     /// A value that depends on the ground far away. A tile takes it from the build's overview, without `compute`.
-    pub fn overview<T: Serialize + DeserializeOwned>(&self, name: &str, compute: impl FnOnce() -> Result<T>) -> Result<T> {
+    pub fn overview<T: Serialize + DeserializeOwned>(
+        &self,
+        name: &str,
+        compute: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
         self.inputs.overview.value(&format!("{}.{name}", self.key()), compute)
     }
 
@@ -145,7 +149,9 @@ impl<'a> Step<'a> {
     fn result_from_overview(&self) -> Result<Option<Vec<f32>>> {
         let overview = &self.inputs.overview;
         Ok(match CoarseChange::kept(overview, &self.key()) {
-            Some(change) => Some(change.over(self.window(), &self.window().raster(self.below.heights.read(self.gpu())?))),
+            Some(change) => {
+                Some(change.over(self.window(), &self.window().raster(self.below.heights.read(self.gpu())?)))
+            }
             None => overview.find(&heights_key(self.index)).map(|heights| self.window().cubic(heights).values),
         })
     }

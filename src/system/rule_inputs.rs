@@ -83,8 +83,8 @@ impl State {
     }
 }
 
-/// The system that loads the masks and the artwork of `[surface]`, and offers the footprints as layers. It loads them even
-/// while that table is disabled, so that a saved world holds their files.
+/// The system that loads the masks and the artwork of `[surface]`, and offers the footprints as layers. It loads them
+/// even while that table is disabled, so that a saved world holds their files.
 #[derive(Default)]
 pub(crate) struct SurfaceMasks;
 

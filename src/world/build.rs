@@ -311,7 +311,12 @@ pub(super) fn carved(
 }
 
 /// Makes the ground of `planet.site` the terrain, if the scene has one, and warns of keys that a planet overrides.
-pub(super) fn use_planet_site(gpu: &Gpu, settings: &Settings, source: &mut TerrainSource, inputs: &mut Inputs) -> Result<()> {
+pub(super) fn use_planet_site(
+    gpu: &Gpu,
+    settings: &Settings,
+    source: &mut TerrainSource,
+    inputs: &mut Inputs,
+) -> Result<()> {
     let Some(planet) = settings.planet() else { return Ok(()) };
     if settings.terrain.file.is_some() || settings.terrain.generator.is_some() {
         inputs.warn("terrain", "`[planet]` gives the ground, so a `file` or a `generator` does not");

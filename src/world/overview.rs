@@ -22,8 +22,21 @@ pub(super) const FIELD_NAMES: &str = "fields";
 
 /// The fields that the surface rules, the plants and the masks read.
 const FIELDS: [&str; 15] = [
-    "ground", "water", "water_mean", "water_max", "sediment", "snowpack", "soil_water", "burn", "geology",
-    "rock_column", "scour", "ice", "sand", "lava", "sculpted",
+    "ground",
+    "water",
+    "water_mean",
+    "water_max",
+    "sediment",
+    "snowpack",
+    "soil_water",
+    "burn",
+    "geology",
+    "rock_column",
+    "scour",
+    "ice",
+    "sand",
+    "lava",
+    "sculpted",
 ];
 /// Water of this many metres has a surface of its own. Less is a film that follows the ground.
 const STANDING_DEPTH: f32 = 0.5;
@@ -38,9 +51,11 @@ impl World {
         overview: &Overview,
     ) -> Result<Self> {
         let report = |task: &str, fraction: f64| gpu.report(task, (1e4 * fraction) as usize, 10_000);
-        let flow = |reported: &Result<()>| if reported.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
+        let flow =
+            |reported: &Result<()>| if reported.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) };
         let start = |scene: Scene, max_side| {
-            let observer = &mut |build: &super::BuildProgress| flow(&report("Building the overview", build.fraction.into()));
+            let observer =
+                &mut |build: &super::BuildProgress| flow(&report("Building the overview", build.fraction.into()));
             Self::start(gpu, scene, &StackCache::none(), max_side, overview, observer)
         };
         let built = match &scene.saved {
@@ -70,7 +85,12 @@ impl World {
     }
 
     /// Records how the tiles get their plants, of which they have about `most` in all.
-    pub(crate) fn keep_plants(&mut self, settings: &EcosystemSettings, most: Option<u32>, overview: &Overview) -> Result<()> {
+    pub(crate) fn keep_plants(
+        &mut self,
+        settings: &EcosystemSettings,
+        most: Option<u32>,
+        overview: &Overview,
+    ) -> Result<()> {
         let (mut assets, mut warnings) = (self.scene.assets.clone(), std::mem::take(&mut self.warnings));
         let mut inputs = self.state.inputs(&mut assets, &mut warnings);
         inputs.overview = overview.clone();
@@ -118,7 +138,8 @@ pub(super) fn evolved_change(overview: &Overview, size: [u32; 2]) -> Result<Coar
 /// The surface of standing water. It goes on for a cell under its banks, so that finer ground finds its own shore.
 fn water_levels(heights: &Raster, depths: &Raster) -> Raster {
     let lattice = Lattice { size: heights.size, wraps: [false; 2], has_diagonals: true };
-    let level = |index: usize| (depths.values[index] >= STANDING_DEPTH).then(|| heights.values[index] + depths.values[index]);
+    let level =
+        |index: usize| (depths.values[index] >= STANDING_DEPTH).then(|| heights.values[index] + depths.values[index]);
     let under_bank = |index: usize| {
         let beside = lattice.neighbours(index).filter_map(|(other, _)| level(other));
         beside.filter(|level| *level <= heights.values[index] + depths.values[index]).reduce(f32::max)

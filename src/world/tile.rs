@@ -9,7 +9,9 @@ use super::World;
 use super::build::{carved, use_planet_site};
 use super::overview::{FIELD_NAMES, HEIGHTS, TERRAIN, WATER_LEVEL, channel_key, evolved_change};
 use crate::error::{Error, Result};
-use crate::fields::{Assets, CellField, FieldSpec, Grid, Ground, GroundBelow, Inputs, MeanDepth, Overview, SurfaceWater, WALL};
+use crate::fields::{
+    Assets, CellField, FieldSpec, Grid, Ground, GroundBelow, Inputs, MeanDepth, Overview, SurfaceWater, WALL,
+};
 use crate::gpu::{Gpu, WaterKernel};
 use crate::plants::{EcosystemSettings, Plant, plants_of_window};
 use crate::raster::{Raster, cells};
@@ -72,7 +74,8 @@ impl<'a> TileMaker<'a> {
 
         let scene = Scene { settings: self.look(), assets: self.assets.clone(), ..Scene::default() };
         // No step is taken, so the kernels need not be timed.
-        let mut world = World::unconfigured(&gpu.with_kernel(WaterKernel::March), scene, terrain, ground, None, Vec::new())?;
+        let mut world =
+            World::unconfigured(&gpu.with_kernel(WaterKernel::March), scene, terrain, ground, None, Vec::new())?;
         let World { scene, state, scheduler, warnings, .. } = &mut world;
         state.rule_inputs = self.rule_inputs.clone();
         let inputs = state.inputs(&mut scene.assets, warnings);
@@ -102,7 +105,10 @@ impl<'a> TileMaker<'a> {
         wider.check(gpu).and_then(|()| wider.check_memory(gpu, BYTES_PER_CELL, 0)).map_err(|cause| {
             let [columns, rows] = wider.size;
             let remedy = "use more tiles of a smaller size, or a shorter reach for `warp`, `smooth` and `detail`";
-            Error::of_kind(cause.kind(), format!("a tile and its halo of {columns} × {rows} cells do not fit; {remedy}"))
+            Error::of_kind(
+                cause.kind(),
+                format!("a tile and its halo of {columns} × {rows} cells do not fit; {remedy}"),
+            )
         })?;
 
         // The overview has given the warnings.
@@ -160,7 +166,11 @@ impl<'a> TileMaker<'a> {
             (name, 0) if name == Ground::SPEC.name => heights.values[index],
             (name, 1) if name == Ground::SPEC.name => rises[index],
             (name, 0) if name == SurfaceWater::SPEC.name => {
-                if terrain.heights.values[index].is_nan() { WALL } else { beds[index] }
+                if terrain.heights.values[index].is_nan() {
+                    WALL
+                } else {
+                    beds[index]
+                }
             }
             (name, 1) if name == SurfaceWater::SPEC.name => depth(index, coarse),
             (name, 0) if name == MeanDepth::SPEC.name => depth(index, coarse),

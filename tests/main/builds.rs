@@ -1,6 +1,6 @@
 //! Tiled builds.
 
-use landform::{Build, Engine, Export, Layer, Raster, Scene, World};
+use landform::{Brush, Build, Engine, Export, Layer, Raster, Scene, World};
 use serde_json::Value;
 
 use crate::support::*;
@@ -120,7 +120,11 @@ fn a_build_is_the_land_of_the_scene_at_that_size() {
     let heights = |scene: &Scene| layer(&World::new(gpu(), scene).unwrap(), Layer::Height);
     let export = Export::new(Engine::Gis).most_plants(0);
     build(&scene, &export, &folder, "own").write().unwrap();
-    assert_under("at the scene's own size", greatest_difference(&folder.values("own/height.tif"), &heights(&scene)), 1e-3);
+    assert_under(
+        "at the scene's own size",
+        greatest_difference(&folder.values("own/height.tif"), &heights(&scene)),
+        1e-3,
+    );
 
     let export = export.size(192);
     build(&scene, &export, &folder, "built").write().unwrap();
@@ -161,6 +165,27 @@ fn a_tile_alone_has_its_bytes_and_a_build_goes_on_from_it() {
     assert!(folder.read("farm/height_x1_y0.raw") != folder.read("whole/height_x1_y0.raw"));
     assert!(!folder.path("farm/manifest.json").exists());
     folder.refuse(&format!("{export} --build --tile 2,0 --out farm"), &["no tile 2,0"]);
+}
+
+#[test]
+fn a_saved_world_is_built_with_what_has_happened_to_it() {
+    let folder = Folder::new();
+    let scene = "terrain = { cells = [24, 24], generator = 'flat' }\nwater = {}\necosystem = { species = ['hazel'] }";
+    let mut world = folder.world(scene);
+    world.brush(Brush::Raise(-8.0), [125.0, 125.0], 90.0).unwrap();
+    world.brush(Brush::Pour(4.0), [125.0, 125.0], 60.0).unwrap();
+    world.advance(900.0).unwrap();
+    world.save(folder.path("pond.landform")).unwrap();
+    let export = Export::new(Engine::Gis).size(120);
+    build(&Scene::open(folder.path("pond.landform")).unwrap(), &export, &folder, "out").write().unwrap();
+    for (name, coarse) in [("height", Layer::Height), ("water", Layer::Water)] {
+        let ratio = sum(&folder.values(&format!("out/{name}.tif"))) / 25.0 / sum(&layer(&world, coarse));
+        assert_under(&format!("the error of the volume of the {name}"), ratio - 1.0, 0.03);
+    }
+    world.write_plants(folder.path("grown")).unwrap();
+    let [built, grown] =
+        ["out", "grown"].map(|out| sorted_lines(folder.read(&format!("{out}/plants.csv"))).len() as f64);
+    assert_under("the fraction of the ecosystem's plants that is left out", 1.0 - built / grown, 0.1);
 }
 
 #[test]

@@ -54,6 +54,8 @@ pub(super) enum Action {
     SaveWorld,
     /// Exports the world into a folder.
     Export(Export, PathBuf),
+    /// Exports it as a tiled build.
+    BuildTiles(Export, PathBuf),
     /// Gives the field setting at a dotted key a raster file, which is read afresh, times `scale`.
     ImportField {
         key: String,
@@ -202,6 +204,7 @@ impl Action {
             Self::Open(path) => session.open(&path),
             Self::SaveWorld => session.save(None),
             Self::Export(export, folder) => session.export(export, folder),
+            Self::BuildTiles(export, folder) => session.build_tiles(export, folder),
             Self::ImportField { key, path, scale } => import_field(session, &key, &path, scale)?,
             Self::DeleteAutosave(index) => session.document.autosave.orphans.remove(index).discard(),
 

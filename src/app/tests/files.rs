@@ -178,6 +178,12 @@ fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
     click(&mut harness, "Export");
     // Unity's smallest heightmap has 33 × 33 samples, of two bytes each.
     assert_eq!(std::fs::read(folder.path().join("Ramp-unity/height.raw")).unwrap().len(), 2 * 33 * 33);
+
+    for label in ["Export…", "GIS", "With the plants and the debris", "Build at this size", "Export"] {
+        click(&mut harness, label);
+    }
+    let built = crate::Raster::open(folder.path().join("Ramp-gis/height.tif")).unwrap();
+    assert!(folder.path().join("Ramp-gis/build").is_dir() && (built.at(0, 0) - 20.0).abs() < 0.01);
 }
 
 #[test]

@@ -32,10 +32,10 @@ pub struct Arguments {
     /// Write only this tile, counted from 0,0 in the north-west
     #[arg(long, value_name = "X,Y", value_parser = tile)]
     tile: Option<[u32; 2]>,
-    /// Evaluate the scene at the export's size, tile by tile, instead of resampling it; it goes on from the tiles in --out
+    /// Evaluate the scene at the export's size instead of resampling it, going on from any tiles in --out
     #[arg(long)]
     build: bool,
-    /// Keep only this many plants, the tallest [default: all, or 50000 for blender]
+    /// Keep only this many plants, the tallest [default: all, or 50000 for blender]; a build sows up to this many
     #[arg(long, value_name = "N")]
     plants: Option<u32>,
     /// Keep only this many pieces of debris, the largest [default: 200000, or 20000 for blender]

@@ -53,7 +53,14 @@ pub struct Build {
 impl Build {
     /// Makes the overview, of the scene after geological `years` and then simulated `seconds`. If `folder` holds one
     /// for the same scene, files and arguments, it reads that instead.
-    pub fn new(gpu: &Gpu, scene: &Scene, export: &Export, folder: impl AsRef<Path>, years: f64, seconds: f64) -> Result<Self> {
+    pub fn new(
+        gpu: &Gpu,
+        scene: &Scene,
+        export: &Export,
+        folder: impl AsRef<Path>,
+        years: f64,
+        seconds: f64,
+    ) -> Result<Self> {
         let folder = folder.as_ref().to_owned();
         if !scene.settings.is_on_land() {
             bail!("a whole planet has no tiles to build; set `planet.site` to build one place on it");
@@ -66,7 +73,8 @@ impl Build {
         let (layout, grid) = Layout::for_build(export, &World::grid_of(gpu, &scene)?)?;
         let open = |bytes: Vec<u8>| Overview::from_bytes(&bytes).map(|overview| (overview, chained(0, bytes)));
         let kept = files::read(&path, u64::MAX / 2).and_then(open).ok();
-        let (overview, overview_hash) = match kept.filter(|(overview, _)| overview.kept_value("key").ok() == Some(key)) {
+        let (overview, overview_hash) = match kept.filter(|(overview, _)| overview.kept_value("key").ok() == Some(key))
+        {
             Some(kept) => kept,
             None => {
                 check_space(&layout, layout.written_tiles().len(), &folder)?;
@@ -84,7 +92,17 @@ impl Build {
         // The tiles need only the scene's settings and files.
         scene.saved = None;
         let warnings = overview.kept_value("warnings")?;
-        Ok(Self { gpu: gpu.clone(), scene, export: export.clone(), folder, layout, grid, overview, overview_hash, warnings })
+        Ok(Self {
+            gpu: gpu.clone(),
+            scene,
+            export: export.clone(),
+            folder,
+            layout,
+            grid,
+            overview,
+            overview_hash,
+            warnings,
+        })
     }
 
     /// What was assumed in reading the scene, and what the build leaves out or cuts off.
@@ -117,7 +135,11 @@ impl Build {
         let last_first = cells(self.layout.tiles).collect::<Vec<_>>().into_iter().rev();
         match last_first.map(|tile| self.receipt(tile)).collect::<Option<Vec<_>>>() {
             Some(receipts) => self.finish(&receipts),
-            None => Ok(format!("The last of the {} tiles to be built writes {}.", cell_count(self.layout.tiles), manifest::FILE)),
+            None => Ok(format!(
+                "The last of the {} tiles to be built writes {}.",
+                cell_count(self.layout.tiles),
+                manifest::FILE
+            )),
         }
     }
 
@@ -144,7 +166,8 @@ impl Build {
                 plants::write_rows(out, &groups, &settings.species, &layout, &self.grid)
             })?;
         }
-        let with_length = |name: String| Ok((name.clone(), self.folder.join(name).metadata().map_err(Error::io)?.len()));
+        let with_length =
+            |name: String| Ok((name.clone(), self.folder.join(name).metadata().map_err(Error::io)?.len()));
         let receipt = Receipt {
             overview: self.overview_hash,
             files: names.into_iter().map(with_length).collect::<Result<_>>()?,
@@ -238,6 +261,9 @@ fn record_overview(
     }
     overview.keep_value("paths", &paths::gather(&world, &land))?;
     let mut warnings = world.warnings().to_vec();
+    for warning in warnings.iter_mut().filter(|warning| warning.starts_with("ecosystem.limit")) {
+        *warning += "; in a build, --plants sets that limit";
+    }
     if scene.settings.debris().is_some() && export.most_debris != Some(0) {
         warnings.push("`[debris]`: a build places none; a plain export does".into());
     }
@@ -258,8 +284,10 @@ fn plants_file([x, y]: [u32; 2]) -> String {
 /// A handle on which every task counts toward the tile at `index` of `count`.
 fn within_task(gpu: &Gpu, index: usize, count: usize) -> Gpu {
     let outer = gpu.clone();
-    gpu.with_progress(move |_, fraction| match outer.report(TASK, 100 * index + (99.0 * fraction) as usize, 100 * count) {
-        Ok(()) => ControlFlow::Continue(()),
-        Err(_) => ControlFlow::Break(()),
+    gpu.with_progress(move |_, fraction| {
+        match outer.report(TASK, 100 * index + (99.0 * fraction) as usize, 100 * count) {
+            Ok(()) => ControlFlow::Continue(()),
+            Err(_) => ControlFlow::Break(()),
+        }
     })
 }

@@ -25,8 +25,10 @@ pub(super) struct Receipt {
 impl Receipt {
     /// A tile's receipt, if it is from this overview and all its files are still there.
     pub fn read(folder: &Path, tile: [u32; 2], overview: u64) -> Option<Self> {
-        let receipt: Self = serde_json::from_slice(&files::read(&path(folder, tile), files::MAX_TEXT_BYTES).ok()?).ok()?;
-        let is_there = |(name, length): &(String, u64)| folder.join(name).metadata().is_ok_and(|file| file.len() == *length);
+        let receipt: Self =
+            serde_json::from_slice(&files::read(&path(folder, tile), files::MAX_TEXT_BYTES).ok()?).ok()?;
+        let is_there =
+            |(name, length): &(String, u64)| folder.join(name).metadata().is_ok_and(|file| file.len() == *length);
         (receipt.overview == overview && receipt.files.iter().all(is_there)).then_some(receipt)
     }
 

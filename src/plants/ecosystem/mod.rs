@@ -126,7 +126,13 @@ impl SpeciesTable {
     }
 
     /// A table that can sow, but not be drawn.
-    fn without_meshes(gpu: &Gpu, settings: &EcosystemSettings, seed: u32, grid: &Grid, inputs: &mut Inputs) -> Result<Self> {
+    fn without_meshes(
+        gpu: &Gpu,
+        settings: &EcosystemSettings,
+        seed: u32,
+        grid: &Grid,
+        inputs: &mut Inputs,
+    ) -> Result<Self> {
         let mut densities = Vec::new();
         for (index, species) in settings.species.iter().enumerate() {
             let key = format!("ecosystem.species.{index}.density");

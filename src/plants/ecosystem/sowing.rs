@@ -97,7 +97,8 @@ impl Sower<'_> {
         }
         // Blue noise starts with extra points, as thinning removes some. Purely random points need a finer lattice, so
         // that it does not show.
-        let (kept, oversampling) = if settings.distribution == Distribution::BlueNoise { (KEPT, 1.0) } else { (1.0, 8.0) };
+        let (kept, oversampling) =
+            if settings.distribution == Distribution::BlueNoise { (KEPT, 1.0) } else { (1.0, 8.0) };
         let max_sites = MAX_SITES * (capacity as f64 / f64::from(MAX_PLANTS)).max(1.0);
         let plan = |(species, densest, area): (usize, f64, f64)| {
             // `plants_per_m2` includes the mean of fine patches, 0.5. That is undone here, as they are sampled at each
@@ -137,8 +138,7 @@ impl Sower<'_> {
             for row in 0..count {
                 let place =
                     DVec2::new(random.fraction(), (f64::from(row) + random.fraction()) / f64::from(count)) * extent;
-                let [column, row] =
-                    (place / DVec2::from(grid.cell)).as_uvec2().min(UVec2::from(grid.size) - 1).into();
+                let [column, row] = (place / DVec2::from(grid.cell)).as_uvec2().min(UVec2::from(grid.size) - 1).into();
                 if random.between(0.0, peak_density)
                     < densities[index].at((row * grid.size[0] + column) as usize) * patches(place)
                 {
@@ -155,7 +155,11 @@ impl Sower<'_> {
         let sites = Texture::new(gpu, "sites", size, Rg32Float);
         let sown = SownSpecies { species: index as u32 };
         let mut commands = Commands::new(gpu);
-        commands.run("plants/establishment", size, &site_bindings.clone().texture("sites", &sites).constants("sown", &sown));
+        commands.run(
+            "plants/establishment",
+            size,
+            &site_bindings.clone().texture("sites", &sites).constants("sown", &sown),
+        );
         commands.submit()?;
         sites.read(gpu)
     }
@@ -231,7 +235,9 @@ impl Sower<'_> {
                 random,
             )
         };
-        for (cell, plants_per_m2) in self.cells().zip(self.plants_per_m2(index, sites)).filter(|(_, plants)| *plants > 0.0) {
+        for (cell, plants_per_m2) in
+            self.cells().zip(self.plants_per_m2(index, sites)).filter(|(_, plants)| *plants > 0.0)
+        {
             let corner = cell.as_dvec2();
             let [low, high] = [corner, corner + 1.0].map(|corner| (corner * cell_size / step).floor().as_ivec2());
             for square in (low.y..=high.y).flat_map(|y| (low.x..=high.x).map(move |x| IVec2::new(x, y))) {

@@ -24,7 +24,8 @@ pub(crate) fn keep_plants(
     inputs: &mut Inputs,
 ) -> Result<()> {
     let grown = ecosystem.map(|ecosystem| ecosystem.population(&state.gpu)).transpose()?.map(|all| all.plants);
-    let is_enough = |plants: &Vec<Plant>| settings.points.is_some() || most.is_none_or(|most| most as usize <= plants.len());
+    let is_enough =
+        |plants: &Vec<Plant>| settings.points.is_some() || most.is_none_or(|most| most as usize <= plants.len());
     let mut plans = Vec::new();
     match grown.filter(is_enough) {
         Some(mut plants) => {
@@ -56,7 +57,8 @@ pub(crate) fn plants_of_window(state: &State, settings: &EcosystemSettings, inpu
         let cell = cell.min(UVec2::from(grid.part().whole) - 1).checked_sub(grid.origin().into())?;
         cell.cmplt(grid.size.into()).all().then(|| grid.index(cell.into()))
     };
-    let grown: Vec<_> = grown.iter().map(|row| Plant::from_row(*row)).filter(|plant| index_of(plant).is_some()).collect();
+    let grown: Vec<_> =
+        grown.iter().map(|row| Plant::from_row(*row)).filter(|plant| index_of(plant).is_some()).collect();
 
     let mut plants = Vec::new();
     for species in 0..settings.species.len() {
@@ -69,7 +71,8 @@ pub(crate) fn plants_of_window(state: &State, settings: &EcosystemSettings, inpu
         let sown = plan.into_iter().flat_map(|plan| sower.scatter(plan, &sites));
         plants.extend(sown.filter_map(|plant| site_of(&plant).map(|[_, fitness]| plant.with_fitness(fitness))));
         // The finer ground may have a road, a river or a cliff where the overview had none. A survey stands as it is.
-        let can_stand = |plant: &&Plant| settings.points.is_some() || site_of(plant).is_some_and(|[chance, _]| chance > 0.0);
+        let can_stand =
+            |plant: &&Plant| settings.points.is_some() || site_of(plant).is_some_and(|[chance, _]| chance > 0.0);
         plants.extend(grown.iter().filter(|plant| plant.species() == species).filter(can_stand));
     }
     Ok(plants)

@@ -19,7 +19,11 @@ fn open(folder: &Path, text: &str) -> Result<World> {
 
 /// The exported colour map of 64² samples, which are `stride` cells apart.
 fn colors(world: &World, stride: f64) -> Vec<[u8; 3]> {
-    Baker::new(world).unwrap().bake(&Samples { corner: [0; 2], size: [64; 2], stride: [stride; 2], origin: [0; 2] }).unwrap().colors
+    Baker::new(world)
+        .unwrap()
+        .bake(&Samples { corner: [0; 2], size: [64; 2], stride: [stride; 2], origin: [0; 2] })
+        .unwrap()
+        .colors
 }
 
 #[track_caller]

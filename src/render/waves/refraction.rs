@@ -169,7 +169,6 @@ impl Front {
 mod tests {
     use super::*;
     use crate::fields::Grid;
-    use crate::raster::Georeference;
 
     /// A plane beach that rises to the east, with a pond behind it.
     fn beach() -> Terrain {

@@ -9,8 +9,8 @@ use crate::fields::RIVERS;
 use crate::gpu::{Bindings, shader_struct};
 use crate::raster::{Lattice, Raster, cells};
 use crate::settings::settings;
-use crate::stack::spline::Spline;
 use crate::stack::Bounds;
+use crate::stack::spline::Spline;
 use crate::stack::step::Step;
 
 /// The outfall is routed on this many cells a side, whatever the map's own.

@@ -6,9 +6,9 @@ use super::{Operation, Suggestion};
 use crate::error::Result;
 use crate::gpu::shader_struct;
 use crate::settings::{Joined, interpolate, settings};
+use crate::stack::Bounds;
 use crate::stack::ridge_lines::RidgeLines;
 use crate::stack::spline::{PathSettings, Spline};
-use crate::stack::Bounds;
 use crate::stack::step::Step;
 
 /// The most spurs on each side, which bounds the kernel's loop.

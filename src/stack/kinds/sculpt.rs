@@ -45,7 +45,8 @@ impl BrushStroke {
         if self.level.is_some() || self.tool != StrokeTool::Flatten || matches!(step.inputs.overview, Overview::None) {
             return Ok(self.level.map(|level| level as f32));
         }
-        let ground = || Ok(GroundBelow::new(step.grid(), step.proposed()?, Footprints::default(), &[]).height_near(first));
+        let ground =
+            || Ok(GroundBelow::new(step.grid(), step.proposed()?, Footprints::default(), &[]).height_near(first));
         step.overview(&format!("strokes.{index}"), ground).map(Some)
     }
 }

@@ -9,7 +9,7 @@ use crate::app::model::document::{Job, Transition};
 use crate::app::model::scene_file::SceneFile;
 use crate::carve::CarveSettings;
 use crate::error::{Error, Result};
-use crate::export::Export;
+use crate::export::{Build, Export};
 use crate::files;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
@@ -128,6 +128,15 @@ impl Session {
         self.document.job = self.start_job("Exporting", move |gpu, scene| {
             let steps = export.write(&World::new(gpu, scene)?, &folder)?;
             Ok(Some(format!("Exported to {}\n{steps}", folder.display())))
+        });
+    }
+
+    /// Starts a tiled build of the world as it is now, on another thread.
+    pub fn build_tiles(&mut self, export: Export, folder: PathBuf) {
+        self.document.job = self.start_job("Building the tiles", move |gpu, scene| {
+            let mut build = Build::new(gpu, scene, &export, &folder, 0.0, 0.0)?;
+            let lines = [vec![format!("Exported to {}", folder.display()), build.write()?], build.warnings().to_vec()];
+            Ok(Some(lines.concat().join("\n")))
         });
     }
 

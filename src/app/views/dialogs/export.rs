@@ -10,6 +10,8 @@ use crate::export::{Engine, Export, Layout};
 
 pub(super) struct ExportForm {
     export: Export,
+    /// Whether the scene is evaluated at the export's size, and not resampled.
+    builds: bool,
     /// The folder, once the user has named one.
     folder: Option<String>,
     system: SystemDialog,
@@ -17,7 +19,7 @@ pub(super) struct ExportForm {
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { export: Export::new(Engine::Unreal), folder: None, system: SystemDialog::default() }
+        Self { export: Export::new(Engine::Unreal), builds: false, folder: None, system: SystemDialog::default() }
     }
 }
 
@@ -39,7 +41,10 @@ impl ExportForm {
             self.export.engine.title().to_lowercase()
         ));
         let mut folder = self.folder.clone().unwrap_or_else(|| default_folder.to_string_lossy().into_owned());
-        let layout = Layout::new(&self.export, session.world.grid());
+        let layout = match self.builds {
+            true => Layout::for_build(&self.export, session.world.grid()).map(|(layout, _)| layout),
+            false => Layout::new(&self.export, session.world.grid()),
+        };
         Grid::new("export").spacing([12.0, 8.0]).show(ui, |ui| {
             // Options that give no valid layout show a common size.
             self.sizes(ui, layout.as_ref().map_or(1025, |layout| layout.side));
@@ -76,7 +81,8 @@ impl ExportForm {
         let [accepts, cancels] = buttons.inner;
         if accepts || (is_ready && ui.input(|input| input.key_pressed(Key::Enter))) {
             view.emit(Action::CloseDialog);
-            view.emit(Action::Export(self.export.clone(), path));
+            let action = if self.builds { Action::BuildTiles } else { Action::Export };
+            view.emit(action(self.export.clone(), path));
         } else if cancels {
             view.emit(Action::CloseDialog);
         }
@@ -113,6 +119,11 @@ impl ExportForm {
         ui.checkbox(&mut has_plants, "With the plants and the debris");
         export.most_plants = (!has_plants).then_some(0);
         export.most_debris = export.most_plants;
+        ui.end_row();
+        ui.label("");
+        ui.checkbox(&mut self.builds, "Build at this size").on_hover_text(
+            "Draws the terrain, the stack and the surface again on each tile's own samples, instead of resampling them",
+        );
         ui.end_row();
     }
 }

@@ -8,7 +8,8 @@ use crate::terrain::TerrainSource;
 fn carve(scene: &str, mut visit: impl FnMut(&Level)) {
     let gpu = Gpu::for_tests();
     let settings = Scene::from_toml(scene).unwrap().settings;
-    let inputs = &mut Inputs::new(&mut Assets::default(), &mut Vec::new(), false);
+    let (mut assets, mut warnings) = (Assets::default(), Vec::new());
+    let inputs = &mut Inputs::new(&mut assets, &mut warnings, false);
     let source = TerrainSource::new(&gpu, &settings.terrain, 1, inputs).unwrap();
     let uncarved = &mut |grid: &Grid, inputs: &mut Inputs| source.heights(&gpu, grid, inputs);
     let mut carving = Carving::new(&gpu, settings.carve().unwrap(), 1, None, &source.grid, uncarved, inputs).unwrap();

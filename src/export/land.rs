@@ -101,7 +101,11 @@ impl ExportData {
         // Snow follows gullies of one cell, and in an image a diagonal one would be a checkerboard.
         let snow = if layout.engine == Engine::Gis { snow } else { snow.without_checkerboard() };
         let water_maps = WaterMaps::of(world, &heights, &water, overview)?;
-        let areas = overview.raster("export.flow", &grid, || Ok(drainage(&grid, &heights, FLOW_CELLS)))?;
+        let areas = match overview {
+            Overview::Reading(_) => overview.kept_areas("export.flow", &grid)?,
+            _ => drainage(&grid, &heights, FLOW_CELLS),
+        };
+        overview.keep_areas("export.flow", &areas);
         let occlusion = overview.raster("export.occlusion", &grid, || Ok(relief_masks::occlusion(&grid, &heights)))?;
         let sea_level = world.settings().sea_level().map_or(f32::MIN, |level| level as f32);
         let drawn = world.footprints().values(RIVERS, grid.size);

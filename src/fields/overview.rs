@@ -17,7 +17,7 @@ use zip::{ZipArchive, ZipWriter};
 use super::Grid;
 use crate::error::{Error, Result, bail};
 use crate::gpu::lock;
-use crate::raster::{Raster, cell_count, npy};
+use crate::raster::{Raster, cell_count, cells, npy};
 
 const INDEX: &str = "index.json";
 
@@ -80,6 +80,29 @@ impl Overview {
         lock(results).rasters.insert(key.to_owned(), Raster::new(size, raster.values[..cell_count(size)].to_vec()));
     }
 
+    /// Records drainage areas. A channel is thousands of times its neighbours, so interpolating the areas themselves
+    /// would draw it as a staircase of whole cells. Their fourth roots are smoothed instead, and keep their crests.
+    pub fn keep_areas(&self, key: &str, areas: &Raster) {
+        if !self.is_recording() {
+            return;
+        }
+        let mut roots = areas.clone();
+        roots.map(|area| area.max(0.0).sqrt().sqrt());
+        let mut smooth = roots.without_checkerboard();
+        let [own, smoothed] = [&roots, &smooth].map(|raster| local_maxima(raster).without_checkerboard().values);
+        for ((root, own), smoothed) in smooth.values.iter_mut().zip(own).zip(smoothed) {
+            *root *= own / smoothed.max(f32::MIN_POSITIVE);
+        }
+        self.keep(key, &smooth);
+    }
+
+    /// What `keep_areas` recorded, at the cells of `grid`.
+    pub fn kept_areas(&self, key: &str, grid: &Grid) -> Result<Raster> {
+        let mut areas = grid.cubic(self.kept(key)?);
+        areas.map(|root| root.powi(4));
+        Ok(areas)
+    }
+
     pub fn kept_value<T: DeserializeOwned>(&self, key: &str) -> Result<T> {
         let value = if let Self::Reading(results) = self { results.values.get(key) } else { None };
         value.and_then(|value| T::deserialize(value).ok()).ok_or_else(|| lacks(key))
@@ -128,6 +151,17 @@ impl Overview {
         }
         Ok(Self::Reading(Results { values, rasters }.into()))
     }
+}
+
+/// The greatest value among each cell and its eight neighbours.
+fn local_maxima(raster: &Raster) -> Raster {
+    let greatest = |cell: [u32; 2]| {
+        let near = |offset: [u32; 2]| {
+            [0, 1].map(|axis| (cell[axis] + offset[axis]).saturating_sub(1).min(raster.size[axis] - 1))
+        };
+        cells([3, 3]).map(near).map(|[column, row]| raster.at(column, row)).fold(f32::MIN, f32::max)
+    };
+    Raster::new(raster.size, cells(raster.size).map(greatest).collect())
 }
 
 fn shape([columns, rows]: [u32; 2]) -> [usize; 2] {

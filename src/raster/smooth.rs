@@ -48,6 +48,11 @@ impl Raster {
             (in_whole - f64::from(samples.origin[axis])).clamp(0.0, f64::from(self.size[axis] - 1))
         };
         let places = |axis: usize| (0..samples.size[axis]).map(move |index| place(axis, index));
+        if stride == [1.0; 2] {
+            let own: Vec<_> = places(0).map(|column| column as u32).collect();
+            let row = |row: f64| own.iter().map(move |column| self.at(*column, row as u32));
+            return Self::new(samples.size, places(1).flat_map(row).collect());
+        }
         // Only the rows that the filter and the spline can reach are interpolated.
         let needed = |row: usize| {
             let first = place(1, 0);

@@ -23,6 +23,7 @@ mod stage;
 mod step;
 #[cfg(test)]
 mod tests;
+mod tiles;
 
 use std::sync::Arc;
 
@@ -32,9 +33,10 @@ pub(crate) use coarse_change::CoarseChange;
 pub(crate) use entry::{MAX_ENTRIES, StackEntry, check_name, footprint_names, is_identifier};
 pub(crate) use erosion::{EvolutionJob, LandformTables};
 pub(crate) use kinds::{BrushStroke, Group, KINDS, StrokeTool};
+pub(crate) use tiles::needed_regions;
 
 use crate::error::Result;
-use crate::fields::{Footprints, Geology, Grid, Inputs, Overview};
+use crate::fields::{Footprints, Geology, Grid, Inputs};
 use crate::gpu::Gpu;
 use crate::raster::Raster;
 use crate::settings::Table;
@@ -74,22 +76,6 @@ pub(crate) struct Stack<'a> {
     pub evolve: fn(&Gpu, Land, EvolutionJob) -> Result<Land>,
     /// Takes the fraction of the work that is done, and fails to cancel the rest.
     pub report: &'a dyn Fn(f32) -> Result<()>,
-}
-
-/// The part of the map that must be right before each entry, and then after the last, for the ground of `wanted` to
-/// be what it is in the `whole` grid.
-pub(crate) fn needed_regions(entries: &[StackEntry], whole: &Grid, overview: &Overview, wanted: Bounds) -> Vec<Bounds> {
-    let mut regions = vec![wanted];
-    for (index, entry) in entries.iter().enumerate().rev() {
-        let after = regions[regions.len() - 1];
-        let is_local = entry.is_enabled() && !step::is_from_overview(overview, index);
-        let before = if is_local { entry.reads(after, whole) } else { after };
-        // A mask's slope and curvature read the neighbours.
-        let has_expression = entry.common.mask.expression.is_some();
-        regions.push(before.grown(if has_expression { 3.0 * whole.longer_side() as f32 } else { 0.0 }));
-    }
-    regions.reverse();
-    regions
 }
 
 impl Stack<'_> {

@@ -4,19 +4,17 @@ use std::cell::OnceCell;
 use std::sync::Arc;
 
 use glam::{DVec2, Vec2};
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use wgpu::TextureFormat::{R32Float, Rg32Float, Rgba8Unorm};
 
 use super::cache::{THUMBNAIL_SIDE, Thumbnail};
 use super::entry::{CommonSettings, StackEntry, footprint_names};
 use super::stage::{Erosion, Stage};
-use super::{Bounds, CoarseChange, Group, Stack};
+use super::{Bounds, Group, Stack};
 use crate::error::{Cause, Error, Result};
-use crate::fields::{Footprint, Grid, GroundBelow, Inputs, Overview, PROTECTED, RIVERS, Values};
+use crate::fields::{Footprint, Grid, GroundBelow, Inputs, PROTECTED, RIVERS, Values};
 use crate::gpu::{Bindings, Commands, Gpu, Texture, Throttle, shader_struct};
 use crate::random::Random;
-use crate::raster::{Raster, cell_count};
+use crate::raster::cell_count;
 use crate::settings::{Field, Table};
 
 /// The most cells times cost in one submission, so that no driver times it out.
@@ -48,7 +46,7 @@ impl Scratch {
 pub(super) struct Step<'a> {
     pub stack: &'a Stack<'a>,
     whole: &'a Grid,
-    index: usize,
+    pub index: usize,
     pub seed: u32,
     pub below: &'a Stage,
     pub heights: Texture,
@@ -114,46 +112,6 @@ impl<'a> Step<'a> {
     /// The part of the map in which its result is needed.
     pub fn needed(&self) -> Bounds {
         self.stack.regions.get(self.index + 1).copied().unwrap_or(Bounds::ALL)
-    }
-
-    /// A value that depends on the ground far away. A tile takes it from the build's overview, without `compute`.
-    pub fn overview<T: Serialize + DeserializeOwned>(
-        &self,
-        name: &str,
-        compute: impl FnOnce() -> Result<T>,
-    ) -> Result<T> {
-        self.inputs.overview.value(&format!("{}.{name}", self.key()), compute)
-    }
-
-    /// Has the tiles of a build interpolate the change that this entry has made, in place of running it.
-    pub fn keep_change(&self) -> Result<()> {
-        if self.inputs.overview.is_recording() {
-            CoarseChange::between(&self.ground()?.heights, &self.proposed()?).keep(&self.inputs.overview, &self.key());
-        }
-        Ok(())
-    }
-
-    /// Has them interpolate its heights, for an entry that leaves no finer relief.
-    pub fn keep_heights(&self) -> Result<()> {
-        if self.inputs.overview.is_recording() {
-            self.inputs.overview.keep(&heights_key(self.index), &self.proposed()?);
-        }
-        Ok(())
-    }
-
-    /// Reads back the heights that it has proposed so far.
-    pub fn proposed(&self) -> Result<Raster> {
-        Ok(self.window().raster(self.heights.read(self.gpu())?))
-    }
-
-    fn result_from_overview(&self) -> Result<Option<Vec<f32>>> {
-        let overview = &self.inputs.overview;
-        Ok(match CoarseChange::kept(overview, &self.key()) {
-            Some(change) => {
-                Some(change.over(self.window(), &self.window().raster(self.below.heights.read(self.gpu())?)))
-            }
-            None => overview.find(&heights_key(self.index)).map(|heights| self.window().cubic(heights).values),
-        })
     }
 
     pub fn entry(&self) -> &'a StackEntry {
@@ -332,13 +290,4 @@ impl<'a> Step<'a> {
         stage.heights = self.heights;
         Ok(stage)
     }
-}
-
-/// Whether a tile takes the result of the entry at `index` from the overview.
-pub(super) fn is_from_overview(overview: &Overview, index: usize) -> bool {
-    CoarseChange::is_kept(overview, &format!("stack.{index}")) || overview.find(&heights_key(index)).is_some()
-}
-
-fn heights_key(index: usize) -> String {
-    format!("stack.{index}.result")
 }

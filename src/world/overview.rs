@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::{Goal, Layer, World};
 use crate::error::Result;
-use crate::fields::{CellField, FieldSpec, Ground, Overview, SurfaceWater};
+use crate::fields::{CellField, FieldSpec, Geology, Grid, Ground, Overview, SurfaceWater};
 use crate::gpu::Gpu;
 use crate::plants::{EcosystemSettings, keep_plants};
 use crate::raster::{Lattice, Raster};
@@ -108,7 +108,8 @@ impl World {
             let first = usize::from([Ground::SPEC.name, SurfaceWater::SPEC.name].contains(&spec.name));
             for channel in first..spec.channels {
                 let values = spec.cells(grid, &values).map(|cell| cell[channel]).collect();
-                overview.keep(&channel_key(spec, channel), &grid.raster(values));
+                let keep = if is_drainage(spec, channel) { Overview::keep_areas } else { Overview::keep };
+                keep(overview, &channel_key(spec, channel), &grid.raster(values));
             }
             names.push(spec.name);
         }
@@ -123,6 +124,20 @@ impl World {
         overview.keep(HEIGHTS, &heights);
         Ok(())
     }
+}
+
+/// A field's channel at the cells of a tile, or zeros if the overview does not have it.
+pub(super) fn kept_channel(overview: &Overview, field: &FieldSpec, channel: usize, window: &Grid) -> Result<Vec<f32>> {
+    let key = channel_key(field, channel);
+    Ok(match overview.find(&key) {
+        Some(_) if is_drainage(field, channel) => overview.kept_areas(&key, window)?.values,
+        Some(kept) => window.linear(kept).values,
+        None => vec![0.0; window.cell_count()],
+    })
+}
+
+fn is_drainage(field: &FieldSpec, channel: usize) -> bool {
+    field.name == Geology::SPEC.name && channel == 0
 }
 
 pub(super) fn channel_key(field: &FieldSpec, channel: usize) -> String {

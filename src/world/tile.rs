@@ -7,7 +7,7 @@ use glam::UVec2;
 
 use super::World;
 use super::build::{carved, use_planet_site};
-use super::overview::{FIELD_NAMES, HEIGHTS, TERRAIN, WATER_LEVEL, channel_key, evolved_change};
+use super::overview::{FIELD_NAMES, HEIGHTS, TERRAIN, WATER_LEVEL, channel_key, evolved_change, kept_channel};
 use crate::error::{Error, Result};
 use crate::fields::{
     Assets, CellField, FieldSpec, Grid, Ground, GroundBelow, Inputs, MeanDepth, Overview, SurfaceWater, WALL,
@@ -182,11 +182,10 @@ impl<'a> TileMaker<'a> {
             let row_length = window.size[0] as usize + 2 * border;
             let mut texels = vec![0.0; field.shape(&window).iter().product()];
             for channel in 0..field.channels {
-                let coarse = self.overview.find(&channel_key(field, channel)).map(|kept| window.linear(kept).values);
+                let coarse = kept_channel(self.overview, field, channel, &window)?;
                 for (index, [column, row]) in cells(window.size).enumerate() {
                     let texel = (row as usize + border) * row_length + column as usize + border;
-                    let coarse = coarse.as_ref().map_or(0.0, |values| values[index]);
-                    texels[texel * field.channels + channel] = value(field, channel, index, coarse);
+                    texels[texel * field.channels + channel] = value(field, channel, index, coarse[index]);
                 }
             }
             world.state.fields.set_allocated(field, true);

@@ -1,36 +1,33 @@
 //! Tiled builds: a scene evaluated at an export's own size, one tile at a time. docs/builds.md has the method.
 
+mod finish;
+mod overview;
 mod receipt;
 
-use std::collections::BTreeSet;
-use std::io::{BufRead, BufReader, Write};
+use std::io::Write;
 use std::ops::ControlFlow;
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::checks::check_space;
 use super::land::ExportData;
-use super::paths::LaidPath;
-use super::plants::{self, Model};
-use super::{Engine, Export, Layout, manifest, maps, paths, write_tiles};
+use super::{Export, Layout, manifest, plants, write_tiles};
 use crate::error::{Error, Result, bail};
-use crate::fields::{Grid, Inputs, Overview};
+use crate::fields::{Grid, Overview};
 use crate::files;
 use crate::gpu::Gpu;
-use crate::mesh::write_glb;
 use crate::plants::EcosystemSettings;
 use crate::raster::{cell_count, cells};
 use crate::scene::Scene;
-use crate::stack::{chained, fingerprint};
+use crate::stack::chained;
 use crate::world::{TileMaker, World};
+use overview::{key, record_overview};
 use receipt::Receipt;
 
 /// The subfolder that holds the overview, and each tile's receipt and plants.
 const OWN_FOLDER: &str = "build";
 const OVERVIEW_FILE: &str = "overview.zip";
-/// The most cells along a side of the overview, which bounds a build's memory.
-const OVERVIEW_SIDE: u32 = 2048;
 const TASK: &str = "Building the tiles";
 
 /// An [`Export`] that evaluates its scene at the export's own size, where [`Export::write`] resamples a world.
@@ -178,96 +175,6 @@ impl Build {
         };
         receipt.write(&self.folder, place)
     }
-
-    /// Writes the paths, the plants and the manifest.
-    fn finish(&mut self, receipts: &[Receipt]) -> Result<String> {
-        let mut manifest = receipts.iter().find_map(|receipt| receipt.manifest.clone()).unwrap_or_default();
-        let ranges = receipts.iter().map(|receipt| receipt.height_range);
-        let [low, high] = ranges.fold([f32::MAX, f32::MIN], |[low, high], own| [low.min(own[0]), high.max(own[1])]);
-        let [least, most]: [f32; 2] = self.overview.kept_value("export.range")?;
-        if !matches!(self.layout.engine, Engine::Unreal | Engine::Unity) {
-            (manifest["min"], manifest["max"]) = (low.into(), high.into());
-        } else if low < least || high > most {
-            self.warnings.push(format!(
-                "the heights run from {low} to {high} m, and were cut off at the overview's {least} to {most}; raise `terrain.cells`"
-            ));
-        }
-        let laid: Vec<LaidPath> = self.overview.kept_value("paths")?;
-        paths::write(&laid, &self.grid, &self.layout, &self.folder, &mut manifest)?;
-        if let Some(settings) = plant_settings(&self.scene, &self.export) {
-            manifest["plants"] = self.join_plants(&settings, receipts)?;
-        }
-        manifest::write(&manifest, &self.folder)
-    }
-
-    /// Joins the tiles' tables of plants, writes the meshes that they name, and returns their part of the manifest.
-    fn join_plants(&self, settings: &EcosystemSettings, receipts: &[Receipt]) -> Result<Value> {
-        files::write_atomically(&self.folder.join(plants::FILE), |out| {
-            out.write_all(plants::HEADER.as_bytes())?;
-            for tile in cells(self.layout.tiles) {
-                let mut table = BufReader::new(std::fs::File::open(self.folder.join(plants_file(tile)))?);
-                table.skip_until(b'\n')?;
-                std::io::copy(&mut table, out)?;
-            }
-            Ok(())
-        })?;
-        let models: BTreeSet<&Model> = receipts.iter().flat_map(|receipt| &receipt.models).collect();
-        let (mut assets, mut warnings, mut names) = (self.scene.assets.clone(), Vec::new(), Vec::new());
-        for (index, species) in settings.species.iter().enumerate() {
-            let own = models.iter().filter(|model| model.species == index);
-            let own: Vec<_> = own.filter_map(|model| Some((model, model.file(self.layout.engine)?))).collect();
-            if own.is_empty() {
-                continue;
-            }
-            let specimens = species.specimens(&self.gpu, &mut Inputs::new(&mut assets, &mut warnings, false))?;
-            for (model, name) in own {
-                write_glb(&self.folder.join(names.push_mut(name)), &model.stem, &model.mesh(species, &specimens)?)?;
-            }
-        }
-        let mut part = plants::describe(receipts.iter().map(|receipt| receipt.plants).sum(), &names);
-        part["tile_files"] = cells(self.layout.tiles).map(plants_file).collect();
-        Ok(part)
-    }
-}
-
-/// A hash of all that a build's files depend on. It reads the scene's files into it.
-fn key(scene: &mut Scene, export: &Export, spans: [f64; 2]) -> u64 {
-    let mut warnings = Vec::new();
-    let settings = fingerprint(&mut scene.settings, &mut Inputs::new(&mut scene.assets, &mut warnings, false));
-    let state = scene.saved.iter().flat_map(|saved| &saved.values);
-    let state: Vec<&[u8]> = state.map(|values| bytemuck::cast_slice(values)).collect();
-    let arguments = format!("{} {:?} {spans:?}", env!("CARGO_PKG_VERSION"), Export { tile: None, ..*export });
-    chained(settings, (state, arguments))
-}
-
-/// Makes the scene's own world, and records what the tiles need of it.
-fn record_overview(
-    gpu: &Gpu,
-    scene: &Scene,
-    export: &Export,
-    (layout, grid): (&Layout, &Grid),
-    spans: (f64, f64),
-) -> Result<Overview> {
-    let overview = Overview::recording();
-    let max_side = OVERVIEW_SIDE.min(grid.size[0].max(grid.size[1]));
-    let mut world = World::as_overview(gpu, scene, max_side, spans, &overview)?;
-    if let Some(settings) = plant_settings(scene, export) {
-        world.keep_plants(&settings, export.most_plants, &overview)?;
-    }
-    let land = ExportData::of(&world, layout, &overview)?;
-    match layout.engine {
-        Engine::Gis => land.layer_names.iter().try_for_each(|name| land.layer(&world, name).map(drop))?,
-        _ => drop(maps::mask_ranges(&land)?),
-    }
-    overview.keep_value("paths", &paths::gather(&world, &land))?;
-    let mut warnings = world.warnings().to_vec();
-    for warning in warnings.iter_mut().filter(|warning| warning.starts_with("ecosystem.limit")) {
-        *warning += "; in a build, --plants sets that limit";
-    }
-    if scene.settings.debris().is_some() && export.most_debris != Some(0) {
-        warnings.push("`[debris]`: a build places none; a plain export does".into());
-    }
-    overview.keep_value("warnings", &warnings).map(|()| overview)
 }
 
 /// The ecosystem's settings, or else those of the decorative plants, if the build has any plants.

@@ -130,12 +130,8 @@ fn every_species_in_the_library_has_ages_and_variants() {
     let gpu = crate::gpu::Gpu::for_tests();
     for name in library_names() {
         let mut warnings = Vec::new();
-        let inputs = &mut crate::fields::Inputs {
-            assets: &mut Default::default(),
-            warnings: &mut warnings,
-            georeferenced: false,
-            ground: None,
-        };
+        let mut assets = Default::default();
+        let inputs = &mut crate::fields::Inputs::new(&mut assets, &mut warnings, false);
         let specimens = SpeciesSettings::from_library(name).unwrap().specimens(&gpu, inputs).unwrap();
         // A species has five specimens, from a sapling at index 0 to mature plants at 2, 3 and 4. All are one unit
         // tall.

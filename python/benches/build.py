@@ -1,4 +1,4 @@
-"""The time for each tile and the peak memory of a tiled build of the preset `level`, at 4,097² and at 16,385²."""
+"""The time for each tile and the peak memory of a tiled build of 16 km of land, at 4,097² and at 16,385²."""
 
 import resource
 import sys
@@ -8,6 +8,7 @@ from pathlib import Path
 
 import landform
 
+SCENE = Path(__file__).parents[1] / "examples/open_world.toml"
 TILE = 1025
 
 
@@ -21,7 +22,7 @@ def measure(count: int) -> None:
             if tiles_began is None and task == "Building the tiles":
                 tiles_began = time.perf_counter()
 
-        landform.build("level", folder, "unity", size=TILE, tiles=(count, count), progress=note)
+        landform.build(SCENE, folder, "unity", size=TILE, tiles=(count, count), progress=note)
         assert tiles_began is not None
         each = (time.perf_counter() - tiles_began) / count**2
         written = sum(path.stat().st_size for path in Path(folder).rglob("*")) / 1e9

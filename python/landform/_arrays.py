@@ -1,7 +1,7 @@
 """Checks the arrays that users give, and finds their positions."""
 
 import sys
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,6 +17,14 @@ _X_NAMES = ("x", "lon", "longitude", "easting")
 _Y_NAMES = ("y", "lat", "latitude", "northing")
 # Coordinates may stray from an even spacing by this fraction of a cell, as those in float32 do.
 _SPACING_TOLERANCE = 0.05
+_METRES = {
+    **dict.fromkeys(["", "m", "metre", "metres", "meter", "meters"], 1.0),
+    **dict.fromkeys(["ft", "foot", "feet"], 0.3048),
+    **dict.fromkeys(["us ft", "ftus", "us survey foot"], 1200 / 3937),
+    "km": 1e3,
+    "cm": 1e-2,
+    "mm": 1e-3,
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,16 @@ class Map:
     values: NDArray[np.float32]
     geotransform: tuple[float, ...] | None = None
     crs: str | None = None
+    units: str | None = None
+
+    def in_metres(self, subject: str) -> "Map":
+        """Converts lengths from the unit that they are labelled with, if they have one."""
+        if self.units is None:
+            return self
+        factor = _METRES.get(self.units.strip().lower().replace("_", " ").replace("-", " "))
+        if factor is None:
+            raise InputError(f"{subject}: its `units` are `{self.units}`; convert it to metres, and label it `m`")
+        return replace(self, values=self.values * np.float32(factor), units=None)
 
     def raster(self) -> _native.Raster:
         return _native.Raster(self.values, self.geotransform, self.crs)
@@ -35,7 +53,8 @@ def as_map(array: ArrayLike, subject: str) -> Map:
     """Converts any array of real numbers with two dimensions. An error starts with `subject`."""
     # Importing xarray is slow, and nothing is a DataArray until it has been imported.
     if "xarray" in sys.modules and isinstance(array, sys.modules["xarray"].DataArray):
-        return _placed(array, subject)
+        units = array.attrs.get("units")
+        return replace(_placed(array, subject), units=units if isinstance(units, str) else None)
     return Map(_as_float32(array, subject))
 
 

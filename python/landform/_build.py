@@ -11,7 +11,7 @@ from landform import _devices, _native
 from landform._progress import Callback, Progress, reporting
 from landform._scene import Scene, Source
 from landform._workers import Hardware, run_jobs
-from landform._world import Kernel, Path, Target, count, export_options
+from landform._world import Kernel, Path, Target, export_options, pair
 from landform.errors import FileError, LandformWarning
 
 if TYPE_CHECKING:
@@ -63,7 +63,7 @@ def build(
     """
     export = export_options(target, size, tiles, plants, None)
     order = _Order(Scene(scene), {"folder": os.path.abspath(folder), "export": export, "years": years, "seconds": time})
-    only = None if tile is None else [count(index, "tile") for index in tile]
+    only = None if tile is None else pair(tile, "tile")
     with reporting(progress) as report:
         if client is None:
             steps, notes = _write(_devices.device(adapter, kernel), order, only, report)

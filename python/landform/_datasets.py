@@ -54,8 +54,8 @@ def maps(rasters: Mapping[str, _native.Raster]) -> xarray.Dataset:
     coordinates = _coordinates(next(iter(rasters.values())), next(iter(values.values())).shape)
     variables = {name: xarray.Variable(("y", "x"), array, _attributes(name)) for name, array in values.items()}
     for variable in variables.values():
-        # This is where rioxarray keeps it, and a netCDF file gets it as an attribute.
-        variable.encoding["grid_mapping"] = _GRID_MAPPING
+        # This is where rioxarray keeps these, and a netCDF file gets them as attributes.
+        variable.encoding |= {"grid_mapping": _GRID_MAPPING, "_FillValue": np.nan}
     return xarray.Dataset(variables, coordinates)
 
 

@@ -1,6 +1,5 @@
 """Scenes: what a world is built from."""
 
-import dataclasses
 import os
 from collections.abc import Mapping
 from typing import Any, Self, TypeAlias
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from landform import _native
 from landform._arrays import as_map
-from landform._values import Encoder, decode
+from landform._values import Encoder, decode, merged
 from landform.errors import InputError
 
 Source: TypeAlias = "Scene | Mapping[str, Any] | str | os.PathLike[str] | None"
@@ -30,9 +29,10 @@ class Scene:
 
     def __init__(self, source: Source = None, *, heights: ArrayLike | None = None, cell_size: CellSize = None) -> None:
         self._shapes: dict[str, tuple[int, ...]] = {}
+        self._cell_size: tuple[float, float] | None = None
         if isinstance(source, Scene):
             self._native: _native.Scene = source._native
-            self._shapes = dict(source._shapes)
+            self._shapes, self._cell_size = dict(source._shapes), source._cell_size
         elif isinstance(source, str | os.PathLike):
             self._native = _native.Scene.open(source)
         elif isinstance(source, Mapping) or source is None:
@@ -40,9 +40,8 @@ class Scene:
             self._native = _native.Scene.from_toml(encoder.document(source or {}), encoder.held)
             self._shapes = encoder.shapes
         else:
-            raise InputError(
-                f"a scene is a dict, a preset or a path, not {type(source).__name__}; an array goes in `heights=`"
-            )
+            hint = "give an array as `Scene(heights=...)`, and a world as the file that `save` writes"
+            raise InputError(f"a scene is a dict, a preset or a path, not {type(source).__name__}; {hint}")
         if heights is not None:
             is_preset = isinstance(source, str) and not os.path.splitext(source)[1] and not os.path.isfile(source)
             self._set_heights(heights, cell_size, is_preset)
@@ -50,8 +49,14 @@ class Scene:
             self.set("terrain.cell_size", cell_size)
 
     def set(self, key: str, value: object) -> None:
-        """Overrides one key, such as `"water.rain"`. A dict replaces a whole table. A failure changes nothing."""
-        encoder = Encoder()
+        """Overrides one key, such as `"water.rain"`. A failure changes nothing.
+
+        A dict for a table such as `"water"` changes only the keys that it has. Under a dotted key it replaces all.
+        """
+        self._replace(key, merged(key, value, self.get))
+
+    def _replace(self, key: str, value: object) -> None:
+        encoder = Encoder(self._cell_size)
         self._native = self._native.changed(encoder.assignment(key, value), encoder.held)
         kept = {own: shape for own, shape in self._shapes.items() if not f"{own}.".startswith(f"{key}.")}
         self._shapes = kept | encoder.shapes
@@ -83,15 +88,16 @@ class Scene:
             sides = np.atleast_1d(cell_size)
             if sides.dtype.kind not in "iuf" or sides.shape not in [(1,), (2,)] or not np.all(sides > 0):
                 raise InputError(f"cell_size: it is one or two positive numbers of metres, not {cell_size!r}")
-            width, height = float(sides[0]), float(sides[-1])
-            geotransform = (0.0, width, 0.0, height * len(terrain.values), 0.0, -height)
-            terrain = dataclasses.replace(terrain, geotransform=geotransform, crs=None)
+            self._cell_size = float(sides[0]), float(sides[-1])
         # A preset's own size and relief would resample the heights.
         if is_preset:
-            self.set("terrain", {"file": terrain})
+            self._replace("terrain", {"file": terrain})
         else:
             self.set("terrain.file", terrain)
         self._shapes["terrain.file"] = terrain.values.shape
+        # Heights that have coordinates keep them, as those of a file do.
+        if cell_size is not None and terrain.geotransform is not None:
+            self.set("terrain.cell_size", cell_size)
 
 
 Packed: TypeAlias = tuple[bytes, dict[str, tuple[int, ...]]]

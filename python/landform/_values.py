@@ -1,12 +1,13 @@
 """Python values as the TOML of a scene, and back."""
 
+import dataclasses
 import datetime
 import hashlib
 import json
 import os
 import re
 import tomllib
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,9 @@ _MAX_DEPTH = 16
 class Encoder:
     """Writes values as TOML, with the name of a raster in memory in place of each map."""
 
-    def __init__(self) -> None:
+    def __init__(self, cell_size: tuple[float, float] | None = None) -> None:
+        # It is given to any terrain that has no position.
+        self._cell_size = cell_size
         self.held: list[tuple[str, _native.Raster]] = []
         # The shape of each map that has no position, and so must have the terrain's shape.
         self.shapes: dict[str, tuple[int, ...]] = {}
@@ -66,11 +69,18 @@ class Encoder:
                 return f"[{', '.join(self._value(item, f'{key}.{index}') for index, item in enumerate(value))}]"
         if not hasattr(value, "__array__") or isinstance(value, np.generic):
             raise InputError(f"{key}: a scene cannot hold {value!r}")
+        if np.ndim(value) == 1 and (hasattr(value, "index") or hasattr(value, "coords")):
+            raise InputError(f"{key}: give a series as a list of [seconds, value] pairs, and a point as [x, y]")
         if np.ndim(value) < 2 or key.rpartition(".")[2] in _PAIR_KEYS:
             return self._value(np.asarray(value).tolist(), key)
         return self._hold(as_map(value, key), key)
 
     def _hold(self, given: Map, key: str) -> str:
+        if key == "terrain.file":
+            given = given.in_metres(key)
+            if given.geotransform is None and self._cell_size is not None:
+                width, height = self._cell_size
+                given = dataclasses.replace(given, geotransform=(0, width, 0, height * len(given.values), 0, -height))
         digest = hashlib.sha256(given.values.data)
         digest.update(repr((given.values.shape, given.geotransform, given.crs)).encode())
         name = f"{re.sub(r'[^A-Za-z0-9_.]', '_', key)}-{digest.hexdigest()[:12]}.tif"
@@ -87,6 +97,13 @@ def check_shapes(shapes: Mapping[str, tuple[int, ...]], grid: tuple[int, int]) -
         if shape not in (grid, shapes.get("terrain.file")):
             hint = "; give a series or a path as a list" if shape[1] == 2 else ""
             raise InputError(f"{key}: the array has the shape {shape}, and the world's is {grid}{hint}")
+
+
+def merged(key: str, value: object, get: Callable[[str], Any]) -> object:
+    """The keys of a dict for one of the scene's own tables, with the others that the table has. Else `value`."""
+    is_table = isinstance(key, str) and "." not in key and isinstance(value, Mapping)
+    present = get(key) if is_table else None
+    return {**present, **value} if isinstance(present, dict) and isinstance(value, Mapping) else value
 
 
 def decode(text: str | None) -> Any:

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from landform import _devices, _native
-from landform.errors import GpuError
+from landform.errors import GpuError, InputError
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -57,8 +57,10 @@ def _on_cluster(
     hardware: Hardware,
     client: Any,
 ) -> Iterator[tuple[int, Result | Exception]]:
-    from distributed import as_completed
+    from distributed import Client, as_completed
 
+    if not isinstance(client, Client):
+        raise InputError(f"client: it is a `dask.distributed.Client`, such as `Client(n_workers=2)`, not {client!r}")
     batch = uuid.uuid4().hex
     turns = _turns(client)
     # Scattered data would die with its worker. The scheduler can make a task's result again.

@@ -1,7 +1,6 @@
 """Worlds: a landscape on the GPU."""
 
 import json
-import operator
 import os
 import warnings
 from collections.abc import Iterable, Sequence
@@ -16,7 +15,7 @@ from landform import _devices, _native
 from landform._arrays import as_map
 from landform._progress import Progress, reporting
 from landform._scene import CellSize, Scene, Source
-from landform._values import Encoder, check_shapes, decode
+from landform._values import Encoder, check_shapes, decode, merged
 from landform.errors import GpuError, InputError, LandformWarning
 
 if TYPE_CHECKING:
@@ -144,10 +143,11 @@ class World:
     def set(self, key: str, value: object) -> None:
         """Changes one key from now on. A field takes an array, and `set("fire", {})` turns a system on.
 
-        Keys that shape the starting world are refused. A failure changes nothing.
+        A dict for a table such as `"water"` changes only the keys that it has. Keys that shape the starting world are
+        refused. A failure changes nothing.
         """
         encoder = Encoder()
-        assignment = encoder.assignment(key, value)
+        assignment = encoder.assignment(key, merged(key, value, self.get))
         check_shapes(self._terrain_shape | encoder.shapes, self.shape)
         self._native.set(assignment, encoder.held)
         self._warn_of_news()
@@ -191,8 +191,14 @@ class World:
 
         The mass balance counts what is added or taken.
         """
-        given = as_map(values, name)
+        given = as_map(values, name).in_metres(name)
         check_shapes({name: given.values.shape}, self.shape)
+        if given.geotransform is not None:
+            west, width, _, north, _, height = given.geotransform
+            for row, column in [(0, 0), self.shape]:
+                x, y = self._native.map_point((column, row))
+                if max(abs((x - west) / width - column), abs((y - north) / height - row)) > 0.5:
+                    raise InputError(f"{name}: its coordinates are not the world's; give its `.values` to ignore them")
         self._native.set_layer(name, given.raster())
 
     def to_xarray(self, layers: Iterable[str] | None = None) -> "xarray.Dataset":
@@ -315,9 +321,15 @@ def as_names(names: Iterable[str]) -> list[str]:
 
 def count(value: int, name: str) -> int:
     """Refuses what the library's whole numbers cannot hold."""
-    if not 0 <= operator.index(value) < 2**32:
-        raise InputError(f"{name}: it is a whole number from 0 to {2**32 - 1}, not {value}")
-    return value
+    if not isinstance(value, int | np.integer) or not 0 <= value < 2**32:
+        raise InputError(f"{name}: it is a whole number from 0 to {2**32 - 1}, not {value!r}")
+    return int(value)
+
+
+def pair(values: Sequence[int], name: str) -> list[int]:
+    if np.shape(values) != (2,):
+        raise InputError(f"{name}: it is two whole numbers, across and then down, such as (3, 2); got {values!r}")
+    return [count(value, name) for value in values]
 
 
 def export_options(
@@ -325,4 +337,4 @@ def export_options(
 ) -> dict[str, object]:
     optional = {"size": size, "plants": plants, "debris": debris}
     counts = {name: None if value is None else count(value, name) for name, value in optional.items()}
-    return {"target": target, "tiles": [count(side, "tiles") for side in tiles], **counts}
+    return {"target": target, "tiles": pair(tiles, "tiles"), **counts}

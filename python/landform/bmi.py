@@ -1,6 +1,7 @@
 """The Basic Model Interface (BMI 2.0), through which Landlab and other models couple to a world."""
 
 import math
+import os
 import sys
 import tomllib
 from dataclasses import dataclass
@@ -11,6 +12,7 @@ import numpy as np
 from bmipy import Bmi
 from numpy.typing import NDArray
 
+from landform._scene import Source
 from landform._world import World
 from landform.errors import InputError, LandformError
 
@@ -100,10 +102,11 @@ class Landform(Bmi):
             raise LandformError("the model has no world; call `initialize` first")
         return self._world
 
-    def initialize(self, config_file: str) -> None:
+    def initialize(self, config_file: Source) -> None:
         """Builds the world of a scene, or of a TOML file with `scene`, `time_step`, `end_time` and `time_units`."""
-        self._config = _Config.read(str(config_file))
-        self._world = world = World(self._config.scene, progress=False)
+        is_name = isinstance(config_file, str | os.PathLike)
+        self._config = _Config.read(str(config_file)) if is_name else _Config("")
+        self._world = world = World(self._config.scene if is_name else config_file, progress=False)
         self._start_time = self.get_current_time()
         self._lent = {}
         self._variables = {name: each for name, each in _VARIABLES.items() if _has(world, each)}

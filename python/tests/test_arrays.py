@@ -102,3 +102,14 @@ def test_every_layer_has_a_unit():
     sources = [path for path in (REPOSITORY / "src").rglob("*.rs") if path.parent.name != "ash"]
     declared = re.findall(r'(?:LayerSpec::\w+|flow_layer)\("(\w+)"', "".join(p.read_text("utf-8") for p in sources))
     assert set(declared) == set(_datasets.LAYERS)
+
+
+def test_a_labelled_array_keeps_its_unit_and_its_place(heights):
+    coordinates = {"y": 5e4 - 5 * np.arange(24), "x": 4e5 + 5 * np.arange(32)}
+    feet = xarray.DataArray(heights / 0.3048, coordinates, attrs={"units": "ft"}).rio.write_crs("EPSG:32633")
+    world = World({}, heights=feet, cell_size=5)
+    assert world.layer("height") == pytest.approx(heights)
+    assert world.to_xarray().rio.crs == feet.rio.crs and world.point(0, 0) == (4e5, 5e4)
+    for wrong, cause in [(feet.assign_coords(x=feet.x + 10), "coordinates"), (feet.assign_attrs(units="hPa"), "hPa")]:
+        with pytest.raises(InputError, match=cause):
+            world.set_layer("height", wrong)

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from landform import InputError
+from landform import InputError, Scene
 from landform.bmi import Landform
 
 ELEVATION = "land_surface__elevation"
@@ -71,6 +71,12 @@ def test_years_are_the_other_clock():
     model.update()
     assert model.get_current_time() == 1000
     assert model.world.layer("uplift")[8, 8] == pytest.approx(3, rel=1e-4)
+
+
+def test_a_scene_needs_no_file(heights):
+    model = Landform()
+    model.initialize(Scene(heights=heights, cell_size=10))
+    assert np.array_equal(model.get_value(ELEVATION, np.empty((24, 32))), heights[::-1])
 
 
 def test_mistakes_are_refused(model):

@@ -89,3 +89,9 @@ def test_a_cluster_gives_the_serial_result_though_a_worker_dies(storm, heights, 
     assert (tmp_path / "killed").exists()
     xarray.testing.assert_identical(spread, serial)
     assert serial.water_added[:6].values == pytest.approx(25.6 * np.arange(6), rel=1e-3)
+
+
+def test_a_member_changes_only_what_it_names(heights):
+    members = [{"water": {"manning": 0.1}}, {"terrain": {"file": 2 * heights}}]
+    results = ensemble({"water": {"rain": 360}}, members, time=10, heights=heights, cell_size=2)
+    assert results.water_added.values == pytest.approx(0.001 * 48 * 64, rel=1e-3)

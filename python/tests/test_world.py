@@ -94,6 +94,7 @@ def test_each_failure_has_its_type(heights):
         lambda: world.field("seed"),
         lambda: world.brush("dig", (5, 5), 10, 1),
         lambda: world.export("out", "quake"),
+        lambda: world.export("out", "gis", tiles="2x2"),
         lambda: world.render(0, 10),
         lambda: world.save("world.tif"),
     ]:

@@ -101,7 +101,7 @@ impl Layout {
     /// Chooses the samples of each tile: the export's own size, or else the smallest of the engine's that keeps nearly
     /// every cell.
     pub fn new(export: &Export, grid: &Grid) -> Result<Self> {
-        let layout = Self::plan(export, grid)?;
+        let layout = Self::plan(export, grid, between_centres(grid))?;
         let [columns, rows] = layout.whole();
         if layout.engine == Engine::Blender && u64::from(columns) * u64::from(rows) > u64::from(BLENDER_MAX_SIDE).pow(2)
         {
@@ -115,12 +115,16 @@ impl Layout {
 
     /// The layout of a build, and its grid, which covers the `scene`'s with one cell for each sample of the land.
     pub fn for_build(export: &Export, scene: &Grid) -> Result<(Self, Grid)> {
-        let planned = Self::plan(export, scene)?;
-        let grid = scene.regridded(planned.land_samples());
-        // An engine with one spacing takes that of the longer side, which stretches the other by less than a cell.
-        let longer = usize::from(grid.size[1] > grid.size[0]);
-        let spacing =
-            if matches!(export.engine, Engine::Unreal | Engine::Godot) { [grid.cell[longer]; 2] } else { grid.cell };
+        let mut planned = Self::plan(export, scene, between_centres(scene))?;
+        let mut grid = scene.regridded(planned.whole());
+        let mut spacing = grid.cell;
+        // These have one spacing, so the land takes the nearest number of square cells, and the rest is padding.
+        if matches!(export.engine, Engine::Unreal | Engine::Godot) {
+            planned = Self::plan(&export.clone().size(planned.side), scene, scene.extent())?;
+            let [across, down] = scene.regridded(planned.land_samples()).cell;
+            spacing = [across.max(down); 2];
+            grid = scene.regridded(scene.extent().map(|metres| ((metres / spacing[0]).round() as u32).max(2)));
+        }
         let land_metres = [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * spacing[axis]);
         Ok((Self { spacing, cell: spacing, land_metres, is_build: true, ..planned }, grid))
     }
@@ -130,10 +134,9 @@ impl Layout {
         Self { only: Some(place), origin: window.origin(), ..*self }
     }
 
-    fn plan(export: &Export, grid: &Grid) -> Result<Self> {
+    fn plan(export: &Export, grid: &Grid, land_metres: [f64; 2]) -> Result<Self> {
         export.check()?;
         let Export { engine, tiles, tile: only, .. } = *export;
-        let land_metres = [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * grid.cell[axis]);
         let (size, spacing, origin) = Default::default();
         let unplanned =
             Self { engine, side: 0, size, tiles, spacing, land_metres, cell: grid.cell, only, origin, is_build: false };
@@ -330,6 +333,11 @@ impl Layout {
             Engine::Blender | Engine::Gis => [east, 0.0 - south, up],
         }
     }
+}
+
+/// The metres from the centre of a grid's first cell to that of its last.
+fn between_centres(grid: &Grid) -> [f64; 2] {
+    [0, 1].map(|axis| f64::from(grid.size[axis] - 1) * grid.cell[axis])
 }
 
 /// Rounds a number of samples up to whole Terrain3D regions.

@@ -189,6 +189,23 @@ fn a_saved_world_is_built_with_what_has_happened_to_it() {
 }
 
 #[test]
+fn an_engine_with_one_spacing_gets_the_shape_of_an_oblong_map() {
+    let folder = Folder::new();
+    let road = "stack = [{ kind = 'road', path = [[1000, 450], [1000, 50]] }]";
+    let scene = Scene::from_toml(&format!("terrain = {{ cells = [48, 5], width = 4800 }}\n{road}")).unwrap();
+    for (export, south, unit) in
+        [(Export::new(Engine::Unreal).size(127), 1, 100.0), (Export::new(Engine::Godot), 2, 1.0)]
+    {
+        build(&scene, &export, &folder, "out").write().unwrap();
+        let [paths, manifest] = ["paths", "manifest"]
+            .map(|name| serde_json::from_slice::<Value>(&folder.read(&format!("out/{name}.json"))).unwrap());
+        let points = paths[0]["points"].as_array().unwrap();
+        let length = (points[points.len() - 1][south].as_f64().unwrap() - points[0][south].as_f64().unwrap()) / unit;
+        assert_under("the road's error in samples", (length - 400.0) / manifest["spacing"][1].as_f64().unwrap(), 0.5);
+    }
+}
+
+#[test]
 fn a_plain_export_writes_one_tile_with_its_bytes() {
     let folder = Folder::new();
     let world = folder.world("terrain.cells = [24, 24]");

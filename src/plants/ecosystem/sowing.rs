@@ -36,6 +36,8 @@ pub(crate) struct SowingPlan {
     /// The factor on the expected plants that gives each lattice point's probability.
     boost: f64,
     points_per_m2: f64,
+    /// The expected number of plants.
+    pub count: f64,
 }
 
 impl SowingPlan {
@@ -80,14 +82,14 @@ impl Sower<'_> {
         inputs: &mut Inputs,
     ) -> Result<Vec<SowingPlan>> {
         let SpeciesTable { settings, grid, densities, .. } = self.table;
-        let mut expected = 0.0;
         let mut surveys = Vec::new();
         for species in (0..densities.len()).filter(|index| wanted(*index)) {
             let plants_per_m2 = self.plants_per_m2(species, &self.sites(gpu, site_bindings, species)?);
-            expected += plants_per_m2.iter().map(|plants| f64::from(*plants)).sum::<f64>() * grid.cell_area();
+            let count = plants_per_m2.iter().map(|plants| f64::from(*plants)).sum::<f64>() * grid.cell_area();
             let area = plants_per_m2.iter().filter(|plants| **plants > 0.0).count() as f64 * grid.cell_area();
-            surveys.push((species, f64::from(plants_per_m2.into_iter().fold(0.0, f32::max)), area));
+            surveys.push((species, count, f64::from(plants_per_m2.into_iter().fold(0.0, f32::max)), area));
         }
+        let expected: f64 = surveys.iter().map(|(_, count, ..)| count).sum();
         let thinning = (INITIAL_FILL * capacity as f64 / expected).min(1.0);
         if thinning < 0.7 {
             let note = format!(
@@ -100,11 +102,12 @@ impl Sower<'_> {
         let (kept, oversampling) =
             if settings.distribution == Distribution::BlueNoise { (KEPT, 1.0) } else { (1.0, 8.0) };
         let max_sites = MAX_SITES * (capacity as f64 / f64::from(MAX_PLANTS)).max(1.0);
-        let plan = |(species, densest, area): (usize, f64, f64)| {
+        let plan = |(species, count, densest, area): (usize, f64, f64, f64)| {
             // `plants_per_m2` includes the mean of fine patches, 0.5. That is undone here, as they are sampled at each
             // point.
             let boost = thinning / kept * if self.has_fine_patches(species) { 2.0 } else { 1.0 };
-            SowingPlan { species, boost, points_per_m2: (densest * boost * oversampling).min(max_sites / area) }
+            let points_per_m2 = (densest * boost * oversampling).min(max_sites / area);
+            SowingPlan { species, boost, points_per_m2, count: count * thinning }
         };
         Ok(surveys.into_iter().map(plan).collect())
     }
@@ -218,7 +221,7 @@ impl Sower<'_> {
     /// and keeps each with the probability that its cell's density gives.
     pub fn scatter(&self, plan: &SowingPlan, sites: &[[f32; 2]]) -> Vec<Plant> {
         let SpeciesTable { settings, grid, .. } = self.table;
-        let SowingPlan { species: index, boost, points_per_m2 } = *plan;
+        let SowingPlan { species: index, boost, points_per_m2, .. } = *plan;
         let species = &settings.species[index];
         let seed = self.species_seed(index);
         let patches = self.patches(index);

@@ -14,8 +14,8 @@ use crate::system::State;
 const PLANS: &str = "plants.plans";
 const GROWN: &str = "plants.grown";
 
-/// Records the ecosystem's plants in the overview, down to the `most` tallest. With no ecosystem, or if it has fewer
-/// than `most`, it records how to sow about that many instead.
+/// Records the ecosystem's plants in the overview, down to the `most` tallest. With no ecosystem, or if sowing up to
+/// `most` gives more than it has, it records how to sow instead.
 pub(crate) fn keep_plants(
     state: &State,
     settings: &EcosystemSettings,
@@ -24,24 +24,22 @@ pub(crate) fn keep_plants(
     inputs: &mut Inputs,
 ) -> Result<()> {
     let grown = ecosystem.map(|ecosystem| ecosystem.population(&state.gpu)).transpose()?.map(|all| all.plants);
-    let is_enough =
-        |plants: &Vec<Plant>| settings.points.is_some() || most.is_none_or(|most| most as usize <= plants.len());
+    let may_sow =
+        |plants: &Vec<Plant>| settings.points.is_none() && most.is_some_and(|most| most as usize > plants.len());
     let mut plans = Vec::new();
-    match grown.filter(is_enough) {
-        Some(mut plants) => {
-            let height = |plant: &Plant| plant.height(&settings.species[plant.species()]);
-            plants.sort_by(|a, b| height(b).total_cmp(&height(a)));
-            plants.truncate(most.unwrap_or(u32::MAX) as usize);
-            let rows: Vec<_> = plants.iter().flat_map(|plant| plant.to_row()).collect();
-            if !rows.is_empty() {
-                inputs.overview.keep(GROWN, &Raster::new([Plant::COLUMNS as u32, plants.len() as u32], rows));
-            }
-        }
-        None => {
-            let table = table(state, settings, inputs)?;
-            let (sites, capacity) = (table.bind(evaluate_habitat(state)?), most.unwrap_or(settings.limit) as usize);
-            plans = Sower { table: &table }.plan(&state.gpu, &sites, |_| true, capacity, inputs)?;
-        }
+    if grown.as_ref().is_none_or(may_sow) {
+        let table = table(state, settings, inputs)?;
+        let (sites, capacity) = (table.bind(evaluate_habitat(state)?), most.unwrap_or(settings.limit) as usize);
+        plans = Sower { table: &table }.plan(&state.gpu, &sites, |_| true, capacity, inputs)?;
+    }
+    let sown: f64 = plans.iter().map(|plan| plan.count).sum();
+    if let Some(mut plants) = grown.filter(|plants| !plants.is_empty() && plants.len() as f64 >= sown) {
+        plans.clear();
+        let height = |plant: &Plant| plant.height(&settings.species[plant.species()]);
+        plants.sort_by(|a, b| height(b).total_cmp(&height(a)));
+        plants.truncate(most.unwrap_or(u32::MAX) as usize);
+        let rows = plants.iter().flat_map(|plant| plant.to_row()).collect();
+        inputs.overview.keep(GROWN, &Raster::new([Plant::COLUMNS as u32, plants.len() as u32], rows));
     }
     inputs.overview.keep_value(PLANS, &plans)
 }

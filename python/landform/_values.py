@@ -33,7 +33,16 @@ class Encoder:
         self.shapes: dict[str, tuple[int, ...]] = {}
 
     def document(self, tables: Mapping[str, object]) -> str:
-        return "\n".join(self._pairs(tables, ""))
+        """A line for each key of each table, so that a dotted key may add to a table, or override one of its keys."""
+        flat: dict[str, object] = {}
+        for name, value in tables.items():
+            keys = value if isinstance(value, Mapping) and "." not in str(name) else {}
+            flat |= {f"{name}.{key}": own for key, own in keys.items() if own is not None} or {str(name): value}
+        is_extended = {name.partition(".")[0] for name in flat if "." in name}
+        kept = {
+            name: value for name, value in flat.items() if name not in is_extended or not isinstance(value, Mapping)
+        }
+        return "\n".join(self._pairs(kept, ""))
 
     def assignment(self, key: str, value: object) -> str:
         if not isinstance(key, str) or "=" in key:

@@ -103,6 +103,11 @@ def test_each_failure_has_its_type(heights):
     assert (world.get("water.rain"), world.steps, os.listdir()) == (5, 0, [])
 
 
+def test_dotted_keys_add_to_a_scenes_tables():
+    scene = landform.Scene({"water": {"rain": 5, "manning": 0.1}, "fire": {}, "water.rain": 7, "fire.time_lapse": 2})
+    assert [scene.get(key) for key in ("water.rain", "water.manning", "fire.time_lapse")] == [7, 0.1, 2]
+
+
 def test_text_stays_text(heights):
     name = 'a "b" \\ \n\x7f ü 🌧 } ] rain = 9'
     scene = landform.Scene({"water": {"gauges": [{"name": name, "at": np.array([5.0, 5.0])}]}})

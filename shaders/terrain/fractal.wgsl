@@ -5,6 +5,8 @@
 // where H is the Hurst exponent, L the feature size in metres and n the noise. The weight w_i is 1 for fractional
 // Brownian motion. In the ridged, heterogeneous and hybrid multifractals it depends on the earlier octaves.
 
+// Mesa 22 compiles a loop over a uniform again at each dispatch, and never frees it.
+#stored generator
 #import terrain/generator
 
 const PERLIN = 0u;

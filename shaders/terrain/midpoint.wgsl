@@ -2,6 +2,8 @@
 // each level, for the Hurst exponent H. A vertex's offset is a hash of its position, so each cell descends
 // independently through the triangles that contain it.
 
+// Mesa 22 compiles a loop over a uniform again at each dispatch, and never frees it.
+#stored generator
 #import terrain/generator
 
 // The height of an equilateral triangle with sides of 1.

@@ -1,6 +1,8 @@
 // A sum of sines, B(x, y) = Bx(x) + By(y) + Bxy(x·y). Each B is a series of sine waves with random phases. Two feature
 // sizes span 2π, and x and y are measured from the centre of the map.
 
+// Mesa 22 compiles a loop over a uniform again at each dispatch, and never frees it.
+#stored generator
 #import terrain/generator
 
 const TERMS = 7u;

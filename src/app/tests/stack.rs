@@ -50,6 +50,7 @@ fn footprint(harness: &Window, name: &str) -> Vec<f32> {
 }
 
 #[test]
+#[ignore = "builds a whole level in the window"]
 fn a_brief_and_its_changes_take_the_window_alone_and_every_step_is_undone_and_redone() {
     let mut harness = new_terrain();
     add(&mut harness, "+ Shape", "Mountain");

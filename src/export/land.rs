@@ -151,7 +151,13 @@ impl ExportData {
         if ["height", "water"].contains(&name) || name.starts_with("mask_") {
             return world.layer_named(name);
         }
-        self.overview.raster(&format!("layers.{name}"), &self.grid, || world.layer_named(name))
+        let mut layer = self.overview.raster(&format!("layers.{name}"), &self.grid, || world.layer_named(name))?;
+        // A lake is deeper over a hollow of the finer ground than it has ever been in the overview.
+        if name == Layer::WaterMax.name() && matches!(self.overview, Overview::Reading(_)) {
+            let peaks = layer.values.iter_mut().zip(world.layer(Layer::Water)?.values);
+            peaks.filter(|(peak, depth)| depth > *peak).for_each(|(peak, depth)| *peak = depth);
+        }
+        Ok(layer)
     }
 
     pub fn mask(&self, name: &str) -> Option<&Raster> {

@@ -109,6 +109,8 @@ fn tiles_have_the_land_and_the_plants_of_one_whole_tile() {
     for name in rasters {
         assert_eq!(seam_error(&folder, name, [2, 2]), 0.0, "{name}");
     }
+    let [depths, peaks] = ["water", "water_max"].map(|name| folder.values(&format!("whole/{name}.tif")));
+    assert!(depths.iter().zip(peaks).all(|(depth, peak)| *depth <= peak));
     let plants = sorted_lines(folder.read("whole/plants.csv"));
     assert!(plants.len() > 500, "{}", plants.len());
     assert!(plants == sorted_lines(folder.read("tiled/plants.csv")));

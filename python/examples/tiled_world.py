@@ -8,7 +8,7 @@ import landform
 
 if __name__ == "__main__":
     scene = landform.Scene(Path(__file__).with_name("open_world.toml"))
-    scene.set("seed", 7)
+    scene.set("stack.road.width", 12)
 
     # Give `Client` a scheduler's address to use other machines, which must all reach the folder by one path.
     with Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:

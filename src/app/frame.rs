@@ -1,11 +1,14 @@
 //! One frame of the window. It runs the views in turn, and applies their actions to the model in between.
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::actions::Action;
 use super::model::Session;
 use super::views::{FrameTimes, ShowPicture, Views};
 use crate::error::Result;
+
+/// How often a paused window looks in on work in the background.
+const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Runs the whole interface once. It knows nothing of winit, so tests can call it.
 pub(super) fn run(
@@ -25,6 +28,7 @@ pub(super) fn run(
     apply(views.read_shortcuts(ui, session), ui, session, views)?;
     apply(views.show_dialog(ui, session), ui, session, views)?;
     apply(views.show_panels(ui, session), ui, session, views)?;
+    let had_background_work = session.has_background_work();
     let panels = lap();
     session.update(ui.input(|input| input.stable_dt))?;
     let simulation = lap();
@@ -34,6 +38,10 @@ pub(super) fn run(
     }
     views.show_picture(ui, session, show_picture)?;
     views.profiler.record(FrameTimes { panels, simulation, picture: lap() });
+    // The panels show the result of work that has just ended only in the next frame.
+    if had_background_work || session.has_background_work() {
+        ui.request_repaint_after(POLL_INTERVAL);
+    }
     if session.has_steps_in_flight || session.is_busy() || session.timeline.wanted.is_some() {
         ui.request_repaint();
     }

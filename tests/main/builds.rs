@@ -154,7 +154,7 @@ fn a_tile_alone_has_its_bytes_and_a_build_goes_on_from_it() {
     let first_written = modified();
     folder.succeed(&format!("{export} --build --tile 0,1 --out farm"));
     folder.write("farm/color_x0_y1.png", "cut short");
-    folder.succeed(&format!("{export} --build --out farm"));
+    folder.succeed(&format!("{export} --build --out farm --set camera.heading=40"));
     assert_eq!((modified(), folder.names("farm")), (first_written, folder.names("whole")));
     for name in files("whole") {
         assert!(folder.read(&format!("farm/{name}")) == folder.read(&format!("whole/{name}")), "{name}");

@@ -212,6 +212,16 @@ fn unreal_tiles_come_back_within_a_code_and_share_their_borders() {
 }
 
 #[test]
+fn the_flow_mask_lies_in_the_valley_of_a_map_that_is_wider_than_its_drainage_grid() {
+    let folder = Folder::new();
+    folder.raster("land.tif", [2600, 24], |column, row| 0.5 * (column - 1950.0).abs() + 0.01 * row);
+    let world = folder.world("terrain = { file = 'land.tif', cell_size = 1 }");
+    export(&folder, &world, Export::new(Engine::Blender).size(2600));
+    let flow = codes(&folder, &"flow.png".into());
+    assert_eq!((0..2600).max_by_key(|column| flow[12 * 2600 + column]), Some(1950));
+}
+
+#[test]
 fn a_unity_terrain_starts_in_the_south_and_its_splats_sum_to_one() {
     let folder = Folder::new();
     let manifest = export(&folder, &land(&folder, ""), Export::new(Engine::Unity));

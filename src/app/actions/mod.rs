@@ -56,6 +56,7 @@ pub(super) enum Action {
     Export(Export, PathBuf),
     /// Exports it as a tiled build.
     BuildTiles(Export, PathBuf),
+    StopTiledBuild,
     /// Gives the field setting at a dotted key a raster file, which is read afresh, times `scale`.
     ImportField {
         key: String,
@@ -136,7 +137,9 @@ impl Action {
                 session.is_live() && session.world.planet().is_none()
             }
             Self::ShowDialog(Dialog::ChooseFile(FilePurpose::Open)) => true,
-            Self::SaveWorld | Self::ShowDialog(Dialog::ChooseFile(_) | Dialog::Export) => session.is_live(),
+            Self::SaveWorld | Self::ShowDialog(Dialog::ChooseFile(_)) => session.is_live(),
+            // A second export might write into the folder of the build.
+            Self::ShowDialog(Dialog::Export) => session.is_live() && session.tiled_build.is_none(),
             _ => true,
         }
     }
@@ -154,6 +157,7 @@ impl Action {
                 | Self::ScrubTo(_)
                 | Self::ToggleErosionRate
                 | Self::CloseDialog
+                | Self::StopTiledBuild
                 | Self::DeleteAutosave(_)
                 | Self::DismissProblem
                 | Self::DismissNotice
@@ -205,6 +209,7 @@ impl Action {
             Self::SaveWorld => session.save(None),
             Self::Export(export, folder) => session.export(export, folder),
             Self::BuildTiles(export, folder) => session.build_tiles(export, folder),
+            Self::StopTiledBuild => session.tiled_build.iter().for_each(|build| build.stop()),
             Self::ImportField { key, path, scale } => import_field(session, &key, &path, scale)?,
             Self::DeleteAutosave(index) => session.document.autosave.orphans.remove(index).discard(),
 

@@ -14,6 +14,7 @@ mod scene_file;
 mod session;
 mod step_name;
 mod stroke;
+mod tiled_build;
 mod timeline;
 mod tools;
 mod workspace;

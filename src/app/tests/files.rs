@@ -182,8 +182,35 @@ fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
     for label in ["Export…", "GIS", "With the plants and the debris", "Build at this size", "Export"] {
         click(&mut harness, label);
     }
+    harness.state_mut().finish_tiled_build(true);
     let built = crate::Raster::open(folder.path().join("Ramp-gis/height.tif")).unwrap();
     assert!(folder.path().join("Ramp-gis/build").is_dir() && (built.at(0, 0) - 20.0).abs() < 0.01);
+}
+
+#[test]
+fn a_world_can_be_saved_during_a_tiled_build_and_the_build_can_be_stopped() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut harness = interface("");
+    let endless = crate::Export::new(crate::Engine::Unity).size(33).tiles(64, 64);
+    harness.state_mut().build_tiles(endless, folder.path().join("tiles"));
+    harness.state_mut().save_as(folder.path().join("a.landform"), None);
+    harness.run_steps(2);
+    assert!(folder.path().join("a.landform").exists() && harness.state().tiled_build.is_some());
+
+    click(&mut harness, "Stop building");
+    harness.state_mut().finish_tiled_build(true);
+    assert!(harness.state().notice.as_ref().unwrap().contains("stopped") && harness.state().problem.is_none());
+    assert!(!folder.path().join("tiles/manifest.json").exists());
+}
+
+#[test]
+fn enter_in_a_number_of_the_export_dialog_only_ends_its_editing() {
+    let mut harness = interface("");
+    click(&mut harness, "Export…");
+    harness.get_all_by_role(Role::SpinButton).last().unwrap().focus();
+    harness.run_steps(3);
+    keys(&mut harness, Modifiers::NONE, Key::Enter);
+    assert!(harness.state().dialog.is_some());
 }
 
 #[test]

@@ -76,7 +76,7 @@ impl Views {
         let mut view = ViewContext::new(session);
         self.profiler.show(ui.ctx(), &mut view);
         Panel::top("toolbar").show(ui, |ui| toolbar::show(ui, &mut view));
-        Panel::bottom("status").show(ui, |ui| status_bar::show(ui, session));
+        Panel::bottom("status").show(ui, |ui| status_bar::show(ui, &mut view));
         if session.workspace.shows_studio {
             Panel::left("studio").default_size(520.0).min_size(420.0).show(ui, |ui| self.studio.panel(ui, &mut view));
         } else {

@@ -1,11 +1,15 @@
-//! The bar at the bottom of the window: the simulated time, the pace, the grid and the controls.
+//! The bar at the bottom of the window: the simulated time, the pace, the grid, and the controls or the work
+//! in the background.
 
-use egui::Ui;
+use egui::{Button, Ui};
 
+use super::context::ViewContext;
 use super::timeline::years_text;
-use crate::app::model::{Session, TimeScale, Tool};
+use crate::app::actions::Action;
+use crate::app::model::{TimeScale, Tool};
 
-pub(super) fn show(ui: &mut Ui, session: &Session) {
+pub(super) fn show(ui: &mut Ui, view: &mut ViewContext) {
+    let session = view.session;
     let world = &session.world;
     let time = world.time();
     let [columns, rows] = world.size();
@@ -38,9 +42,19 @@ pub(super) fn show(ui: &mut Ui, session: &Session) {
             ui.label(text);
         }
         ui.separator();
-        match &session.document.job {
-            Some(job) => ui.colored_label(ui.visuals().warn_fg_color, format!("{}…", job.title)),
-            None => ui.weak(controls),
-        };
+        let busy_color = ui.visuals().warn_fg_color;
+        match session.tiled_build.as_ref().map(|build| build.progress()) {
+            Some(progress) if progress.is_stopping => drop(ui.colored_label(busy_color, "Stopping the build…")),
+            Some(progress) => {
+                view.button(ui, Button::new("Stop building").small(), Action::StopTiledBuild);
+                ui.colored_label(busy_color, format!("{}: {:.0}%", progress.task, 100.0 * progress.fraction));
+            }
+            None => {}
+        }
+        if let Some(job) = &session.document.job {
+            ui.colored_label(busy_color, format!("{}…", job.title));
+        } else if session.tiled_build.is_none() {
+            ui.weak(controls);
+        }
     });
 }

@@ -6,7 +6,7 @@ use crate::export::land::ExportData;
 use crate::export::{Engine, Export, Layout, maps, paths};
 use crate::fields::{Grid, Inputs, Overview};
 use crate::gpu::Gpu;
-use crate::scene::Scene;
+use crate::scene::{Scene, Settings};
 use crate::stack::{chained, fingerprint};
 use crate::world::World;
 
@@ -16,7 +16,9 @@ const OVERVIEW_SIDE: u32 = 2048;
 /// A hash of all that a build's files depend on. It reads the scene's files into it.
 pub(super) fn key(scene: &mut Scene, export: &Export, spans: [f64; 2]) -> u64 {
     let mut warnings = Vec::new();
-    let settings = fingerprint(&mut scene.settings, &mut Inputs::new(&mut scene.assets, &mut warnings, false));
+    // Looking around in the window must not make a stopped build start over.
+    let mut settings = Settings { camera: Default::default(), ..scene.settings.clone() };
+    let settings = fingerprint(&mut settings, &mut Inputs::new(&mut scene.assets, &mut warnings, false));
     let state = scene.saved.iter().flat_map(|saved| &saved.values);
     let state: Vec<&[u8]> = state.map(|values| bytemuck::cast_slice(values)).collect();
     let arguments = format!("{} {:?} {spans:?}", env!("CARGO_PKG_VERSION"), Export { tile: None, ..*export });

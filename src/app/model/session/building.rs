@@ -260,8 +260,10 @@ fn with_painted_fields(wanted: Option<CarveSettings>, old: Option<CarveSettings>
 /// Waits for every thread, because a GPU driver may crash if the process ends while one is inside it.
 impl Drop for Session {
     fn drop(&mut self) {
+        self.tiled_build.iter().for_each(|build| build.stop());
         self.finish_tasks();
         self.finish_job(true);
+        self.finish_tiled_build(true);
         self.cancel();
         self.cancelled.drain(..).for_each(|thread| drop(thread.join()));
     }

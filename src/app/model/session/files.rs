@@ -7,9 +7,10 @@ use super::Session;
 use crate::app::model::dialog::{Dialog, FilePurpose};
 use crate::app::model::document::{Job, Transition};
 use crate::app::model::scene_file::SceneFile;
+use crate::app::model::tiled_build::TiledBuild;
 use crate::carve::CarveSettings;
 use crate::error::{Error, Result};
-use crate::export::{Build, Export};
+use crate::export::Export;
 use crate::files;
 use crate::gpu::Gpu;
 use crate::render::Renderer;
@@ -133,11 +134,18 @@ impl Session {
 
     /// Starts a tiled build of the world as it is now, on another thread.
     pub fn build_tiles(&mut self, export: Export, folder: PathBuf) {
-        self.document.job = self.start_job("Building the tiles", move |gpu, scene| {
-            let mut build = Build::new(gpu, scene, &export, &folder, 0.0, 0.0)?;
-            let lines = [vec![format!("Exported to {}", folder.display()), build.write()?], build.warnings().to_vec()];
-            Ok(Some(lines.concat().join("\n")))
-        });
+        if self.tiled_build.is_none() && self.prepare_checkpoint() {
+            self.tiled_build = Some(TiledBuild::start(&self.world, export, folder));
+        }
+    }
+
+    /// Takes in the result of the tiled build if it has ended, or with `wait` once it does.
+    pub fn finish_tiled_build(&mut self, wait: bool) {
+        match self.tiled_build.take_if(|build| wait || build.is_finished()).map(TiledBuild::wait) {
+            Some(Ok(notice)) => self.notice = Some(notice),
+            Some(Err(error)) => self.report_error(&error),
+            None => {}
+        }
     }
 
     /// Starts to render a screenshot of the viewport's size as a still picture, on another thread.
@@ -202,17 +210,24 @@ impl Session {
         work: impl FnOnce(&Gpu, &Scene) -> Result<Option<String>> + Send + 'static,
     ) -> Option<Job> {
         self.finish_job(true);
+        if !self.prepare_checkpoint() {
+            return None;
+        }
+        let (gpu, checkpoint) = (self.world.gpu().clone(), self.world.checkpoint());
+        let thread = std::thread::spawn(move || work(&gpu, &checkpoint.wait(&gpu)?));
+        Some(Job { title, thread, saves: None, then: None })
+    }
+
+    /// Gives the world any settings that it lacks. Returns false, and tells the user, if it is not built yet.
+    fn prepare_checkpoint(&mut self) -> bool {
         if self.draft != self.applied {
             self.apply_draft().unwrap_or_else(|error| self.report_error(&error));
             self.finish_tasks();
         }
         if !self.is_live() {
             self.report_error(&Error::new("the world is not built yet"));
-            return None;
         }
-        let (gpu, checkpoint) = (self.world.gpu().clone(), self.world.checkpoint());
-        let thread = std::thread::spawn(move || work(&gpu, &checkpoint.wait(&gpu)?));
-        Some(Job { title, thread, saves: None, then: None })
+        self.is_live()
     }
 
     /// Takes in the result of the running job if it has ended, or with `wait` once it does.

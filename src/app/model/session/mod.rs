@@ -31,6 +31,7 @@ use super::history::History;
 use super::pacer::Pacer;
 use super::preferences::Preferences;
 use super::stroke::Stroke;
+use super::tiled_build::TiledBuild;
 use super::timeline::Timeline;
 use super::tools::BrushSettings;
 use super::workspace::Workspace;
@@ -97,6 +98,7 @@ pub(in crate::app) struct Session {
     /// A message about something that the window did, until the user dismisses it.
     pub notice: Option<String>,
     pub building: Option<Building>,
+    pub tiled_build: Option<TiledBuild>,
     pub stack_cache: StackCache,
     /// The settings of a build that failed or was cancelled, which is not tried again unasked.
     abandoned_start: Option<Settings>,
@@ -147,6 +149,7 @@ impl Session {
             problem: None,
             notice: None,
             building: None,
+            tiled_build: None,
             stack_cache: StackCache::default(),
             abandoned_start: None,
             is_blank: true,
@@ -181,6 +184,11 @@ impl Session {
         self.is_ready && self.building.is_none()
     }
 
+    /// Whether another thread is building, saving or exporting.
+    pub fn has_background_work(&self) -> bool {
+        self.building.is_some() || self.document.job.is_some() || self.tiled_build.is_some()
+    }
+
     /// Whether simulated time passes. It stops during a build, and behind the dialogs and the editor of plant species.
     pub fn is_playing(&self) -> bool {
         self.playing && self.is_live() && !self.workspace.shows_studio && self.dialog.is_none()
@@ -203,7 +211,7 @@ impl Session {
     /// Takes in the seconds from one moving picture to the next.
     pub fn time_moving_frame(&mut self, seconds: f32) {
         // A build or a save takes the GPU's time from the frames, and says nothing about their own cost.
-        if self.draft.picture.quality == Quality::Auto && self.building.is_none() && self.document.job.is_none() {
+        if self.draft.picture.quality == Quality::Auto && !self.has_background_work() {
             self.adaptive_quality.iter_mut().for_each(|adaptive| adaptive.record(seconds.into()));
         }
     }
@@ -255,6 +263,7 @@ impl Session {
         let elapsed = elapsed.min(MAX_FRAME_SECONDS);
         self.climate.advance(&mut self.draft, elapsed.into());
         self.finish_job(false);
+        self.finish_tiled_build(false);
         // The frame in which a task ends starts no other, or a slider that keeps moving would keep the world from
         // being played and drawn.
         if self.is_busy() {

@@ -45,12 +45,16 @@ impl ExportForm {
             true => Layout::for_build(&self.export, session.world.grid()).map(|(layout, _)| layout),
             false => Layout::new(&self.export, session.world.grid()),
         };
+        let folder_id = ui.make_persistent_id("folder");
+        // In any other widget, Enter belongs to that widget.
+        let enter_exports = ui.memory(|memory| memory.focused()).is_none_or(|focused| focused == folder_id);
         Grid::new("export").spacing([12.0, 8.0]).show(ui, |ui| {
             // Options that give no valid layout show a common size.
             self.sizes(ui, layout.as_ref().map_or(1025, |layout| layout.side));
             let label = ui.label("Folder");
             ui.horizontal(|ui| {
-                if ui.add(TextEdit::singleline(&mut folder).desired_width(300.0)).labelled_by(label.id).changed() {
+                let field = TextEdit::singleline(&mut folder).id(folder_id).desired_width(300.0);
+                if ui.add(field).labelled_by(label.id).changed() {
                     self.folder = Some(folder.clone());
                 }
                 if ui.add_enabled(!self.system.is_open(), Button::new("Browse…")).clicked() {
@@ -79,7 +83,7 @@ impl ExportForm {
             [ui.add_enabled(is_ready, Button::new("Export")), ui.button("Cancel")].map(|button| button.clicked())
         });
         let [accepts, cancels] = buttons.inner;
-        if accepts || (is_ready && ui.input(|input| input.key_pressed(Key::Enter))) {
+        if accepts || (is_ready && enter_exports && ui.input(|input| input.key_pressed(Key::Enter))) {
             view.emit(Action::CloseDialog);
             let action = if self.builds { Action::BuildTiles } else { Action::Export };
             view.emit(action(self.export.clone(), path));

@@ -31,8 +31,6 @@ use crate::world::RiverSample;
 
 /// At draft quality, a moving picture has at most this many pixels.
 const DRAFT_PIXELS: f32 = 200_000.0;
-/// How often to redraw while another thread builds, saves or exports a world.
-const POLL_INTERVAL: std::time::Duration = std::time::Duration::from_millis(50);
 
 /// Registers a rendered picture with egui, and returns the id to paint it by.
 pub(in crate::app) type ShowPicture<'a> = &'a mut dyn FnMut(Picture, &Texture) -> TextureId;
@@ -181,9 +179,6 @@ impl Viewport {
         river: &[RiverSample],
         show_picture: ShowPicture,
     ) -> Result<()> {
-        if session.building.is_some() || session.document.job.is_some() {
-            ui.request_repaint_after(POLL_INTERVAL);
-        }
         let Some((shot, FrameInput { rect, camera, pointed_site, .. })) =
             self.frame_shot(ui, session).zip(self.input.take())
         else {

@@ -179,7 +179,7 @@ fn a_heightmap_is_imported_as_a_field_or_cropped_as_the_terrain_and_exported() {
     // Unity's smallest heightmap has 33 × 33 samples, of two bytes each.
     assert_eq!(std::fs::read(folder.path().join("Ramp-unity/height.raw")).unwrap().len(), 2 * 33 * 33);
 
-    for label in ["Export…", "GIS", "With the plants and the debris", "Build at this size", "Export"] {
+    for label in ["Export…", "GIS", "Build at this size", "Export"] {
         click(&mut harness, label);
     }
     harness.state_mut().finish_tiled_build(true);
@@ -204,13 +204,18 @@ fn a_world_can_be_saved_during_a_tiled_build_and_the_build_can_be_stopped() {
 }
 
 #[test]
-fn enter_in_a_number_of_the_export_dialog_only_ends_its_editing() {
+fn the_export_dialog_keeps_its_choices_and_enter_in_a_number_only_ends_its_editing() {
     let mut harness = interface("");
     click(&mut harness, "Export…");
     harness.get_all_by_role(Role::SpinButton).last().unwrap().focus();
     harness.run_steps(3);
     keys(&mut harness, Modifiers::NONE, Key::Enter);
     assert!(harness.state().dialog.is_some());
+
+    for label in ["Unity", "Cancel", "Export…"] {
+        click(&mut harness, label);
+    }
+    assert!(harness.query_by_label_contains("Each tile has 33 × 33 samples").is_some());
 }
 
 #[test]

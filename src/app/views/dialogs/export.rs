@@ -9,6 +9,8 @@ use crate::app::views::context::ViewContext;
 use crate::export::{Engine, Export, Layout};
 
 pub(super) struct ExportForm {
+    /// The name of the document that these choices were made for.
+    document: String,
     export: Export,
     /// Whether the scene is evaluated at the export's size, and not resampled.
     builds: bool,
@@ -19,13 +21,22 @@ pub(super) struct ExportForm {
 
 impl Default for ExportForm {
     fn default() -> Self {
-        Self { export: Export::new(Engine::Unreal), builds: false, folder: None, system: SystemDialog::default() }
+        Self {
+            document: String::new(),
+            export: Export::new(Engine::Unreal),
+            builds: false,
+            folder: None,
+            system: SystemDialog::default(),
+        }
     }
 }
 
 impl ExportForm {
     pub fn show(&mut self, ui: &mut Ui, view: &mut ViewContext) {
         let session = view.session;
+        if self.document != session.document.name {
+            *self = Self { document: session.document.name.clone(), ..Self::default() };
+        }
         ui.set_width(480.0);
         ui.heading("Export the land as it is now");
         ui.horizontal(|ui| {

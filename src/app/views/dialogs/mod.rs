@@ -23,6 +23,8 @@ use crate::app::model::{Dialog, Session};
 pub(super) struct Dialogs {
     /// The open dialog's form, with the session's count of dialogs when it was made.
     form: Option<(u64, Form)>,
+    /// This form outlives its dialog, as land is exported again and again while it is worked on.
+    export: ExportForm,
 }
 
 /// What the user has entered in a dialog so far.
@@ -30,7 +32,7 @@ enum Form {
     Start(StartPage),
     ChooseFile(FileChooser),
     Import(Box<ImportForm>),
-    Export(ExportForm),
+    Export,
     Confirm,
     Preferences,
     Help,
@@ -42,7 +44,7 @@ impl Form {
             Dialog::Start => Self::Start(StartPage::new(context)),
             Dialog::ChooseFile(purpose) => Self::ChooseFile(FileChooser::new(purpose, session)),
             Dialog::Import(path) => Self::Import(Box::new(ImportForm::new(path, session.world.gpu()))),
-            Dialog::Export => Self::Export(ExportForm::default()),
+            Dialog::Export => Self::Export,
             Dialog::Confirm(_) => Self::Confirm,
             Dialog::Preferences => Self::Preferences,
             Dialog::Help => Self::Help,
@@ -65,7 +67,7 @@ impl Dialogs {
                 Form::Start(page) => page.show(ui, view),
                 Form::ChooseFile(chooser) => chooser.show(ui, view),
                 Form::Import(form) => form.show(ui, view),
-                Form::Export(form) => form.show(ui, view),
+                Form::Export => self.export.show(ui, view),
                 Form::Confirm => confirm(ui, view),
                 Form::Preferences => preferences::show(ui, view),
                 Form::Help => help::show(ui, view),

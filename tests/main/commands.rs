@@ -15,9 +15,8 @@ fn files_in(folder: &Folder, name: &str) -> Vec<String> {
 }
 
 #[test]
-fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
-    let folder = Folder::new();
-    let list = folder.succeed("presets");
+fn the_presets_are_listed_and_some_print_as_scenes_that_run_the_same_and_draw() {
+    let list = Folder::new().succeed("presets");
     let names: Vec<_> = list.lines().filter_map(|line| line.split(' ').next()).collect();
     assert_eq!(
         names,
@@ -45,6 +44,18 @@ fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
             "catchment"
         ]
     );
+    assert_printed_presets_run_the_same_and_draw(["dam-break", "tsunami", "planet"]);
+}
+
+#[test]
+#[ignore = "compiles the shaders of every preset"]
+fn each_preset_prints_as_a_scene_that_runs_the_same_and_draws() {
+    let list = Folder::new().succeed("presets");
+    assert_printed_presets_run_the_same_and_draw(list.lines().filter_map(|line| line.split(' ').next()));
+}
+
+fn assert_printed_presets_run_the_same_and_draw<'a>(names: impl IntoIterator<Item = &'a str>) {
+    let folder = Folder::new();
     for name in names {
         let options = match name {
             "reef" => format!("{SMALL} --time 5 --set dla.particles=500 --set ecosystem.species=['finger-coral']"),

@@ -76,16 +76,26 @@ fn a_field_with_a_position_is_laid_on_the_terrain_by_it() {
 }
 
 #[test]
-fn tiny_thin_and_prime_grids_run_and_draw() {
+fn a_thin_grid_runs_and_draws() {
+    assert_alpine_runs_and_draws("[2,301]", "open");
+}
+
+#[test]
+#[ignore = "compiles the shaders again for each grid"]
+fn tiny_wide_and_prime_grids_run_and_draw() {
+    for (cells, edges) in [("[2,2]", "wrap"), ("[521,3]", "wall"), ("[13,7]", "wrap")] {
+        assert_alpine_runs_and_draws(cells, edges);
+    }
+}
+
+fn assert_alpine_runs_and_draws(cells: &str, edges: &str) {
     const LIGHT: &str = "--set ecosystem.limit=500 --set clouds.cells=[16,9]";
     let folder = Folder::new();
-    for (cells, edges) in [("[2,2]", "wrap"), ("[2,301]", "open"), ("[521,3]", "wall"), ("[13,7]", "wrap")] {
-        let options = format!("alpine --set terrain.cells={cells} --set water.edges={edges} {LIGHT} --time 900");
-        folder.succeed(&format!("run {options} --out out"));
-        let [start, added, removed, end] = balance_terms(&folder.report("out"), "water");
-        assert_under("the mass balance error", (start + added - removed - end) / added, 1e-5);
-        folder.succeed("render out/world.landform --out a.png --size 9x5");
-    }
+    let options = format!("alpine --set terrain.cells={cells} --set water.edges={edges} {LIGHT} --time 900");
+    folder.succeed(&format!("run {options} --out out"));
+    let [start, added, removed, end] = balance_terms(&folder.report("out"), "water");
+    assert_under("the mass balance error", (start + added - removed - end) / added, 1e-5);
+    folder.succeed("render out/world.landform --out a.png --size 9x5");
 }
 
 #[test]

@@ -32,8 +32,12 @@ def cost(client: Client) -> None:
     bare(1.0)
     landform.ensemble(SCENE, MEMBERS, time=1.0, client=client, progress=False)
     span = 300.0
-    for _ in range(2):
-        span *= BARE_SECONDS * len(MEMBERS) / seconds_of(lambda: bare(span))  # noqa: B023
+    # A run's cost is not in proportion to its span, as the time step changes with the depth of the water.
+    for _ in range(8):
+        factor = BARE_SECONDS * len(MEMBERS) / seconds_of(lambda: bare(span))  # noqa: B023
+        if abs(factor - 1) < 0.07:
+            break
+        span *= factor**0.7
     ways: dict[str, Callable[[], object]] = {
         "a bare run": lambda: bare(span),
         "a member in this process": lambda: landform.ensemble(SCENE, MEMBERS, time=span, progress=False),

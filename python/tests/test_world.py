@@ -122,6 +122,8 @@ def test_a_doubtful_setting_warns_once(heights):
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows cannot send Ctrl-C to one process")
 def test_another_thread_runs_meanwhile_and_ctrl_c_stops_the_run(heights):
+    # A process that a shell starts in the background ignores SIGINT.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     world = World({"water": {"rain": 50}}, heights=heights, cell_size=10, progress=False)
 
     def interrupt_once_busy():

@@ -7,7 +7,7 @@ use super::model::Session;
 use super::views::{FrameTimes, ShowPicture, Views};
 use crate::error::Result;
 
-/// How often a paused window looks in on work in the background.
+/// How often a paused window redraws while another thread builds, saves or exports.
 const POLL_INTERVAL: Duration = Duration::from_millis(50);
 
 /// Runs the whole interface once. It knows nothing of winit, so tests can call it.
